@@ -1,0 +1,95 @@
+# `make` builds build/beadsynth and installs nothing. scripts/setup installs what it needs.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+# pkg-config module : Debian package
+MODULES := sndfile:libsndfile1-dev libcjson:libcjson-dev fftw3:libfftw3-dev soxr:libsoxr-dev \
+           arpack:libarpack2-dev lapack:libopenblas-serial-dev blas:libopenblas-serial-dev
+NAMES := $(foreach module,$(MODULES),$(firstword $(subst :, ,$(module))))
+CHOLMOD_CFLAGS ?= -isystem /usr/include/suitesparse
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+            -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
+# Contraction stays off so that every kernel and compiler rounds alike.
+COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -Isrc -I. \
+                $(WARNINGS) $(CHOLMOD_CFLAGS) $(LIBRARY_CFLAGS) $(CPPFLAGS)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(NAMES) 2>/dev/null))
+LIBS := $(shell $(PKG_CONFIG) --libs $(NAMES) 2>/dev/null) -lcholmod -lm -pthread
+
+# One kernel source, one object per instruction set.
+KERNEL_SOURCE := src/solver/kernels/vector.c
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+KERNELS := portable $(if $(filter x86_64%,$(MACHINE)),avx2 avx512) \
+           $(if $(filter aarch64%,$(MACHINE)),neon)
+KERNEL_FLAGS_portable := -DBS_VECTOR_BYTES=16
+KERNEL_FLAGS_avx2 := -DBS_VECTOR_BYTES=32 -mavx2 -mfma
+KERNEL_FLAGS_avx512 := -DBS_VECTOR_BYTES=64 -mavx512f -mfma
+KERNEL_FLAGS_neon := -DBS_VECTOR_BYTES=16
+# The widest vectors without their instructions, so that any processor can test that width.
+KERNEL_FLAGS_wide := -DBS_VECTOR_BYTES=64 -Wno-psabi
+
+CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(KERNEL_SOURCE), \
+                     $(sort $(wildcard src/*/*.c src/*/*/*.c instruments/*.c)))
+TEST_SOURCES ?= $(sort $(wildcard tests/*/test_*.c))
+TEST_SUPPORT := $(sort $(wildcard tests/support/*.c))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNELS:%=$(BUILD)/kernels/%.o)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+.PHONY: all tests install uninstall clean packages print-flags
+.SECONDARY:
+all: $(BUILD)/beadsynth
+tests: all $(TEST_PROGRAMS)
+
+$(BUILD)/beadsynth: $(call objects,$(CLI_SOURCES)) $(BUILD)/libbeadsynth.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/libbeadsynth.a: $(LIBRARY_OBJECTS)
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/kernels/wide.o \
+                  $(BUILD)/libbeadsynth.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+
+$(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERNEL_SOURCE) | packages
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+packages:
+	@missing=; \
+	command -v $(firstword $(CC)) >/dev/null || missing=" gcc"; \
+	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
+	for module in $(MODULES) $(if $(filter tests,$(MAKECMDGOALS)),check:check); do \
+	    $(PKG_CONFIG) --exists "$${module%:*}" 2>/dev/null || missing="$$missing $${module#*:}"; \
+	done; \
+	$(CC) $(CHOLMOD_CFLAGS) -include cholmod.h -E -x c /dev/null >/dev/null 2>&1 \
+	    || missing="$$missing libsuitesparse-dev"; \
+	[ -z "$$missing" ] || { echo "Missing packages:$$missing. Run scripts/setup." >&2; exit 1; }
+
+install: all
+	install -D -m 755 $(BUILD)/beadsynth "$(DESTDIR)$(PREFIX)/bin/beadsynth"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/beadsynth/presets" presets/*.json
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth" README.md COPYING
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/docs" docs/*
+
+uninstall:
+	$(RM) -r "$(DESTDIR)$(PREFIX)/bin/beadsynth" "$(DESTDIR)$(PREFIX)/share/beadsynth" \
+	    "$(DESTDIR)$(PREFIX)/share/doc/beadsynth"
+
+clean:
+	$(RM) -r $(BUILD)
+
+# For the linter, which must see the code as the compiler does.
+print-flags:
+	@echo $(COMPILE_FLAGS) $(KERNEL_FLAGS_portable) -DBS_KERNEL=portable
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -1,0 +1,38 @@
+/* Allocations that share one lifetime. Allocate several, check once, free all together. */
+#ifndef BS_BASE_ARENA_H
+#define BS_BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* An index that refers to nothing. */
+#define BS_NONE SIZE_MAX
+
+#define BS_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct Allocation Allocation;
+
+/* Starts as {0}. */
+typedef struct {
+    Allocation *last;
+    bool failed;
+} Arena;
+
+/* Zeroed memory on a cache line's boundary, or NULL, which also marks the arena as failed. */
+void *bs_arena_take(Arena *arena, size_t count, size_t size);
+#define BS_NEW(arena, Type, count) ((Type *)bs_arena_take(arena, count, sizeof(Type)))
+
+/* A copy of `count` items followed by `extra` zeroed ones. Fails like bs_arena_take. */
+void *bs_arena_copy(Arena *arena, const void *items, size_t count, size_t extra, size_t size);
+
+/* False, with `error` set, if any allocation so far has failed. */
+static inline bool bs_arena_ok(const Arena *arena, Error *error)
+{
+    return !arena->failed || BS_FAIL_MEMORY(error);
+}
+
+/* Frees everything and leaves the arena ready for use. */
+void bs_arena_free(Arena *arena);
+
+#endif
