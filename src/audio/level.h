@@ -1,0 +1,37 @@
+/* Turns a take in SI units into audio that is fit to play. */
+#ifndef BS_AUDIO_LEVEL_H
+#define BS_AUDIO_LEVEL_H
+
+#include "audio/take.h"
+
+#include <stdint.h>
+
+typedef enum { BS_BITS_16, BS_BITS_24, BS_BITS_FLOAT } Bits;
+
+typedef struct {
+    Bits bits;
+    bool fixed_gain; /* apply `gain_db` instead of normalising to `peak_db` */
+    double gain_db;
+    double peak_db; /* relative to full scale */
+    uint64_t seed;  /* of the dither */
+} Mastering;
+
+/* Removes a finished take's DC offset, fades its end and scales all channels alike, setting
+ * `gain_db` to the gain applied. A fixed gain of 0 dB with BS_BITS_FLOAT changes no sample.
+ * Silence earns a warning and is not normalised.
+ *
+ * Fails with BS_BAD_INPUT if the samples would not fit `bits`, and with BS_SIMULATION_FAILED if
+ * one is not finite. The take is spoilt after a failure. */
+bool bs_take_master(Take *take, const Mastering *mastering, double *gain_db, Warnings *warnings,
+                    Error *error);
+
+/* The largest magnitude of any sample. */
+double bs_take_peak(const Take *take);
+
+/* The integer that stands for an amplitude of 1 in BS_BITS_16 or BS_BITS_24. */
+static inline double bs_full_scale(Bits bits)
+{
+    return bits == BS_BITS_16 ? 0x1p15 : 0x1p23;
+}
+
+#endif
