@@ -1,0 +1,54 @@
+/* Where two traces part, and by how much. Arrays of two are indexed by trace. */
+#ifndef BS_REPORT_COMPARE_H
+#define BS_REPORT_COMPARE_H
+
+#include "base/arena.h"
+#include "report/trace.h"
+
+/* The two values of one cell. */
+typedef struct {
+    size_t row; /* from 0, not counting the header */
+    size_t column;
+    double time; /* s, in the first trace */
+    double values[2];
+} Difference;
+
+typedef struct {
+    bool compared;      /* both traces have it; never true of time */
+    bool differs;       /* by more than the tolerance, somewhere */
+    double scale;       /* what the tolerance is a fraction of */
+    Difference largest; /* the earliest of them; zeroes if the columns are equal */
+} ColumnComparison;
+
+/* A column that one trace lacks, or that is none of bs_trace_columns. It makes no difference. */
+typedef struct {
+    const char *name;
+    bool present[2];
+} SkippedColumn;
+
+typedef struct {
+    Arena arena;
+    bool same; /* in values, times and length */
+
+    bool values_differ;
+    Difference first; /* the earliest beyond the tolerance, if `values_differ` */
+    bool times_differ;
+    Difference first_time; /* if `times_differ`; values are compared only before this row */
+
+    size_t rows[2];
+    double end_time[2]; /* s */
+    ColumnComparison columns[BS_TRACE_COLUMNS];
+    SkippedColumn *skipped;
+    size_t skipped_count;
+} Comparison;
+
+/* Reads each file once. Values may differ by `tolerance` times a scale: the peak of `energy` for
+ * columns in joules, else the column's own peak, in either case over both traces.
+ * Returns NULL with `error` set if the files cannot be compared. */
+Comparison *bs_comparison_create(const char *a, const char *b, double tolerance, Error *error);
+void bs_comparison_destroy(Comparison *comparison);
+
+/* The distance between the two values. */
+double bs_difference_size(const Difference *difference);
+
+#endif

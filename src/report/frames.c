@@ -1,0 +1,128 @@
+#include "report/frames.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { POSITIONS, REST, TIMES, MALLETS };
+
+/* Version 1.0 of the format is ten bytes, then a Python dictionary padded to a multiple of 64.
+ * At a fixed size, the header can be written again once the number of frames is known. */
+enum { PREAMBLE_BYTES = 10, HEADER_BYTES = 128 };
+
+static_assert(sizeof(Vec3) == 3 * sizeof(double), "vectors are written as they lie in memory");
+
+struct Frames {
+    OutFile *files[BS_FRAMES_FILES];
+    size_t beads, mallets, count;
+};
+
+static void write_header(const Frames *frames, size_t array)
+{
+    char shape[64];
+    if (array == REST) {
+        snprintf(shape, sizeof shape, "%zu, 3", frames->beads);
+    } else if (array == TIMES) {
+        snprintf(shape, sizeof shape, "%zu,", frames->count);
+    } else {
+        snprintf(shape, sizeof shape, "%zu, %zu, 3", frames->count,
+                 array == POSITIONS ? frames->beads : frames->mallets);
+    }
+    char dictionary[HEADER_BYTES];
+    snprintf(dictionary, sizeof dictionary,
+             "{'descr': '%cf8', 'fortran_order': False, 'shape': (%s), }",
+             __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', shape);
+    const unsigned char preamble[PREAMBLE_BYTES] = {
+        0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_BYTES - PREAMBLE_BYTES, 0};
+    FILE *stream = bs_outfile_stream(frames->files[array]);
+    fseek(stream, 0, SEEK_SET);
+    fwrite(preamble, 1, sizeof preamble, stream);
+    fprintf(stream, "%-*s\n", HEADER_BYTES - PREAMBLE_BYTES - 1, dictionary);
+}
+
+static bool write_values(Frames *frames, size_t array, const void *values, size_t bytes,
+                         Error *error)
+{
+    OutFile *file = frames->files[array];
+    if (!file || bytes == 0) {
+        return true;
+    }
+    fwrite(values, 1, bytes, bs_outfile_stream(file));
+    return bs_outfile_ok(file, error);
+}
+
+static OutFile *create_beside(const char *path, const char *word, Error *error)
+{
+    const char *dot = strrchr(path, '.');
+    const size_t stem = dot && strcasecmp(dot, ".npy") == 0 ? (size_t)(dot - path) : strlen(path);
+    char *name = NULL;
+    if (asprintf(&name, "%.*s.%s.npy", (int)stem, path, word) < 0) {
+        (void)BS_FAIL_MEMORY(error);
+        return NULL;
+    }
+    OutFile *file = bs_outfile_create(name, error);
+    free(name);
+    return file;
+}
+
+static bool open_arrays(Frames *frames, const char *path, Error *error)
+{
+    static const char *const words[] = {[REST] = "rest", [TIMES] = "times", [MALLETS] = "mallets"};
+    const size_t count = bs_path_is_stream(path) ? 1 : BS_FRAMES_FILES;
+    for (size_t array = 0; array < count; array++) {
+        frames->files[array] = array == POSITIONS ? bs_outfile_create(path, error)
+                                                  : create_beside(path, words[array], error);
+        if (!frames->files[array]) {
+            return false;
+        }
+        write_header(frames, array);
+    }
+    return true;
+}
+
+Frames *bs_frames_create(const char *path, const Vec3 *rest, size_t beads, size_t mallets,
+                         Error *error)
+{
+    Frames *frames = malloc(sizeof *frames);
+    if (!frames) {
+        (void)BS_FAIL_MEMORY(error);
+        return NULL;
+    }
+    *frames = (Frames){.beads = beads, .mallets = mallets};
+    if (!open_arrays(frames, path, error) ||
+        !write_values(frames, REST, rest, beads * sizeof *rest, error)) {
+        bs_frames_destroy(frames);
+        return NULL;
+    }
+    return frames;
+}
+
+void bs_frames_destroy(Frames *frames)
+{
+    for (size_t array = 0; frames && array < BS_FRAMES_FILES; array++) {
+        bs_outfile_destroy(frames->files[array]);
+    }
+    free(frames);
+}
+
+bool bs_frames_append(Frames *frames, double time, const Vec3 *positions, const Vec3 *mallets,
+                      Error *error)
+{
+    frames->count++;
+    return write_values(frames, POSITIONS, positions, frames->beads * sizeof(Vec3), error) &&
+           write_values(frames, TIMES, &time, sizeof time, error) &&
+           write_values(frames, MALLETS, mallets, frames->mallets * sizeof(Vec3), error);
+}
+
+bool bs_frames_finish(Frames *frames, OutFile *files[BS_FRAMES_FILES], Error *error)
+{
+    memcpy(files, frames->files, sizeof frames->files);
+    for (size_t array = 0; array < BS_FRAMES_FILES && files[array]; array++) {
+        write_header(frames, array);
+        if (!bs_outfile_ok(files[array], error)) {
+            return false;
+        }
+    }
+    return true;
+}
