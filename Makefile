@@ -45,15 +45,17 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 all: $(BUILD)/beadsynth
 tests: all $(TEST_PROGRAMS)
 
-$(BUILD)/beadsynth: $(call objects,$(CLI_SOURCES)) $(BUILD)/libbeadsynth.a
+$(BUILD)/beadsynth: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libbeadsynth.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+$(BUILD)/libcli.a: $(call objects,$(filter-out src/cli/main.c,$(CLI_SOURCES)))
 $(BUILD)/libbeadsynth.a: $(LIBRARY_OBJECTS)
+$(BUILD)/libcli.a $(BUILD)/libbeadsynth.a:
 	$(RM) $@
 	$(AR) qcs $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/kernels/wide.o \
-                  $(BUILD)/libbeadsynth.a
+                  $(BUILD)/libcli.a $(BUILD)/libbeadsynth.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
 
 $(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERNEL_SOURCE) | packages

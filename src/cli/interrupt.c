@@ -1,0 +1,54 @@
+#include "cli/interrupt.h"
+
+#include "base/arena.h"
+
+#include <assert.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+static_assert(ATOMIC_INT_LOCK_FREE == 2, "a signal handler may touch only lock-free atomics");
+
+static atomic_int caught_signal;
+
+static void note_signal(int number)
+{
+    caught_signal = number;
+}
+
+static void set_handler(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler};
+    sigemptyset(&action.sa_mask);
+    sigaction(number, &action, NULL);
+}
+
+void bs_interrupt_catch(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < BS_COUNT_OF(numbers); i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            set_handler(numbers[i], note_signal);
+        }
+    }
+}
+
+bool bs_interrupted(void)
+{
+    return caught_signal != 0;
+}
+
+void bs_interrupt_reraise(void)
+{
+    const int number = caught_signal;
+    if (number != 0) {
+        set_handler(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+void bs_interrupt_ignore_write_signals(void)
+{
+    set_handler(SIGPIPE, SIG_IGN);
+    set_handler(SIGXFSZ, SIG_IGN);
+}
