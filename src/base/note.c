@@ -1,20 +1,15 @@
 #include "base/note.h"
 
 #include "base/arena.h"
+#include "base/spelling.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { OCTAVE = 12, MIDI_A4 = 69, LOWEST_OCTAVE = -1, HIGHEST_OCTAVE = 10, NAME_SIZE = 8 };
 static const double a4_hz = 440.0;
-
-static const char *skip_spaces(const char *text)
-{
-    return text + strspn(text, " \t");
-}
 
 /* Moves past one sharp, flat or natural, if there is one, and returns its semitones. */
 static int take_accidental(const char **text)
@@ -24,9 +19,7 @@ static int take_accidental(const char **text)
         int semitones;
     } accidentals[] = {{"#", 1}, {"♯", 1}, {"b", -1}, {"B", -1}, {"♭", -1}, {"♮", 0}};
     for (size_t i = 0; i < BS_COUNT_OF(accidentals); i++) {
-        const size_t length = strlen(accidentals[i].sign);
-        if (strncmp(*text, accidentals[i].sign, length) == 0) {
-            *text += length;
+        if (bs_spelling_take(text, accidentals[i].sign)) {
             return accidentals[i].semitones;
         }
     }
@@ -36,17 +29,18 @@ static int take_accidental(const char **text)
 bool bs_note_parse(const char *name, double *hz)
 {
     static const int above_c[] = {9, 11, 0, 2, 4, 5, 7}; /* A to G */
-    const char *text = skip_spaces(name);
+    const char *text = bs_spelling_skip_spaces(name);
     const int letter = toupper((unsigned char)*text);
     if (letter < 'A' || letter > 'G') {
         return false;
     }
-    text = skip_spaces(text + 1);
+    text = bs_spelling_skip_spaces(text + 1);
     int semitones = above_c[letter - 'A'] + take_accidental(&text);
     semitones += take_accidental(&text); /* a double sharp or flat */
     char *end = NULL;
     const long octave = strtol(text, &end, 10);
-    if (end == text || *skip_spaces(end) || octave < LOWEST_OCTAVE || octave > HIGHEST_OCTAVE) {
+    if (end == text || *bs_spelling_skip_spaces(end) || octave < LOWEST_OCTAVE ||
+        octave > HIGHEST_OCTAVE) {
         return false;
     }
     *hz = bs_note_hz((double)(OCTAVE * (octave + 1) + semitones));
