@@ -1,0 +1,78 @@
+#include "preset/syntax.h"
+#include "tests/preset/toy.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+#include "tests/support/text.h"
+
+#include <unistd.h>
+
+static void assert_refused(const char *path, const char *cause)
+{
+    Arena arena = {0};
+    Toy toy = {0};
+    Error error;
+    ck_assert(!bs_document_read_file(path, NULL, 0, &toy_root, &toy, &arena, &error));
+    ck_assert_int_eq(error.status, BS_BAD_INPUT);
+    ASSERT_CONTAINS(error.message, cause);
+    bs_arena_free(&arena);
+}
+
+START_TEST(files_and_standard_input_are_read)
+{
+    Scratch scratch = scratch_create();
+    char text[200000]; /* more than one read's worth */
+    snprintf(text, sizeof text, "\xef\xbb\xbf{%*s\"length\": 2}\r\n", 150000, "");
+    const char *paths[] = {scratch_write(&scratch, "cloche fêlée.json", text), "-"};
+    ck_assert_ptr_nonnull(freopen(paths[0], "rb", stdin));
+    const char *set = "name=Bell";
+    Toy toy = {0};
+    Error error;
+    ck_assert(bs_document_read_file(paths[_i], &set, 1, &toy_root, &toy, &scratch.arena, &error));
+    ck_assert_double_eq(toy.length, 2.0);
+    ck_assert_str_eq(toy.name, "Bell");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(unusable_files_name_the_cause)
+{
+    Scratch scratch = scratch_create();
+    assert_refused(scratch_path(&scratch, "gone.json"), "gone.json: cannot read the file: No such");
+    assert_refused(scratch.folder, ": this is a folder");
+    const char *path = scratch_write(&scratch, "a.json", "");
+    assert_refused(path, "a.json: the file is empty");
+    ck_assert_int_eq(truncate(path, BS_MAX_DOCUMENT_BYTES + 1), 0);
+    assert_refused(path, "a.json: the file is too large; expected at most 64 MiB");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(an_endless_stream_is_cut_off)
+{
+    ck_assert_ptr_nonnull(freopen("/dev/zero", "rb", stdin));
+    assert_refused("-", "standard input: the file is too large");
+}
+END_TEST
+
+START_TEST(too_many_values_are_refused_before_they_take_memory)
+{
+    const size_t size = 2 * (size_t)BS_MAX_JSON_VALUES;
+    char *text = malloc(size);
+    ck_assert_ptr_nonnull(text);
+    for (size_t i = 0; i < size; i++) {
+        text[i] = ",0"[i % 2];
+    }
+    text[0] = '[';
+    const Error error = toy_refusal(text, size, NULL);
+    ASSERT_CONTAINS(error.message, "too many values; expected at most 8000000");
+    free(text);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, files_and_standard_input_are_read, 0, 2);
+    tcase_add_test(tests, unusable_files_name_the_cause);
+    tcase_add_test(tests, an_endless_stream_is_cut_off);
+    tcase_add_test(tests, too_many_values_are_refused_before_they_take_memory);
+}
