@@ -1,5 +1,6 @@
 /* Finds the command, runs it, and turns its result into messages and an exit status. */
 #include "base/json_writer.h"
+#include "base/suggest.h"
 #include "cli/arguments.h"
 #include "cli/interrupt.h"
 #include "cli/usage.h"
@@ -53,12 +54,20 @@ static const char *take_command_name(Words *words)
 
 static Status refuse_without_command(Words words, Error *error)
 {
-    if (words.count > 0 && strcmp(words.items[0], "--json") != 0) {
-        bs_error_set(error, BS_BAD_INPUT, "%s is no command; see beadsynth --help", words.items[0]);
-    } else {
+    static const char *const options[] = {"help", "version"};
+    if (words.count == 0 || strcmp(words.items[0], "--json") == 0) {
         bs_error_set(error, BS_BAD_INPUT, "no command was given; see beadsynth --help");
+        return error->status;
     }
-    return BS_BAD_INPUT;
+    const char *word = words.items[0];
+    const char *nearest = bs_suggest(word + strspn(word, "-"), options, BS_COUNT_OF(options));
+    if (nearest) {
+        bs_error_set(error, BS_BAD_INPUT, "unknown option %s; did you mean --%s?", word, nearest);
+    } else {
+        bs_error_set(error, BS_BAD_INPUT, "expected a command before %s; see beadsynth --help",
+                     word);
+    }
+    return error->status;
 }
 
 static Status run_command(const Command *command, Words words, Error *error)
