@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_DRAFT_NAMES = 10000, COPY_BYTES = 1 << 16, NEW_FILE_MODE = 0666 };
+enum { MAX_LINKS = 40, MAX_DRAFT_NAMES = 10000, NEW_FILE_MODE = 0666 };
 
 struct OutFile {
     FILE *stream;
@@ -315,7 +315,8 @@ static bool fill_pipe(OutFile *file)
     if (file->pipe < 0) {
         return true;
     }
-    char bytes[COPY_BYTES];
+    /* A write of this size is never partial, so a signal ends the wait for a stalled reader. */
+    char bytes[PIPE_BUF];
     for (off_t offset = 0;;) {
         const ssize_t count = pread(file->draft, bytes, sizeof bytes, offset);
         if (count < 0 || !write_all(file->pipe, bytes, (size_t)count)) {
