@@ -18,6 +18,13 @@ static const char *const spellings[] = {
     ",time,\"a;b;c;d;e\",energy\n1,0,\"say \"\"hi\"\",\nthen\",1.5\n,,note\n2,0.001,,-2.5e-7,x\n",
 };
 
+static void assert_same_row(const TraceRow *row, const TraceRow *expected)
+{
+    for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
+        ck_assert_double_eq(bs_trace_get(row, column), bs_trace_get(expected, column));
+    }
+}
+
 static void assert_two_rows(const char *path)
 {
     Error error = {0};
@@ -25,12 +32,12 @@ static void assert_two_rows(const char *path)
     ck_assert_msg(reader, "%s", error.message);
     const TraceRow expected[] = {{.energy = 1.5}, {.time = 0.001, .energy = -2.5e-7}};
     for (size_t i = 0; i <= 2; i++) {
-        TraceRow row = {.work = -1.0};
+        TraceRow row;
         bool found = false;
         ck_assert_msg(bs_trace_reader_next(reader, &row, &found, &error), "%s", error.message);
         ck_assert(found == (i < 2));
         if (i < 2) {
-            ck_assert_mem_eq(&row, &expected[i], sizeof row);
+            assert_same_row(&row, &expected[i]);
         }
     }
     bs_trace_reader_destroy(reader);
@@ -40,7 +47,7 @@ static void assert_refused(const char *path, const char *message)
 {
     Error error = {0};
     TraceReader *reader = bs_trace_reader_create(path, &error);
-    TraceRow row = {.work = -1.0};
+    TraceRow row;
     bool found = true;
     while (reader && bs_trace_reader_next(reader, &row, &found, &error)) {
         ck_assert_msg(found, "no failure, but expected %s", message);
@@ -65,10 +72,10 @@ START_TEST(a_written_trace_reads_back_exactly)
         "0.10000000000000001,2,3,4,-4.9406564584124654e-324,6,7,0.33333333333333331\n");
     Error error = {0};
     TraceReader *reader = bs_trace_reader_create(path, &error);
-    TraceRow row = {.work = -1.0};
+    TraceRow row;
     bool found = false;
     ck_assert(bs_trace_reader_next(reader, &row, &found, &error) && found);
-    ck_assert_mem_eq(&row, &written, sizeof row);
+    assert_same_row(&row, &written);
     bs_trace_reader_destroy(reader);
     scratch_destroy(&scratch);
 }
