@@ -1,0 +1,45 @@
+/* Shorthand for writing Param tables and for filling in what a preset left out. */
+#ifndef BS_BASE_TABLE_H
+#define BS_BASE_TABLE_H
+
+#include "base/param.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The start of a Param whose key is the name of the field that holds it. */
+#define BS_KEY(Type, field, how) .key = #field, .kind = (how), .offset = offsetof(Type, field)
+#define BS_QUANTITY(Type, field, measure, least, most)                                             \
+    BS_KEY(Type, field, BS_NUMBER), .unit = (measure), .min = (least), .max = (most)
+#define BS_LIST_OF(Type, field, Item, param, least, most)                                          \
+    BS_KEY(Type, field, BS_LIST), .size = sizeof(Item), .item = (param), .min = (least),           \
+                                  .max = (most)
+
+/* The members of a tuple [x, y, z] held in a Vec3. */
+#define BS_VECTOR_MEMBERS(measure, most)                                                           \
+    {                                                                                              \
+        {BS_QUANTITY(Vec3, x, measure, -(most), most)},                                            \
+            {BS_QUANTITY(Vec3, y, measure, -(most), most)},                                        \
+            {BS_QUANTITY(Vec3, z, measure, -(most), most)}, {0},                                   \
+    }
+
+/* Gives a number that was left out its value. */
+static inline void bs_default(double *number, double value)
+{
+    if (isnan(*number)) {
+        *number = value;
+    }
+}
+
+/* The index of the choice with exactly this name, or BS_UNSET. */
+static inline int bs_choice_index(const Choice *choices, const char *name)
+{
+    for (int i = 0; choices[i].name; i++) {
+        if (strcmp(choices[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return BS_UNSET;
+}
+
+#endif

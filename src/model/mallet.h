@@ -1,0 +1,31 @@
+/* What a body is struck with, and typical values for the named ones. */
+#ifndef BS_MODEL_MALLET_H
+#define BS_MODEL_MALLET_H
+
+#include "base/table.h"
+
+/* A point mass whose normal force is stiffness * depth^exponent * (1 + loss * depth's rate). */
+typedef struct {
+    int name;    /* index into bs_mallet_names, or BS_UNSET */
+    double mass; /* kg */
+    double stiffness, exponent;
+    double friction; /* Coulomb's coefficient */
+    double loss;     /* s/m */
+    double radius;   /* of the contact patch, m */
+    double reach;    /* how far it may slide before it is off the body, m; NAN for no limit */
+} Mallet;
+
+extern const Choice bs_mallet_names[];
+extern const Param bs_mallet_params[];
+
+Mallet bs_mallet_named(size_t index);
+
+/* Fills what a preset left out from the named mallet, or from the one called `usual` if it gave
+ * neither a name nor a contact law. The error starts with the key's path from "mallet". */
+bool bs_mallet_complete(Mallet *mallet, const char *usual, Error *error);
+
+/* How deep it goes into a wall that it meets at `speed`, m, and how long it stays, s. */
+double bs_mallet_depth(const Mallet *mallet, double speed);
+double bs_mallet_contact_time(const Mallet *mallet, double speed);
+
+#endif

@@ -1,0 +1,183 @@
+#include "model/patch.h"
+
+/* A triangle, or a spring with its last corner repeated. */
+typedef struct {
+    size_t nodes[3];
+    Vec3 corners[3];
+    bool flat; /* a triangle */
+} Cell;
+
+/* A point of a cell, as shares of its corners. */
+typedef struct {
+    double shares[3];
+} Blend;
+
+static Cell cell_of(const BeadSystem *system, bool sheet, size_t index)
+{
+    Cell cell = {.flat = sheet};
+    for (size_t c = 0; c < 3; c++) {
+        cell.nodes[c] =
+            sheet ? system->triangles[index].corners[c] : system->springs[index].ends[c > 0];
+        cell.corners[c] = system->nodes[cell.nodes[c]].position;
+    }
+    return cell;
+}
+
+static Vec3 point_of(const Cell *cell, Blend blend)
+{
+    Vec3 point = {0};
+    for (size_t c = 0; c < 3; c++) {
+        point = bs_add_scaled(point, blend.shares[c], cell->corners[c]);
+    }
+    return point;
+}
+
+static double distance_to(const Cell *cell, Blend blend, Vec3 point)
+{
+    return bs_length(bs_sub(point_of(cell, blend), point));
+}
+
+static Blend nearest_on(const Cell *cell, Vec3 point)
+{
+    const Vec3 *p = cell->corners;
+    const Vec3 normal = bs_cross(bs_sub(p[1], p[0]), bs_sub(p[2], p[0]));
+    Blend inside = {{0}};
+    Blend best = {{1.0, 0.0, 0.0}};
+    bool within = cell->flat;
+    for (size_t c = 0; c < (cell->flat ? 3U : 1U); c++) {
+        const size_t next = (c + 1) % 3;
+        const Vec3 side = bs_sub(p[next], p[c]);
+        const Vec3 offset = bs_sub(point, p[c]);
+        Blend on_side = {{0}};
+        on_side.shares[next] = fmax(0.0, fmin(1.0, bs_dot(offset, side) / bs_dot(side, side)));
+        on_side.shares[c] = 1.0 - on_side.shares[next];
+        if (distance_to(cell, on_side, point) < distance_to(cell, best, point)) {
+            best = on_side;
+        }
+        if (within) {
+            const double share = bs_dot(bs_cross(side, offset), normal) / bs_dot(normal, normal);
+            inside.shares[(c + 2) % 3] = share;
+            within = share >= 0.0;
+        }
+    }
+    return within ? inside : best;
+}
+
+static double size_of(const Cell *cell)
+{
+    return fmax(bs_length(bs_sub(cell->corners[1], cell->corners[0])),
+                bs_length(bs_sub(cell->corners[2], cell->corners[0])));
+}
+
+static void deposit(const Cell *cell, Blend blend, double amount, double *shares)
+{
+    for (size_t c = 0; c < 3; c++) {
+        shares[cell->nodes[c]] += amount * blend.shares[c];
+    }
+}
+
+/* Integrates the pressure over the cell, at the middles of equal pieces much smaller than it. */
+static void press(const Cell *cell, Vec3 centre, double radius, double *shares)
+{
+    const Vec3 *p = cell->corners;
+    const size_t cuts = (size_t)fmin(64.0, ceil(8.0 * size_of(cell) / radius));
+    const double step = 1.0 / (double)cuts;
+    const double piece =
+        cell->flat ? bs_length(bs_cross(bs_sub(p[1], p[0]), bs_sub(p[2], p[0]))) * step * step
+                   : size_of(cell) * step;
+    for (size_t i = 0; i < cuts; i++) {
+        for (size_t j = 0; j < (cell->flat ? 2 * (cuts - i) - 1 : 1); j++) {
+            const double inset = cell->flat ? (double)(1 + j % 2) / 3.0 : 0.5;
+            const size_t row = j / 2;
+            const double a = ((double)i + inset) * step;
+            const double b = cell->flat ? ((double)row + inset) * step : 0.0;
+            const Blend blend = {{1.0 - a - b, a, b}};
+            const double reach = distance_to(cell, blend, centre) / radius;
+            deposit(cell, blend, piece * fmax(0.0, 1.0 - reach * reach), shares);
+        }
+    }
+}
+
+static void spread(const BeadSystem *system, bool sheet, Vec3 centre, double radius, double *shares)
+{
+    const size_t count = sheet ? system->triangle_count : system->spring_count;
+    Cell home = cell_of(system, sheet, 0);
+    Blend spot = nearest_on(&home, centre);
+    double gap = distance_to(&home, spot, centre);
+    for (size_t i = 1; i < count; i++) {
+        const Cell cell = cell_of(system, sheet, i);
+        if (bs_length(bs_sub(cell.corners[0], centre)) - size_of(&cell) < gap) {
+            const Blend blend = nearest_on(&cell, centre);
+            if (distance_to(&cell, blend, centre) < gap) {
+                gap = distance_to(&cell, blend, centre);
+                home = cell;
+                spot = blend;
+            }
+        }
+    }
+    if (radius < size_of(&home) / 8.0) {
+        deposit(&home, spot, 1.0, shares);
+        return;
+    }
+    centre = point_of(&home, spot);
+    for (size_t i = 0; i < count; i++) {
+        const Cell cell = cell_of(system, sheet, i);
+        if (bs_length(bs_sub(cell.corners[0], centre)) - size_of(&cell) < radius) {
+            press(&cell, centre, radius, shares);
+        }
+    }
+}
+
+static bool collect(const BeadSystem *system, double *shares, Patch *patch, Arena *arena,
+                    Error *error)
+{
+    double total = 0.0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        total += shares[i];
+        if (system->nodes[i].kind == BS_RING) {
+            shares[system->nodes[i].leader] += shares[i];
+            shares[i] = 0.0;
+        }
+    }
+    const double least = 1e-12 * total;
+    size_t count = 0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        count += shares[i] > least;
+    }
+    patch->nodes = BS_NEW(arena, size_t, count);
+    patch->shares = BS_NEW(arena, double, count);
+    patch->count = 0;
+    for (size_t i = 0; i < system->node_count && !arena->failed; i++) {
+        if (shares[i] > least) {
+            patch->nodes[patch->count] = i;
+            patch->shares[patch->count++] = shares[i] / total;
+        }
+    }
+    return bs_arena_ok(arena, error);
+}
+
+static bool find_patch(const BeadSystem *system, bool sheet, Vec3 centre, double radius,
+                       Patch *patch, Arena *arena, Error *error)
+{
+    Arena scratch = {0};
+    double *shares = BS_NEW(&scratch, double, system->node_count);
+    if (!shares) {
+        return BS_FAIL_MEMORY(error);
+    }
+    spread(system, sheet, centre, radius, shares);
+    const bool ok = collect(system, shares, patch, arena, error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
+                       Arena *arena, Error *error)
+{
+    return find_patch(system, true, centre, radius, patch, arena, error);
+}
+
+bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
+                         Arena *arena, Error *error)
+{
+    return find_patch(system, false, centre, radius, patch, arena, error);
+}

@@ -1,0 +1,17 @@
+/* Spreads a place over the beads around it. */
+#ifndef BS_MODEL_PATCH_H
+#define BS_MODEL_PATCH_H
+
+#include "model/system.h"
+
+/* Fills the nodes and shares, which sum to 1, of the patch round the point of the system's sheets
+ * nearest to `centre`. With no radius that is linear interpolation; otherwise it is interpolation
+ * averaged over a pressure that falls to zero at the radius. */
+bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
+                       Arena *arena, Error *error);
+
+/* The same on the system's springs. A ring's share goes to its leader. */
+bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
+                         Arena *arena, Error *error);
+
+#endif

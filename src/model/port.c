@@ -1,0 +1,29 @@
+#include "model/port.h"
+
+Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena)
+{
+    Vec3 *weights = BS_NEW(arena, Vec3, patch->count);
+    if (!weights) {
+        return (Port){0};
+    }
+    for (size_t i = 0; i < patch->count; i++) {
+        weights[i] = bs_scale(patch->shares[i], direction);
+    }
+    return (Port){.count = patch->count, .nodes = patch->nodes, .weights = weights};
+}
+
+double bs_port_read(const Port *port, const Vec3 *field)
+{
+    double sum = 0.0;
+    for (size_t i = 0; i < port->count; i++) {
+        sum += bs_dot(port->weights[i], field[port->nodes[i]]);
+    }
+    return sum;
+}
+
+void bs_port_push(const Port *port, double force, Vec3 *field)
+{
+    for (size_t i = 0; i < port->count; i++) {
+        field[port->nodes[i]] = bs_add_scaled(field[port->nodes[i]], force, port->weights[i]);
+    }
+}

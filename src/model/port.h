@@ -1,0 +1,31 @@
+/* Where the outside world touches a body. */
+#ifndef BS_MODEL_PORT_H
+#define BS_MODEL_PORT_H
+
+#include "base/arena.h"
+#include "base/vec3.h"
+
+/* Its displacement is the sum of weights[i] . displacement[nodes[i]], and a force f on it puts
+ * f * weights[i] on each node, so that force times displacement is work. */
+typedef struct {
+    size_t count;
+    size_t *nodes;
+    Vec3 *weights;
+} Port;
+
+/* A place on a body: shares of its nodes, and the directions there at rest. */
+typedef struct {
+    size_t count;
+    size_t *nodes;
+    double *shares;
+    Vec3 up;    /* the unit normal */
+    Vec3 ahead; /* the unit tangent along which the place's first coordinate grows */
+} Patch;
+
+/* The patch's motion along `direction`. On failure the arena is marked. */
+Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena);
+
+double bs_port_read(const Port *port, const Vec3 *field);
+void bs_port_push(const Port *port, double force, Vec3 *field);
+
+#endif
