@@ -25,8 +25,8 @@ MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 KERNELS := portable $(if $(filter x86_64%,$(MACHINE)),avx2 avx512) \
            $(if $(filter aarch64%,$(MACHINE)),neon)
 KERNEL_FLAGS_portable := -DBS_VECTOR_BYTES=16
-KERNEL_FLAGS_avx2 := -DBS_VECTOR_BYTES=32 -mavx2 -mfma
-KERNEL_FLAGS_avx512 := -DBS_VECTOR_BYTES=64 -mavx512f -mfma
+KERNEL_FLAGS_avx2 := -DBS_VECTOR_BYTES=32 -mavx2
+KERNEL_FLAGS_avx512 := -DBS_VECTOR_BYTES=64 -mavx512f -mavx512vl
 KERNEL_FLAGS_neon := -DBS_VECTOR_BYTES=16
 # The widest vectors without their instructions, so that any processor can test that width.
 KERNEL_FLAGS_wide := -DBS_VECTOR_BYTES=64 -Wno-psabi

@@ -1,0 +1,30 @@
+/* Sums a moving surface into microphones' tracks, several ticks at a time. */
+#ifndef BS_AUDIO_DELAY_SUM_H
+#define BS_AUDIO_DELAY_SUM_H
+
+#include "audio/microphone.h"
+#include "audio/track.h"
+
+enum { BS_DELAY_BATCH = 8 };
+
+typedef struct {
+    const size_t *places; /* of each node in a surface */
+    size_t place_count;
+    size_t filled;
+    double *surfaces;                  /* a batch of them */
+    double *datum;                     /* the surface that counts as zero */
+    double (*courses)[BS_DELAY_BATCH]; /* the batch again, by place */
+} DelaySum;
+
+/* On failure the arena is marked. */
+DelaySum bs_delay_sum_create(const size_t *places, size_t place_count, Arena *arena);
+
+/* Where to write this tick's displacements along the normals. */
+double *bs_delay_sum_surface(const DelaySum *sum);
+
+/* Takes that surface in. True if it completes a batch, which each microphone must then hear. */
+bool bs_delay_sum_take(DelaySum *sum);
+
+void bs_delay_sum_hear(const DelaySum *sum, const Microphone *microphone, Track *track);
+
+#endif

@@ -1,0 +1,72 @@
+#include "solver/ear.h"
+
+Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
+                  size_t outer_steps_per_tick, Arena *arena)
+{
+    Ear ear = {.body = body,
+               .score = score,
+               .stepper = stepper,
+               .tracks = BS_NEW(arena, Track, score->probe_count),
+               .datums = BS_NEW(arena, double, score->probe_count),
+               .air = bs_delay_sum_create(stepper->places, stepper->place_count, arena)};
+    Vec3 *forces = BS_NEW(arena, Vec3, body->system->node_count);
+    if (arena->failed) {
+        return ear;
+    }
+    bs_body_energy(body, body->settled, forces);
+    stepper->methods->surface(stepper, ear.air.datum);
+    for (size_t p = 0; p < score->probe_count; p++) {
+        const Probe *probe = &score->probes[p];
+        ear.tracks[p] = bs_track_create(score->tick_rate, outer_steps_per_tick,
+                                        (size_t)probe->microphone.end, probe->derivative, arena);
+        ear.has_microphones = ear.has_microphones || probe->kind == BS_PROBE_MICROPHONE;
+        if (probe->kind == BS_PROBE_MOTION || probe->kind == BS_PROBE_REACTION) {
+            ear.datums[p] = bs_port_read(&score->ports[probe->port],
+                                         probe->kind == BS_PROBE_MOTION ? body->settled : forces);
+        }
+    }
+    return ear;
+}
+
+void bs_ear_listen(Ear *ear, bool first_of_tick)
+{
+    const Stepper *stepper = ear->stepper;
+    bool batch = false;
+    if (first_of_tick && ear->has_microphones) {
+        stepper->methods->surface(stepper, bs_delay_sum_surface(&ear->air));
+        batch = bs_delay_sum_take(&ear->air);
+    }
+    for (size_t p = 0; p < ear->score->probe_count; p++) {
+        const Probe *probe = &ear->score->probes[p];
+        if (probe->kind == BS_PROBE_MOTION || probe->kind == BS_PROBE_REACTION) {
+            const Port *port = &ear->score->ports[probe->port];
+            const double value = probe->kind == BS_PROBE_MOTION
+                                     ? stepper->methods->position(stepper, port)
+                                     : stepper->methods->force_on(stepper, port);
+            bs_track_feed(&ear->tracks[p], value - ear->datums[p]);
+        } else if (probe->kind == BS_PROBE_MICROPHONE && batch) {
+            bs_delay_sum_hear(&ear->air, &probe->microphone, &ear->tracks[p]);
+        }
+    }
+}
+
+void bs_ear_hear(Ear *ear, double *frame)
+{
+    for (size_t p = 0; p < ear->score->probe_count; p++) {
+        frame[p] = bs_track_next(&ear->tracks[p]);
+    }
+}
+
+void bs_ear_ignore(Ear *ear, const Vec3 *jump)
+{
+    const BeadSystem *system = ear->body->system;
+    for (size_t p = 0; p < ear->score->probe_count; p++) {
+        const Probe *probe = &ear->score->probes[p];
+        if (probe->kind == BS_PROBE_MOTION && probe->derivative > 0) {
+            ear->datums[p] += bs_port_read(&ear->score->ports[probe->port], jump);
+        }
+    }
+    for (size_t i = 0; i < system->node_count; i++) {
+        ear->air.datum[ear->air.places[i]] += bs_dot(jump[i], bs_node_up(&system->nodes[i]));
+    }
+}

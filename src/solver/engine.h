@@ -1,0 +1,56 @@
+/* Something that moves a body through time. Ports are a score's, by index.
+ *
+ * A tick is `steps_per_tick` steps and then `hear`. A step is `begin`, any number of pushes, and
+ * `advance`. States are displacements from equilibrium and velocities at the same instant, and are
+ * read or changed only between ticks. */
+#ifndef BS_SOLVER_ENGINE_H
+#define BS_SOLVER_ENGINE_H
+
+#include "solver/body.h"
+#include "solver/score.h"
+
+typedef struct {
+    double energy; /* J above equilibrium */
+    double heat;   /* J since the engine was made */
+} EngineAudit;
+
+typedef struct Engine Engine;
+
+typedef struct {
+    /* `audit` says whether `advance` will be asked for one; only a tick's first step can be. */
+    void (*begin)(Engine *engine, bool audit);
+    double (*position)(const Engine *engine, size_t port);
+    double (*coast)(const Engine *engine, size_t port); /* its travel, if pushed no more */
+    double (*yield)(const Engine *engine, size_t port, size_t pushed); /* added travel per newton */
+    void (*push)(Engine *engine, size_t port, double force);
+    void (*advance)(Engine *engine, EngineAudit *audit);
+
+    /* All of a tick's steps, with nothing pushing and no audit. */
+    void (*drift)(Engine *engine);
+
+    /* Writes each probe's signal, BS_TRACK_LATENCY ticks late; zero for BS_PROBE_MALLETS. */
+    void (*hear)(Engine *engine, double *frame);
+
+    /* `velocity` may be NULL, which costs less. */
+    void (*get_state)(Engine *engine, Vec3 *displacement, Vec3 *velocity);
+    /* Adds to the state, making no click of the jump itself. Either field may be NULL. Returns the
+     * energy added. */
+    double (*jump)(Engine *engine, const Vec3 *displacement, const Vec3 *velocity);
+
+    void (*destroy)(Engine *engine);
+} EngineMethods;
+
+struct Engine {
+    const EngineMethods *methods;
+    size_t steps_per_tick;
+    double dt;
+};
+
+static inline void bs_engine_destroy(Engine *engine)
+{
+    if (engine) {
+        engine->methods->destroy(engine);
+    }
+}
+
+#endif

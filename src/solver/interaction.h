@@ -1,0 +1,33 @@
+/* Something outside a body that pushes on its ports. It is written once for every engine. */
+#ifndef BS_SOLVER_INTERACTION_H
+#define BS_SOLVER_INTERACTION_H
+
+#include "solver/engine.h"
+
+/* A port as an interaction sees it, kept up to date by the simulation. */
+typedef struct {
+    size_t port;
+    double position;
+    double travel; /* over the last step, without any jump */
+} Tap;
+
+typedef struct Interaction Interaction;
+
+/* Work and heat are summed as the mean of two steps' forces times the travel between them, which is
+ * the form that leapfrog conserves. */
+struct Interaction {
+    /* At each step every interaction presses, and then those that have a grip use it: friction must
+     * know all the other forces. */
+    void (*press)(Interaction *interaction, Engine *engine, double time);
+    void (*grip)(Interaction *interaction, Engine *engine);
+
+    Tap taps[3];
+    size_t tap_count;
+
+    double energy;        /* J that it holds */
+    double heat, work;    /* J so far */
+    double contact_force; /* N */
+    bool done;
+};
+
+#endif

@@ -1,0 +1,56 @@
+/* Compiled once per instruction set, with BS_KERNEL as its name and BS_VECTOR_BYTES as its width.
+ */
+#include "solver/kernels/runs.h"
+#include "solver/kernels/sheet.h"
+#include "solver/kernels/update.h"
+
+static double dot_arrays(const double *a, const double *b, size_t count)
+{
+    Slow sums[BS_BLOCK / LANES] = {{0}};
+    for (size_t i = 0; i < count; i += BS_BLOCK) {
+#pragma GCC unroll 4
+        for (size_t part = 0; part < BS_BLOCK / LANES; part++) {
+            sums[part] += load(a + i + part * LANES) * load(b + i + part * LANES);
+        }
+    }
+    double sum = 0.0;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+        sum += sums[lane / LANES][lane % LANES];
+    }
+    return sum;
+}
+
+static void add_scaled_array(double *sum, double factor, const double *term, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        store(sum + i, load(sum + i) + factor * load(term + i));
+    }
+}
+
+static void project(double *sum, const double *a, const double *b, size_t pitch, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        store(sum + i, dot(load3(a + i, pitch), load3(b + i, pitch)));
+    }
+}
+
+#define JOINED(a, b) a##b
+#define TABLE(name) JOINED(bs_kernels_, name)
+#define QUOTED(name) #name
+#define TEXT(name) QUOTED(name)
+
+const Kernels TABLE(BS_KERNEL) = {
+    .name = TEXT(BS_KERNEL),
+    .sheet = sheet,
+    .fast_sheet = fast_sheet,
+    .springs = springs,
+    .bends = bends,
+    .dashpots = dashpots,
+    .update = update,
+    .fast_update = fast_update,
+    .merge = merge,
+    .dot = dot_arrays,
+    .add_scaled = add_scaled_array,
+    .project = project,
+};

@@ -1,0 +1,227 @@
+#include "solver/leapfrog.h"
+
+#include "solver/ear.h"
+#include "solver/potential.h"
+#include "solver/supports.h"
+
+#include <string.h>
+
+/* Whole-body supports are updated at least this often, Hz, so that their steps are not heard. */
+static const double support_rate = 20000.0;
+
+typedef struct {
+    Engine base;
+    Arena arena;
+    const Body *body;
+    const Score *score;
+    Stepper *stepper;
+    size_t ratio;
+    size_t step, phase; /* within the tick, and within the outer step */
+    size_t hold_ticks, since_hold;
+    Ear ear;
+    Supports supports;
+    double surroundings; /* the energy of the load and the supports, for an audit under way */
+    Vec3 *displacement, *velocity, *kicks;
+} Leapfrog;
+
+static void begin(Engine *engine, bool audit)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    Stepper *stepper = self->stepper;
+    if (self->step == 0 && ++self->since_hold == self->hold_ticks) {
+        bs_supports_hold(&self->supports, (double)self->hold_ticks / self->score->tick_rate);
+        self->since_hold = 0;
+    }
+    if (audit) {
+        stepper->methods->get_state(stepper, self->displacement, self->velocity);
+        self->surroundings =
+            bs_body_total(self->body, self->displacement, bs_supports_account(&self->supports));
+    }
+    stepper->methods->forces(stepper, audit);
+    if (self->phase == 0) {
+        bs_ear_listen(&self->ear, self->step == 0);
+    }
+    bs_supports_push(&self->supports, engine->dt);
+}
+
+static double position(const Engine *engine, size_t port)
+{
+    const Leapfrog *self = (const Leapfrog *)engine;
+    return self->stepper->methods->position(self->stepper, &self->score->ports[port]);
+}
+
+static double coast(const Engine *engine, size_t port)
+{
+    const Leapfrog *self = (const Leapfrog *)engine;
+    return self->stepper->methods->coast(self->stepper, &self->score->ports[port]);
+}
+
+static double yield(const Engine *engine, size_t port, size_t pushed)
+{
+    const Leapfrog *self = (const Leapfrog *)engine;
+    const BeadSystem *system = self->body->system;
+    Vec3 *field = self->kicks;
+    memset(field, 0, system->node_count * sizeof(Vec3));
+    bs_port_push(&self->score->ports[pushed], 1.0, field);
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        const double gain = engine->dt * (engine->dt + 2.0 * part->damping.sigma1);
+        for (size_t i = part->first; i < part->first + part->count; i++) {
+            const Node *node = &system->nodes[i];
+            field[i] = bs_scale(node->kind == BS_FREE ? gain / node->mass : 0.0, field[i]);
+        }
+    }
+    return bs_port_read(&self->score->ports[port], field);
+}
+
+static void push(Engine *engine, size_t port, double force)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    self->stepper->methods->push(self->stepper, &self->score->ports[port], force);
+}
+
+static void advance(Engine *engine, EngineAudit *audit)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    StepAudit terms = {0};
+    self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
+    if (audit) {
+        audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings;
+        audit->heat = terms.heat + self->supports.heat;
+    }
+    self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
+    self->phase = self->phase + 1 == self->ratio ? 0 : self->phase + 1;
+}
+
+static void drift(Engine *engine)
+{
+    for (size_t step = 0; step < engine->steps_per_tick; step++) {
+        begin(engine, false);
+        advance(engine, NULL);
+    }
+}
+
+static void hear(Engine *engine, double *frame)
+{
+    bs_ear_hear(&((Leapfrog *)engine)->ear, frame);
+}
+
+/* Moves `velocity` by `fraction` of the kick that the body's own forces give at `displacement`,
+ * and returns the potential energy there. */
+static double add_kick(Leapfrog *self, double fraction)
+{
+    const BeadSystem *system = self->body->system;
+    memset(self->kicks, 0, system->node_count * sizeof(Vec3));
+    const double energy = bs_body_energy(self->body, self->displacement, self->kicks);
+    bs_potential_bending(system, self->displacement, (double)self->ratio - 1.0, self->kicks);
+    for (size_t i = 0; i < system->node_count; i++) {
+        const Node *node = &system->nodes[i];
+        self->kicks[i] =
+            bs_scale(node->kind == BS_FREE ? self->base.dt / node->mass : 0.0, self->kicks[i]);
+        self->velocity[i] = bs_add_scaled(self->velocity[i], fraction, self->kicks[i]);
+    }
+    return energy;
+}
+
+/* Leapfrog's own form, from the velocity half a kick before (-1) or at the middle (0) of it. */
+static double kinetic_energy(const Leapfrog *self, double stand)
+{
+    double energy = 0.0;
+    for (size_t i = 0; i < self->body->system->node_count; i++) {
+        const Vec3 middle = bs_add_scaled(self->velocity[i], -0.5 * stand, self->kicks[i]);
+        energy += 0.5 * self->body->system->nodes[i].mass *
+                  (bs_dot(middle, middle) - 0.25 * bs_dot(self->kicks[i], self->kicks[i]));
+    }
+    return energy;
+}
+
+static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    const size_t count = self->body->system->node_count;
+    self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
+    for (size_t i = 0; i < count; i++) {
+        displacement[i] = bs_sub(self->displacement[i], self->body->settled[i]);
+    }
+    if (velocity) {
+        add_kick(self, 0.5);
+        memcpy(velocity, self->velocity, count * sizeof(Vec3));
+    }
+}
+
+static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    const BeadSystem *system = self->body->system;
+    self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
+    double before = add_kick(self, 0.5);
+    before += kinetic_energy(self, 0.0) + bs_supports_account(&self->supports);
+    for (size_t i = 0; i < system->node_count; i++) {
+        if (displacement) {
+            self->displacement[i] = bs_add(self->displacement[i], displacement[i]);
+        }
+        if (velocity) {
+            self->velocity[i] = bs_add(self->velocity[i], velocity[i]);
+        }
+    }
+    bs_rings_follow(system, self->displacement);
+    double after = add_kick(self, -0.5);
+    after += kinetic_energy(self, -1.0) + bs_supports_rebase(&self->supports, displacement);
+    self->stepper->methods->set_state(self->stepper, self->displacement, self->velocity);
+    if (displacement) {
+        bs_ear_ignore(&self->ear, displacement);
+    }
+    return after - before;
+}
+
+static void destroy(Engine *engine)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    self->stepper->methods->destroy(self->stepper);
+    bs_arena_free(&self->arena);
+}
+
+static const EngineMethods methods = {
+    .begin = begin,
+    .position = position,
+    .coast = coast,
+    .yield = yield,
+    .push = push,
+    .advance = advance,
+    .drift = drift,
+    .hear = hear,
+    .get_state = get_state,
+    .jump = jump,
+    .destroy = destroy,
+};
+
+Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
+                           const Kernels *kernels, Error *error)
+{
+    Stepper *stepper = kernels ? bs_vector_stepper_create(body, timing, kernels, error)
+                               : bs_reference_stepper_create(body, timing, error);
+    if (!stepper) {
+        return NULL;
+    }
+    const size_t count = body->system->node_count;
+    const size_t steps = (size_t)round(1.0 / (timing.dt * score->tick_rate));
+    Arena arena = {0};
+    Leapfrog *self = BS_NEW(&arena, Leapfrog, 1);
+    Leapfrog made = {.base = {&methods, steps, timing.dt},
+                     .body = body,
+                     .score = score,
+                     .stepper = stepper,
+                     .ratio = timing.ratio,
+                     .hold_ticks = (size_t)fmax(1.0, score->tick_rate / support_rate),
+                     .displacement = BS_NEW(&arena, Vec3, count),
+                     .velocity = BS_NEW(&arena, Vec3, count),
+                     .kicks = BS_NEW(&arena, Vec3, count)};
+    made.ear = bs_ear_create(body, score, stepper, steps / timing.ratio, &arena);
+    made.supports = bs_supports_create(body->system, stepper, &arena);
+    made.arena = arena;
+    if (!bs_arena_ok(&arena, error)) {
+        destroy(&made.base);
+        return NULL;
+    }
+    *self = made;
+    return &self->base;
+}

@@ -1,0 +1,13 @@
+/* The nonlinear engine: every bead, step by step. */
+#ifndef BS_SOLVER_LEAPFROG_H
+#define BS_SOLVER_LEAPFROG_H
+
+#include "solver/engine.h"
+#include "solver/stepper.h"
+
+/* `kernels` is NULL for the scalar reference. A tick of the score must be a whole number of outer
+ * steps. The body and the score must outlive the engine, which starts at equilibrium. */
+Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
+                           const Kernels *kernels, Error *error);
+
+#endif

@@ -1,0 +1,36 @@
+#include "solver/ledger.h"
+
+void bs_ledger_enter(Ledger *ledger, Entry entry)
+{
+    if (ledger->entries++ == 0) {
+        ledger->first_energy = entry.energy;
+        ledger->first_heat = entry.dissipated;
+        ledger->first_work = entry.work;
+    }
+    entry.dissipated -= ledger->first_heat;
+    entry.work -= ledger->first_work;
+    entry.balance = entry.energy + entry.dissipated - entry.work - ledger->first_energy;
+    ledger->peak_energy = fmax(ledger->peak_energy, entry.energy);
+    ledger->worst_balance = fmax(ledger->worst_balance, fabs(entry.balance));
+    if (entry.max_stretch > ledger->most_stretched.max_stretch) {
+        ledger->most_stretched = entry;
+    }
+    ledger->last = entry;
+}
+
+double bs_ledger_error(const Ledger *ledger)
+{
+    return ledger->peak_energy > 0.0 ? ledger->worst_balance / ledger->peak_energy : 0.0;
+}
+
+/* An unstable damped mode can keep the balance while it makes negative heat or negative energy. */
+bool bs_ledger_holds(const Ledger *ledger, double limit, double expected_energy)
+{
+    const Entry *entry = &ledger->last;
+    const double scale = fmax(ledger->peak_energy, expected_energy);
+    if (scale == 0.0) {
+        return isfinite(entry->balance);
+    }
+    return isfinite(scale) && fabs(entry->balance) <= limit * scale &&
+           entry->dissipated >= -0.1 * scale && entry->energy >= -scale;
+}

@@ -1,0 +1,194 @@
+#include "solver/potential.h"
+
+#include "solver/measure.h"
+
+#include <string.h>
+
+static void apply(const Measure *measure, double stress, Vec3 *forces)
+{
+    for (size_t i = 0; forces && i < measure->count; i++) {
+        Vec3 *force = &forces[measure->nodes[i]];
+        *force = bs_add_scaled(*force, -stress, measure->gradient[i]);
+    }
+}
+
+/* Energy stiffness * |sum of weights[i] * displacement[nodes[i]]|^2 / 2. */
+static double couple(const size_t *nodes, const double *weights, size_t count, double stiffness,
+                     const Vec3 *displacement, Vec3 *forces)
+{
+    Vec3 sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum = bs_add_scaled(sum, weights[i], displacement[nodes[i]]);
+    }
+    for (size_t i = 0; forces && i < count; i++) {
+        forces[nodes[i]] = bs_add_scaled(forces[nodes[i]], -stiffness * weights[i], sum);
+    }
+    return 0.5 * stiffness * bs_dot(sum, sum);
+}
+
+static const double difference[2] = {-1.0, 1.0};
+
+/* With tension T at a length L, a spring of stiffness k is exactly a slack spring of stiffness
+ * k - T / L, beside a linear one of T / L that acts alike in every direction, and a constant load.
+ */
+double bs_potential_springs(const BeadSystem *system, const Vec3 *displacement, Vec3 *forces)
+{
+    double energy = 0.0;
+    for (size_t s = 0; s < system->spring_count; s++) {
+        const Spring *spring = &system->springs[s];
+        const double tautness = bs_spring_tautness(system, spring);
+        const Measure elongation = bs_measure_spring(system, spring, displacement);
+        const double stress = (spring->stiffness - tautness) * elongation.value;
+        apply(&elongation, stress, forces);
+        energy += 0.5 * stress * elongation.value +
+                  couple(spring->ends, difference, 2, tautness, displacement, forces);
+    }
+    for (size_t b = 0; b < system->bend_count; b++) {
+        const Bend *bend = &system->bends[b];
+        energy += couple(bend->nodes, bend->weights, 3, bend->stiffness, displacement, forces);
+    }
+    return energy;
+}
+
+static double quadratic(const double form[3][3], const Measure measures[3], double gain,
+                        Vec3 *forces)
+{
+    double energy = 0.0;
+    for (size_t i = 0; i < 3; i++) {
+        const double stress = form[i][0] * measures[0].value + form[i][1] * measures[1].value +
+                              form[i][2] * measures[2].value;
+        apply(&measures[i], gain * stress, forces);
+        energy += 0.5 * stress * measures[i].value;
+    }
+    return energy;
+}
+
+double bs_potential_stretching(const BeadSystem *system, const Vec3 *displacement, Vec3 *forces)
+{
+    double energy = 0.0;
+    for (size_t t = 0; t < system->triangle_count; t++) {
+        const Triangle *triangle = &system->triangles[t];
+        Measure elongations[3];
+        for (size_t i = 0; i < 3; i++) {
+            elongations[i] =
+                bs_measure_edge(system, &system->edges[triangle->edges[i]], displacement);
+        }
+        energy += quadratic(triangle->stretch, elongations, 1.0, forces);
+    }
+    for (size_t e = 0; e < system->edge_count; e++) {
+        const Edge *edge = &system->edges[e];
+        if (edge->tension != 0.0) {
+            const double length = bs_length(bs_span(system, edge->ends[0], edge->ends[1]));
+            energy +=
+                couple(edge->ends, difference, 2, edge->tension / length, displacement, forces);
+        }
+    }
+    return energy;
+}
+
+double bs_potential_triangle(const BeadSystem *system, const Triangle *triangle,
+                             const Vec3 *displacement, double gain, Vec3 *forces)
+{
+    Measure angles[3];
+    for (size_t i = 0; i < 3; i++) {
+        angles[i] = bs_measure_hinge(system, &system->edges[triangle->edges[i]], displacement);
+    }
+    return quadratic(triangle->bend, angles, gain, forces);
+}
+
+double bs_potential_bending(const BeadSystem *system, const Vec3 *displacement, double gain,
+                            Vec3 *forces)
+{
+    double energy = 0.0;
+    for (size_t t = 0; t < system->triangle_count; t++) {
+        energy += bs_potential_triangle(system, &system->triangles[t], displacement, gain, forces);
+    }
+    return energy;
+}
+
+double bs_potential(const BeadSystem *system, const Vec3 *displacement, Vec3 *forces)
+{
+    double energy = bs_potential_springs(system, displacement, forces);
+    energy += bs_potential_stretching(system, displacement, forces);
+    energy += bs_potential_bending(system, displacement, 1.0, forces);
+    if (forces) {
+        bs_rings_pass_on(system, forces);
+    }
+    return energy;
+}
+
+/* A sheet's tension is uniform and ends on a held rim, so only springs can leave a load. */
+bool bs_potential_load(const BeadSystem *system, Vec3 *load)
+{
+    memset(load, 0, system->node_count * sizeof(*load));
+    double rounding = 0.0;
+    for (size_t s = 0; s < system->spring_count; s++) {
+        const Spring *spring = &system->springs[s];
+        const Vec3 span = bs_span(system, spring->ends[0], spring->ends[1]);
+        const Vec3 pull = bs_scale(bs_spring_tautness(system, spring), span);
+        load[spring->ends[0]] = bs_add(load[spring->ends[0]], pull);
+        load[spring->ends[1]] = bs_sub(load[spring->ends[1]], pull);
+        const double extent = bs_length(span) + bs_length(system->nodes[spring->ends[0]].position);
+        rounding = fmax(rounding, 1e-13 * spring->stiffness * extent);
+    }
+    bs_rings_pass_on(system, load);
+    bool loaded = false;
+    for (size_t i = 0; i < system->node_count; i++) {
+        if (system->nodes[i].kind != BS_FREE) {
+            load[i] = (Vec3){0};
+        }
+        loaded = loaded || bs_length(load[i]) > rounding;
+    }
+    return loaded;
+}
+
+void bs_rings_follow(const BeadSystem *system, Vec3 *displacement)
+{
+    for (size_t i = 0; i < system->node_count; i++) {
+        if (system->nodes[i].kind == BS_RING) {
+            const Vec3 leader = displacement[system->nodes[i].leader];
+            displacement[i] = (Vec3){0.0, leader.y, leader.z};
+        }
+    }
+}
+
+void bs_rings_pass_on(const BeadSystem *system, Vec3 *forces)
+{
+    for (size_t i = 0; i < system->node_count; i++) {
+        if (system->nodes[i].kind == BS_RING) {
+            Vec3 *leader = &forces[system->nodes[i].leader];
+            *leader = bs_add(*leader, (Vec3){0.0, forces[i].y, forces[i].z});
+            forces[i] = (Vec3){forces[i].x, 0.0, 0.0};
+        }
+    }
+}
+
+static double stretch_of(const BeadSystem *system, const size_t ends[2], double rest_length,
+                         const Vec3 *displacement)
+{
+    if (!bs_node_is_bead(&system->nodes[ends[0]]) || !bs_node_is_bead(&system->nodes[ends[1]])) {
+        return 0.0;
+    }
+    const Vec3 change = bs_sub(displacement[ends[1]], displacement[ends[0]]);
+    const double length = bs_length(bs_add(bs_span(system, ends[0], ends[1]), change));
+    return fabs(length - rest_length) / rest_length;
+}
+
+double bs_max_stretch(const BeadSystem *system, const Vec3 *displacement, size_t *node)
+{
+    double largest = 0.0;
+    *node = 0;
+    for (size_t i = 0; i < system->spring_count + system->edge_count; i++) {
+        const bool spring = i < system->spring_count;
+        const size_t index = spring ? i : i - system->spring_count;
+        const size_t *ends = spring ? system->springs[index].ends : system->edges[index].ends;
+        const double rest_length =
+            spring ? system->springs[index].rest_length : system->edges[index].rest_length;
+        const double stretch = stretch_of(system, ends, rest_length, displacement);
+        if (stretch > largest) {
+            largest = stretch;
+            *node = ends[0];
+        }
+    }
+    return largest;
+}

@@ -1,0 +1,29 @@
+/* Chooses leapfrog's step for a body and what is done to it. */
+#ifndef BS_SOLVER_STEP_PLAN_H
+#define BS_SOLVER_STEP_PLAN_H
+
+#include "solver/score.h"
+#include "solver/spectrum.h"
+#include "solver/stepper.h"
+
+/* What bounds the step, as rates in steps per second. */
+typedef struct {
+    SpectrumTop top;
+    double stable_rate; /* at the very limit, with damping, contact and stiffening */
+    double action_rate; /* that resolves every contact and pulse */
+    double energy;      /* J, the most that any one action is likely to bring */
+} StepLimits;
+
+/* The ticks per sample: at least 2, and enough for 80 kHz, at which leapfrog is under 2 cents sharp
+ * at 2 kHz. */
+unsigned bs_oversampling(unsigned sample_rate);
+
+bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Error *error);
+
+/* The longest step that divides a tick and is within `cfl` of the stability limit. */
+Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl);
+
+/* The next to try when the ledger did not hold. */
+Timing bs_step_refine(Timing timing);
+
+#endif

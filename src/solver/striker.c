@@ -1,0 +1,151 @@
+#include "solver/striker.h"
+
+static Vec3 along_axes(const Striker *striker, const double components[3])
+{
+    Vec3 vector = {0};
+    for (size_t a = 0; a < 3; a++) {
+        vector = bs_add_scaled(vector, components[a], striker->action->axes[a]);
+    }
+    return vector;
+}
+
+static double kinetic_energy(const Striker *striker)
+{
+    double product = 0.0;
+    for (size_t a = 0; a < 3; a++) {
+        product += striker->before[a] * striker->velocity[a];
+    }
+    return 0.5 * striker->action->mallet.mass * product;
+}
+
+static void move(Striker *striker, double dt)
+{
+    for (size_t a = 0; a < 3; a++) {
+        striker->slip[a] = dt * striker->velocity[a] - striker->base.taps[a].travel;
+        striker->offset[a] += striker->slip[a];
+        striker->before[a] = striker->velocity[a];
+    }
+    const bool too_far =
+        hypot(striker->offset[1], striker->offset[2]) > striker->action->mallet.reach;
+    if (too_far && !striker->out_of_reach) {
+        /* What the contact held as it was cut off is lost. */
+        striker->base.heat +=
+            striker->contact_energy + 0.5 * striker->elastic_force * striker->slip[0];
+        striker->out_of_reach = true;
+    }
+}
+
+/* Notes where a contact begins or ends, between the steps, and withdraws an idle mallet. */
+static void keep_time(Striker *striker, bool touching, double time, double dt)
+{
+    if (touching != striker->touching) {
+        const double since = striker->out_of_reach ? 0.0 : striker->offset[0] / striker->slip[0];
+        const double crossing = time - since * dt;
+        striker->result->contacts += touching;
+        if (!touching && striker->result->contacts == 1) {
+            striker->result->contact_time = crossing - striker->touched;
+            striker->result->exit_velocity = along_axes(striker, striker->velocity);
+        }
+        striker->touched = crossing;
+        striker->touching = touching;
+    } else if (!touching && time - striker->touched > striker->action->hold) {
+        striker->base.done = true;
+    }
+}
+
+static void press(Interaction *interaction, Engine *engine, double time)
+{
+    Striker *striker = (Striker *)interaction;
+    const Mallet *mallet = &striker->action->mallet;
+    if (!striker->started) {
+        striker->started = true;
+        striker->touched = time;
+        return;
+    }
+    move(striker, engine->dt);
+    const double depth = striker->out_of_reach ? 0.0 : fmax(striker->offset[0], 0.0);
+    keep_time(striker, depth > 0.0, time, engine->dt);
+    const double elastic = depth > 0.0 ? mallet->stiffness * pow(depth, mallet->exponent) : 0.0;
+    const double lossy = elastic * fmax(-1.0, mallet->loss * striker->slip[0] / engine->dt);
+    interaction->heat += 0.5 * (striker->lossy_force + lossy) * striker->slip[0];
+    interaction->contact_force = elastic + lossy;
+    striker->elastic_force = elastic;
+    striker->lossy_force = lossy;
+    striker->contact_energy = elastic * depth / (mallet->exponent + 1.0);
+    striker->result->peak_force = fmax(striker->result->peak_force, interaction->contact_force);
+    if (depth > 0.0) {
+        engine->methods->push(engine, interaction->taps[0].port, interaction->contact_force);
+        striker->velocity[0] -= engine->dt * interaction->contact_force / mallet->mass;
+    }
+}
+
+/* The force on the body that leaves no slip in the coming step, cut down to what friction bears. */
+static void find_friction(const Striker *striker, const Engine *engine, double limit,
+                          double friction[2])
+{
+    double slip[2];
+    for (size_t a = 0; a < 2; a++) {
+        slip[a] = engine->dt * striker->velocity[a + 1] -
+                  engine->methods->coast(engine, striker->base.taps[a + 1].port);
+    }
+    const double(*yields)[2] = striker->yields;
+    const double determinant = yields[0][0] * yields[1][1] - yields[0][1] * yields[1][0];
+    friction[0] = (yields[1][1] * slip[0] - yields[0][1] * slip[1]) / determinant;
+    friction[1] = (yields[0][0] * slip[1] - yields[1][0] * slip[0]) / determinant;
+    if (hypot(friction[0], friction[1]) > limit) {
+        friction[0] = limit * slip[0] / hypot(slip[0], slip[1]);
+        friction[1] = limit * slip[1] / hypot(slip[0], slip[1]);
+    }
+}
+
+static void grip(Interaction *interaction, Engine *engine)
+{
+    Striker *striker = (Striker *)interaction;
+    const Mallet *mallet = &striker->action->mallet;
+    const double limit = mallet->friction * interaction->contact_force;
+    double friction[2] = {0.0, 0.0};
+    if (limit > 0.0) {
+        find_friction(striker, engine, limit, friction);
+    }
+    for (size_t a = 0; a < 2; a++) {
+        if (limit > 0.0) {
+            engine->methods->push(engine, interaction->taps[a + 1].port, friction[a]);
+        }
+        interaction->heat += 0.5 * (striker->friction[a] + friction[a]) * striker->slip[a + 1];
+        striker->velocity[a + 1] -= engine->dt * friction[a] / mallet->mass;
+        striker->friction[a] = friction[a];
+    }
+    interaction->energy = kinetic_energy(striker) + striker->contact_energy;
+    if (interaction->done) {
+        interaction->work -= interaction->energy;
+        interaction->energy = 0.0;
+    }
+}
+
+Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResult *result)
+{
+    Striker striker = {
+        .base = {.press = press, .grip = grip, .tap_count = 3}, .action = action, .result = result};
+    for (size_t a = 0; a < 3; a++) {
+        striker.base.taps[a].port = action->port + a;
+        striker.before[a] = striker.velocity[a] = action->velocity[a];
+    }
+    for (size_t a = 0; a < 2 && action->mallet.friction > 0.0; a++) {
+        for (size_t b = 0; b < 2; b++) {
+            striker.yields[a][b] =
+                engine->methods->yield(engine, action->port + 1 + a, action->port + 1 + b);
+        }
+        striker.yields[a][a] += engine->dt * engine->dt / action->mallet.mass;
+    }
+    striker.base.work = striker.base.energy = kinetic_energy(&striker);
+    return striker;
+}
+
+Vec3 bs_striker_displacement(const Striker *striker)
+{
+    double components[3];
+    for (size_t a = 0; a < 3; a++) {
+        components[a] = striker->base.taps[a].position + striker->offset[a];
+    }
+    return along_axes(striker, components);
+}
