@@ -5,11 +5,10 @@
 
 #include <string.h>
 
-extern const Command bs_compare_command;
+extern const Command bs_render_command, bs_check_command, bs_show_command, bs_compare_command;
 
 const Command *const bs_commands[] = {
-    &bs_compare_command,
-    NULL,
+    &bs_render_command, &bs_check_command, &bs_show_command, &bs_compare_command, NULL,
 };
 
 static const Option common_options[] = {

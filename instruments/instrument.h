@@ -1,0 +1,55 @@
+/* What a builder provides. A new instrument is one file here and one line in registry.c.
+ * Every failure is BS_BAD_INPUT with the key's full path, except for running out of memory. */
+#ifndef BS_INSTRUMENTS_INSTRUMENT_H
+#define BS_INSTRUMENTS_INSTRUMENT_H
+
+#include "instruments/place.h"
+#include "model/system.h"
+
+typedef enum { BS_DRAFT, BS_NORMAL, BS_HIGH } Quality;
+
+/* How an instrument is played and heard when the preset does not say. */
+typedef struct {
+    Place stroke;
+    const char *mallet;
+    double speed;       /* m/s */
+    double pluck;       /* the amplitude, m, of an instrument that is plucked rather than struck */
+    Place contact;      /* where a contact pickup goes */
+    bool contact_force; /* whether that reads the force there */
+    bool microphones;   /* whether a pair of them is better than that pickup */
+} Habits;
+
+typedef struct {
+    Param param; /* first, so that a Tagged's `type` is also its Instrument */
+
+    /* Checks what the table cannot, and fills in every default. */
+    bool (*complete)(void *spec, Quality quality, Arena *arena, Error *error);
+
+    /* Appends a part, from a completed spec. The mesh's topology is the one that `plan` would get:
+     * that is `spec` itself, except while a search holds the mesh still. */
+    bool (*build)(const void *spec, const void *plan, BeadSystem *system, Error *error);
+
+    /* The patch at a place. An error here starts after the key's path: " is 2; expected ...". */
+    bool (*locate)(const void *spec, const BeadSystem *system, const Place *place, double radius,
+                   Patch *patch, Arena *arena, Error *error);
+
+    Habits (*habits)(const void *spec);
+
+    size_t damping_offset; /* of the DampingSpec in its spec */
+    bool has_body;         /* whether its spec starts with a BodySpec */
+} Instrument;
+
+/* Each is an Instrument's `param`. Ends with NULL. */
+extern const Param *const bs_instruments[];
+
+static inline const Instrument *bs_instrument_of(const Tagged *tagged)
+{
+    return (const Instrument *)tagged->type;
+}
+
+/* Builds a whole system from a completed spec: the part, its damping and its supports. The caller
+ * frees the system's arena, whatever the result. */
+bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
+                         BeadSystem *system, Warnings *warnings, Error *error);
+
+#endif

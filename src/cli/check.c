@@ -1,0 +1,43 @@
+/* beadsynth check PRESET */
+#include "cli/preset_options.h"
+#include "job/ending.h"
+#include "job/estimate.h"
+
+static Status run_check(const Arguments *arguments, Error *error)
+{
+    Scene *scene = bs_cli_scene(arguments, error);
+    if (!scene) {
+        return error->status;
+    }
+    const RenderOptions options = {.kernels = bs_kernels_get(bs_kernels_best())};
+    const Method method = bs_render_method(scene, &options);
+    double seconds = 0.0;
+    const bool ok = bs_estimate_seconds(scene, &method, &seconds, error);
+    if (ok && arguments->json) {
+        JsonWriter json = {.stream = stdout};
+        bs_json_begin_object(&json, NULL);
+        bs_cli_write_scene(&json, scene, &method);
+        bs_json_write_number(&json, "duration", bs_ending_expected(scene));
+        bs_json_write_number(&json, "estimated_seconds", seconds);
+        bs_cli_write_warnings(&json, &scene->warnings);
+        bs_json_end_object(&json);
+    } else if (ok) {
+        bs_cli_print_warnings(&scene->warnings);
+        printf("%s is valid\n", scene->name);
+        bs_cli_print_scene(scene, &method);
+        printf("  time       about %.3g s to render %s%.3g s\n", seconds,
+               isnan(scene->preset.render.duration) ? "roughly " : "", bs_ending_expected(scene));
+    }
+    bs_scene_destroy(scene);
+    return ok ? BS_OK : error->status;
+}
+
+const Command bs_check_command = {
+    .name = "check",
+    .operands = "PRESET",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Validate a preset; show its size, step, bandwidth and likely time.",
+    .shared = bs_preset_options,
+    .run = run_check,
+};

@@ -1,0 +1,101 @@
+#include "cli/preset_options.h"
+
+#include <stdio.h>
+
+const Option bs_preset_options[] = {
+    {.name = "--set",
+     .value = "PATH=VALUE",
+     .repeatable = true,
+     .help = "Change a key, as in instrument.thickness=\"2 mm\". The value is JSON, or else a "
+             "string; null removes the key."},
+    {.name = "--duration", .value = "SECONDS", .help = "Set render.duration."},
+    {.name = "--rate", .value = "HZ", .help = "Set render.sample_rate."},
+    {.name = "--quality", .value = "NAME", .help = "Set render.quality: draft, normal or high."},
+    {.name = "--engine", .value = "NAME", .help = "Set render.engine: auto, leapfrog or modal."},
+    {0},
+};
+
+/* Options that are short for a --set. */
+static const char *const shortcuts[][2] = {
+    {"--duration", "render.duration"},
+    {"--rate", "render.sample_rate"},
+    {"--quality", "render.quality"},
+    {"--engine", "render.engine"},
+};
+
+Scene *bs_cli_scene(const Arguments *arguments, Error *error)
+{
+    const Words given = bs_option_all(arguments, "--set");
+    Arena arena = {0};
+    const char **sets =
+        bs_arena_copy(&arena, given.items, given.count, BS_COUNT_OF(shortcuts), sizeof(char *));
+    Source source = {.name = arguments->operands[0], .sets = sets, .set_count = given.count};
+    for (size_t s = 0; sets && s < BS_COUNT_OF(shortcuts); s++) {
+        const char *value = bs_option_text(arguments, shortcuts[s][0]);
+        const size_t size = value ? strlen(shortcuts[s][1]) + strlen(value) + 2 : 0;
+        char *set = value ? BS_NEW(&arena, char, size) : NULL;
+        if (set) {
+            snprintf(set, size, "%s=%s", shortcuts[s][1], value);
+            sets[source.set_count++] = set;
+        }
+    }
+    Scene *scene = bs_arena_ok(&arena, error) ? bs_scene_create(&source, error) : NULL;
+    bs_arena_free(&arena);
+    return scene;
+}
+
+void bs_cli_print_warnings(const Warnings *warnings)
+{
+    for (size_t w = 0; w < warnings->count; w++) {
+        fprintf(stderr, "warning: %s\n", warnings->messages[w]);
+    }
+}
+
+void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings)
+{
+    bs_json_begin_array(json, "warnings");
+    for (size_t w = 0; w < warnings->count; w++) {
+        bs_json_write_string(json, NULL, warnings->messages[w]);
+    }
+    bs_json_end_array(json);
+}
+
+static size_t steps_per_sample(const Scene *scene, const Method *method)
+{
+    return (size_t)round(1.0 / (method->timing.dt * scene->sample_rate));
+}
+
+static const char *kernel_name(const Method *method)
+{
+    return method->kernels ? method->kernels->name : bs_kernel_names[BS_KERNEL_REFERENCE].name;
+}
+
+void bs_cli_print_scene(const Scene *scene, const Method *method)
+{
+    const BeadSystem *system = &scene->system;
+    printf("  body       %s of %zu beads, %zu springs and %zu hinges\n",
+           scene->preset.instrument.type->key, bs_system_beads(system),
+           system->spring_count + system->edge_count, bs_system_hinges(system));
+    printf("  bandwidth  %.0f Hz, with modes up to %.0f Hz\n", bs_scene_bandwidth(scene),
+           bs_scene_cutoff(scene));
+    printf("  step       %.4g us, %zu to a sample, on the %s kernel\n", 1e6 * method->timing.dt,
+           steps_per_sample(scene, method), kernel_name(method));
+}
+
+void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *method)
+{
+    const BeadSystem *system = &scene->system;
+    bs_json_write_count(json, "beads", bs_system_beads(system));
+    bs_json_write_count(json, "springs", system->spring_count + system->edge_count);
+    bs_json_write_count(json, "hinges", bs_system_hinges(system));
+    bs_json_write_number(json, "dt", method->timing.dt);
+    bs_json_write_count(json, "steps_per_sample", steps_per_sample(scene, method));
+    bs_json_write_count(json, "nesting", method->timing.ratio);
+    bs_json_write_number(json, "omega_max", scene->limits.top.omega_max);
+    bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
+    bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));
+    bs_json_write_string(json, "kernel", kernel_name(method));
+    bs_json_write_count(json, "threads", 1);
+    bs_json_write_count(json, "sample_rate", scene->sample_rate);
+    bs_json_write_count(json, "channels", scene->score.probe_count);
+}

@@ -1,0 +1,22 @@
+/* What the commands that read a preset share: their options, and how a scene is described. */
+#ifndef BS_CLI_PRESET_OPTIONS_H
+#define BS_CLI_PRESET_OPTIONS_H
+
+#include "base/json_writer.h"
+#include "cli/arguments.h"
+#include "job/render.h"
+
+extern const Option bs_preset_options[];
+
+/* The scene that the first operand and those options describe, or NULL. */
+Scene *bs_cli_scene(const Arguments *arguments, Error *error);
+
+/* Warnings go to standard error, or into the JSON. */
+void bs_cli_print_warnings(const Warnings *warnings);
+void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings);
+
+/* The body's size, step and bandwidth. */
+void bs_cli_print_scene(const Scene *scene, const Method *method);
+void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *method);
+
+#endif

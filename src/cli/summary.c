@@ -1,0 +1,67 @@
+#include "cli/summary.h"
+
+#include "cli/preset_options.h"
+
+static double duration_of(const Render *render)
+{
+    return (double)render->take->frames / render->take->sample_rate;
+}
+
+void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render *render,
+                      double wall_seconds)
+{
+    const Ledger *ledger = bs_simulation_ledger(render->simulation);
+    const size_t channels = render->take->channels;
+    printf("%s: %.4g s, %zu channel%s at %u Hz, gain %+.1f dB, rendered in %.3g s\n", paths->audio,
+           duration_of(render), channels, channels == 1 ? "" : "s", scene->sample_rate,
+           render->gain_db, wall_seconds);
+    bs_cli_print_scene(scene, &render->method);
+    const StrikeResult *strike = bs_simulation_strikes(render->simulation);
+    if (scene->score.strike_count > 0 && !isnan(strike->contact_time)) {
+        printf("  %-9s  contact for %.3g ms, peak force %.3g N\n",
+               scene->score.strike_count > 1 ? "strike 1" : "strike", 1e3 * strike->contact_time,
+               strike->peak_force);
+    }
+    printf("  energy     peak %.3g J, balanced to %.1e of that; stretch at most %.2g%%\n",
+           ledger->peak_energy, bs_ledger_error(ledger),
+           100.0 * ledger->most_stretched.max_stretch);
+    if (paths->trace) {
+        printf("  trace      %s\n", paths->trace);
+    }
+}
+
+static void write_strikes(JsonWriter *json, const StrikeResult *strikes, size_t count)
+{
+    bs_json_begin_array(json, "strikes");
+    for (const StrikeResult *strike = strikes; strike < strikes + count; strike++) {
+        const Vec3 exit = strike->exit_velocity;
+        bs_json_begin_object(json, NULL);
+        bs_json_write_number(json, "contact_time", strike->contact_time);
+        bs_json_write_number(json, "peak_force", strike->peak_force);
+        bs_json_write_numbers(json, "exit_velocity", (double[]){exit.x, exit.y, exit.z}, 3);
+        bs_json_write_count(json, "contacts", strike->contacts);
+        bs_json_end_object(json);
+    }
+    bs_json_end_array(json);
+}
+
+void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render *render,
+                      double wall_seconds)
+{
+    const Ledger *ledger = bs_simulation_ledger(render->simulation);
+    JsonWriter json = {.stream = stdout};
+    bs_json_begin_object(&json, NULL);
+    bs_json_write_string(&json, "audio", paths->audio);
+    bs_json_write_string(&json, "trace", paths->trace);
+    bs_cli_write_scene(&json, scene, &render->method);
+    bs_json_write_string(&json, "engine", "leapfrog");
+    bs_json_write_number(&json, "duration", duration_of(render));
+    bs_json_write_number(&json, "wall_seconds", wall_seconds);
+    bs_json_write_number(&json, "gain_db", render->gain_db);
+    bs_json_write_number(&json, "peak_energy", ledger->peak_energy);
+    bs_json_write_number(&json, "balance_error", bs_ledger_error(ledger));
+    bs_json_write_number(&json, "max_stretch", ledger->most_stretched.max_stretch);
+    write_strikes(&json, bs_simulation_strikes(render->simulation), scene->score.strike_count);
+    bs_cli_write_warnings(&json, &scene->warnings);
+    bs_json_end_object(&json);
+}

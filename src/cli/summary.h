@@ -1,0 +1,12 @@
+/* What `render` says about a finished render: for people, or as JSON. */
+#ifndef BS_CLI_SUMMARY_H
+#define BS_CLI_SUMMARY_H
+
+#include "job/render.h"
+
+void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render *render,
+                      double wall_seconds);
+void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render *render,
+                      double wall_seconds);
+
+#endif

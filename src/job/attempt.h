@@ -1,0 +1,29 @@
+/* One attempt at a render: a simulation from start to end, into a take and the records. */
+#ifndef BS_JOB_ATTEMPT_H
+#define BS_JOB_ATTEMPT_H
+
+#include "audio/take.h"
+#include "job/records.h"
+
+/* Told the seconds of audio done, and the total or NAN. Returns false to stop the render. */
+typedef struct {
+    bool (*report)(void *context, double done, double total);
+    void *context;
+} Observer;
+
+typedef struct {
+    const Scene *scene;
+    Simulation *simulation;
+    Take *take;
+    const Records *records;
+    Observer observer;
+    double balance_limit;
+
+    bool diverged; /* it failed because the ledger did not hold */
+    bool cut_off;  /* it had no duration, and ended before the sound had died away */
+} Attempt;
+
+/* Leaves the take finished. */
+bool bs_attempt_run(Attempt *run, Error *error);
+
+#endif

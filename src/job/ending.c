@@ -1,0 +1,79 @@
+#include "job/ending.h"
+
+static const double window_seconds = 0.05;
+static const double quiet_seconds = 0.2; /* Outlasts the null of a beat. */
+/* How long a sound may ring on after the last action, with damping and without. */
+static const double longest_ring = 120.0;
+static const double undamped_ring = 5.0;
+
+static bool is_damped(const BeadSystem *system)
+{
+    bool damped = false;
+    for (size_t p = 0; p < system->part_count; p++) {
+        damped = damped || !bs_damping_is_none(&system->parts[p].damping);
+    }
+    for (size_t s = 0; s < system->spring_count; s++) {
+        damped = damped || system->springs[s].dashpot > 0.0;
+    }
+    for (size_t s = 0; s < system->support_count; s++) {
+        damped = damped || (!system->supports[s].whole_body && system->supports[s].dashpot > 0.0);
+    }
+    return damped;
+}
+
+static double last_action(const Score *score)
+{
+    double time = 0.0;
+    for (size_t a = 0; a < score->action_count; a++) {
+        time = fmax(time, score->actions[a].time + score->actions[a].duration);
+    }
+    return time;
+}
+
+static double limit_of(const Scene *scene)
+{
+    const double ring = is_damped(&scene->system) ? longest_ring : undamped_ring;
+    return fmin(last_action(&scene->score) + ring, BS_MAX_SECONDS);
+}
+
+Ending bs_ending_start(const Scene *scene)
+{
+    const Score *score = &scene->score;
+    double delay = 0.0;
+    for (size_t p = 0; p < score->probe_count; p++) {
+        delay = fmax(delay, (double)score->probes[p].microphone.end / score->tick_rate);
+    }
+    return (Ending){.channels = score->probe_count,
+                    .window = (size_t)(window_seconds * score->tick_rate),
+                    .needed = (size_t)round((quiet_seconds + delay) / window_seconds),
+                    .limit = limit_of(scene)};
+}
+
+bool bs_ending_reached(Ending *ending, const double *frame, bool played_out)
+{
+    for (size_t c = 0; c < ending->channels; c++) {
+        Swing *swing = &ending->swings[c];
+        swing->low = ending->filled == 0 || frame[c] < swing->low ? frame[c] : swing->low;
+        swing->high = ending->filled == 0 || frame[c] > swing->high ? frame[c] : swing->high;
+    }
+    if (++ending->filled < ending->window) {
+        return false;
+    }
+    ending->filled = 0;
+    bool quiet = played_out;
+    for (Swing *swing = ending->swings; swing < ending->swings + ending->channels; swing++) {
+        swing->loudest = fmax(swing->loudest, swing->high - swing->low);
+        quiet = quiet && swing->high - swing->low <= 1e-4 * swing->loudest;
+    }
+    ending->quiet = quiet ? ending->quiet + 1 : 0;
+    return ending->quiet >= ending->needed;
+}
+
+double bs_ending_expected(const Scene *scene)
+{
+    if (!isnan(scene->preset.render.duration)) {
+        return scene->preset.render.duration;
+    }
+    const double rate = bs_damping_rate(&scene->system.parts[0].damping, 2.0 * M_PI * 250.0);
+    return fmin(last_action(&scene->score) + BS_T60_NEPERS / rate + quiet_seconds, limit_of(scene));
+}

@@ -1,0 +1,37 @@
+/* The files that a render writes as it goes, and their commit together with the audio. */
+#ifndef BS_JOB_RECORDS_H
+#define BS_JOB_RECORDS_H
+
+#include "job/scene.h"
+#include "report/frames.h"
+#include "solver/simulation.h"
+
+/* Any may be NULL, for none. */
+typedef struct {
+    const char *audio, *trace, *frames;
+} OutputPaths;
+
+typedef struct {
+    Arena arena;
+    OutFile *audio, *trace;
+    Frames *frames;
+    Vec3 *beads, *mallets;
+} Records;
+
+/* Fails if two of the paths, or one and the preset, are the same file. */
+bool bs_records_check(const OutputPaths *paths, const Scene *scene, Error *error);
+
+/* Whatever the result, bs_records_close must follow. */
+bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error);
+
+bool bs_records_add_row(const Records *records, const Entry *entry, Error *error);
+bool bs_records_add_frame(const Records *records, Simulation *simulation, double time,
+                          Error *error);
+
+/* Puts every file in place, once the audio has been written. */
+bool bs_records_commit(const Records *records, Error *error);
+
+/* Drops whatever was not committed. */
+void bs_records_close(Records *records);
+
+#endif

@@ -1,0 +1,122 @@
+#include "job/render.h"
+
+#include "audio/sound_file.h"
+
+/* Each attempt halves the step. The last is kept, with a warning, unless it is far out. */
+enum { ATTEMPTS = 4 };
+static const double good_balance = 1e-3;
+static const double bearable_balance = 2e-2;
+
+Method bs_render_method(const Scene *scene, const RenderOptions *options)
+{
+    return (Method){.timing = bs_step_plan(&scene->score, &scene->limits, scene->preset.render.cfl),
+                    .kernels = options->kernels};
+}
+
+static bool attempt(Attempt *run, const RenderOptions *options, Records *records, Render *render,
+                    Error *error)
+{
+    const Scene *scene = run->scene;
+    bs_render_free(render);
+    bs_records_close(records);
+    if (!bs_records_open(records, &options->paths, scene, error)) {
+        return false;
+    }
+    render->take =
+        bs_take_create(scene->score.probe_count, scene->sample_rate, scene->oversampling, error);
+    render->simulation =
+        render->take ? bs_simulation_create(&scene->body, &scene->score, &render->method, error)
+                     : NULL;
+    if (!render->simulation) {
+        return false;
+    }
+    run->simulation = render->simulation;
+    run->take = render->take;
+    const unsigned long mode = bs_denormals_flush();
+    const bool ok = bs_attempt_run(run, error);
+    bs_denormals_restore(mode);
+    return ok;
+}
+
+static bool simulate(Scene *scene, const RenderOptions *options, Records *records, Render *render,
+                     Error *error)
+{
+    render->method = bs_render_method(scene, options);
+    const double first_dt = render->method.timing.dt;
+    for (int tries = 1;; tries++) {
+        Attempt run = {.scene = scene,
+                       .records = records,
+                       .observer = options->observer,
+                       .balance_limit = tries < ATTEMPTS ? good_balance : bearable_balance};
+        if (attempt(&run, options, records, render, error)) {
+            if (run.cut_off) {
+                bs_warn(&scene->warnings,
+                        "the sound had not fallen 80 dB after %.4g s and was cut off; set "
+                        "render.duration, or add damping",
+                        (double)render->take->frames / scene->sample_rate);
+            }
+            break;
+        }
+        if (!run.diverged || tries == ATTEMPTS) {
+            return false;
+        }
+        render->method.timing = bs_step_refine(render->method.timing);
+    }
+    if (render->method.timing.dt < first_dt) {
+        bs_warn(&scene->warnings,
+                "the energy balance did not hold, so the render was redone at a finer step; a "
+                "smaller render.cfl, %.2g, saves the lost time",
+                scene->limits.stable_rate * render->method.timing.dt);
+    }
+    return true;
+}
+
+static void warn_of_ledger(Scene *scene, const Ledger *ledger)
+{
+    const Entry *worst = &ledger->most_stretched;
+    const double limit = scene->system.parts[0].strain_limit;
+    if (worst->max_stretch > limit) {
+        const Vec3 place = scene->system.nodes[worst->stretched_node].position;
+        bs_warn(
+            &scene->warnings,
+            "the stretch reaches %.3g%% at %.4g s near [%.3g, %.3g, %.3g] m, past the %.3g%% that "
+            "the material could bear; a real one would yield or break",
+            100.0 * worst->max_stretch, worst->time, place.x, place.y, place.z, 100.0 * limit);
+    }
+    if (bs_ledger_error(ledger) > good_balance) {
+        bs_warn(&scene->warnings,
+                "the energy balance is off by %.2g of the peak energy; use a smaller render.cfl or "
+                "a softer stroke",
+                bs_ledger_error(ledger));
+    }
+}
+
+bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error *error)
+{
+    *render = (Render){0};
+    const char *audio = options->paths.audio;
+    Mastering mastering = options->mastering;
+    mastering.seed = scene->preset.render.seed;
+    Records records = {0};
+    const bool ok =
+        (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.probe_count,
+                                       scene->sample_rate, error)) &&
+        bs_records_check(&options->paths, scene, error) &&
+        simulate(scene, options, &records, render, error) &&
+        bs_take_master(render->take, &mastering, &render->gain_db, &scene->warnings, error) &&
+        (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error)) &&
+        bs_records_commit(&records, error);
+    bs_records_close(&records);
+    if (ok) {
+        warn_of_ledger(scene, bs_simulation_ledger(render->simulation));
+    }
+    return ok;
+}
+
+void bs_render_free(Render *render)
+{
+    bs_simulation_destroy(render->simulation);
+    bs_take_destroy(render->take);
+    render->simulation = NULL;
+    render->take = NULL;
+}

@@ -1,0 +1,31 @@
+/* One render, from a scene to its files. */
+#ifndef BS_JOB_RENDER_H
+#define BS_JOB_RENDER_H
+
+#include "audio/level.h"
+#include "job/attempt.h"
+
+typedef struct {
+    OutputPaths paths;
+    Mastering mastering;
+    const Kernels *kernels; /* NULL for the reference */
+    size_t threads;         /* 0 to choose */
+    Observer observer;
+} RenderOptions;
+
+typedef struct {
+    Method method;
+    Simulation *simulation; /* as it ended */
+    Take *take;             /* as it was written */
+    double gain_db;
+} Render;
+
+/* The method that a render tries first. */
+Method bs_render_method(const Scene *scene, const RenderOptions *options);
+
+/* A run whose ledger does not hold is redone at a finer step. No file is touched unless all are
+ * complete. Warnings go to the scene. Whatever the result, bs_render_free must follow. */
+bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error *error);
+void bs_render_free(Render *render);
+
+#endif

@@ -1,0 +1,13 @@
+/* Turns a preset's events and pickups into a score for its body. */
+#ifndef BS_JOB_SCORING_H
+#define BS_JOB_SCORING_H
+
+#include "preset/preset.h"
+#include "solver/body.h"
+#include "solver/score.h"
+
+/* The preset must have all its defaults. The score lives in `arena`. */
+bool bs_score_create(Score *score, const Preset *preset, const Body *body, double tick_rate,
+                     Arena *arena, Warnings *warnings, Error *error);
+
+#endif

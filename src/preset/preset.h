@@ -1,0 +1,58 @@
+/* A preset as checked specs. Keys left out hold their kind's blank value; see base/param.h. */
+#ifndef BS_PRESET_PRESET_H
+#define BS_PRESET_PRESET_H
+
+#include "instruments/instrument.h"
+#include "model/mallet.h"
+
+enum { BS_MAX_SECONDS = 3600, BS_MAX_PICKUPS = 256 };
+
+/* Each type of event uses some of these. */
+typedef struct {
+    double time;
+    Place at;
+    Vec3 direction;
+    double speed, angle, heading, hold;
+    Mallet mallet;
+    double amplitude, width;
+    double peak, duration;
+    List displacement, velocity; /* of Vec3 */
+    size_t mode;
+} EventSpec;
+
+typedef enum { BS_DISPLACEMENT, BS_VELOCITY, BS_ACCELERATION, BS_FORCE } Quantity;
+
+typedef struct {
+    const char *name;
+    double gain; /* dB */
+    Place at;
+    Quantity quantity;
+    Vec3 direction, position;
+    Flag baffle;
+} PickupSpec;
+
+typedef enum { BS_ENGINE_AUTO, BS_ENGINE_LEAPFROG, BS_ENGINE_MODAL } EngineChoice;
+
+typedef struct {
+    double duration, sample_rate, cfl, frame_rate;
+    Quality quality;
+    EngineChoice engine;
+    size_t seed;
+} RenderSpec;
+
+typedef struct {
+    size_t version;
+    const char *name, *description;
+    Tagged instrument;
+    List play;    /* of Tagged, each an EventSpec */
+    List pickups; /* of Tagged, each a PickupSpec */
+    RenderSpec render;
+} Preset;
+
+/* The whole tree of keys, and the types that `play` and `pickups` hold. */
+extern const Param bs_preset_param;
+extern const Param bs_strike_event, bs_pluck_event, bs_force_event, bs_initial_event;
+extern const Param bs_contact_pickup, bs_mallet_pickup, bs_microphone_pickup;
+extern const Choice bs_quality_names[], bs_engine_names[];
+
+#endif
