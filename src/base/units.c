@@ -178,6 +178,21 @@ const char *bs_units_symbol(Unit unit)
     return dimensions[unit].symbol;
 }
 
+size_t bs_units_count(void)
+{
+    return BS_COUNT_OF(dimensions);
+}
+
+const char *bs_units_measure(Unit unit)
+{
+    return dimensions[unit].measures;
+}
+
+const char *bs_units_spellings(Unit unit)
+{
+    return dimensions[unit].advice;
+}
+
 /* A number as written, so that its exponent can change before it is rounded. */
 typedef struct {
     bool negative;

@@ -9,6 +9,12 @@ enum { BS_NUMBER_TEXT_SIZE = 32 };
 /* The unit of a bare number, such as "N/m"; "" for BS_PLAIN. */
 const char *bs_units_symbol(Unit unit);
 
+/* What a unit measures, such as "length", and its usual spellings: "m, cm, mm, um, in or ft".
+ * Units are numbered from 0 to one less than bs_units_count(). */
+size_t bs_units_count(void);
+const char *bs_units_measure(Unit unit);
+const char *bs_units_spellings(Unit unit);
+
 /* Reads a decimal number with an optional unit, or for BS_PITCH a note, as a finite value in
  * `unit`. A metric prefix moves the decimal point, so it adds no rounding. Letter case is free
  * unless it leaves milli and mega in doubt. On failure `error` holds the cause alone, for the

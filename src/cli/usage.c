@@ -1,16 +1,14 @@
 #include "cli/usage.h"
 
-#include "base/json_writer.h"
-
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, HELP_COLUMN = 26 };
+enum { HELP_COLUMN = 26 };
 
 void bs_print_wrapped(const char *text, int column, int indent)
 {
     for (bool first = true; *text; first = false) {
         const int length = (int)strcspn(text, " ");
-        if (!first && column + 1 + length > PAGE_WIDTH) {
+        if (!first && column + 1 + length > BS_PAGE_WIDTH) {
             printf("\n%*s", indent, "");
             column = indent;
         } else if (!first) {
@@ -34,9 +32,9 @@ static void print_entry(const char *name, const char *value, const char *help)
     bs_print_wrapped(help, HELP_COLUMN, HELP_COLUMN);
 }
 
-static void write_command(JsonWriter *json, const Command *command)
+void bs_usage_write_command(JsonWriter *json, const char *key, const Command *command)
 {
-    bs_json_begin_object(json, NULL);
+    bs_json_begin_object(json, key);
     bs_json_write_string(json, "name", command->name);
     bs_json_write_string(json, "operands", command->operands);
     bs_json_write_string(json, "summary", command->summary);
@@ -55,24 +53,25 @@ static void write_command(JsonWriter *json, const Command *command)
     bs_json_end_object(json);
 }
 
-static void write_overview(JsonWriter *json)
+void bs_usage_write_commands(JsonWriter *json)
 {
-    bs_json_begin_object(json, NULL);
     bs_json_begin_array(json, "commands");
     for (const Command *const *command = bs_commands; *command; command++) {
-        write_command(json, *command);
+        bs_usage_write_command(json, NULL, *command);
     }
     bs_json_end_array(json);
-    bs_json_end_object(json);
 }
 
 void bs_usage_print_overview(bool as_json)
 {
     if (as_json) {
-        write_overview(&(JsonWriter){.stream = stdout});
+        JsonWriter json = {.stream = stdout};
+        bs_json_begin_object(&json, NULL);
+        bs_usage_write_commands(&json);
+        bs_json_end_object(&json);
         return;
     }
-    puts("beadsynth makes the sound of an instrument by simulating it as beads and springs.\n\n"
+    puts("beadsynth makes an instrument's sound by simulating it as beads and springs.\n\n"
          "Usage: beadsynth COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:");
     for (const Command *const *command = bs_commands; *command; command++) {
         print_entry((*command)->name, (*command)->operands, (*command)->summary);
@@ -87,7 +86,7 @@ void bs_usage_print_overview(bool as_json)
 void bs_usage_print_command(const Command *command, bool as_json)
 {
     if (as_json) {
-        write_command(&(JsonWriter){.stream = stdout}, command);
+        bs_usage_write_command(&(JsonWriter){.stream = stdout}, NULL, command);
         return;
     }
     printf("Usage: beadsynth %s%s%s [OPTIONS]\n\n", command->name, command->operands ? " " : "",

@@ -12,4 +12,13 @@
         ck_assert_msg(strstr(whole_text, part), "\"%s\" is not in \"%.2000s\"", part, whole_text); \
     } while (0)
 
+static inline void assert_fits_80_columns(const char *text)
+{
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        ck_assert_msg(length <= 80, "too wide: %.*s", (int)length, text);
+        text += length + (text[length] != '\0');
+    }
+}
+
 #endif
