@@ -109,6 +109,53 @@ static Habits habits(const void *spec)
                     .microphones = true};
 }
 
+/* Mostly vertical, and nearly level across the width: the mean square of the slope across, times
+ * the width squared, is 12 times that of the height in torsion, and close to 0 in bending. */
+static bool bends_vertically(const void *spec, const BeadSystem *system, const Vec3 *shape)
+{
+    const double width = ((const BarSpec *)spec)->width;
+    double whole = 0.0;
+    double vertical = 0.0;
+    double tilted = 0.0;
+    for (const Triangle *t = system->triangles; t < system->triangles + system->triangle_count;
+         t++) {
+        const double area = bs_triangle_area(system, t->corners).z;
+        double slope = 0.0;
+        for (size_t c = 0; c < 3; c++) {
+            const Vec3 moved = shape[t->corners[c]];
+            const double run = system->nodes[t->corners[(c + 2) % 3]].position.x -
+                               system->nodes[t->corners[(c + 1) % 3]].position.x;
+            slope += moved.z * run / (2.0 * area);
+            whole += area * bs_dot(moved, moved) / 3.0;
+            vertical += area * moved.z * moved.z / 3.0;
+        }
+        tilted += area * pow(slope * width, 2);
+    }
+    return vertical > 0.5 * whole && tilted < 5.0 * vertical;
+}
+
+/* The knobs are the logarithms of the share of the thickness left in the middle, of the share of
+ * the length that is cut, and of the power of the arch's curve. */
+static void cut_arch(void *spec, const double *knobs, Arena *arena)
+{
+    enum { POINTS = 25 };
+    BarSpec *bar = spec;
+    Cut *cuts = BS_NEW(arena, Cut, POINTS);
+    for (size_t i = 0; cuts && i < POINTS; i++) {
+        const double along = 2.0 * (double)i / (POINTS - 1) - 1.0;
+        const double left = exp(knobs[0]) + (1.0 - exp(knobs[0])) * pow(fabs(along), exp(knobs[2]));
+        cuts[i] = (Cut){bs_round_digits(0.5 + 0.5 * along * exp(knobs[1]), 6),
+                        bs_round_digits(left * bar->thickness, 6)};
+    }
+    bar->undercut = (List){cuts, cuts ? POINTS : 0};
+}
+
+static const Shaper arch = {.key = "undercut",
+                            .first = {-0.8, -0.6, 1.0},
+                            .low = {-2.5, -2.5, -0.5},
+                            .high = {0.5, -0.02, 2.5},
+                            .apply = cut_arch};
+
 const Instrument bs_bar = {
     .param = {.key = "bar",
               .kind = BS_OBJECT,
@@ -121,6 +168,7 @@ const Instrument bs_bar = {
     .build = build,
     .locate = locate,
     .habits = habits,
+    .tuner = {.by = "length", .guess = 0.3, .counts = bends_vertically, .shaper = &arch},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -1,8 +1,5 @@
 #include "instruments/body.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 const Choice bs_edge_names[] = {
     {"free", NULL, "Not held."},
     {"pinned", NULL, "Held in place, free to tilt."},
@@ -33,6 +30,24 @@ static const Param support_params[] = {
     {0},
 };
 
+static const Param partial_item = {.key = "ratio", .kind = BS_NUMBER, .min = 1, .max = 100};
+
+static const Param tune_params[] = {
+    {BS_QUANTITY(TuneSpec, note, BS_PITCH, 1, 20000), .help = "The pitch, at small amplitude."},
+    {BS_KEY(TuneSpec, mode, BS_COUNT), .min = 1, .max = 200,
+     .help = "Which mode is tuned (1), counting distinct frequencies, and on a bar vertical "
+             "bending only."},
+    {BS_QUANTITY(TuneSpec, ratio, BS_PLAIN, 0.01, 100),
+     .help = "That mode sounds at this times the note (1)."},
+    {BS_KEY(TuneSpec, by, BS_TEXT),
+     .help = "The key to solve for, or size, which scales every length. By default tension for "
+             "strings and membranes, length for bars, and otherwise size."},
+    {BS_LIST_OF(TuneSpec, partials, double, &partial_item, 1, BS_MAX_KNOBS + 1),
+     .help = "Ratios for a bar's first overtones, such as [1, 4, 10]; its undercut is shaped to "
+             "give them."},
+    {0},
+};
+
 const Param bs_body_params[] = {
     BS_MATERIAL_PARAM(BodySpec),
     {BS_KEY(BodySpec, damping, BS_EITHER), .members = bs_damping_params,
@@ -41,16 +56,13 @@ const Param bs_body_params[] = {
      .help = "The usual distance between beads; the default follows render.quality."},
     {BS_KEY(BodySpec, support, BS_EITHER), .members = support_params,
      .help = "What holds a body with free edges; soft by default."},
+    {BS_KEY(BodySpec, tune, BS_OBJECT), .members = tune_params, .shorthand = "note",
+     .help = "A pitch, which a physical parameter is then solved for."},
     {0},
 };
 
 /* Defaults are kept short, so that `show` prints what a person would write. */
-static double to_three_digits(double value)
-{
-    char text[32];
-    snprintf(text, sizeof(text), "%.2e", value);
-    return strtod(text, NULL);
-}
+enum { DEFAULT_DIGITS = 3 };
 
 bool bs_body_complete_material(BodySpec *body, const char *usual, Error *error)
 {
@@ -70,7 +82,7 @@ static bool suit_damping(BodySpec *body, Losses losses, Arena *arena, Error *err
         const double elastic_share = hz * hz / (hz * hz + losses.stiff_hz * losses.stiff_hz);
         const double rate = losses.mounting + losses.air * hz +
                             M_PI * body->material.loss_factor * hz * elastic_share;
-        points[i] = (DecayPoint){hz, to_three_digits(BS_T60_NEPERS / rate)};
+        points[i] = (DecayPoint){hz, bs_round_digits(BS_T60_NEPERS / rate, DEFAULT_DIGITS)};
     }
     body->damping.law.t60 = (List){points, BS_COUNT_OF(frequencies)};
     return bs_arena_ok(arena, error);
@@ -79,7 +91,7 @@ static bool suit_damping(BodySpec *body, Losses losses, Arena *arena, Error *err
 bool bs_body_complete(BodySpec *body, double spacing, bool floats, Losses losses, Arena *arena,
                       Error *error)
 {
-    bs_default(&body->spacing, to_three_digits(spacing));
+    bs_default(&body->spacing, bs_round_digits(spacing, DEFAULT_DIGITS));
     if (floats && body->support.kind == BS_UNSET && !body->support.mounts.items) {
         body->support.kind = BS_SOFT_SUPPORT;
     }

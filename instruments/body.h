@@ -19,10 +19,21 @@ typedef struct {
 } SupportSpec;
 
 typedef struct {
+    double note, ratio;
+    size_t mode;
+    const char *by;
+    List partials; /* of double */
+} TuneSpec;
+
+/* As if the key had been left out. */
+#define BS_NO_TUNE ((TuneSpec){.note = NAN, .ratio = NAN, .mode = BS_NONE})
+
+typedef struct {
     Material material;
     DampingSpec damping;
     double spacing;
     SupportSpec support;
+    TuneSpec tune;
 } BodySpec;
 
 extern const Param bs_body_params[];

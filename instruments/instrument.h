@@ -19,6 +19,24 @@ typedef struct {
     bool microphones;   /* whether a pair of them is better than that pickup */
 } Habits;
 
+enum { BS_MAX_KNOBS = 3 };
+
+/* How an instrument's overtones can be moved: a few numbers that decide one of its keys. */
+typedef struct {
+    const char *key;
+    double first[BS_MAX_KNOBS], low[BS_MAX_KNOBS], high[BS_MAX_KNOBS];
+    void (*apply)(void *spec, const double *knobs, Arena *arena);
+} Shaper;
+
+/* How an instrument is tuned. */
+typedef struct {
+    const char *by; /* the key that is usually solved for; NULL for the size */
+    double guess;   /* where to start if that was left out */
+    /* Whether tuning counts a mode of this shape; NULL if it counts all. */
+    bool (*counts)(const void *spec, const BeadSystem *system, const Vec3 *shape);
+    const Shaper *shaper; /* or NULL */
+} Tuner;
+
 typedef struct {
     Param param; /* first, so that a Tagged's `type` is also its Instrument */
 
@@ -34,6 +52,7 @@ typedef struct {
                    Patch *patch, Arena *arena, Error *error);
 
     Habits (*habits)(const void *spec);
+    Tuner tuner;
 
     size_t damping_offset; /* of the DampingSpec in its spec */
     bool has_body;         /* whether its spec starts with a BodySpec */

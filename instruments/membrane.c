@@ -70,6 +70,7 @@ const Instrument bs_membrane = {
     .build = build,
     .locate = locate,
     .habits = habits,
+    .tuner = {.by = "tension", .guess = 2000.0},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -18,4 +18,14 @@ void dsyev_(const char *job, const char *triangle, const int *order, double *mat
             const int *stride, double *values, double *work, const int *work_size, int *info,
             size_t job_length, size_t triangle_length);
 
+/* The same by divide and conquer, which is faster on a large matrix. */
+void dsyevd_(const char *job, const char *triangle, const int *order, double *matrix,
+             const int *stride, double *values, double *work, const int *work_size, int *indices,
+             const int *index_size, int *info, size_t job_length, size_t triangle_length);
+
+/* y = alpha * matrix * x + beta * y, or with the matrix transposed. */
+void dgemv_(const char *transpose, const int *rows, const int *columns, const double *alpha,
+            const double *matrix, const int *stride, const double *x, const int *x_step,
+            const double *beta, double *y, const int *y_step, size_t transpose_length);
+
 #endif

@@ -5,6 +5,8 @@
 #include "base/param.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The start of a Param whose key is the name of the field that holds it. */
@@ -29,6 +31,14 @@ static inline void bs_default(double *number, double value)
     if (isnan(*number)) {
         *number = value;
     }
+}
+
+/* The number that a preset would hold if `value` were written with so many significant digits. */
+static inline double bs_round_digits(double value, int digits)
+{
+    char text[40];
+    snprintf(text, sizeof(text), "%.*e", digits - 1, value);
+    return strtod(text, NULL);
 }
 
 /* The index of the choice with exactly this name, or BS_UNSET. */

@@ -1,5 +1,7 @@
 #include "cli/preset_options.h"
 
+#include "base/units.h"
+
 #include <stdio.h>
 
 const Option bs_preset_options[] = {
@@ -12,6 +14,9 @@ const Option bs_preset_options[] = {
     {.name = "--rate", .value = "HZ", .help = "Set render.sample_rate."},
     {.name = "--quality", .value = "NAME", .help = "Set render.quality: draft, normal or high."},
     {.name = "--engine", .value = "NAME", .help = "Set render.engine: auto, leapfrog or modal."},
+    {.name = "--note",
+     .value = "PITCH",
+     .help = "Retune it to a note or a frequency, as in F#3 or 440."},
     {0},
 };
 
@@ -22,6 +27,14 @@ static const char *const shortcuts[][2] = {
     {"--quality", "render.quality"},
     {"--engine", "render.engine"},
 };
+
+static bool read_note(const Arguments *arguments, double *hz, Error *error)
+{
+    const char *text = bs_option_text(arguments, "--note");
+    return !text || (bs_units_parse(text, BS_PITCH, hz, error) && *hz >= 1.0 && *hz <= 20000.0) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "--note is %s; expected a note such as F#3, or 1 to 20000 Hz", text);
+}
 
 Scene *bs_cli_scene(const Arguments *arguments, Error *error)
 {
@@ -39,7 +52,9 @@ Scene *bs_cli_scene(const Arguments *arguments, Error *error)
             sets[source.set_count++] = set;
         }
     }
-    Scene *scene = bs_arena_ok(&arena, error) ? bs_scene_create(&source, error) : NULL;
+    Scene *scene = bs_arena_ok(&arena, error) && read_note(arguments, &source.note, error)
+                       ? bs_scene_create(&source, error)
+                       : NULL;
     bs_arena_free(&arena);
     return scene;
 }
@@ -60,6 +75,34 @@ void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings)
     bs_json_end_array(json);
 }
 
+void bs_cli_print_tuning(const Scene *scene)
+{
+    const Tuning *tuning = &scene->tuning;
+    if (tuning->by) {
+        printf("  tuned      to %.6g Hz by %s %.6g%s%s\n", tuning->hz, tuning->by, tuning->value,
+               *tuning->unit ? " " : "", tuning->unit);
+    }
+    for (size_t p = 0; p < tuning->partial_count; p++) {
+        printf("%s%.4g%s", p == 0 ? "  partials   1 : " : " : ", tuning->partials[p],
+               p + 1 == tuning->partial_count ? "\n" : "");
+    }
+}
+
+void bs_cli_write_tuning(JsonWriter *json, const Scene *scene)
+{
+    const Tuning *tuning = &scene->tuning;
+    if (!tuning->by && tuning->partial_count == 0) {
+        bs_json_write_null(json, "tune");
+        return;
+    }
+    bs_json_begin_object(json, "tune");
+    bs_json_write_string(json, "by", tuning->by);
+    bs_json_write_number(json, "value", tuning->by ? tuning->value : (double)NAN);
+    bs_json_write_number(json, "hz", tuning->hz);
+    bs_json_write_numbers(json, "partials", tuning->partials, tuning->partial_count);
+    bs_json_end_object(json);
+}
+
 static size_t steps_per_sample(const Scene *scene, const Method *method)
 {
     return (size_t)round(1.0 / (method->timing.dt * scene->sample_rate));
@@ -76,6 +119,7 @@ void bs_cli_print_scene(const Scene *scene, const Method *method)
     printf("  body       %s of %zu beads, %zu springs and %zu hinges\n",
            scene->preset.instrument.type->key, bs_system_beads(system),
            system->spring_count + system->edge_count, bs_system_hinges(system));
+    bs_cli_print_tuning(scene);
     printf("  bandwidth  %.0f Hz, with modes up to %.0f Hz\n", bs_scene_bandwidth(scene),
            bs_scene_cutoff(scene));
     printf("  step       %.4g us, %zu to a sample, on the %s kernel\n", 1e6 * method->timing.dt,
@@ -95,7 +139,8 @@ void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *meth
     bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
     bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));
     bs_json_write_string(json, "kernel", kernel_name(method));
-    bs_json_write_count(json, "threads", 1);
+    bs_json_write_count(json, "threads", method->threads);
+    bs_cli_write_tuning(json, scene);
     bs_json_write_count(json, "sample_rate", scene->sample_rate);
     bs_json_write_count(json, "channels", scene->score.probe_count);
 }

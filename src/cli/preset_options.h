@@ -19,4 +19,8 @@ void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings);
 void bs_cli_print_scene(const Scene *scene, const Method *method);
 void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *method);
 
+/* What tuning found, if there was any. */
+void bs_cli_print_tuning(const Scene *scene);
+void bs_cli_write_tuning(JsonWriter *json, const Scene *scene);
+
 #endif

@@ -8,15 +8,9 @@ static const double undamped_ring = 5.0;
 
 static bool is_damped(const BeadSystem *system)
 {
-    bool damped = false;
+    bool damped = bs_system_has_dashpots(system);
     for (size_t p = 0; p < system->part_count; p++) {
         damped = damped || !bs_damping_is_none(&system->parts[p].damping);
-    }
-    for (size_t s = 0; s < system->spring_count; s++) {
-        damped = damped || system->springs[s].dashpot > 0.0;
-    }
-    for (size_t s = 0; s < system->support_count; s++) {
-        damped = damped || (!system->supports[s].whole_body && system->supports[s].dashpot > 0.0);
     }
     return damped;
 }

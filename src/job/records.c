@@ -75,8 +75,8 @@ bool bs_records_add_frame(const Records *records, Simulation *simulation, double
     if (!records->frames) {
         return true;
     }
-    bs_simulation_pose(simulation, records->beads, records->mallets);
-    return bs_frames_append(records->frames, time, records->beads, records->mallets, error);
+    return bs_simulation_pose(simulation, records->beads, records->mallets, error) &&
+           bs_frames_append(records->frames, time, records->beads, records->mallets, error);
 }
 
 bool bs_records_commit(const Records *records, Error *error)

@@ -1,16 +1,25 @@
 #include "job/render.h"
 
 #include "audio/sound_file.h"
+#include "job/ending.h"
 
 /* Each attempt halves the step. The last is kept, with a warning, unless it is far out. */
 enum { ATTEMPTS = 4 };
 static const double good_balance = 1e-3;
 static const double bearable_balance = 2e-2;
 
-Method bs_render_method(const Scene *scene, const RenderOptions *options)
+/* The top of the audio band, Hz. */
+static const double hearing = 20000.0;
+
+Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
-    return (Method){.timing = bs_step_plan(&scene->score, &scene->limits, scene->preset.render.cfl),
-                    .kernels = options->kernels};
+    return (Method){.engine = scene->preset.render.engine,
+                    .timing = bs_step_plan(&scene->score, &scene->limits, scene->preset.render.cfl),
+                    .kernels = options->kernels,
+                    .threads = 1,
+                    .cache = &scene->modes,
+                    .top_hz = fmin(hearing, 0.5 * scene->sample_rate),
+                    .duration = bs_ending_expected(scene)};
 }
 
 static bool attempt(Attempt *run, const RenderOptions *options, Records *records, Render *render,
@@ -61,6 +70,7 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
             return false;
         }
         render->method.timing = bs_step_refine(render->method.timing);
+        render->method.refinements++;
     }
     if (render->method.timing.dt < first_dt) {
         bs_warn(&scene->warnings,

@@ -21,7 +21,7 @@ typedef struct {
 } Render;
 
 /* The method that a render tries first. */
-Method bs_render_method(const Scene *scene, const RenderOptions *options);
+Method bs_render_method(Scene *scene, const RenderOptions *options);
 
 /* A run whose ledger does not hold is redone at a finer step. No file is touched unless all are
  * complete. Warnings go to the scene. Whatever the result, bs_render_free must follow. */

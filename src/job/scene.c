@@ -35,12 +35,14 @@ static bool set_rates(Scene *scene, Error *error)
                    "render.sample_rate is %.10g Hz; expected a whole number, such as 48000", rate);
 }
 
-static bool build_body(Scene *scene, Error *error)
+static bool build_body(Scene *scene, double note, Error *error)
 {
     Preset *preset = &scene->preset;
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
-    return instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
+    const TuneRequest request = {instrument, spec, preset->render.quality, note};
+    return bs_tune(&request, &scene->tuning, &scene->arena, &scene->warnings, error) &&
+           instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
            bs_instrument_build(instrument, spec, spec, &scene->system, &scene->warnings, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error);
@@ -51,6 +53,7 @@ static bool limit_step(Scene *scene, Error *error)
     if (!bs_step_limits(&scene->body, &scene->score, &scene->limits, error)) {
         return false;
     }
+    scene->limits.pitch_hz = scene->tuning.highest_hz;
     const double rate =
         fmax(scene->limits.stable_rate / scene->preset.render.cfl, scene->limits.action_rate);
     return rate <= max_step_rate ||
@@ -96,7 +99,7 @@ Scene *bs_scene_create(const Source *source, Error *error)
         return NULL;
     }
     if (read_preset(scene, source, error)) {
-        if (set_rates(scene, error) && build_body(scene, error) &&
+        if (set_rates(scene, error) && build_body(scene, source->note, error) &&
             bs_score_create(&scene->score, &scene->preset, &scene->body,
                             (double)scene->sample_rate * scene->oversampling, &scene->arena,
                             &scene->warnings, error) &&
@@ -113,6 +116,7 @@ Scene *bs_scene_create(const Source *source, Error *error)
 void bs_scene_destroy(Scene *scene)
 {
     if (scene) {
+        bs_arena_free(&scene->modes.modes.arena);
         bs_arena_free(&scene->system.arena);
         bs_arena_free(&scene->arena);
         free(scene);

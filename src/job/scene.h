@@ -4,12 +4,14 @@
 
 #include "preset/preset.h"
 #include "solver/step_plan.h"
+#include "tune/tune.h"
 
 typedef struct {
     const char *name;        /* a file, "-", or a shipped preset's name */
     const char *text;        /* if not NULL, the preset itself, and `name` is only for messages */
     const char *const *sets; /* "path=value" */
     size_t set_count;
+    double note; /* Hz to retune it to, or 0 */
 } Source;
 
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
     Body body;
     Score score;
     StepLimits limits;
+    Tuning tuning;
+    ModeCache modes;
     unsigned sample_rate, oversampling;
     Warnings warnings;
 } Scene;

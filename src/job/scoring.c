@@ -13,6 +13,7 @@ typedef struct {
     Warnings *warnings;
     Error *error;
     char path[48]; /* of the event or pickup in hand */
+    Modes modes;   /* as many as events start from */
 } Scoring;
 
 static bool locate(const Scoring *scoring, const Place *place, double radius, Patch *patch)
@@ -73,6 +74,7 @@ static void aim_strike(const Scoring *scoring, const EventSpec *event, const Pat
     }
     action->place = bs_scale(total > 0.0 ? 1.0 / total : 0.0, action->place);
     action->kind = BS_STRIKE;
+    action->energy = 0.5 * event->mallet.mass * event->speed * event->speed;
     action->mallet = event->mallet;
     action->hold = event->hold;
     action->number = scoring->score->strike_count++;
@@ -160,16 +162,78 @@ static bool spread_field(const Scoring *scoring, const char *key, List given, co
     return true;
 }
 
+/* The mode's shape, with its largest displacement `amplitude` long and mostly positive. */
+static bool shape_mode(const Scoring *scoring, const EventSpec *event, Action *action)
+{
+    const BeadSystem *system = scoring->body->system;
+    const Mode *mode = bs_modes_numbered(&scoring->modes, event->mode);
+    if (!mode) {
+        return BS_FAIL(scoring->error, BS_BAD_INPUT,
+                       "%s.mode is %zu, and the body has fewer modes; see beadsynth modes",
+                       scoring->path, event->mode);
+    }
+    Vec3 largest = {0};
+    for (size_t i = 0; i < system->node_count; i++) {
+        largest = bs_length(mode->shape[i]) > bs_length(largest) ? mode->shape[i] : largest;
+    }
+    Vec3 *field = BS_NEW(scoring->arena, Vec3, system->node_count);
+    if (field) {
+        const double size = copysign(bs_length(largest), largest.x + largest.y + largest.z);
+        bs_mode_add(mode, system, event->amplitude / size, field);
+    }
+    action->displacement = field;
+    return bs_arena_ok(scoring->arena, scoring->error);
+}
+
 static bool score_initial(const Scoring *scoring, const EventSpec *event, Action *action)
 {
     action->kind = BS_JUMP;
-    if (!event->displacement.items && !event->velocity.items) {
+    const bool fields = event->displacement.items || event->velocity.items;
+    const bool modal = event->mode != BS_NONE;
+    if (fields == modal || modal == isnan(event->amplitude)) {
         return BS_FAIL(scoring->error, BS_BAD_INPUT,
-                       "%s sets nothing; expected displacement, velocity, or mode and amplitude",
-                       scoring->path);
+                       "%s%s; expected displacement or velocity, or else mode and amplitude",
+                       scoring->path,
+                       fields  ? " has keys of both kinds"
+                       : modal ? ".amplitude is missing"
+                               : ".mode is missing");
     }
-    return spread_field(scoring, "displacement", event->displacement, &action->displacement) &&
-           spread_field(scoring, "velocity", event->velocity, &action->speeds);
+    return modal ? shape_mode(scoring, event, action)
+                 : spread_field(scoring, "displacement", event->displacement,
+                                &action->displacement) &&
+                       spread_field(scoring, "velocity", event->velocity, &action->speeds);
+}
+
+static bool weigh_jump(const Scoring *scoring, Action *action)
+{
+    const Body *body = scoring->body;
+    Arena scratch = {0};
+    Vec3 *moved = bs_arena_copy(&scratch, body->settled, body->system->node_count, 0, sizeof(Vec3));
+    for (size_t i = 0; moved && i < body->system->node_count; i++) {
+        moved[i] = action->displacement ? bs_add(moved[i], action->displacement[i]) : moved[i];
+        if (action->speeds) {
+            action->energy +=
+                0.5 * body->system->nodes[i].mass * bs_dot(action->speeds[i], action->speeds[i]);
+        }
+    }
+    action->energy += moved ? bs_body_energy(body, moved, NULL) : 0.0;
+    const bool ok = bs_arena_ok(&scratch, scoring->error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+static bool find_starting_modes(Scoring *scoring)
+{
+    size_t highest = 0;
+    for (size_t e = 0; e < scoring->preset->play.count; e++) {
+        const Tagged *tagged = (const Tagged *)scoring->preset->play.items + e;
+        const size_t mode = ((const EventSpec *)tagged->spec)->mode;
+        if (tagged->type == &bs_initial_event && mode != BS_NONE && mode > highest) {
+            highest = mode;
+        }
+    }
+    return highest == 0 ||
+           bs_modes_find(scoring->body, highest, HUGE_VAL, &scoring->modes, scoring->error);
 }
 
 static bool score_contact(const Scoring *scoring, const PickupSpec *pickup, Probe *probe)
@@ -234,8 +298,8 @@ bool bs_score_create(Score *score, const Preset *preset, const Body *body, doubl
                      .action_count = preset->play.count,
                      .probe_count = preset->pickups.count,
                      .tick_rate = tick_rate};
-    Scoring scoring = {score, preset, body, arena, warnings, error, ""};
-    bool ok = bs_arena_ok(arena, error);
+    Scoring scoring = {score, preset, body, arena, warnings, error, "", {.count = 0}};
+    bool ok = bs_arena_ok(arena, error) && find_starting_modes(&scoring);
     for (size_t e = 0; ok && e < preset->play.count; e++) {
         const Tagged *tagged = (const Tagged *)preset->play.items + e;
         Action *action = &score->actions[e];
@@ -243,8 +307,9 @@ bool bs_score_create(Score *score, const Preset *preset, const Body *body, doubl
         snprintf(scoring.path, sizeof(scoring.path), "play.%zu", e);
         ok = (tagged->type == &bs_initial_event ? score_initial(&scoring, tagged->spec, action)
                                                 : score_touch(&scoring, tagged, action)) &&
-             bs_arena_ok(arena, error);
+             bs_arena_ok(arena, error) && (action->kind != BS_JUMP || weigh_jump(&scoring, action));
     }
+    bs_arena_free(&scoring.modes.arena);
     for (size_t p = 0; ok && p < preset->pickups.count; p++) {
         snprintf(scoring.path, sizeof(scoring.path), "pickups.%zu", p);
         ok = score_pickup(&scoring, (const Tagged *)preset->pickups.items + p, &score->probes[p]) &&

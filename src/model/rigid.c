@@ -48,13 +48,29 @@ RigidMotions bs_rigid_motions(const BeadSystem *system, const Part *part)
     return motions;
 }
 
-bool bs_part_floats(const BeadSystem *system, const Part *part)
+double bs_rigid_amount(const BeadSystem *system, const Part *part, const RigidMotions *motions,
+                       size_t index, const Vec3 *field)
+{
+    double amount = 0.0;
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        const Node *node = &system->nodes[i];
+        amount += node->mass * bs_dot(field[i], bs_rigid_shape(motions, index, node->position));
+    }
+    return amount;
+}
+
+bool bs_part_is_loose(const BeadSystem *system, const Part *part)
 {
     for (size_t i = part->first; i < part->first + part->count; i++) {
         if (system->nodes[i].kind != BS_FREE) {
             return false;
         }
     }
+    return true;
+}
+
+bool bs_part_floats(const BeadSystem *system, const Part *part)
+{
     for (size_t s = 0; s < system->support_count; s++) {
         const Support *support = &system->supports[s];
         if (!support->whole_body && support->stiffness > 0.0 &&
@@ -62,26 +78,102 @@ bool bs_part_floats(const BeadSystem *system, const Part *part)
             return false;
         }
     }
-    return true;
+    return bs_part_is_loose(system, part);
 }
 
-void bs_rigid_remove(const BeadSystem *system, Vec3 *field)
+/* The rigid motion in a field: it moves the bead at x by shift + turn x (x - centre). */
+typedef struct {
+    const BeadSystem *system;
+    const Part *part;
+    RigidMotions motions;
+    Vec3 shift, turn;
+} Drift;
+
+static Drift drift_of(const BeadSystem *system, const Part *part)
+{
+    const bool floats = bs_part_floats(system, part);
+    return (Drift){.system = system,
+                   .part = part,
+                   .motions = floats ? bs_rigid_motions(system, part) : (RigidMotions){0}};
+}
+
+static void measure_drift(Drift *drift, const Vec3 *field)
+{
+    drift->shift = drift->turn = (Vec3){0};
+    for (size_t m = 0; m < drift->motions.count; m++) {
+        const double amount =
+            bs_rigid_amount(drift->system, drift->part, &drift->motions, m, field);
+        drift->shift = bs_add_scaled(drift->shift, amount, drift->motions.shifts[m]);
+        drift->turn = bs_add_scaled(drift->turn, amount, drift->motions.turns[m]);
+    }
+}
+
+static Vec3 arm_of(const Drift *drift, size_t node)
+{
+    return bs_sub(drift->system->nodes[node].position, drift->motions.centre);
+}
+
+static void add_drift(const Drift *drift, Vec3 shift, Vec3 turn, Vec3 *field)
+{
+    for (size_t i = drift->part->first; i < drift->part->first + drift->part->count; i++) {
+        field[i] = bs_add(field[i], bs_add(shift, bs_cross(turn, arm_of(drift, i))));
+    }
+}
+
+/* Rotates the displaced part about its centre, by Rodrigues' formula without cancellation. */
+static void rotate(const Drift *drift, Vec3 turn, Vec3 *displacement, Vec3 *velocity)
+{
+    const Vec3 axis = bs_unit(turn);
+    const double sine = sin(bs_length(turn));
+    const double versine = 2.0 * pow(sin(bs_length(turn) / 2.0), 2);
+    for (size_t i = drift->part->first; i < drift->part->first + drift->part->count; i++) {
+        Vec3 *const fields[2] = {&displacement[i], velocity ? &velocity[i] : NULL};
+        for (size_t f = 0; f < 2 && fields[f]; f++) {
+            const Vec3 across =
+                bs_cross(axis, f == 0 ? bs_add(arm_of(drift, i), *fields[f]) : *fields[f]);
+            *fields[f] = bs_add_scaled(bs_add_scaled(*fields[f], sine, across), versine,
+                                       bs_cross(axis, across));
+        }
+    }
+}
+
+double bs_rigid_remove(const BeadSystem *system, Vec3 *field)
+{
+    double largest = 0.0;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        Drift drift = drift_of(system, part);
+        measure_drift(&drift, field);
+        add_drift(&drift, bs_scale(-1.0, drift.shift), bs_scale(-1.0, drift.turn), field);
+        largest = fmax(largest, bs_length(drift.turn));
+    }
+    return largest;
+}
+
+void bs_rigid_make_finite(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity)
 {
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        const RigidMotions motions =
-            bs_part_floats(system, part) ? bs_rigid_motions(system, part) : (RigidMotions){0};
-        for (size_t m = 0; m < motions.count; m++) {
-            double amount = 0.0;
-            for (size_t i = part->first; i < part->first + part->count; i++) {
-                const Node *node = &system->nodes[i];
-                amount +=
-                    node->mass * bs_dot(field[i], bs_rigid_shape(&motions, m, node->position));
-            }
-            for (size_t i = part->first; i < part->first + part->count; i++) {
-                const Vec3 shape = bs_rigid_shape(&motions, m, system->nodes[i].position);
-                field[i] = bs_add_scaled(field[i], -amount, shape);
-            }
+        Drift drift = drift_of(system, part);
+        measure_drift(&drift, displacement);
+        add_drift(&drift, bs_scale(-1.0, drift.shift), bs_scale(-1.0, drift.turn), displacement);
+        rotate(&drift, drift.turn, displacement, velocity);
+        add_drift(&drift, drift.shift, (Vec3){0}, displacement);
+    }
+}
+
+void bs_rigid_make_linear(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity)
+{
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        Drift drift = drift_of(system, part);
+        Vec3 shift = {0};
+        Vec3 turn = {0};
+        for (int pass = 0; pass < 4 && drift.motions.count > 0; pass++) {
+            measure_drift(&drift, displacement);
+            add_drift(&drift, bs_scale(-1.0, drift.shift), (Vec3){0}, displacement);
+            rotate(&drift, bs_scale(-1.0, drift.turn), displacement, velocity);
+            shift = bs_add(shift, drift.shift);
+            turn = bs_add(turn, drift.turn);
         }
+        add_drift(&drift, shift, turn, displacement);
     }
 }
 

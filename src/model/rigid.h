@@ -20,11 +20,23 @@ static inline Vec3 bs_rigid_shape(const RigidMotions *motions, size_t index, Vec
                   bs_cross(motions->turns[index], bs_sub(position, motions->centre)));
 }
 
-/* Whether no pin, anchor or local support holds the part. */
+/* How much of one motion a field holds. */
+double bs_rigid_amount(const BeadSystem *system, const Part *part, const RigidMotions *motions,
+                       size_t index, const Vec3 *field);
+
+/* Whether no pin or anchor holds the part, and whether no local support does either. */
+bool bs_part_is_loose(const BeadSystem *system, const Part *part);
 bool bs_part_floats(const BeadSystem *system, const Part *part);
 
-/* Takes the rigid motions of every floating part out of a displacement or velocity field. */
-void bs_rigid_remove(const BeadSystem *system, Vec3 *field);
+/* Takes the rigid motions of every floating part out of a displacement or velocity field. Returns
+ * the largest turn among them. */
+double bs_rigid_remove(const BeadSystem *system, Vec3 *field);
+
+/* A turn that is linear in its angle, as a mode's is, strains a body by half the angle squared.
+ * These two change a floating part's state between that form and a true rotation, for turns well
+ * under a radian. `velocity` may be NULL. */
+void bs_rigid_make_finite(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity);
+void bs_rigid_make_linear(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity);
 
 /* Holds each rigid motion of the part at a few hertz, damped. The ports are weighted by mass, so
  * they are blind to every vibration and move no pitch. */

@@ -3,7 +3,7 @@
 #define BS_PRESET_PRESET_H
 
 #include "instruments/instrument.h"
-#include "model/mallet.h"
+#include "solver/method.h"
 
 enum { BS_MAX_SECONDS = 3600, BS_MAX_PICKUPS = 256 };
 
@@ -30,8 +30,6 @@ typedef struct {
     Vec3 direction, position;
     Flag baffle;
 } PickupSpec;
-
-typedef enum { BS_ENGINE_AUTO, BS_ENGINE_LEAPFROG, BS_ENGINE_MODAL } EngineChoice;
 
 typedef struct {
     double duration, sample_rate, cfl, frame_rate;

@@ -76,10 +76,9 @@ static bool newton_solve(Newton *newton, const Vec3 *at, const Port *port, doubl
     bs_body_energy(newton->body, at, newton->step);
     bs_stiffness_assemble(system, at, &newton->stiffness);
     Factor *factor = bs_factor_create(system, &newton->stiffness, error);
-    bool ok =
-        factor &&
-        bs_factor_shift(factor, -restraint * fmax(bs_factor_scale(factor), 1.0), NULL, error) &&
-        bs_factor_deflect(factor, newton->step, error);
+    bool ok = factor &&
+              bs_factor_shift(factor, -restraint * bs_factor_scale(factor), NULL, error) &&
+              bs_factor_deflect(factor, newton->step, error);
     if (ok && port) {
         memset(newton->response, 0, newton->count * sizeof(Vec3));
         bs_port_push(port, 1.0, newton->response);

@@ -31,6 +31,10 @@ typedef struct {
     /* Writes each probe's signal, BS_TRACK_LATENCY ticks late; zero for BS_PROBE_MALLETS. */
     void (*hear)(Engine *engine, double *frame);
 
+    /* The largest |l - L0| / L0 between beads; `node` receives one end of that link. */
+    double (*max_stretch)(Engine *engine, size_t *node);
+    /* What an audit would find, but for the damping's small part in it. */
+    double (*energy)(Engine *engine);
     /* `velocity` may be NULL, which costs less. */
     void (*get_state)(Engine *engine, Vec3 *displacement, Vec3 *velocity);
     /* Adds to the state, making no click of the jump itself. Either field may be NULL. Returns the

@@ -86,6 +86,7 @@ Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, E
     Factor *factor = calloc(1, sizeof(*factor));
     if (factor) {
         factor->system = system;
+        factor->scale = 1.0;
         cholmod_start(&factor->common);
         factor->common.print = 0;
         /* Only the simplicial L D L' takes a matrix that is not positive definite. */
@@ -121,6 +122,23 @@ size_t bs_factor_size(const Factor *factor)
 double bs_factor_scale(const Factor *factor)
 {
     return factor->scale;
+}
+
+FactorWork bs_factor_work(const Factor *factor)
+{
+    return (FactorWork){factor->common.fl, factor->common.lnz};
+}
+
+void bs_factor_dense(const Factor *factor, double *matrix)
+{
+    const int *starts = factor->matrix->p;
+    memset(matrix, 0, factor->size * factor->size * sizeof(double));
+    for (size_t column = 0; column < factor->size; column++) {
+        for (int k = starts[column]; k < starts[column + 1]; k++) {
+            const size_t row = (size_t)((const int *)factor->matrix->i)[k];
+            matrix[column * factor->size + row] = ((const double *)factor->matrix->x)[k];
+        }
+    }
 }
 
 bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)

@@ -14,8 +14,19 @@ void bs_factor_destroy(Factor *factor);
 /* The length of its vectors: three for each free bead. */
 size_t bs_factor_size(const Factor *factor);
 
-/* The largest diagonal entry of A, which is within a few times of its largest eigenvalue. */
+/* The largest diagonal entry of A, which is within a few times of its largest eigenvalue; at
+ * least 1. */
 double bs_factor_scale(const Factor *factor);
+
+typedef struct {
+    double flops;   /* to factorise */
+    double entries; /* of the factor, each read twice by a solve */
+} FactorWork;
+
+FactorWork bs_factor_work(const Factor *factor);
+
+/* Writes A as a full matrix, of which only the upper triangle is set. */
+void bs_factor_dense(const Factor *factor, double *matrix);
 
 /* Factorises. `below`, if not NULL, receives how many eigenvalues lie under the shift. */
 bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error);

@@ -111,7 +111,7 @@ static double add_kick(Leapfrog *self, double fraction)
 {
     const BeadSystem *system = self->body->system;
     memset(self->kicks, 0, system->node_count * sizeof(Vec3));
-    const double energy = bs_body_energy(self->body, self->displacement, self->kicks);
+    const double potential = bs_body_energy(self->body, self->displacement, self->kicks);
     bs_potential_bending(system, self->displacement, (double)self->ratio - 1.0, self->kicks);
     for (size_t i = 0; i < system->node_count; i++) {
         const Node *node = &system->nodes[i];
@@ -119,7 +119,7 @@ static double add_kick(Leapfrog *self, double fraction)
             bs_scale(node->kind == BS_FREE ? self->base.dt / node->mass : 0.0, self->kicks[i]);
         self->velocity[i] = bs_add_scaled(self->velocity[i], fraction, self->kicks[i]);
     }
-    return energy;
+    return potential;
 }
 
 /* Leapfrog's own form, from the velocity half a kick before (-1) or at the middle (0) of it. */
@@ -148,13 +148,27 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
     }
 }
 
+static double max_stretch(Engine *engine, size_t *node)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
+    return bs_max_stretch(self->body->system, self->displacement, node);
+}
+
+/* Leaves the state at hand, with the velocity at the same instant as the displacement. */
+static double energy(Engine *engine)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
+    const double potential = add_kick(self, 0.5);
+    return potential + kinetic_energy(self, 0.0) + bs_supports_account(&self->supports);
+}
+
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
 {
     Leapfrog *self = (Leapfrog *)engine;
     const BeadSystem *system = self->body->system;
-    self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
-    double before = add_kick(self, 0.5);
-    before += kinetic_energy(self, 0.0) + bs_supports_account(&self->supports);
+    const double before = energy(engine);
     for (size_t i = 0; i < system->node_count; i++) {
         if (displacement) {
             self->displacement[i] = bs_add(self->displacement[i], displacement[i]);
@@ -189,6 +203,8 @@ static const EngineMethods methods = {
     .advance = advance,
     .drift = drift,
     .hear = hear,
+    .max_stretch = max_stretch,
+    .energy = energy,
     .get_state = get_state,
     .jump = jump,
     .destroy = destroy,

@@ -103,7 +103,10 @@ void bs_players_tick(Players *players, Engine *engine, size_t tick, Track *malle
         const bool audited = audit && step == 0;
         const double time = (double)tick / players->score->tick_rate + (double)step * engine->dt;
         engine->methods->begin(engine, audited);
-        bs_track_feed(mallets, push_all(players, engine, time));
+        const double force = push_all(players, engine, time);
+        if (mallets) {
+            bs_track_feed(mallets, force);
+        }
         engine->methods->advance(engine, audited ? engine_audit : NULL);
         retire(players);
         read_taps(players, engine, true);
@@ -115,6 +118,27 @@ void bs_players_tick(Players *players, Engine *engine, size_t tick, Track *malle
             }
         }
     }
+}
+
+void bs_players_rejoin(Players *players, const Engine *engine)
+{
+    for (size_t p = 0; p < players->count; p++) {
+        if (players->playing[p].base.grip) {
+            bs_striker_meet(&players->playing[p].striker, engine);
+        }
+    }
+    read_taps(players, engine, false);
+}
+
+bool bs_players_pressing(const Players *players)
+{
+    bool pressing = false;
+    for (size_t p = 0; p < players->count; p++) {
+        const Player *player = &players->playing[p];
+        pressing = pressing || !player->base.grip || player->striker.touching ||
+                   player->striker.result->contacts == 0;
+    }
+    return pressing;
 }
 
 void bs_players_locate(const Players *players, Vec3 *positions)

@@ -36,10 +36,16 @@ size_t bs_action_tick(const Score *score, const Action *action);
 /* Starts what is due by this tick. */
 void bs_players_cue(Players *players, Engine *engine, size_t tick);
 
-/* Takes the engine through one tick, feeding the mallets' summed force to `mallets` at each step.
+/* Takes the engine through one tick, feeding the mallets' summed force to `mallets`, if any.
  * The two audits, both NULL or neither, are taken at its first step. */
 void bs_players_tick(Players *players, Engine *engine, size_t tick, Track *mallets,
                      EngineAudit *engine_audit, PlayersAudit *audit);
+
+/* Introduces those in play to an engine that has just taken over. */
+void bs_players_rejoin(Players *players, const Engine *engine);
+
+/* Whether anything is pushing on the body. */
+bool bs_players_pressing(const Players *players);
 
 /* Where each strike's mallet is, by its number; NAN while it is out of play. */
 void bs_players_locate(const Players *players, Vec3 *positions);

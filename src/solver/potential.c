@@ -1,6 +1,6 @@
 #include "solver/potential.h"
 
-#include "solver/measure.h"
+#include "solver/links.h"
 
 #include <string.h>
 
@@ -163,31 +163,16 @@ void bs_rings_pass_on(const BeadSystem *system, Vec3 *forces)
     }
 }
 
-static double stretch_of(const BeadSystem *system, const size_t ends[2], double rest_length,
-                         const Vec3 *displacement)
-{
-    if (!bs_node_is_bead(&system->nodes[ends[0]]) || !bs_node_is_bead(&system->nodes[ends[1]])) {
-        return 0.0;
-    }
-    const Vec3 change = bs_sub(displacement[ends[1]], displacement[ends[0]]);
-    const double length = bs_length(bs_add(bs_span(system, ends[0], ends[1]), change));
-    return fabs(length - rest_length) / rest_length;
-}
-
 double bs_max_stretch(const BeadSystem *system, const Vec3 *displacement, size_t *node)
 {
     double largest = 0.0;
     *node = 0;
-    for (size_t i = 0; i < system->spring_count + system->edge_count; i++) {
-        const bool spring = i < system->spring_count;
-        const size_t index = spring ? i : i - system->spring_count;
-        const size_t *ends = spring ? system->springs[index].ends : system->edges[index].ends;
-        const double rest_length =
-            spring ? system->springs[index].rest_length : system->edges[index].rest_length;
-        const double stretch = stretch_of(system, ends, rest_length, displacement);
+    for (size_t index = 0; index < bs_link_count(system); index++) {
+        const Link link = bs_link(system, index);
+        const double stretch = bs_link_stretch(system, link, bs_link_change(link, displacement));
         if (stretch > largest) {
             largest = stretch;
-            *node = ends[0];
+            *node = link.ends[0];
         }
     }
     return largest;

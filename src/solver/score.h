@@ -9,9 +9,10 @@ typedef enum { BS_STRIKE, BS_PULSE, BS_JUMP } ActionKind;
 
 typedef struct {
     ActionKind kind;
-    size_t event; /* its index in the preset */
-    double time;  /* s */
-    size_t port;  /* a strike's is followed by two more, along its second and third axes */
+    size_t event;  /* its index in the preset */
+    double time;   /* s */
+    double energy; /* J that a mallet carries, or that a jump from rest holds */
+    size_t port;   /* a strike's is followed by two more, along its second and third axes */
 
     /* A strike. Its first axis points into the surface. */
     Mallet mallet;

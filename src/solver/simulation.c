@@ -1,7 +1,6 @@
 #include "solver/simulation.h"
 
-#include "solver/leapfrog.h"
-#include "solver/potential.h"
+#include "solver/conductor.h"
 
 /* A first-order high-pass filter, by the trapezoidal rule. */
 typedef struct {
@@ -12,74 +11,118 @@ struct Simulation {
     Arena arena;
     const Body *body;
     const Score *score;
-    Engine *engine;
+    Method method;
+    Relay relay;
+    Conductor conductor;
     Players players;
     Ledger ledger;
-    size_t tick;
-    Track mallets;
+    size_t tick, cued; /* ticks done, and those whose actions have been started */
+    Track mallets[2];  /* their force under leapfrog and under the modes, whose steps differ */
+    bool hears_mallets;
     HighPass *high_passes;
     Vec3 *displacement;
 };
 
-Simulation *bs_simulation_create(const Body *body, const Score *score, const Method *method,
-                                 Error *error)
+static Track *mallet_track(Simulation *simulation)
 {
-    Engine *engine = bs_leapfrog_create(body, score, method->timing, method->kernels, error);
-    if (!engine) {
-        return NULL;
+    return simulation->hears_mallets
+               ? &simulation->mallets[simulation->relay.playing == BS_ENGINE_MODAL]
+               : NULL;
+}
+
+static bool suit_engine(Simulation *simulation, Error *error)
+{
+    Track *track = mallet_track(simulation);
+    if (track && !track->tape) {
+        *track =
+            bs_track_create(simulation->score->tick_rate, simulation->relay.engine->steps_per_tick,
+                            0, 0, &simulation->arena);
     }
-    Arena arena = {0};
-    Simulation *simulation = BS_NEW(&arena, Simulation, 1);
-    Simulation made = {.body = body,
-                       .score = score,
-                       .engine = engine,
-                       .high_passes = BS_NEW(&arena, HighPass, score->probe_count),
-                       .displacement = BS_NEW(&arena, Vec3, body->system->node_count)};
-    made.players = bs_players_create(score, &arena);
-    made.mallets = bs_track_create(score->tick_rate, engine->steps_per_tick, 0, 0, &arena);
-    made.arena = arena;
-    if (!bs_arena_ok(&arena, error)) {
-        bs_simulation_destroy(&made);
-        return NULL;
+    bs_players_rejoin(&simulation->players, simulation->relay.engine);
+    return bs_arena_ok(&simulation->arena, error);
+}
+
+static bool start(Simulation *simulation, Error *error)
+{
+    const Score *score = simulation->score;
+    simulation->high_passes = BS_NEW(&simulation->arena, HighPass, score->probe_count);
+    simulation->displacement =
+        BS_NEW(&simulation->arena, Vec3, simulation->body->system->node_count);
+    simulation->players = bs_players_create(score, &simulation->arena);
+    if (!bs_arena_ok(&simulation->arena, error) ||
+        !bs_relay_create(&simulation->relay, simulation->body, score, &simulation->method, error)) {
+        return false;
     }
     for (size_t p = 0; p < score->probe_count; p++) {
         const double half_turn = 0.5 * score->probes[p].microphone.high_pass / score->tick_rate;
-        made.high_passes[p].gain = half_turn / (1.0 + half_turn);
+        simulation->high_passes[p].gain = half_turn / (1.0 + half_turn);
+        simulation->hears_mallets |= score->probes[p].kind == BS_PROBE_MALLETS;
     }
-    *simulation = made;
+    const EngineChoice engine = simulation->method.engine;
+    return (engine == BS_ENGINE_AUTO
+                ? bs_conductor_start(&simulation->conductor, &simulation->relay, error)
+                : bs_relay_start(&simulation->relay, engine, false, error)) &&
+           suit_engine(simulation, error);
+}
+
+Simulation *bs_simulation_create(const Body *body, const Score *score, const Method *method,
+                                 Error *error)
+{
+    Arena arena = {0};
+    Simulation *simulation = BS_NEW(&arena, Simulation, 1);
+    if (!simulation) {
+        (void)BS_FAIL_MEMORY(error);
+        return NULL;
+    }
+    simulation->arena = arena;
+    simulation->body = body;
+    simulation->score = score;
+    simulation->method = *method;
+    if (!start(simulation, error)) {
+        bs_simulation_destroy(simulation);
+        return NULL;
+    }
     return simulation;
 }
 
 void bs_simulation_destroy(Simulation *simulation)
 {
     if (simulation) {
-        bs_engine_destroy(simulation->engine);
+        bs_relay_free(&simulation->relay);
         bs_arena_free(&simulation->arena);
     }
 }
 
-/* Leaves each node's displacement from its position as built in `displacement`. */
-static void fetch_displacement(Simulation *simulation)
+/* Settles which engine plays the coming tick, and starts the tick's actions, once. */
+static bool cue(Simulation *simulation, Error *error)
 {
-    simulation->engine->methods->get_state(simulation->engine, simulation->displacement, NULL);
-    for (size_t i = 0; i < simulation->body->system->node_count; i++) {
-        simulation->displacement[i] =
-            bs_add(simulation->displacement[i], simulation->body->settled[i]);
+    if (simulation->cued > simulation->tick) {
+        return true;
     }
+    simulation->cued++;
+    bool changed = false;
+    if (simulation->method.engine == BS_ENGINE_AUTO &&
+        (!bs_conductor_tick(&simulation->conductor, &simulation->players, simulation->tick,
+                            simulation->ledger.last.energy, &changed, error) ||
+         (changed && !suit_engine(simulation, error)))) {
+        return false;
+    }
+    bs_players_cue(&simulation->players, simulation->relay.engine, simulation->tick);
+    return true;
 }
 
 static void audited_tick(Simulation *simulation)
 {
+    const Relay *relay = &simulation->relay;
     Entry entry = {.time = (double)simulation->tick / simulation->score->tick_rate};
-    fetch_displacement(simulation);
-    entry.max_stretch =
-        bs_max_stretch(simulation->body->system, simulation->displacement, &entry.stretched_node);
+    entry.max_stretch = relay->engine->methods->max_stretch(relay->engine, &entry.stretched_node);
     EngineAudit body = {0};
     PlayersAudit players = {0};
-    bs_players_tick(&simulation->players, simulation->engine, simulation->tick,
-                    &simulation->mallets, &body, &players);
+    bs_players_tick(&simulation->players, relay->engine, simulation->tick, mallet_track(simulation),
+                    &body, &players);
     entry.energy = body.energy + players.energy;
-    entry.dissipated = body.heat + players.heat;
+    entry.dissipated = body.heat + players.heat + relay->heat + relay->dropped;
+    entry.dropped = relay->dropped;
     entry.work = players.work;
     entry.contact_force = players.contact_force;
     bs_ledger_enter(&simulation->ledger, entry);
@@ -87,7 +130,10 @@ static void audited_tick(Simulation *simulation)
 
 static void finish_frame(Simulation *simulation, double *frame)
 {
-    const double mallets = bs_track_next(&simulation->mallets);
+    double mallets = 0.0;
+    for (size_t t = 0; t < BS_COUNT_OF(simulation->mallets); t++) {
+        mallets += simulation->mallets[t].tape ? bs_track_next(&simulation->mallets[t]) : 0.0;
+    }
     for (size_t p = 0; p < simulation->score->probe_count; p++) {
         const Probe *probe = &simulation->score->probes[p];
         HighPass *filter = &simulation->high_passes[p];
@@ -100,31 +146,38 @@ static void finish_frame(Simulation *simulation, double *frame)
 
 bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error *error)
 {
-    (void)error;
-    bs_players_cue(&simulation->players, simulation->engine, simulation->tick);
+    if (!cue(simulation, error)) {
+        return false;
+    }
     if (audit) {
         audited_tick(simulation);
     } else {
-        bs_players_tick(&simulation->players, simulation->engine, simulation->tick,
-                        &simulation->mallets, NULL, NULL);
+        bs_players_tick(&simulation->players, simulation->relay.engine, simulation->tick,
+                        mallet_track(simulation), NULL, NULL);
     }
-    simulation->engine->methods->hear(simulation->engine, frame);
+    bs_relay_hear(&simulation->relay, frame);
     finish_frame(simulation, frame);
     simulation->tick++;
     return true;
 }
 
-void bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets)
+bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error)
 {
-    const BeadSystem *system = simulation->body->system;
-    bs_players_cue(&simulation->players, simulation->engine, simulation->tick);
-    fetch_displacement(simulation);
-    for (size_t i = 0; i < system->node_count; i++) {
-        if (bs_node_is_bead(&system->nodes[i])) {
-            *beads++ = bs_add(system->nodes[i].position, simulation->displacement[i]);
+    if (!cue(simulation, error)) {
+        return false;
+    }
+    const Body *body = simulation->body;
+    Engine *engine = simulation->relay.engine;
+    engine->methods->get_state(engine, simulation->displacement, NULL);
+    for (size_t i = 0; i < body->system->node_count; i++) {
+        const Node *node = &body->system->nodes[i];
+        if (bs_node_is_bead(node)) {
+            *beads++ =
+                bs_add(node->position, bs_add(body->settled[i], simulation->displacement[i]));
         }
     }
     bs_players_locate(&simulation->players, mallets);
+    return true;
 }
 
 bool bs_simulation_played_out(const Simulation *simulation)
@@ -141,4 +194,9 @@ const Ledger *bs_simulation_ledger(const Simulation *simulation)
 const StrikeResult *bs_simulation_strikes(const Simulation *simulation)
 {
     return simulation->players.results;
+}
+
+const Relay *bs_simulation_relay(const Simulation *simulation)
+{
+    return &simulation->relay;
 }

@@ -3,12 +3,7 @@
 #define BS_SOLVER_SIMULATION_H
 
 #include "solver/ledger.h"
-#include "solver/stepper.h"
-
-typedef struct {
-    Timing timing;
-    const Kernels *kernels; /* NULL for the reference */
-} Method;
+#include "solver/relay.h"
 
 typedef struct Simulation Simulation;
 
@@ -22,11 +17,12 @@ void bs_simulation_destroy(Simulation *simulation);
 bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error *error);
 
 /* Where the beads and each strike's mallet are at the start of the coming tick. */
-void bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets);
+bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error);
 
 /* Whether every action has been started and is over. */
 bool bs_simulation_played_out(const Simulation *simulation);
 
+const Relay *bs_simulation_relay(const Simulation *simulation);
 const Ledger *bs_simulation_ledger(const Simulation *simulation);
 const StrikeResult *bs_simulation_strikes(const Simulation *simulation);
 

@@ -3,6 +3,8 @@
 /* Steps in a mallet's contact with a wall, and in a pulse. */
 static const double steps_per_contact = 60.0;
 static const double steps_per_pulse = 16.0;
+/* With these, leapfrog is a quarter of a cent sharp. */
+static const double steps_per_tuned_period = 110.0;
 /* Radians a step of the bead rattling under a mallet at its stiffest. */
 static const double contact_phase = 0.8;
 /* Drag is applied at least this often, Hz, which keeps its filters true across the audio band. */
@@ -14,42 +16,32 @@ unsigned bs_oversampling(unsigned sample_rate)
     return enough > 2 ? enough : 2;
 }
 
-/* Bounds on what the actions add to omega^2, and to the rate of drag on any bead. */
+/* Bounds on what the actions add to omega^2 and to the rate of drag on any bead, and the steps a
+ * second that resolve them. */
 typedef struct {
-    double stiffness, drag, energy;
+    double stiffness, drag, rate;
 } Burden;
 
-static void weigh_strike(const BeadSystem *system, const Score *score, const Action *action,
-                         Burden *burden, StepLimits *limits)
+/* `mobility` is that of the action's port. */
+static void weigh_action(const Action *action, double mobility, Burden *burden)
 {
+    if (action->kind == BS_PULSE) {
+        burden->rate = fmax(burden->rate, steps_per_pulse / action->duration);
+    }
+    if (action->kind != BS_STRIKE) {
+        return;
+    }
     const Mallet *mallet = &action->mallet;
     const double speed = action->velocity[0];
-    const double mobility =
-        1.0 / mallet->mass + bs_system_mobility(system, &score->ports[action->port]);
     const double depth = bs_mallet_depth(mallet, speed);
-    const double force = mallet->stiffness * pow(depth, mallet->exponent);
-    const double stiffness = mallet->exponent * force / depth * mobility;
+    const double push =
+        mallet->stiffness * pow(depth, mallet->exponent) * (mobility + 1.0 / mallet->mass);
+    const double stiffness = mallet->exponent * push / depth;
     burden->stiffness = fmax(burden->stiffness, stiffness);
-    burden->drag = fmax(burden->drag, force * mallet->loss * mobility);
-    limits->action_rate =
-        fmax(limits->action_rate, fmax(sqrt(stiffness) / contact_phase,
-                                       steps_per_contact / bs_mallet_contact_time(mallet, speed)));
-    const double along = hypot(action->velocity[1], action->velocity[2]);
-    burden->energy = 0.5 * mallet->mass * (speed * speed + along * along);
-}
-
-static double jump_energy(const Body *body, const Action *action, Vec3 *scratch)
-{
-    const BeadSystem *system = body->system;
-    double energy = 0.0;
-    for (size_t i = 0; i < system->node_count; i++) {
-        scratch[i] =
-            bs_add(body->settled[i], action->displacement ? action->displacement[i] : (Vec3){0});
-        if (action->speeds) {
-            energy += 0.5 * system->nodes[i].mass * bs_dot(action->speeds[i], action->speeds[i]);
-        }
-    }
-    return energy + bs_body_energy(body, scratch, NULL);
+    burden->drag = fmax(burden->drag, push * mallet->loss);
+    burden->rate =
+        fmax(burden->rate, fmax(sqrt(stiffness) / contact_phase,
+                                steps_per_contact / bs_mallet_contact_time(mallet, speed)));
 }
 
 /* Gershgorin's bound for the dashpots, 1/s. `rates` has room for a number per node. */
@@ -93,24 +85,21 @@ bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Er
     const BeadSystem *system = body->system;
     *limits = (StepLimits){0};
     Arena scratch = {0};
-    Vec3 *field = BS_NEW(&scratch, Vec3, system->node_count);
     double *rates = BS_NEW(&scratch, double, system->node_count);
     if (!bs_arena_ok(&scratch, error) || !bs_spectrum_top(body, &limits->top, error)) {
         bs_arena_free(&scratch);
         return false;
     }
     Burden burden = {0};
-    for (const Action *action = score->actions; action < score->actions + score->action_count;
-         action++) {
-        if (action->kind == BS_STRIKE) {
-            weigh_strike(system, score, action, &burden, limits);
-        } else if (action->kind == BS_PULSE) {
-            limits->action_rate = fmax(limits->action_rate, steps_per_pulse / action->duration);
-        } else {
-            burden.energy = jump_energy(body, action, field);
-        }
-        limits->energy = fmax(limits->energy, burden.energy);
+    for (size_t a = 0; a < score->action_count; a++) {
+        const Action *action = &score->actions[a];
+        const bool touches = action->kind != BS_JUMP;
+        weigh_action(action,
+                     touches ? bs_system_mobility(system, &score->ports[action->port]) : 0.0,
+                     &burden);
+        limits->energy = fmax(limits->energy, action->energy);
     }
+    limits->action_rate = burden.rate;
     const double square =
         pow(limits->top.omega_max, 2) * stiffening(system, limits->energy) + burden.stiffness;
     double sigma1 = 0.0;
@@ -126,7 +115,8 @@ bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Er
 
 Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl)
 {
-    const double rate = fmax(limits->stable_rate / cfl, limits->action_rate);
+    const double rate = fmax(fmax(limits->stable_rate / cfl, limits->action_rate),
+                             steps_per_tuned_period * limits->pitch_hz);
     double steps = fmax(1.0, ceil(rate / score->tick_rate));
     size_t ratio = 1;
     return (Timing){
@@ -138,4 +128,19 @@ Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl)
 Timing bs_step_refine(Timing timing)
 {
     return (Timing){.dt = timing.dt / 2.0, .ratio = 1, .drag_period = timing.drag_period};
+}
+
+size_t bs_step_modal(const Score *score, const Modes *modes)
+{
+    Burden burden = {0};
+    for (size_t a = 0; a < score->action_count; a++) {
+        const Action *action = &score->actions[a];
+        double mobility = 0.0;
+        for (size_t m = 0; action->kind == BS_STRIKE && m < modes->count; m++) {
+            mobility += pow(bs_port_read(&score->ports[action->port], modes->modes[m].shape), 2);
+        }
+        weigh_action(action, mobility, &burden);
+    }
+    /* Steps cost time only while something is in play, so they can be generous. */
+    return (size_t)fmax(4.0, ceil((burden.rate + burden.drag) / score->tick_rate));
 }

@@ -2,6 +2,7 @@
 #ifndef BS_SOLVER_STEP_PLAN_H
 #define BS_SOLVER_STEP_PLAN_H
 
+#include "solver/modes.h"
 #include "solver/score.h"
 #include "solver/spectrum.h"
 #include "solver/stepper.h"
@@ -11,6 +12,7 @@ typedef struct {
     SpectrumTop top;
     double stable_rate; /* at the very limit, with damping, contact and stiffening */
     double action_rate; /* that resolves every contact and pulse */
+    double pitch_hz;    /* the highest that has been tuned, or 0; for the caller to set */
     double energy;      /* J, the most that any one action is likely to bring */
 } StepLimits;
 
@@ -25,5 +27,8 @@ Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl);
 
 /* The next to try when the ledger did not hold. */
 Timing bs_step_refine(Timing timing);
+
+/* The modal engine's steps to a tick. */
+size_t bs_step_modal(const Score *score, const Modes *modes);
 
 #endif

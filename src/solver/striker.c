@@ -122,6 +122,18 @@ static void grip(Interaction *interaction, Engine *engine)
     }
 }
 
+void bs_striker_meet(Striker *striker, const Engine *engine)
+{
+    const Action *action = striker->action;
+    for (size_t a = 0; a < 2 && action->mallet.friction > 0.0; a++) {
+        for (size_t b = 0; b < 2; b++) {
+            striker->yields[a][b] =
+                engine->methods->yield(engine, action->port + 1 + a, action->port + 1 + b);
+        }
+        striker->yields[a][a] += engine->dt * engine->dt / action->mallet.mass;
+    }
+}
+
 Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResult *result)
 {
     Striker striker = {
@@ -130,13 +142,7 @@ Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResul
         striker.base.taps[a].port = action->port + a;
         striker.before[a] = striker.velocity[a] = action->velocity[a];
     }
-    for (size_t a = 0; a < 2 && action->mallet.friction > 0.0; a++) {
-        for (size_t b = 0; b < 2; b++) {
-            striker.yields[a][b] =
-                engine->methods->yield(engine, action->port + 1 + a, action->port + 1 + b);
-        }
-        striker.yields[a][a] += engine->dt * engine->dt / action->mallet.mass;
-    }
+    bs_striker_meet(&striker, engine);
     striker.base.work = striker.base.energy = kinetic_energy(&striker);
     return striker;
 }

@@ -29,6 +29,9 @@ typedef struct {
 /* The mallet starts just touching its port. */
 Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResult *result);
 
+/* Learns how an engine yields to friction. */
+void bs_striker_meet(Striker *striker, const Engine *engine);
+
 /* Its displacement from the place that it was aimed at. */
 Vec3 bs_striker_displacement(const Striker *striker);
 

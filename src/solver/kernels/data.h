@@ -122,4 +122,19 @@ typedef struct {
     float fast[BS_RING_ARRAYS][BS_RING_PITCH];
 } SweepRings;
 
+/* A block of oscillators' constants; see solver/oscillator.h. */
+typedef struct {
+    double next[4][BS_BLOCK], heat[3][BS_BLOCK];
+    double stiffness[BS_BLOCK], drag[BS_BLOCK], keep[BS_BLOCK], gain[BS_BLOCK];
+} BankBlock;
+
+typedef struct {
+    double heat[BS_BLOCK];
+    size_t count; /* in whole blocks */
+    double dt;
+    BankBlock *blocks;
+    double *state; /* `count` positions, then as many velocities */
+    double *force;
+} Bank;
+
 #endif

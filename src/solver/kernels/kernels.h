@@ -31,6 +31,11 @@ typedef struct {
     void (*fast_update)(const Fields *fields, const Tile *tile, size_t step);
     void (*merge)(const Fields *fields, Tile *tile);
 
+    /* One step of the oscillators, which uses up their force; and a whole tick without force, from
+     * one state to another or the same, adding to the heat if asked. */
+    void (*bank_step)(Bank *bank);
+    void (*bank_tick)(Bank *bank, const double *from, double *to, bool heats);
+
     /* Counts are whole blocks. */
     double (*dot)(const double *a, const double *b, size_t count);
     void (*add_scaled)(double *sum, double factor, const double *term, size_t count);

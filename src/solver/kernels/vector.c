@@ -1,5 +1,6 @@
 /* Compiled once per instruction set, with BS_KERNEL as its name and BS_VECTOR_BYTES as its width.
  */
+#include "solver/kernels/bank.h"
 #include "solver/kernels/runs.h"
 #include "solver/kernels/sheet.h"
 #include "solver/kernels/update.h"
@@ -50,6 +51,8 @@ const Kernels TABLE(BS_KERNEL) = {
     .update = update,
     .fast_update = fast_update,
     .merge = merge,
+    .bank_step = bank_step,
+    .bank_tick = bank_tick,
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,
     .project = project,

@@ -1,0 +1,142 @@
+/* beadsynth modes PRESET */
+#include "base/note.h"
+#include "cli/preset_options.h"
+#include "solver/excitation.h"
+
+enum { USUAL_COUNT = 20, MAX_COUNT = 10000 };
+
+/* Levels under this, dB, are rounding: the stroke lies on a node. */
+static const double faintest = -120.0;
+
+typedef struct {
+    const Scene *scene;
+    Modes modes;
+    double *energies;
+    double strongest;
+} Listing;
+
+static double t60_of(const Mode *mode)
+{
+    return mode->rate > 0.0 ? BS_T60_NEPERS / mode->rate : HUGE_VAL;
+}
+
+static double level_of(const Listing *listing, size_t index)
+{
+    const double level = 10.0 * log10(listing->energies[index] / listing->strongest);
+    return level < faintest ? -HUGE_VAL : level;
+}
+
+static void print_json(const Listing *listing)
+{
+    JsonWriter json = {.stream = stdout};
+    bs_json_begin_object(&json, NULL);
+    bs_json_write_count(&json, "beads", bs_system_beads(&listing->scene->system));
+    bs_json_write_number(&json, "bandwidth", bs_scene_bandwidth(listing->scene));
+    bs_cli_write_tuning(&json, listing->scene);
+    bs_json_begin_array(&json, "modes");
+    for (size_t m = 0; m < listing->modes.count; m++) {
+        const Mode *mode = &listing->modes.modes[m];
+        if (mode->listed) {
+            char note[8];
+            double cents = 0.0;
+            bs_note_nearest(mode->hz, note, &cents);
+            bs_json_begin_object(&json, NULL);
+            bs_json_write_number(&json, "hz", mode->hz);
+            bs_json_write_number(&json, "t60", t60_of(mode));
+            bs_json_write_string(&json, "note", note);
+            bs_json_write_number(&json, "cents", cents);
+            bs_json_write_number(&json, "energy", listing->energies[m]);
+            bs_json_write_number(&json, "excitation_db", level_of(listing, m));
+            bs_json_end_object(&json);
+        }
+    }
+    bs_json_end_array(&json);
+    bs_cli_write_warnings(&json, &listing->scene->warnings);
+    bs_json_end_object(&json);
+}
+
+static void print_cell(double value, int digits)
+{
+    if (isfinite(value)) {
+        printf(" %10.*f", digits, value);
+    } else {
+        printf(" %10s", "-");
+    }
+}
+
+static void print_text(const Listing *listing)
+{
+    const Scene *scene = listing->scene;
+    bs_cli_print_warnings(&scene->warnings);
+    printf("%s: %zu beads, bandwidth %.0f Hz\n", scene->name, bs_system_beads(&scene->system),
+           bs_scene_bandwidth(scene));
+    bs_cli_print_tuning(scene);
+    printf("%5s %10s  %-4s %6s %10s %10s\n", "mode", "Hz", "note", "cents", "T60, s", "stroke, dB");
+    for (size_t m = 0, number = 0; m < listing->modes.count; m++) {
+        const Mode *mode = &listing->modes.modes[m];
+        if (mode->listed) {
+            char note[8];
+            double cents = 0.0;
+            bs_note_nearest(mode->hz, note, &cents);
+            printf("%5zu %10.2f  %-4s %+6.1f", ++number, mode->hz, note, cents);
+            print_cell(t60_of(mode), t60_of(mode) < 10.0 ? 3 : 1);
+            print_cell(level_of(listing, m), 1);
+            printf("\n");
+        }
+    }
+}
+
+static bool measure(Listing *listing, size_t count, Error *error)
+{
+    const Scene *scene = listing->scene;
+    if (!bs_modes_find(&scene->body, count, HUGE_VAL, &listing->modes, error)) {
+        bs_error_prefix(error, "%s: ", scene->name);
+        return false;
+    }
+    listing->energies = BS_NEW(&listing->modes.arena, double, listing->modes.count);
+    if (!bs_arena_ok(&listing->modes.arena, error) ||
+        !bs_excitation(&scene->body, &scene->score, &listing->modes, listing->energies, error)) {
+        return false;
+    }
+    for (size_t m = 0; m < listing->modes.count; m++) {
+        if (listing->modes.modes[m].listed) {
+            listing->strongest = fmax(listing->strongest, listing->energies[m]);
+        }
+    }
+    return true;
+}
+
+static Status run_modes(const Arguments *arguments, Error *error)
+{
+    size_t count = USUAL_COUNT;
+    Scene *scene = bs_option_count(arguments, "--count", 1, MAX_COUNT, &count, error)
+                       ? bs_cli_scene(arguments, error)
+                       : NULL;
+    Listing listing = {.scene = scene};
+    const bool ok = scene && measure(&listing, count, error);
+    if (ok) {
+        (arguments->json ? print_json : print_text)(&listing);
+    }
+    bs_arena_free(&listing.modes.arena);
+    bs_scene_destroy(scene);
+    return ok ? BS_OK : error->status;
+}
+
+static const Option modes_options[] = {
+    {.name = "--count", .value = "N", .help = "How many to list (20)."},
+    {0},
+};
+
+const Command bs_modes_command = {
+    .name = "modes",
+    .operands = "PRESET",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "List a body's lowest modes: pitch, decay, and how the stroke excites them.",
+    .details = "Both of a degenerate pair are listed; rigid motions and the swing on supports are "
+               "not. The last column is the energy that the preset's first stroke gives each, "
+               "against the strongest.",
+    .options = modes_options,
+    .shared = bs_preset_options,
+    .run = run_modes,
+};

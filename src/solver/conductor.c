@@ -1,0 +1,241 @@
+#include "solver/conductor.h"
+
+/* A measurement is trusted up to this many times the energy that it was made at. */
+static const double trusted_range = 16.0;
+/* The share of the energy that may be left behind when the modes take over. */
+static const double spare_share = 0.05;
+/* Pickups do not turn with the body, so leapfrog hears a turn, rad, that the modes would not. */
+static const double audible_turn = 0.1;
+/* A rehearsal waits this long, s, for its actions to end. */
+static const double longest_rehearsal = 0.15;
+/* Under this many processor seconds, leapfrog is not worth replacing. */
+static const double trifle = 0.05;
+
+/* Measured on a 3 GHz core with AVX2. */
+double bs_leapfrog_cost(const BeadSystem *system, Timing timing)
+{
+    const double ratio = (double)timing.ratio;
+    const double per_sheet_bead = (10e-9 + 2.2e-9 * (ratio - 1.0)) / ratio;
+    return (6e-8 + 0.5 * (double)system->triangle_count * per_sheet_bead +
+            5e-9 * (double)system->spring_count) /
+           timing.dt;
+}
+
+double bs_modal_cost(const Score *score, size_t mode_count)
+{
+    return score->tick_rate *
+           (5e-8 + (double)mode_count * 2.5e-10 * (2.0 + (double)score->probe_count));
+}
+
+static double seconds_left(const Conductor *conductor, size_t tick)
+{
+    return conductor->relay->method->duration - (double)tick / conductor->relay->score->tick_rate;
+}
+
+/* Resigns unless the modes would pay for themselves over what is left. */
+static bool weigh_costs(Conductor *conductor, size_t tick, bool exactly, Error *error)
+{
+    const Relay *relay = conductor->relay;
+    const Method *method = relay->method;
+    const double left = seconds_left(conductor, tick);
+    const double budget = left * bs_leapfrog_cost(relay->body->system, method->timing);
+    if (method->cache->found) {
+        conductor->modes_seconds = 0.0;
+        conductor->mode_count = method->cache->modes.count;
+    } else if (exactly && budget > trifle && isnan(conductor->modes_seconds) &&
+               !bs_modes_forecast(relay->body, method->top_hz, budget, &conductor->mode_count,
+                                  &conductor->modes_seconds, error)) {
+        return false;
+    }
+    conductor->resigned =
+        budget <= trifle ||
+        conductor->modes_seconds + left * bs_modal_cost(relay->score, conductor->mode_count) >=
+            budget;
+    return true;
+}
+
+/* A body that has no modes, or too many, can still be played by leapfrog. */
+static bool get_modes(Conductor *conductor, size_t tick, Error *error)
+{
+    if (!weigh_costs(conductor, tick, true, error)) {
+        return false;
+    }
+    Error ignored;
+    conductor->resigned = conductor->resigned || !bs_relay_find_modes(conductor->relay, &ignored);
+    return true;
+}
+
+static bool is_linear(const Conductor *conductor, size_t tick)
+{
+    const BeadSystem *system = conductor->relay->body->system;
+    const double flight = system->support_count > 0 ? 0.03 : seconds_left(conductor, tick);
+    return bs_gauge_headroom(&conductor->gauge) >= 1.0 &&
+           conductor->gauge.turn + conductor->gauge.spin * flight <= audible_turn;
+}
+
+static void trust_gauge(Conductor *conductor, double offered)
+{
+    const double energy = bs_gauge_energy(&conductor->gauge);
+    const double limit = energy > 0.0 ? energy * bs_gauge_headroom(&conductor->gauge) : 0.0;
+    conductor->linear_energy = fmin(limit, trusted_range * fmax(energy, offered));
+}
+
+/* Plays the first actions on an engine of its own, and measures from when they are over. */
+static bool rehearse(Conductor *conductor, bool *linear, Error *error)
+{
+    const Score *score = conductor->relay->score;
+    Engine *engine = bs_relay_make_engine(conductor->relay, BS_ENGINE_LEAPFROG, false, error);
+    Arena scratch = {0};
+    Players players = bs_players_create(score, &scratch);
+    const bool ok = engine && bs_arena_ok(&scratch, error);
+    const size_t first = bs_action_tick(score, &score->actions[0]);
+    const size_t last = first + (size_t)(longest_rehearsal * score->tick_rate);
+    Gauge *gauge = &conductor->gauge;
+    bool measured = false;
+    for (size_t tick = first; ok && !measured && tick < last && !bs_gauge_is_loud(gauge); tick++) {
+        bs_players_cue(&players, engine, tick);
+        if ((tick - first) % gauge->spacing == 0 && bs_gauge_sample(gauge, engine)) {
+            measured = !bs_players_pressing(&players);
+            if (!measured && bs_gauge_headroom(gauge) >= 1.0) {
+                bs_gauge_reset(gauge);
+            } else if (!measured) {
+                break;
+            }
+        }
+        bs_players_tick(&players, engine, tick, NULL, NULL, NULL);
+        engine->methods->hear(engine, conductor->relay->frame);
+    }
+    *linear = measured && is_linear(conductor, first);
+    if (*linear) {
+        conductor->judged = players.next;
+        trust_gauge(conductor, score->actions[0].energy);
+    }
+    bs_gauge_reset(gauge);
+    bs_engine_destroy(engine);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
+{
+    const Score *score = relay->score;
+    *conductor = (Conductor){.relay = relay,
+                             .gauge = bs_gauge_create(relay->body, score->tick_rate, &relay->arena),
+                             .modes_seconds = NAN,
+                             .wait_energy = HUGE_VAL};
+    if (!bs_arena_ok(&relay->arena, error) || !weigh_costs(conductor, 0, false, error)) {
+        return false;
+    }
+    /* Dashpots couple the modes, which the modal engine leaves out. A rehearsal would not pay for a
+     * render hardly longer than itself. */
+    conductor->resigned = conductor->resigned || score->action_count == 0 ||
+                          bs_system_has_dashpots(relay->body->system) ||
+                          relay->method->duration < longest_rehearsal;
+    bool linear = false;
+    if (!conductor->resigned &&
+        (!rehearse(conductor, &linear, error) || (linear && !get_modes(conductor, 0, error)))) {
+        return false;
+    }
+    return bs_relay_start(relay,
+                          linear && !conductor->resigned ? BS_ENGINE_MODAL : BS_ENGINE_LEAPFROG,
+                          conductor->judged < score->action_count, error);
+}
+
+/* The most that an action can bring. A pulse gives a mode no more than its impulse would, nor than
+ * its peak would if it came all at once. */
+static double energy_of(const Conductor *conductor, const Action *action)
+{
+    const Relay *relay = conductor->relay;
+    const Modes *modes = &relay->method->cache->modes;
+    double energy = action->energy;
+    for (size_t m = 0; action->kind == BS_PULSE && m < modes->count; m++) {
+        const Mode *mode = &modes->modes[m];
+        const double impulse = action->peak * fmin(0.5 * action->duration, 2.0 / mode->omega);
+        energy +=
+            0.5 * pow(impulse * bs_port_read(&relay->score->ports[action->port], mode->shape), 2);
+    }
+    return energy;
+}
+
+/* Leapfrog must be back, and faded in, before an action that is too hard for the modes. */
+static bool look_ahead(Conductor *conductor, const Players *players, size_t tick, double energy,
+                       bool *changed, Error *error)
+{
+    Relay *relay = conductor->relay;
+    const Score *score = relay->score;
+    while (conductor->judged < score->action_count &&
+           bs_action_tick(score, &score->actions[conductor->judged]) <= tick + relay->span) {
+        double total = energy;
+        for (size_t a = players->next; a <= conductor->judged; a++) {
+            total += energy_of(conductor, &score->actions[a]);
+        }
+        if (total > conductor->linear_energy) {
+            conductor->wait_energy = HUGE_VAL;
+            return bs_relay_hand_over(relay, tick, HUGE_VAL, changed, error);
+        }
+        conductor->judged++;
+    }
+    return true;
+}
+
+static bool conclude(Conductor *conductor, const Players *players, size_t tick, double energy,
+                     bool *changed, Error *error)
+{
+    const bool linear = is_linear(conductor, tick);
+    if (linear && !get_modes(conductor, tick, error)) {
+        return false;
+    }
+    if (linear && !conductor->resigned) {
+        trust_gauge(conductor, conductor->relay->score->actions[players->next - 1].energy);
+        conductor->judged = players->next;
+        if (!bs_relay_hand_over(conductor->relay, tick, spare_share * energy, changed, error)) {
+            return false;
+        }
+    }
+    /* Try again once the energy is down by what was lacking, or by a step towards it. */
+    const double headroom = bs_gauge_headroom(&conductor->gauge);
+    conductor->wait_energy = energy * fmin(0.7, fmax(headroom, 0.05));
+    bs_gauge_reset(&conductor->gauge);
+    return conductor->resigned || weigh_costs(conductor, tick, false, error);
+}
+
+static bool watch_tail(Conductor *conductor, const Players *players, size_t tick, double energy,
+                       bool *changed, Error *error)
+{
+    const Relay *relay = conductor->relay;
+    Gauge *gauge = &conductor->gauge;
+    if (players->next != conductor->started) {
+        conductor->started = players->next;
+        conductor->wait_energy = HUGE_VAL;
+        bs_gauge_reset(gauge);
+    }
+    if (gauge->samples == 0) {
+        const size_t clear = tick + BS_GAUGE_SAMPLES * gauge->spacing + 4 * relay->span;
+        const bool interrupted =
+            players->next < relay->score->action_count &&
+            bs_action_tick(relay->score, &relay->score->actions[players->next]) < clear;
+        if (players->next == 0 || players->count > 0 || interrupted ||
+            energy > conductor->wait_energy) {
+            return true;
+        }
+    } else if (tick < conductor->next_sample) {
+        return true;
+    }
+    conductor->next_sample = tick + gauge->spacing;
+    const bool complete = bs_gauge_sample(gauge, relay->engine);
+    return !(complete || bs_gauge_is_loud(gauge)) ||
+           conclude(conductor, players, tick, energy, changed, error);
+}
+
+bool bs_conductor_tick(Conductor *conductor, const Players *players, size_t tick, double energy,
+                       bool *changed, Error *error)
+{
+    *changed = false;
+    if (conductor->relay->leaving) {
+        return true;
+    }
+    if (conductor->relay->playing == BS_ENGINE_MODAL) {
+        return look_ahead(conductor, players, tick, energy, changed, error);
+    }
+    return conductor->resigned || watch_tail(conductor, players, tick, energy, changed, error);
+}

@@ -1,0 +1,37 @@
+/* Decides, for the automatic engine, when leapfrog plays and when the modes do. Its costs come from
+ * fixed formulas and never from a clock, so that a preset always gives the same bytes. */
+#ifndef BS_SOLVER_CONDUCTOR_H
+#define BS_SOLVER_CONDUCTOR_H
+
+#include "solver/gauge.h"
+#include "solver/players.h"
+#include "solver/relay.h"
+
+typedef struct {
+    Relay *relay;
+    Gauge gauge;
+    bool resigned;        /* leapfrog plays to the end */
+    double modes_seconds; /* the forecast cost of finding them; NAN until asked for */
+    size_t mode_count;
+
+    size_t next_sample; /* the tick of the gauge's next, while leapfrog plays */
+    double wait_energy; /* no measurement starts above this, J */
+    size_t started;     /* the actions that had been started when that was set */
+
+    size_t judged;        /* the actions known to be fit for the modes, or played already */
+    double linear_energy; /* the most that the modes may hold, J */
+} Conductor;
+
+/* Rehearses the opening and starts the relay on the engine that suits it. */
+bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error);
+
+/* Before each tick's actions are cued. `energy` is that at the last audit. `changed` says whether
+ * the relay has a new engine. */
+bool bs_conductor_tick(Conductor *conductor, const Players *players, size_t tick, double energy,
+                       bool *changed, Error *error);
+
+/* The processor seconds that a second of sound is reckoned to take. */
+double bs_leapfrog_cost(const BeadSystem *system, Timing timing);
+double bs_modal_cost(const Score *score, size_t mode_count);
+
+#endif

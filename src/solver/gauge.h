@@ -1,0 +1,42 @@
+/* Measures how nonlinearly a body is moving, from a series of its states.
+ *
+ * With u the displacement, F the force and V the potential energy, W = -u . F - 2 V is zero for any
+ * linear body. Its mean over the energy is the relative shift in pitch, to first order, and its
+ * spread over the energy is the strength of the terms that pass energy between modes. */
+#ifndef BS_SOLVER_GAUGE_H
+#define BS_SOLVER_GAUGE_H
+
+#include "solver/engine.h"
+
+/* A measurement is this many samples, about half a millisecond apart. */
+enum { BS_GAUGE_SAMPLES = 64 };
+
+typedef struct {
+    const Body *body;
+    Vec3 *displacement, *velocity, *force;
+    size_t spacing; /* ticks between samples */
+    size_t samples;
+    double weight, sum, squares, energy; /* weighted by a raised cosine */
+    double largest, peak_energy;         /* of |W| and of the energy, J */
+    double turn, spin;                   /* the largest rigid rotation, rad, and its last rate */
+} Gauge;
+
+/* On failure the arena is marked. */
+Gauge bs_gauge_create(const Body *body, double tick_rate, Arena *arena);
+
+void bs_gauge_reset(Gauge *gauge);
+
+/* Between ticks. True if that completes the measurement. */
+bool bs_gauge_sample(Gauge *gauge, Engine *engine);
+
+/* Whether the samples so far are already far from linear. */
+bool bs_gauge_is_loud(const Gauge *gauge);
+
+/* How many times the present energy the body could hold before its nonlinearity might be heard: a
+ * shift of half a cent, or coupling 40 dB down. Under 1 if it might be heard now. */
+double bs_gauge_headroom(const Gauge *gauge);
+
+/* The mean energy of vibration, J. */
+double bs_gauge_energy(const Gauge *gauge);
+
+#endif

@@ -1,0 +1,322 @@
+#include "solver/modal.h"
+
+#include "model/rigid.h"
+#include "solver/kernels/layout.h"
+#include "solver/modal_ear.h"
+#include "solver/potential.h"
+#include "solver/stretch_watch.h"
+
+typedef struct {
+    Engine base;
+    Arena arena;
+    const BeadSystem *system;
+    const Modes *modes;
+    const Kernels *kernels;
+    Oscillator *oscillators;
+    Bank bank;
+    double *ports; /* each port's displacement per unit of each position */
+    ModalEar ear;
+    StretchWatch watch;
+    size_t step;
+    double *unforced; /* the state that free ringing would give at the next tick */
+    bool disturbed;   /* whether the state will differ from that */
+    double *scratch;  /* as large as a state */
+    Vec3 *displacement, *velocity;
+} Modal;
+
+static void listen(Modal *self)
+{
+    for (size_t i = 0; self->disturbed && i < 2 * self->bank.count; i++) {
+        self->scratch[i] = self->bank.state[i] - self->unforced[i];
+    }
+    bs_modal_ear_listen(&self->ear, self->bank.state, self->disturbed ? self->scratch : NULL);
+    self->disturbed = false;
+}
+
+static void begin(Engine *engine, bool audit)
+{
+    (void)audit;
+    Modal *self = (Modal *)engine;
+    if (self->step == 0) {
+        listen(self);
+        self->kernels->bank_tick(&self->bank, self->bank.state, self->unforced, false);
+    }
+}
+
+static const double *port_of(const Modal *self, size_t port)
+{
+    return self->ports + port * self->bank.count;
+}
+
+static double position(const Engine *engine, size_t port)
+{
+    const Modal *self = (const Modal *)engine;
+    return self->kernels->dot(port_of(self, port), self->bank.state, self->bank.count);
+}
+
+static double next_velocity(const Modal *self, size_t m)
+{
+    const Oscillator *oscillator = &self->oscillators[m];
+    return oscillator->keep * self->bank.state[self->bank.count + m] +
+           oscillator->gain * (self->bank.force[m] - oscillator->stiffness * self->bank.state[m]);
+}
+
+static double coast(const Engine *engine, size_t port)
+{
+    const Modal *self = (const Modal *)engine;
+    double sum = 0.0;
+    for (size_t m = 0; m < self->modes->count; m++) {
+        sum += port_of(self, port)[m] * next_velocity(self, m);
+    }
+    return engine->dt * sum;
+}
+
+static double yield(const Engine *engine, size_t port, size_t pushed)
+{
+    const Modal *self = (const Modal *)engine;
+    double sum = 0.0;
+    for (size_t m = 0; m < self->modes->count; m++) {
+        sum += port_of(self, port)[m] * self->oscillators[m].gain * port_of(self, pushed)[m];
+    }
+    return engine->dt * sum;
+}
+
+static void push(Engine *engine, size_t port, double force)
+{
+    Modal *self = (Modal *)engine;
+    self->kernels->add_scaled(self->bank.force, force, port_of(self, port), self->bank.count);
+    self->disturbed = true;
+    self->watch.readings = 0;
+}
+
+/* Leapfrog's own form, with half of this step's heat. */
+static EngineAudit audit_of(const Modal *self)
+{
+    EngineAudit audit = {0};
+    for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+        audit.heat += self->bank.heat[lane];
+    }
+    for (size_t m = 0; m < self->modes->count; m++) {
+        const Oscillator *oscillator = &self->oscillators[m];
+        const double x = self->bank.state[m];
+        const double before = self->bank.state[self->bank.count + m];
+        const double after = next_velocity(self, m);
+        audit.energy += 0.5 * (before * after + oscillator->stiffness * x * x);
+        audit.heat += 0.25 * self->base.dt * oscillator->drag * (before + after) * before;
+    }
+    return audit;
+}
+
+static void advance(Engine *engine, EngineAudit *audit)
+{
+    Modal *self = (Modal *)engine;
+    if (audit) {
+        *audit = audit_of(self);
+    }
+    self->kernels->bank_step(&self->bank);
+    self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
+}
+
+static void drift(Engine *engine)
+{
+    Modal *self = (Modal *)engine;
+    listen(self);
+    self->kernels->bank_tick(&self->bank, self->bank.state, self->bank.state, true);
+}
+
+static void hear(Engine *engine, double *frame)
+{
+    bs_modal_ear_hear(&((Modal *)engine)->ear, frame);
+}
+
+static double max_stretch(Engine *engine, size_t *node)
+{
+    Modal *self = (Modal *)engine;
+    memset(self->scratch, 0, self->bank.count * sizeof(double));
+    for (size_t m = 0; m < self->modes->count; m++) {
+        self->scratch[m] = self->oscillators[m].scale * self->bank.state[m];
+    }
+    return bs_stretch_watch_read(&self->watch, self->scratch, node);
+}
+
+static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
+{
+    Modal *self = (Modal *)engine;
+    memset(displacement, 0, self->system->node_count * sizeof(Vec3));
+    if (velocity) {
+        memset(velocity, 0, self->system->node_count * sizeof(Vec3));
+    }
+    for (size_t m = 0; m < self->modes->count; m++) {
+        const Oscillator *oscillator = &self->oscillators[m];
+        const double x = oscillator->scale * self->bank.state[m];
+        const double v = oscillator->scale * self->bank.state[self->bank.count + m];
+        bs_mode_add(&self->modes->modes[m], self->system, x, displacement);
+        if (velocity) {
+            bs_mode_add(&self->modes->modes[m], self->system,
+                        oscillator->speed.x * x + oscillator->speed.v * v, velocity);
+        }
+    }
+    bs_rigid_make_finite(self->system, displacement, velocity);
+}
+
+static double share_in(const Modal *self, const Mode *mode, const Vec3 *field)
+{
+    double sum = 0.0;
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        sum += self->system->nodes[i].mass * bs_dot(mode->shape[i], field[i]);
+    }
+    return sum;
+}
+
+static double energy(Engine *engine)
+{
+    return audit_of((const Modal *)engine).energy;
+}
+
+static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
+{
+    Modal *self = (Modal *)engine;
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        self->displacement[i] = displacement ? displacement[i] : (Vec3){0};
+        self->velocity[i] = velocity ? velocity[i] : (Vec3){0};
+    }
+    bs_rigid_make_linear(self->system, self->displacement, self->velocity);
+    if (!self->disturbed) {
+        memcpy(self->unforced, self->bank.state, 2 * self->bank.count * sizeof(double));
+    }
+    self->disturbed = true;
+    self->watch.readings = 0;
+    const EngineAudit before = audit_of(self);
+    for (size_t m = 0; m < self->modes->count; m++) {
+        const Mode *mode = &self->modes->modes[m];
+        const Oscillator *oscillator = &self->oscillators[m];
+        const double x = share_in(self, mode, self->displacement) / oscillator->scale;
+        const double speed = share_in(self, mode, self->velocity) / oscillator->scale;
+        self->bank.state[m] += x;
+        self->bank.state[self->bank.count + m] +=
+            (speed - oscillator->speed.x * x) / oscillator->speed.v;
+    }
+    const EngineAudit after = audit_of(self);
+    return after.energy - before.energy + after.heat - before.heat;
+}
+
+static void destroy(Engine *engine)
+{
+    bs_arena_free(&((Modal *)engine)->arena);
+}
+
+static const EngineMethods methods = {
+    .begin = begin,
+    .position = position,
+    .coast = coast,
+    .yield = yield,
+    .push = push,
+    .advance = advance,
+    .drift = drift,
+    .hear = hear,
+    .max_stretch = max_stretch,
+    .energy = energy,
+    .get_state = get_state,
+    .jump = jump,
+    .destroy = destroy,
+};
+
+/* Leapfrog turns omega into 2 asin(omega dt / 2) / dt. Nested, the step that counts lies between
+ * the inner and the outer one, by the mean square of the hinges' share of the mode's force. */
+static double sharpening(const Modal *self, const Mode *mode, const Timing *timing)
+{
+    const BeadSystem *system = self->system;
+    double share = 0.0;
+    if (timing->ratio > 1) {
+        const double small = 1e-7 * sqrt(system->nodes[system->triangles[0].corners[0]].mass);
+        memset(self->displacement, 0, system->node_count * sizeof(Vec3));
+        memset(self->velocity, 0, system->node_count * sizeof(Vec3));
+        bs_mode_add(mode, system, small, self->displacement);
+        bs_potential_bending(system, self->displacement, 1.0 / (small * mode->omega * mode->omega),
+                             self->velocity);
+        for (size_t i = 0; i < system->node_count; i++) {
+            if (system->nodes[i].kind == BS_FREE) {
+                share += bs_dot(self->velocity[i], self->velocity[i]) / system->nodes[i].mass;
+            }
+        }
+    }
+    const double ratio = (double)timing->ratio;
+    const double half_turn =
+        fmin(0.5 * mode->omega * timing->dt * sqrt(1.0 + (ratio * ratio - 1.0) * share), 0.9);
+    return asin(half_turn) / half_turn;
+}
+
+static void tune_oscillator(Modal *self, size_t m, const Timing *like)
+{
+    const Mode *mode = &self->modes->modes[m];
+    const double sharp = like && !mode->rigid ? sharpening(self, mode, like) : 1.0;
+    const double omega =
+        mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz * sharp, mode->rate) : mode->omega;
+    const Oscillator oscillator =
+        bs_oscillator(omega, mode->rate, self->base.dt, self->base.steps_per_tick);
+    self->oscillators[m] = oscillator;
+    BankBlock *block = &self->bank.blocks[m / BS_BLOCK];
+    const size_t lane = m % BS_BLOCK;
+    block->stiffness[lane] = oscillator.stiffness;
+    block->drag[lane] = oscillator.drag;
+    block->keep[lane] = oscillator.keep;
+    block->gain[lane] = oscillator.gain;
+    block->next[0][lane] = oscillator.next_x.x;
+    block->next[1][lane] = oscillator.next_x.v;
+    block->next[2][lane] = oscillator.next_v.x;
+    block->next[3][lane] = oscillator.next_v.v;
+    for (size_t term = 0; term < 3; term++) {
+        block->heat[term][lane] = oscillator.heat[term];
+    }
+}
+
+Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *setup, Error *error)
+{
+    const Modes *modes = setup->modes;
+    const size_t count = bs_whole_blocks(modes->count);
+    const double dt = 1.0 / (score->tick_rate * (double)setup->steps_per_tick);
+    Arena arena = {0};
+    Modal *self = BS_NEW(&arena, Modal, 1);
+    Modal made = {.base = {&methods, setup->steps_per_tick, dt},
+                  .system = body->system,
+                  .modes = modes,
+                  .kernels = setup->kernels,
+                  .oscillators = BS_NEW(&arena, Oscillator, modes->count),
+                  .bank = {.count = count,
+                           .dt = dt,
+                           .blocks = BS_NEW(&arena, BankBlock, count / BS_BLOCK),
+                           .state = BS_NEW(&arena, double, 2 * count),
+                           .force = BS_NEW(&arena, double, count)},
+                  .ports = BS_NEW(&arena, double, score->port_count *count),
+                  .unforced = BS_NEW(&arena, double, 2 * count),
+                  .scratch = BS_NEW(&arena, double, 2 * count),
+                  .displacement = BS_NEW(&arena, Vec3, body->system->node_count),
+                  .velocity = BS_NEW(&arena, Vec3, body->system->node_count)};
+    for (size_t m = 0; m < modes->count && !arena.failed; m++) {
+        tune_oscillator(&made, m, setup->like);
+        for (size_t p = 0; p < score->port_count; p++) {
+            made.ports[p * count + m] =
+                made.oscillators[m].scale * bs_port_read(&score->ports[p], modes->modes[m].shape);
+        }
+    }
+    made.ear =
+        bs_modal_ear_create(body, score, modes, made.oscillators, count, setup->kernels, &arena);
+    made.watch = bs_stretch_watch_create(body, modes, count, setup->kernels, &arena);
+    if (!bs_arena_ok(&arena, error)) {
+        bs_arena_free(&arena);
+        return NULL;
+    }
+    made.arena = arena;
+    *self = made;
+    return &self->base;
+}
+
+double bs_modal_energy(const Engine *engine, size_t mode)
+{
+    const Modal *self = (const Modal *)engine;
+    const Oscillator *oscillator = &self->oscillators[mode];
+    const double x = oscillator->scale * self->bank.state[mode];
+    const double speed = oscillator->speed.x * x + oscillator->speed.v * oscillator->scale *
+                                                       self->bank.state[self->bank.count + mode];
+    return 0.5 * (speed * speed + pow(self->modes->modes[mode].omega * x, 2));
+}

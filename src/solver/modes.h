@@ -1,0 +1,46 @@
+/* A body's modes of small vibration about equilibrium. */
+#ifndef BS_SOLVER_MODES_H
+#define BS_SOLVER_MODES_H
+
+#include "solver/body.h"
+
+typedef struct {
+    double omega;      /* undamped, with whole-body supports; rad/s */
+    double rate;       /* of decay, 1/s */
+    double hz;         /* as it sounds, damping included; 0 if it is too damped to swing */
+    bool rigid;        /* it strains nothing */
+    bool listed;       /* it is neither rigid nor the body's swing on its supports */
+    const Vec3 *shape; /* for each node, with unit modal mass */
+} Mode;
+
+typedef struct {
+    Arena arena;
+    Mode *modes; /* ascending, the rigid ones first */
+    size_t count;
+} Modes;
+
+/* Finds modes until `wanted` are listed or the rest lie above `top_hz`. Dashpots damp each mode by
+ * their power in its shape, and do not couple modes. Whatever the result, the arena must be freed.
+ */
+bool bs_modes_find(const Body *body, size_t wanted, double top_hz, Modes *modes, Error *error);
+
+static inline void bs_mode_add(const Mode *mode, const BeadSystem *system, double amplitude,
+                               Vec3 *field)
+{
+    for (size_t i = 0; i < system->node_count; i++) {
+        field[i] = bs_add_scaled(field[i], amplitude, mode->shape[i]);
+    }
+}
+
+/* The listed mode with this number, from 1, or NULL. */
+const Mode *bs_modes_numbered(const Modes *modes, size_t number);
+
+/* How many modes lie under `top_hz`, and roughly the processor seconds it takes to find them, by a
+ * fixed formula. Gives up early, with an infinite time, if that would be over `budget`. */
+bool bs_modes_forecast(const Body *body, double top_hz, double budget, size_t *count,
+                       double *seconds, Error *error);
+
+/* Whether any spring or local support has a dashpot. */
+bool bs_system_has_dashpots(const BeadSystem *system);
+
+#endif
