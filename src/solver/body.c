@@ -19,6 +19,7 @@ typedef struct {
     size_t count;
     Stiffness stiffness;
     Vec3 *step, *response, *trial;
+    Vec3 *holds; /* six fields: the response to each rigid motion's inertial force */
 } Newton;
 
 static double add_surroundings(const Body *body, const Vec3 *displacement, Vec3 *forces)
@@ -63,7 +64,50 @@ static bool newton_create(Newton *newton, const Body *body, Error *error)
     newton->step = BS_NEW(&newton->arena, Vec3, count);
     newton->response = BS_NEW(&newton->arena, Vec3, count);
     newton->trial = BS_NEW(&newton->arena, Vec3, count);
+    newton->holds = BS_NEW(&newton->arena, Vec3, 6 * count);
     return bs_arena_ok(&newton->arena, error);
+}
+
+/* Takes from `field` as much of `hold` as leaves none of rigid motion `m` in it. */
+static void cancel(const BeadSystem *system, const Part *part, const RigidMotions *motions, size_t m,
+                   const Vec3 *hold, Vec3 *field)
+{
+    double in_field = 0.0;
+    double in_hold = 0.0;
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        const Node *node = &system->nodes[i];
+        const Vec3 inertia = bs_scale(node->mass, bs_rigid_shape(motions, m, node->position));
+        in_field += bs_dot(inertia, field[i]);
+        in_hold += bs_dot(inertia, hold[i]);
+    }
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        field[i] = bs_add_scaled(field[i], -in_field / in_hold, hold[i]);
+    }
+}
+
+/* Under stress a turn is no longer a null vector of the stiffness, so it cannot just be projected
+ * out of a solution. Each rigid motion is held by a Lagrange multiplier instead. */
+static bool hold_still(Newton *newton, Factor *factor, const Part *part, Error *error)
+{
+    const BeadSystem *system = newton->body->system;
+    const RigidMotions motions = bs_rigid_motions(system, part);
+    memset(newton->holds, 0, 6 * newton->count * sizeof(Vec3));
+    for (size_t m = 0; m < motions.count; m++) {
+        Vec3 *hold = newton->holds + m * newton->count;
+        for (size_t i = part->first; i < part->first + part->count; i++) {
+            const Node *node = &system->nodes[i];
+            hold[i] = bs_scale(node->mass, bs_rigid_shape(&motions, m, node->position));
+        }
+        if (!bs_factor_deflect(factor, hold, error)) {
+            return false;
+        }
+        for (size_t k = 0; k < m; k++) {
+            cancel(system, part, &motions, k, newton->holds + k * newton->count, hold);
+        }
+        cancel(system, part, &motions, m, hold, newton->step);
+        cancel(system, part, &motions, m, hold, newton->response);
+    }
+    return true;
 }
 
 /* Finds the step that would cancel the forces at `at`, and the response to a unit force on `port`
@@ -83,9 +127,10 @@ static bool newton_solve(Newton *newton, const Vec3 *at, const Port *port, doubl
         memset(newton->response, 0, newton->count * sizeof(Vec3));
         bs_port_push(port, 1.0, newton->response);
         ok = bs_factor_deflect(factor, newton->response, error);
-        bs_rigid_remove(system, newton->response);
     }
-    bs_rigid_remove(system, newton->step);
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        ok = ok && (!bs_part_floats(system, part) || hold_still(newton, factor, part, error));
+    }
     bs_factor_destroy(factor);
     return ok;
 }
