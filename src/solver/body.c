@@ -69,8 +69,8 @@ static bool newton_create(Newton *newton, const Body *body, Error *error)
 }
 
 /* Takes from `field` as much of `hold` as leaves none of rigid motion `m` in it. */
-static void cancel(const BeadSystem *system, const Part *part, const RigidMotions *motions, size_t m,
-                   const Vec3 *hold, Vec3 *field)
+static void cancel(const BeadSystem *system, const Part *part, const RigidMotions *motions,
+                   size_t m, const Vec3 *hold, Vec3 *field)
 {
     double in_field = 0.0;
     double in_hold = 0.0;
