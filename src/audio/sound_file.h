@@ -1,4 +1,4 @@
-/* WAV and FLAC files. The only user of libsndfile. */
+/* Writes WAV and FLAC files. The only writer that uses libsndfile. */
 #ifndef BS_AUDIO_SOUND_FILE_H
 #define BS_AUDIO_SOUND_FILE_H
 
