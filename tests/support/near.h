@@ -19,4 +19,7 @@
 #define ASSERT_RELATIVE(value, expected, fraction)                                                 \
     ASSERT_WITHIN(value, expected, fabs(near_expected) * (fraction))
 
+#define ASSERT_CENTS(hz, expected, cents)                                                          \
+    ASSERT_WITHIN(1200.0 * log2((hz) / (expected)), 0.0, cents)
+
 #endif

@@ -24,19 +24,21 @@ static char *expand(const char *format, va_list arguments)
 }
 
 /* Frees the text. */
-static Scene *try_scene(char *text, Error *error)
+static Scene *try_scene(char *text, const char *engine, Error *error)
 {
-    const char *const sets[] = {"render.engine=leapfrog"};
+    char choice[32];
+    snprintf(choice, sizeof choice, "render.engine=%s", engine);
+    const char *const sets[] = {choice};
     const Source source = {.name = "test", .text = text, .sets = sets, .set_count = 1};
     Scene *scene = bs_scene_create(&source, error);
     free(text);
     return scene;
 }
 
-static Scene *make_scene(char *text)
+static Scene *make_scene(char *text, const char *engine)
 {
     Error error = {0};
-    Scene *scene = try_scene(text, &error);
+    Scene *scene = try_scene(text, engine, &error);
     ck_assert_msg(scene, "%s", error.message);
     return scene;
 }
@@ -50,13 +52,23 @@ char *preset_text(const char *format, ...)
     return text;
 }
 
+void preset_write(Scratch *scratch, const char *name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = expand(format, arguments);
+    va_end(arguments);
+    scratch_write(scratch, name, text);
+    free(text);
+}
+
 Scene *scene_of(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = expand(format, arguments);
     va_end(arguments);
-    return make_scene(text);
+    return make_scene(text, "leapfrog");
 }
 
 Error scene_refusal(const char *format, ...)
@@ -66,7 +78,7 @@ Error scene_refusal(const char *format, ...)
     char *text = expand(format, arguments);
     va_end(arguments);
     Error error = {0};
-    ck_assert_msg(!try_scene(text, &error), "the preset was accepted");
+    ck_assert_msg(!try_scene(text, "leapfrog", &error), "the preset was accepted");
     return error;
 }
 
@@ -80,18 +92,31 @@ const char *scene_warning(const Scene *scene, const char *part)
     return NULL;
 }
 
+static Rendering play(Scene *scene)
+{
+    Rendering rendering;
+    Error error = {0};
+    const bool ok = rendering_try(&rendering, scene, bs_kernels_get(bs_kernels_best()), &error);
+    ck_assert_msg(ok, "%s", error.message);
+    return rendering;
+}
+
 Rendering rendering_of(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = expand(format, arguments);
     va_end(arguments);
-    Rendering rendering;
-    Error error = {0};
-    const bool ok =
-        rendering_try(&rendering, make_scene(text), bs_kernels_get(bs_kernels_best()), &error);
-    ck_assert_msg(ok, "%s", error.message);
-    return rendering;
+    return play(make_scene(text, "leapfrog"));
+}
+
+Rendering rendering_on(const char *engine, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = expand(format, arguments);
+    va_end(arguments);
+    return play(make_scene(text, engine));
 }
 
 bool rendering_try(Rendering *rendering, Scene *scene, const Kernels *kernels, Error *error)

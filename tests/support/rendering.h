@@ -1,10 +1,11 @@
-/* Scenes and renders made from text, on the leapfrog engine, in memory. The text is a printf format
- * for what goes between a preset's outer braces, with ' for ". Unless a function says otherwise,
- * anything that goes wrong fails the test. */
+/* Scenes and renders made from text, in memory, on the leapfrog engine unless another is named. The
+ * text is a printf format for what goes between a preset's outer braces, with ' for ". Unless a
+ * function says otherwise, anything that goes wrong fails the test. */
 #ifndef BS_TESTS_SUPPORT_RENDERING_H
 #define BS_TESTS_SUPPORT_RENDERING_H
 
 #include "job/render.h"
+#include "tests/support/scratch.h"
 #include "tests/support/wave.h"
 
 /* A material with round constants. */
@@ -28,6 +29,9 @@ typedef struct {
 /* The whole preset as JSON, which the caller frees. */
 char *preset_text(const char *format, ...) BS_PRINTF(1, 2);
 
+/* Writes the preset to a file in the folder. */
+void preset_write(Scratch *scratch, const char *name, const char *format, ...) BS_PRINTF(3, 4);
+
 Scene *scene_of(const char *format, ...) BS_PRINTF(1, 2);
 
 /* Why no scene can be made of the text. */
@@ -38,6 +42,14 @@ const char *scene_warning(const Scene *scene, const char *part);
 
 /* The audio is in SI units, untouched. */
 Rendering rendering_of(const char *format, ...) BS_PRINTF(1, 2);
+Rendering rendering_on(const char *engine, const char *format, ...) BS_PRINTF(2, 3);
+
+/* The engines that can play alone, for a test that loops over them. */
+enum { ENGINES = 2 };
+static inline const char *engine_name(int number)
+{
+    return number % ENGINES == 0 ? "leapfrog" : "modal";
+}
 
 /* Takes over the scene, and may fail. Whatever the result, rendering_free must follow. */
 bool rendering_try(Rendering *rendering, Scene *scene, const Kernels *kernels, Error *error);

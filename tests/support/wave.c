@@ -46,6 +46,25 @@ double wave_integral(Wave wave)
     return sum / wave.rate;
 }
 
+double wave_distance(Wave a, Wave b)
+{
+    ck_assert_uint_eq(a.count, b.count);
+    double distance = 0.0;
+    for (size_t i = 0; i < a.count; i++) {
+        distance = fmax(distance, fabs(wave_sample(a, i) - wave_sample(b, i)));
+    }
+    return distance;
+}
+
+double wave_rms(Wave wave)
+{
+    double sum = 0.0;
+    for (size_t i = 0; i < wave.count; i++) {
+        sum += wave_sample(wave, i) * wave_sample(wave, i);
+    }
+    return sqrt(sum / (double)wave.count);
+}
+
 /* The four-term Blackman-Harris window, in powers of the cosine of the way through it. */
 static double window(double cosine)
 {

@@ -31,6 +31,10 @@ Wave wave_between(Wave wave, double from, double to);
 double wave_peak(Wave wave);
 double wave_integral(Wave wave);
 
+/* The largest difference between two waves of one length, and the root of the mean square. */
+double wave_distance(Wave a, Wave b);
+double wave_rms(Wave wave);
+
 /* The A for which the part of the wave at `hz` is Re(A exp(2 pi i hz t)). The window lets in less
  * than 3e-5 of any tone that is four or more cycles apart over the wave's length. */
 double complex wave_tone(Wave wave, double hz);
