@@ -3,7 +3,7 @@
 #include "model/rigid.h"
 
 static const double audible_shift = 2.9e-4; /* half a cent */
-static const double audible_coupling = 0.01;
+static const double audible_coupling = 0.003;
 /* No simple fraction of a millisecond, so that few notes are sampled in step. */
 static const double sample_seconds = 0.53e-3;
 

@@ -33,7 +33,7 @@ bool bs_gauge_sample(Gauge *gauge, Engine *engine);
 bool bs_gauge_is_loud(const Gauge *gauge);
 
 /* How many times the present energy the body could hold before its nonlinearity might be heard: a
- * shift of half a cent, or coupling 40 dB down. Under 1 if it might be heard now. */
+ * shift of half a cent, or coupling 50 dB down. Under 1 if it might be heard now. */
 double bs_gauge_headroom(const Gauge *gauge);
 
 /* The mean energy of vibration, J. */

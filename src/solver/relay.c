@@ -2,6 +2,7 @@
 
 #include "solver/leapfrog.h"
 #include "solver/modal.h"
+#include "solver/slaved.h"
 #include "solver/step_plan.h"
 
 static const double fade_seconds = 0.003;
@@ -76,6 +77,11 @@ bool bs_relay_hand_over(Relay *relay, size_t tick, double spare, bool *passed, E
         return false;
     }
     old->methods->get_state(old, relay->displacement, relay->velocity);
+    if (kind == BS_ENGINE_MODAL && !bs_slaved_remove(relay->body, &relay->method->cache->modes,
+                                                     relay->displacement, relay->velocity, error)) {
+        bs_engine_destroy(next);
+        return false;
+    }
     const double energy = next->methods->jump(next, relay->displacement, relay->velocity);
     *passed = !(fabs(old->methods->energy(old) - energy) > spare);
     if (!*passed) {
