@@ -21,8 +21,8 @@ static const Param cut_item = {.key = "cut", .kind = BS_TUPLE, .members = cut_me
 
 static const Param members[] = {
     {BS_SIZE_PARAM(BarSpec, length), .help = "Along x."},
-    {BS_SIZE_PARAM(BarSpec, width), .required = true, .help = "Along y."},
-    {BS_THICKNESS_PARAM(BarSpec), .required = true, .help = "Outside the undercut."},
+    {BS_SIZE_PARAM(BarSpec, width), .help = "Along y."},
+    {BS_THICKNESS_PARAM(BarSpec), .help = "Outside the undercut."},
     {BS_LIST_OF(BarSpec, undercut, Cut, &cut_item, 2, 1000),
      .help = "The thickness from the first point to the last, straight between them."},
     {0},
@@ -55,6 +55,8 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     BarSpec *bar = spec;
     return bs_body_require(bar->length, "length", "a length such as \"30 cm\"", error) &&
+           bs_body_require(bar->width, "width", "a length such as \"5 cm\"", error) &&
+           bs_body_require(bar->thickness, "thickness", "a length such as \"2 cm\"", error) &&
            check_undercut(bar, error) && bs_body_complete_material(&bar->body, "rosewood", error) &&
            bs_body_complete(&bar->body, bs_spacing_for(bar->length * bar->width, 400, quality),
                             true, (Losses){.mounting = 0.6}, arena, error);

@@ -131,6 +131,6 @@ bool bs_body_require(double value, const char *key, const char *expected, Error 
 {
     return !isnan(value) || BS_FAIL(error, BS_BAD_INPUT,
                                     "instrument.%s is missing; expected %s, or a note in "
-                                    "instrument.tune to find it from",
-                                    key, expected);
+                                    "instrument.tune and \"by\": \"%s\" to find it from",
+                                    key, expected, key);
 }

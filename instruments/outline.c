@@ -24,7 +24,7 @@ bool bs_flat_complete(FlatSpec *flat, Error *error)
     }
     flat->disc[0] = (ProfilePoint){0.0, 0.0, flat->thickness};
     flat->disc[1] = (ProfilePoint){flat->radius, 0.0, flat->thickness};
-    return true;
+    return bs_body_require(flat->thickness, "thickness", "a length such as \"1 mm\"", error);
 }
 
 Outline bs_flat_outline(const FlatSpec *flat, NodeKind edge)

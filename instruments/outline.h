@@ -30,7 +30,7 @@ typedef struct {
         {BS_SIZE_PARAM(FlatSpec, length), .help = "Of a rectangle, along x."},                     \
         {BS_SIZE_PARAM(FlatSpec, width), .help = "Of a rectangle, along y."},                      \
     {                                                                                              \
-        BS_THICKNESS_PARAM(FlatSpec), .required = true, .help = "The same all over."               \
+        BS_THICKNESS_PARAM(FlatSpec), .help = "The same all over."                                 \
     }
 
 bool bs_flat_complete(FlatSpec *flat, Error *error);

@@ -27,9 +27,8 @@ static const Param end_members[] = {
 };
 
 static const Param members[] = {
-    {BS_QUANTITY(StringSpec, length, BS_METRE, 1e-3, 1000), .required = true,
-     .help = "Between its ends."},
-    {BS_QUANTITY(StringSpec, diameter, BS_METRE, 1e-6, 0.2), .required = true,
+    {BS_QUANTITY(StringSpec, length, BS_METRE, 1e-3, 1000), .help = "Between its ends."},
+    {BS_QUANTITY(StringSpec, diameter, BS_METRE, 1e-6, 0.2),
      .help = "Sets its stiffness; of the core, for a wound string."},
     {BS_QUANTITY(StringSpec, tension, BS_NEWTON, 1e-3, 1e7),
      .help = "At rest; four times as much raises the pitch an octave."},
@@ -61,7 +60,9 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     static const double cells[] = {[BS_DRAFT] = 56.0, [BS_NORMAL] = 128.0, [BS_HIGH] = 256.0};
     StringSpec *string = spec;
-    if (!bs_body_complete_material(&string->body, "steel", error) ||
+    if (!bs_body_require(string->length, "length", "a length such as \"65 cm\"", error) ||
+        !bs_body_require(string->diameter, "diameter", "a length such as \"0.5 mm\"", error) ||
+        !bs_body_complete_material(&string->body, "steel", error) ||
         !bs_body_require(string->tension, "tension", "newtons, such as 80", error)) {
         return false;
     }

@@ -91,6 +91,15 @@ static void warn_of_actions(Scene *scene)
     }
 }
 
+static void warn_of_engine(Scene *scene)
+{
+    if (scene->preset.render.engine == BS_ENGINE_MODAL && bs_system_has_dashpots(&scene->system)) {
+        bs_warn(&scene->warnings,
+                "the modal engine treats the dashpots' damping mode by mode, and leaves out the "
+                "coupling between modes that they cause; --engine leapfrog keeps it");
+    }
+}
+
 Scene *bs_scene_create(const Source *source, Error *error)
 {
     Scene *scene = calloc(1, sizeof(*scene));
@@ -105,6 +114,7 @@ Scene *bs_scene_create(const Source *source, Error *error)
                             &scene->warnings, error) &&
             limit_step(scene, error)) {
             warn_of_actions(scene);
+            warn_of_engine(scene);
             return scene;
         }
         bs_error_prefix(error, "%s: ", scene->name);
