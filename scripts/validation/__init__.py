@@ -1,0 +1,1 @@
+"""Holds beadsynth against theory and writes the result as a page. Run it with scripts/validate."""

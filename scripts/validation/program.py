@@ -1,0 +1,74 @@
+"""Runs beadsynth on presets given as dictionaries."""
+
+import dataclasses
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy.io import wavfile
+
+from .physics import Array, Material
+
+Json: TypeAlias = "float | str | Sequence[Json] | Mapping[str, Json]"
+Keys: TypeAlias = dict[str, Json]
+Quality: TypeAlias = Literal["draft", "normal", "high"]
+QUALITIES: tuple[Quality, ...] = ("draft", "normal", "high")
+
+
+def body(kind: str, material: Material, **keys: Json) -> Keys:
+    """An undamped instrument, since damping moves the pitch a little."""
+    return {"type": kind, "material": dataclasses.asdict(material), "damping": "none", **keys}
+
+
+@dataclass(frozen=True)
+class Modes:
+    beads: int
+    bandwidth: float  # Hz; infinite where there is no mesh
+    hz: Array
+    excitation: Array  # by the stroke, dB against the strongest
+
+
+class Program:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def _run(self, preset: Keys, command: str, *words: str) -> str:
+        text = json.dumps(preset)
+        line = [str(self._path), command, "-", *words, "--json"]
+        done = subprocess.run(line, input=text, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise ChildProcessError(f"{command} failed on {text[:400]}\n{done.stderr}")
+        return done.stdout
+
+    def modes(
+        self, instrument: Keys, count: int, quality: Quality = "normal", at: Sequence[float] = ()
+    ) -> Modes:
+        """The lowest `count`. `at` is the place of the stroke whose excitation is wanted."""
+        preset: Keys = {"instrument": instrument, "render": {"quality": quality}}
+        if at:
+            preset["play"] = [{"type": "strike", "at": at, "speed": 0.1, "mallet": "metal"}]
+        answer = json.loads(self._run(preset, "modes", "--count", str(count)))
+        modes = answer["modes"][:count]
+        if len(modes) < count:
+            raise ChildProcessError(f"modes listed {len(modes)} of the {count} asked for")
+        levels = [mode["excitation_db"] for mode in modes]
+        return Modes(
+            answer["beads"],
+            answer["bandwidth"] or np.inf,
+            np.array([mode["hz"] for mode in modes]),
+            np.array([-np.inf if level is None else level for level in levels]),
+        )
+
+    def render(self, preset: Keys) -> tuple[Array, int]:
+        """The loudest channel, in SI units, and its sample rate."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = str(Path(folder) / "sound.wav")
+            self._run(preset, "render", path, "--gain", "0", "--bits", "float", "--no-trace")
+            rate, samples = wavfile.read(path)
+        channels = samples.reshape(len(samples), -1).astype(np.float64)
+        return channels[:, np.argmax(np.std(channels, axis=0))], rate
