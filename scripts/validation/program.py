@@ -4,6 +4,7 @@ import dataclasses
 import json
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,8 @@ class Program:
         with tempfile.TemporaryDirectory() as folder:
             path = str(Path(folder) / "sound.wav")
             self._run(preset, "render", path, "--gain", "0", "--bits", "float", "--no-trace")
-            rate, samples = wavfile.read(path)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", wavfile.WavFileWarning)  # of a padding chunk
+                rate, samples = wavfile.read(path)
         channels = samples.reshape(len(samples), -1).astype(np.float64)
         return channels[:, np.argmax(np.std(channels, axis=0))], rate
