@@ -116,7 +116,12 @@ bool bs_layout_create(Layout *layout, const BeadSystem *system, double dt, size_
     ok = ok && bs_runs_find(layout, system, dt, arena, error);
     if (ok) {
         layout->loose[system->part_count] = (Span){staged, layout->slot_count - staged};
-        layout->slot_count += 2 * (size_t)BS_BLOCK;
+        /* A cell in a pane's last, empty row still reads the row above it. */
+        size_t row = 0;
+        for (size_t l = 0; l < layout->lattice_count; l++) {
+            row = layout->lattices[l].stride > row ? layout->lattices[l].stride : row;
+        }
+        layout->slot_count += bs_whole_blocks(row) + 2 * (size_t)BS_BLOCK;
     }
     return ok;
 }
