@@ -60,7 +60,7 @@ def wire_keys(wire: Wire) -> Keys:
 
 def _string(name: str, wire: Wire, sliding: bool) -> Case:
     size = f"steel, {_mm(wire.length, wire.diameter)}, {wire.tension:g} N"
-    keys = {**wire_keys(wire), "ends": ["fixed", "slide" if sliding else "fixed"]}
+    keys: Keys = {**wire_keys(wire), "ends": ["fixed", "slide" if sliding else "fixed"]}
     return Case(name, size, "closed form", keys, exact.string(wire, 200, sliding), wire.length / 32)
 
 

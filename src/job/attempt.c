@@ -83,9 +83,10 @@ bool bs_attempt_run(Attempt *run, Error *error)
     Ending ending = bs_ending_start(scene);
     bool open = isnan(scene->preset.render.duration);
     const double seconds = open ? ending.limit : scene->preset.render.duration;
-    Course course = {.rows = {scene->score.tick_rate / row_rate},
-                     .frames = {scene->score.tick_rate / scene->preset.render.frame_rate},
-                     .end = oversampling * (size_t)round(seconds * scene->sample_rate)};
+    Course course = {
+        .rows = {.ticks_apart = scene->score.tick_rate / row_rate},
+        .frames = {.ticks_apart = scene->score.tick_rate / scene->preset.render.frame_rate},
+        .end = oversampling * (size_t)round(seconds * scene->sample_rate)};
     const size_t overrun = BS_TRACK_LATENCY + BS_TAKE_LOOKAHEAD * oversampling;
     for (size_t tick = 0; tick < course.end + overrun; tick++) {
         double *frame = course.buffer + course.buffered * channels;

@@ -11,9 +11,11 @@
  * after the last. */
 const Param *bs_table_next(const Param *parent, const Param *member);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name being declared. */
 #define BS_FOR_MEMBERS(member, parent)                                                             \
     for (const Param *member = bs_table_next(parent, NULL); (member);                              \
          (member) = bs_table_next(parent, member))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 size_t bs_table_member_count(const Param *parent);
 

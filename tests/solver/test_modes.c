@@ -96,8 +96,8 @@ START_TEST(a_free_disc_lists_only_what_bends)
 {
     static const char *const supports[] = {
         "'soft'", "'none'",
-        "[{'at': [0.68, 0], 'stiffness': 20}, {'at': [0.68, 120], 'stiffness': 20},"
-        "{'at': [0.68, 240], 'stiffness': 20}]"};
+        ("[{'at': [0.68, 0], 'stiffness': 20}, {'at': [0.68, 120], 'stiffness': 20},"
+         "{'at': [0.68, 240], 'stiffness': 20}]")};
     const double roots[] = {5.3583, 5.3583, 9.0031, 12.439, 12.439, 20.475, 20.475, 21.835, 21.835};
     char keys[400];
     snprintf(keys, sizeof keys,
