@@ -22,14 +22,16 @@ LIBS := $(shell $(PKG_CONFIG) --libs $(NAMES) 2>/dev/null) -lcholmod -lm -pthrea
 # One kernel source, one object per instruction set.
 KERNEL_SOURCE := src/solver/kernels/vector.c
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
-KERNELS := portable $(if $(filter x86_64%,$(MACHINE)),avx2 avx512) \
+ON_X86 = $(if $(filter x86_64%,$(MACHINE)),$(1))
+KERNELS := portable $(call ON_X86,portable_fused avx2 avx512) \
            $(if $(filter aarch64%,$(MACHINE)),neon)
 KERNEL_FLAGS_portable := -DBS_VECTOR_BYTES=16
-KERNEL_FLAGS_avx2 := -DBS_VECTOR_BYTES=32 -mavx2
-KERNEL_FLAGS_avx512 := -DBS_VECTOR_BYTES=64 -mavx512f -mavx512vl
+KERNEL_FLAGS_portable_fused := -DBS_VECTOR_BYTES=16 -mfma
+KERNEL_FLAGS_avx2 := -DBS_VECTOR_BYTES=32 -mavx2 -mfma
+KERNEL_FLAGS_avx512 := -DBS_VECTOR_BYTES=64 -mavx512f -mavx512vl -mfma
 KERNEL_FLAGS_neon := -DBS_VECTOR_BYTES=16
 # The widest vectors without their instructions, so that any processor can test that width.
-KERNEL_FLAGS_wide := -DBS_VECTOR_BYTES=64 -Wno-psabi
+KERNEL_FLAGS_wide := -DBS_VECTOR_BYTES=64 -Wno-psabi $(call ON_X86,-mfma)
 
 CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
 LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(KERNEL_SOURCE), \
@@ -60,7 +62,8 @@ $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/ke
 
 $(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERNEL_SOURCE) | packages
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* -MMD -MP -c -o $@ $<
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* \
+	    -DBS_KERNEL_NAME=$(firstword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
 
 $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)
@@ -92,6 +95,6 @@ clean:
 
 # For the linter, which must see the code as the compiler does.
 print-flags:
-	@echo $(COMPILE_FLAGS) $(KERNEL_FLAGS_portable) -DBS_KERNEL=portable
+	@echo $(COMPILE_FLAGS) $(KERNEL_FLAGS_portable) -DBS_KERNEL=portable -DBS_KERNEL_NAME=portable
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

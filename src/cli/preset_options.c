@@ -122,8 +122,13 @@ void bs_cli_print_scene(const Scene *scene, const Method *method)
     bs_cli_print_tuning(scene);
     printf("  bandwidth  %.0f Hz, with modes up to %.0f Hz\n", bs_scene_bandwidth(scene),
            bs_scene_cutoff(scene));
-    printf("  step       %.4g us, %zu to a sample, on the %s kernel\n", 1e6 * method->timing.dt,
-           steps_per_sample(scene, method), kernel_name(method));
+    printf("  step       %.4g us, %zu to a sample", 1e6 * method->timing.dt,
+           steps_per_sample(scene, method));
+    if (method->timing.ratio > 1) {
+        printf(" and %zu to the hinges'", method->timing.ratio);
+    }
+    printf("; %s kernel, %zu thread%s\n", kernel_name(method), method->threads,
+           method->threads == 1 ? "" : "s");
 }
 
 void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *method)

@@ -1,9 +1,10 @@
 #include "job/render.h"
 
 #include "audio/sound_file.h"
+#include "base/team.h"
 #include "job/ending.h"
 
-/* Each attempt halves the step. The last is kept, with a warning, unless it is far out. */
+/* Each attempt refines the step. The last is kept, with a warning, unless it is far out. */
 enum { ATTEMPTS = 4 };
 static const double good_balance = 1e-3;
 static const double bearable_balance = 2e-2;
@@ -11,12 +12,25 @@ static const double bearable_balance = 2e-2;
 /* The top of the audio band, Hz. */
 static const double hearing = 20000.0;
 
+/* A thread pays once it has this many beads of sheets to itself. */
+enum { BEADS_PER_THREAD = 1000, MOST_THREADS = 8 };
+
+static size_t choose_threads(const BeadSystem *system)
+{
+    const size_t useful = system->triangle_count / 2 / BEADS_PER_THREAD;
+    const size_t cores = bs_team_cores() < MOST_THREADS ? bs_team_cores() : MOST_THREADS;
+    return useful < 2 ? 1 : useful < cores ? useful : cores;
+}
+
 Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
-    return (Method){.engine = scene->preset.render.engine,
-                    .timing = bs_step_plan(&scene->score, &scene->limits, scene->preset.render.cfl),
+    const RenderSpec *spec = &scene->preset.render;
+    const size_t threads = options->threads ? options->threads : choose_threads(&scene->system);
+    return (Method){.engine = spec->engine,
+                    .timing = bs_step_plan(&scene->system, &scene->score, &scene->limits, spec->cfl,
+                                           spec->nesting),
                     .kernels = options->kernels,
-                    .threads = 1,
+                    .threads = options->kernels ? threads : 1,
                     .cache = &scene->modes,
                     .top_hz = fmin(hearing, 0.5 * scene->sample_rate),
                     .duration = bs_ending_expected(scene)};
@@ -69,8 +83,7 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
         if (!run.diverged || tries == ATTEMPTS) {
             return false;
         }
-        render->method.timing = bs_step_refine(render->method.timing);
-        render->method.refinements++;
+        render->method.timing = bs_step_refine(render->method.timing, render->method.refinements++);
     }
     if (render->method.timing.dt < first_dt) {
         bs_warn(&scene->warnings,

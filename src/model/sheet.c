@@ -1,8 +1,12 @@
 #include "model/sheet.h"
 
 /* A gentle hinge's volume also changes as its triangles stretch, in proportion to its rest angle.
- * That is within thin-shell theory's own error while the angle is this small (radians). */
+ * That is within thin-shell theory's own error while the angle is under the first limit (radians),
+ * or under the second if its product with the thickness over the edge's length is under the third.
+ */
 static const double gentle_limit = 0.3;
+static const double thin_gentle_limit = 0.8;
+static const double thinness = 0.15;
 
 /* The symmetric tensor (a b' + b a') / 2. */
 typedef struct {
@@ -151,7 +155,8 @@ static bool anchor_clamped_rim(BeadSystem *system, size_t first_edge, Error *err
     return true;
 }
 
-static void set_hinge(const BeadSystem *system, Edge *edge)
+/* Once for each of the edge's triangles. */
+static void set_hinge(const BeadSystem *system, Edge *edge, double thickness)
 {
     const Vec3 along = span(system, edge->ends[0], edge->ends[1]);
     const Vec3 right = span(system, edge->ends[0], edge->wings[1]);
@@ -160,7 +165,8 @@ static void set_hinge(const BeadSystem *system, Edge *edge)
     const double sine = bs_dot(left_normal, right);
     const double cosine = bs_dot(left_normal, bs_cross(right, along)) / bs_length(along);
     const double angle = atan2(sine, cosine);
-    const bool gentle = fabs(angle) < gentle_limit;
+    const double limit = fmin(thin_gentle_limit, thinness * bs_length(along) / thickness);
+    const bool gentle = edge->hinge != BS_CREASE && fabs(angle) < fmax(gentle_limit, limit);
     edge->hinge = gentle ? BS_GENTLE_HINGE : BS_CREASE;
     edge->rest_fold = gentle ? sine : angle;
     edge->fold_gain = gentle ? 1.0 / cosine : 1.0;
@@ -197,9 +203,10 @@ bool bs_sheet_add(BeadSystem *system, const Mesh *mesh, double tension, double *
     if (!bs_mesh_connect(system, mesh, error) || !anchor_clamped_rim(system, first_edge, error)) {
         return false;
     }
-    for (size_t e = first_edge; e < system->edge_count; e++) {
-        if (hinged && system->edges[e].wings[1] != BS_NONE) {
-            set_hinge(system, &system->edges[e]);
+    for (size_t side = 0; hinged && side < 3 * mesh->count; side++) {
+        Edge *edge = &system->edges[system->triangles[first_triangle + side / 3].edges[side % 3]];
+        if (edge->wings[1] != BS_NONE) {
+            set_hinge(system, edge, mesh->facets[side / 3].thickness);
         }
     }
     double area = 0.0;

@@ -145,6 +145,9 @@ static const Param render_members[] = {
      .help = "A whole number."},
     {BS_QUANTITY(RenderSpec, cfl, BS_PLAIN, 0.001, 1), .fallback = "0.9",
      .help = "The step, as a fraction of the stability limit."},
+    {BS_KEY(RenderSpec, nesting, BS_COUNT), .min = 1, .max = 64,
+     .help = "A plate's or shell's steps to each step of its hinges. Left out, as many as are "
+             "stable; 1 steps everything at one rate."},
     {BS_KEY(RenderSpec, quality, BS_CHOICE), .choices = bs_quality_names, .fallback = "\"normal\"",
      .help = "Sets the default spacing."},
     {BS_KEY(RenderSpec, engine, BS_CHOICE), .choices = bs_engine_names, .fallback = "\"auto\"",

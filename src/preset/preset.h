@@ -35,7 +35,7 @@ typedef struct {
     double duration, sample_rate, cfl, frame_rate;
     Quality quality;
     EngineChoice engine;
-    size_t seed;
+    size_t nesting, seed;
 } RenderSpec;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "solver/ear.h"
 #include "solver/potential.h"
+#include "solver/shadow.h"
 #include "solver/supports.h"
 
 #include <string.h>
@@ -20,17 +21,25 @@ typedef struct {
     size_t hold_ticks, since_hold;
     Ear ear;
     Supports supports;
+    Shadow shadow;
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks;
 } Leapfrog;
+
+static void hold_supports(Leapfrog *self)
+{
+    if (++self->since_hold == self->hold_ticks) {
+        bs_supports_hold(&self->supports, (double)self->hold_ticks / self->score->tick_rate);
+        self->since_hold = 0;
+    }
+}
 
 static void begin(Engine *engine, bool audit)
 {
     Leapfrog *self = (Leapfrog *)engine;
     Stepper *stepper = self->stepper;
-    if (self->step == 0 && ++self->since_hold == self->hold_ticks) {
-        bs_supports_hold(&self->supports, (double)self->hold_ticks / self->score->tick_rate);
-        self->since_hold = 0;
+    if (self->step == 0) {
+        hold_supports(self);
     }
     if (audit) {
         stepper->methods->get_state(stepper, self->displacement, self->velocity);
@@ -94,9 +103,18 @@ static void advance(Engine *engine, EngineAudit *audit)
 
 static void drift(Engine *engine)
 {
-    for (size_t step = 0; step < engine->steps_per_tick; step++) {
-        begin(engine, false);
-        advance(engine, NULL);
+    Leapfrog *self = (Leapfrog *)engine;
+    if (!self->stepper->methods->glide || self->supports.local) {
+        for (size_t step = 0; step < engine->steps_per_tick; step++) {
+            begin(engine, false);
+            advance(engine, NULL);
+        }
+        return;
+    }
+    hold_supports(self);
+    for (size_t step = 0; step < engine->steps_per_tick; step += self->ratio) {
+        bs_ear_listen(&self->ear, step == 0);
+        self->stepper->methods->glide(self->stepper);
     }
 }
 
@@ -155,13 +173,29 @@ static double max_stretch(Engine *engine, size_t *node)
     return bs_max_stretch(self->body->system, self->displacement, node);
 }
 
+/* Of the state at hand, whose velocity must be the one half a step behind. */
+static double nesting_energy(Leapfrog *self)
+{
+    if (self->ratio == 1) {
+        return 0.0;
+    }
+    const BeadSystem *system = self->body->system;
+    Shadow *shadow = &self->shadow;
+    memcpy(shadow->velocity, self->velocity, system->node_count * sizeof(Vec3));
+    bs_shadow_find_slow(shadow, self->displacement);
+    memset(shadow->fast, 0, system->node_count * sizeof(Vec3));
+    bs_potential_stretching(system, self->displacement, shadow->fast);
+    return bs_shadow_energy(shadow);
+}
+
 /* Leaves the state at hand, with the velocity at the same instant as the displacement. */
 static double energy(Engine *engine)
 {
     Leapfrog *self = (Leapfrog *)engine;
     self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
+    const double nesting = nesting_energy(self);
     const double potential = add_kick(self, 0.5);
-    return potential + kinetic_energy(self, 0.0) + bs_supports_account(&self->supports);
+    return nesting + potential + kinetic_energy(self, 0.0) + bs_supports_account(&self->supports);
 }
 
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
@@ -179,7 +213,8 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
     }
     bs_rings_follow(system, self->displacement);
     double after = add_kick(self, -0.5);
-    after += kinetic_energy(self, -1.0) + bs_supports_rebase(&self->supports, displacement);
+    after += nesting_energy(self) + kinetic_energy(self, -1.0) +
+             bs_supports_rebase(&self->supports, displacement);
     self->stepper->methods->set_state(self->stepper, self->displacement, self->velocity);
     if (displacement) {
         bs_ear_ignore(&self->ear, displacement);
@@ -211,9 +246,9 @@ static const EngineMethods methods = {
 };
 
 Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
-                           const Kernels *kernels, Error *error)
+                           const Kernels *kernels, size_t threads, Error *error)
 {
-    Stepper *stepper = kernels ? bs_vector_stepper_create(body, timing, kernels, error)
+    Stepper *stepper = kernels ? bs_vector_stepper_create(body, timing, kernels, threads, error)
                                : bs_reference_stepper_create(body, timing, error);
     if (!stepper) {
         return NULL;
@@ -233,6 +268,7 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .kicks = BS_NEW(&arena, Vec3, count)};
     made.ear = bs_ear_create(body, score, stepper, steps / timing.ratio, &arena);
     made.supports = bs_supports_create(body->system, stepper, &arena);
+    made.shadow = bs_shadow_create(body->system, timing, &arena);
     made.arena = arena;
     if (!bs_arena_ok(&arena, error)) {
         destroy(&made.base);

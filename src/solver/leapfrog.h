@@ -8,6 +8,6 @@
 /* `kernels` is NULL for the scalar reference. A tick of the score must be a whole number of outer
  * steps. The body and the score must outlive the engine, which starts at equilibrium. */
 Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
-                           const Kernels *kernels, Error *error);
+                           const Kernels *kernels, size_t threads, Error *error);
 
 #endif

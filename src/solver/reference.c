@@ -1,6 +1,6 @@
 /* The scalar reference: one bead at a time, in double precision, written to be read. */
 #include "solver/potential.h"
-#include "solver/stepper.h"
+#include "solver/shadow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +25,7 @@ typedef struct {
     Vec3 *displacement, *force;
     Vec3 *dashpot_pulls; /* at the last step, for each spring */
     double elastic, heat;
+    Shadow shadow;
 } Reference;
 
 static void get_state(const Stepper *stepper, Vec3 *displacement, Vec3 *velocity)
@@ -210,11 +211,28 @@ static void advance_bead(Reference *self, const Part *part, size_t i, StepAudit 
     }
 }
 
+static void audit_nesting(Reference *self, StepAudit *sums)
+{
+    Shadow *shadow = &self->shadow;
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        shadow->velocity[i] = self->beads[i].velocity;
+    }
+    bs_shadow_find_slow(shadow, self->displacement);
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        shadow->fast[i] = bs_add_scaled(self->force[i], -(double)self->timing.ratio,
+                                        bs_add(shadow->slow[i], self->beads[i].load));
+    }
+    bs_shadow_audit(shadow, self->step, sums);
+}
+
 static void advance(Stepper *stepper, StepAudit *audit)
 {
     Reference *self = (Reference *)stepper;
     const BeadSystem *system = self->system;
     StepAudit sums = {.elastic = self->elastic};
+    if (audit && self->timing.ratio > 1) {
+        audit_nesting(self, &sums);
+    }
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         for (size_t i = part->first; i < part->first + part->count; i++) {
             advance_bead(self, part, i, &sums);
@@ -263,7 +281,8 @@ Stepper *bs_reference_stepper_create(const Body *body, Timing timing, Error *err
                       .beads = BS_NEW(&arena, Bead, count),
                       .displacement = bs_arena_copy(&arena, body->settled, count, 0, sizeof(Vec3)),
                       .force = BS_NEW(&arena, Vec3, count),
-                      .dashpot_pulls = BS_NEW(&arena, Vec3, system->spring_count)};
+                      .dashpot_pulls = BS_NEW(&arena, Vec3, system->spring_count),
+                      .shadow = bs_shadow_create(system, timing, &arena)};
     if (!bs_arena_ok(&arena, error)) {
         bs_arena_free(&arena);
         return NULL;

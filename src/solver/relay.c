@@ -46,14 +46,14 @@ Engine *bs_relay_make_engine(const Relay *relay, EngineChoice kind, bool in_turn
     const Method *method = relay->method;
     if (kind == BS_ENGINE_LEAPFROG) {
         return bs_leapfrog_create(relay->body, relay->score, method->timing, method->kernels,
-                                  error);
+                                  method->threads, error);
     }
     if (!bs_relay_find_modes(relay, error)) {
         return NULL;
     }
     const ModalSetup setup = {
         .modes = &method->cache->modes,
-        .kernels = method->kernels ? method->kernels : &bs_kernels_portable,
+        .kernels = method->kernels ? method->kernels : bs_kernels_get(BS_KERNEL_PORTABLE),
         .steps_per_tick = bs_step_modal(relay->score, &method->cache->modes) << method->refinements,
         .like = in_turns ? &method->timing : NULL,
     };

@@ -10,6 +10,15 @@ static const double contact_phase = 0.8;
 /* Drag is applied at least this often, Hz, which keeps its filters true across the audio band. */
 static const double drag_rate = 160000.0;
 
+/* The hinges need resolve a contact only this much as finely as the inner steps do. */
+static const double outer_share = 0.3;
+/* The default of render.cfl. A smaller one shortens the outer step in proportion. */
+static const double usual_cfl = 0.9;
+/* The time taken by the hinges' part of an outer step and by a step without nesting, in inner
+ * steps. */
+static const double outer_cost = 4.5;
+static const double plain_cost = 5.5;
+
 unsigned bs_oversampling(unsigned sample_rate)
 {
     const unsigned enough = (80000 + sample_rate - 1) / sample_rate;
@@ -86,7 +95,8 @@ bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Er
     *limits = (StepLimits){0};
     Arena scratch = {0};
     double *rates = BS_NEW(&scratch, double, system->node_count);
-    if (!bs_arena_ok(&scratch, error) || !bs_spectrum_top(body, &limits->top, error)) {
+    if (!bs_arena_ok(&scratch, error) || !bs_spectrum_top(body, &limits->top, error) ||
+        !bs_coupling_measure(body, &limits->coupling, error)) {
         bs_arena_free(&scratch);
         return false;
     }
@@ -113,21 +123,79 @@ bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Er
     return true;
 }
 
-Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl)
+/* Steps to a tick. */
+static size_t steps_for(const Score *score, const StepLimits *limits, double cfl)
 {
     const double rate = fmax(fmax(limits->stable_rate / cfl, limits->action_rate),
                              steps_per_tuned_period * limits->pitch_hz);
-    double steps = fmax(1.0, ceil(rate / score->tick_rate));
-    size_t ratio = 1;
-    return (Timing){
-        .dt = 1.0 / (steps * score->tick_rate),
-        .ratio = ratio,
-        .drag_period = ratio > 1 ? ratio : (size_t)fmax(1.0, steps * score->tick_rate / drag_rate)};
+    return (size_t)fmax(1.0, ceil(rate / score->tick_rate));
 }
 
-Timing bs_step_refine(Timing timing)
+static Timing timing_of(const Score *score, size_t outer_steps, size_t ratio)
 {
-    return (Timing){.dt = timing.dt / 2.0, .ratio = 1, .drag_period = timing.drag_period};
+    const double rate = (double)(outer_steps * ratio) * score->tick_rate;
+    return (Timing){.dt = 1.0 / rate,
+                    .ratio = ratio,
+                    .drag_period = ratio > 1 ? ratio : (size_t)fmax(1.0, rate / drag_rate)};
+}
+
+static size_t divide_up(size_t count, size_t divisor)
+{
+    return (count + divisor - 1) / divisor;
+}
+
+/* An inner step more than is needed can pay, since leapfrog then plays the top modes less sharp. */
+static Timing cheapest(const BeadSystem *system, const Score *score, const StepLimits *limits,
+                       size_t steps, size_t fewest_outer)
+{
+    Timing best = timing_of(score, steps, 1);
+    double least = plain_cost * (double)steps;
+    for (size_t outer = fewest_outer; outer_cost * (double)outer < least; outer++) {
+        for (size_t spare = 0; spare < 2; spare++) {
+            const size_t ratio = divide_up(steps, outer) + spare;
+            const Timing timing = timing_of(score, outer, ratio);
+            const double cost = (double)outer * (outer_cost + (double)ratio);
+            if (ratio > 1 && cost < least &&
+                bs_nesting_is_stable(system, limits->top, limits->coupling, timing.dt, ratio)) {
+                best = timing;
+                least = cost;
+            }
+        }
+    }
+    return best;
+}
+
+Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimits *limits,
+                    double cfl, size_t nesting)
+{
+    const size_t steps = steps_for(score, limits, cfl);
+    if (!limits->coupling.possible || nesting != BS_NONE) {
+        const size_t ratio = limits->coupling.possible ? nesting : 1;
+        return timing_of(score, divide_up(steps, ratio), ratio);
+    }
+    const double outer_rate =
+        fmax(fmax(outer_share * limits->action_rate, steps_per_tuned_period * limits->pitch_hz),
+             bs_nesting_crash_rate(system, limits->energy));
+    size_t fewest_outer = (size_t)fmax(1.0, ceil(outer_rate / score->tick_rate));
+    if (cfl < usual_cfl) {
+        const Timing usual =
+            cheapest(system, score, limits, steps_for(score, limits, usual_cfl), fewest_outer);
+        const double outer_step = (double)usual.ratio * usual.dt * cfl / usual_cfl;
+        fewest_outer =
+            (size_t)fmax((double)fewest_outer, round(1.0 / (outer_step * score->tick_rate)));
+    }
+    return cheapest(system, score, limits, steps, fewest_outer);
+}
+
+/* Halving both steps cures most of what nesting can cause, and costs less than giving it up. */
+Timing bs_step_refine(Timing timing, size_t refinements)
+{
+    if (timing.ratio > 1 && refinements > 0) {
+        timing.ratio = 1;
+    } else {
+        timing.dt /= 2.0;
+    }
+    return timing;
 }
 
 size_t bs_step_modal(const Score *score, const Modes *modes)

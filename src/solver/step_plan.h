@@ -3,6 +3,7 @@
 #define BS_SOLVER_STEP_PLAN_H
 
 #include "solver/modes.h"
+#include "solver/nesting.h"
 #include "solver/score.h"
 #include "solver/spectrum.h"
 #include "solver/stepper.h"
@@ -10,6 +11,7 @@
 /* What bounds the step, as rates in steps per second. */
 typedef struct {
     SpectrumTop top;
+    Coupling coupling;
     double stable_rate; /* at the very limit, with damping, contact and stiffening */
     double action_rate; /* that resolves every contact and pulse */
     double pitch_hz;    /* the highest that has been tuned, or 0; for the caller to set */
@@ -22,11 +24,13 @@ unsigned bs_oversampling(unsigned sample_rate);
 
 bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Error *error);
 
-/* The longest step that divides a tick and is within `cfl` of the stability limit. */
-Timing bs_step_plan(const Score *score, const StepLimits *limits, double cfl);
+/* The cheapest steps that divide a tick and are within `cfl` of the stability limit. `nesting` is
+ * the ratio to use where the body allows any, or BS_NONE to choose. */
+Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimits *limits,
+                    double cfl, size_t nesting);
 
-/* The next to try when the ledger did not hold. */
-Timing bs_step_refine(Timing timing);
+/* The next to try when the ledger did not hold, after `refinements` earlier tries. */
+Timing bs_step_refine(Timing timing, size_t refinements);
 
 /* The modal engine's steps to a tick. */
 size_t bs_step_modal(const Score *score, const Modes *modes);

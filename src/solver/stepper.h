@@ -13,8 +13,8 @@
 
 typedef struct {
     double dt;
-    size_t ratio;       /* steps per outer step; above 1 only for a body of sheets alone */
-    size_t drag_period; /* steps between applications of drag: a multiple of `ratio` */
+    size_t ratio;       /* steps per outer step; above 1 only for plates and shells alone */
+    size_t drag_period; /* steps between applications of drag: `ratio`, if that is above 1 */
 } Timing;
 
 /* The body's terms of the ledger at one step, each from its own forces. J. */
@@ -47,6 +47,9 @@ typedef struct {
     void (*push)(Stepper *stepper, const Port *port, double force);
     void (*advance)(Stepper *stepper, StepAudit *audit);
 
+    /* A whole outer step with no push and no audit; NULL where that would be no faster. */
+    void (*glide)(Stepper *stepper);
+
     void (*destroy)(Stepper *stepper);
 } StepperMethods;
 
@@ -59,7 +62,7 @@ struct Stepper {
 /* Both start at the body's equilibrium; `body` must outlive them. */
 Stepper *bs_reference_stepper_create(const Body *body, Timing timing, Error *error);
 Stepper *bs_vector_stepper_create(const Body *body, Timing timing, const Kernels *kernels,
-                                  Error *error);
+                                  size_t threads, Error *error);
 
 /* With v the velocity half-way through the kick, drag over an interval changes the velocity by
  * d = sum(memory_gains * memory) - own * v, and each memory by memory_rates * (v + d / 2 - memory).

@@ -92,8 +92,9 @@ START_TEST(a_pickup_and_a_force_can_change_places)
         runs[r] = rendering_on(
             engine_name(_i),
             "'instrument': {'type': 'shell', 'radius': 0.1, 'rise': 0.02, 'thickness': 0.002,"
-            "'spacing': 0.025, " METAL "}, 'render': {'duration': 0.02}, 'play': [{'type': 'force',"
-            "'at': %s, 'peak': 1e-3, 'duration': 5e-4}], 'pickups': [{'at': %s}]",
+            "'spacing': 0.025, " METAL "}, 'render': {'duration': 0.02, 'nesting': 1},"
+            "'play': [{'type': 'force', 'at': %s, 'peak': 1e-3, 'duration': 5e-4}], 'pickups': "
+            "[{'at': %s}]",
             places[r], places[1 - r]);
     }
     const Wave there = rendering_wave(&runs[0], 0);

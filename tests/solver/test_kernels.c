@@ -9,7 +9,7 @@
 /* The 512-bit width without its instructions. */
 extern const Kernels bs_kernels_wide;
 
-enum { OUTER_STEPS = 12, MAX_RATIO = 5, MAX_VALUES = 2048 };
+enum { OUTER_STEPS = 12, MAX_RATIO = 5, MAX_VALUES = 8192 };
 
 typedef enum {
     DISPLACEMENTS,
@@ -39,14 +39,15 @@ static void note(Log *log, Reading reading, double value)
     log->values[reading][log->counts[reading]++] = value;
 }
 
-static Stepper *stepper_of(const Scene *scene, size_t ratio, const Kernels *kernels)
+static Stepper *stepper_of(const Scene *scene, size_t ratio, const Kernels *kernels, size_t threads)
 {
     const Timing timing = {.dt = 0.5 / scene->limits.stable_rate,
                            .ratio = ratio,
                            .drag_period = ratio > 1 ? ratio : 2};
     Error error = {0};
-    Stepper *stepper = kernels ? bs_vector_stepper_create(&scene->body, timing, kernels, &error)
-                               : bs_reference_stepper_create(&scene->body, timing, &error);
+    Stepper *stepper =
+        kernels ? bs_vector_stepper_create(&scene->body, timing, kernels, threads, &error)
+                : bs_reference_stepper_create(&scene->body, timing, &error);
     ck_assert_msg(stepper, "%s", error.message);
     return stepper;
 }
@@ -101,6 +102,18 @@ static void take_outer_step(Stepper *stepper, size_t ratio, const Port *port, bo
     }
 }
 
+static void glide(Stepper *stepper, size_t ratio)
+{
+    if (stepper->methods->glide) {
+        stepper->methods->glide(stepper);
+        return;
+    }
+    for (size_t step = 0; step < ratio; step++) {
+        stepper->methods->forces(stepper, false);
+        stepper->methods->advance(stepper, NULL);
+    }
+}
+
 static void note_state(Scene *scene, const Stepper *stepper, Log *log)
 {
     Vec3 *displacement = field_zero(scene);
@@ -121,12 +134,12 @@ static void note_state(Scene *scene, const Stepper *stepper, Log *log)
 }
 
 /* From strains of about 1%, at which every nonlinear term counts. */
-static const Log *run(Scene *scene, size_t ratio, const Kernels *kernels)
+static const Log *run(Scene *scene, size_t ratio, const Kernels *kernels, size_t threads)
 {
     Log *log = BS_NEW(&scene->arena, Log, 1);
     ck_assert_ptr_nonnull(log);
     const Port port = port_of(scene);
-    Stepper *stepper = stepper_of(scene, ratio, kernels);
+    Stepper *stepper = stepper_of(scene, ratio, kernels, threads);
     stepper->methods->set_state(
         stepper, field_sum(scene, scene->body.settled, 1.0, field_random(scene, 1e-4, 12)),
         field_random(scene, 20.0, 13));
@@ -134,7 +147,11 @@ static const Log *run(Scene *scene, size_t ratio, const Kernels *kernels)
         if (outer % 4 == 1) {
             work_supports(scene, stepper, log);
         }
-        take_outer_step(stepper, ratio, &port, outer % 3 == 2, log);
+        if (outer % 3 == 1) {
+            glide(stepper, ratio);
+        } else {
+            take_outer_step(stepper, ratio, &port, outer % 3 == 2, log);
+        }
     }
     note_state(scene, stepper, log);
     stepper->methods->destroy(stepper);
@@ -167,14 +184,18 @@ static void assert_same_bytes(const Log *log, const Log *portable, const char *n
 /* A few dozen steps of rounding: in double precision, or in single where steps are nested. */
 static void assert_kernels_agree(Scene *scene, size_t ratio)
 {
-    const Log *portable = run(scene, ratio, &bs_kernels_portable);
-    assert_close(portable, run(scene, ratio, NULL), ratio, ratio > 1 ? 2e-5 : 1e-12);
-    assert_same_bytes(run(scene, ratio, &bs_kernels_wide), portable, "wide");
+    const Log *portable = run(scene, ratio, bs_kernels_get(BS_KERNEL_PORTABLE), 1);
+    assert_close(portable, run(scene, ratio, NULL, 1), ratio, ratio > 1 ? 2e-5 : 1e-12);
+    assert_same_bytes(run(scene, ratio, &bs_kernels_wide, 1), portable, "wide");
     for (KernelKind kind = BS_KERNEL_PORTABLE + 1; kind < BS_KERNEL_KINDS; kind++) {
         const Kernels *kernels = bs_kernels_get(kind);
         if (kernels) {
-            assert_same_bytes(run(scene, ratio, kernels), portable, kernels->name);
+            assert_same_bytes(run(scene, ratio, kernels, 1), portable, kernels->name);
         }
+    }
+    for (size_t threads = 2; threads <= 3; threads++) {
+        assert_same_bytes(run(scene, ratio, bs_kernels_get(bs_kernels_best()), threads), portable,
+                          "threaded");
     }
 }
 
@@ -217,6 +238,25 @@ START_TEST(nested_steps_on_every_kind_of_sheet)
 }
 END_TEST
 
+/* Large enough to wrap round the rings, and for threads to cut through the middle of a pane. */
+START_TEST(sheets_of_many_rows)
+{
+    static const char *const shapes[] = {
+        "'type': 'membrane', 'radius': 0.16, 'tension': 2000",
+        "'type': 'plate', 'length': 0.31, 'width': 0.3, 'edge': 'pinned'",
+        "'type': 'plate', 'length': 0.47, 'width': 0.45",
+        "'type': 'shell', 'radius': 0.16, 'rise': 0.02",
+        "'type': 'shell', 'radius': 0.11, 'rise': 0.13"};
+    Scene *scene =
+        scene_of("'instrument': {%s, 'thickness': 0.001, 'spacing': 0.01}, 'play': []", shapes[_i]);
+    assert_kernels_agree(scene, 1);
+    if (_i > 0) {
+        assert_kernels_agree(scene, 3);
+    }
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 static void report_skipped(void)
 {
     for (KernelKind kind = BS_KERNEL_PORTABLE; kind < BS_KERNEL_KINDS; kind++) {
@@ -233,6 +273,7 @@ void add_tests(TCase *tests)
     report_skipped();
     tcase_add_loop_test(tests, chains_of_awkward_sizes, 0, BS_COUNT_OF(awkward_sizes));
     tcase_add_loop_test(tests, plates_of_awkward_sizes, 0, BS_COUNT_OF(awkward_sizes));
+    tcase_add_loop_test(tests, sheets_of_many_rows, 0, 5);
     tcase_add_loop_test(tests, every_kind_of_body, 0, SPECIMENS);
-    tcase_add_loop_test(tests, nested_steps_on_every_kind_of_sheet, FIRST_SHEET, SPECIMENS);
+    tcase_add_loop_test(tests, nested_steps_on_every_kind_of_sheet, FIRST_PLATE, SPECIMENS);
 }

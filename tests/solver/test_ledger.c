@@ -27,11 +27,13 @@ static const char *const dampings[] = {"'none'", "{'sigma0': 20, 'sigma1': 3e-8}
 
 static Scene *nudged(int body, const char *damping)
 {
-    return scene_of("'instrument': {%s, 'damping': %s}, 'render': {'duration': 0.015}, 'play': ["
-                    "{'type': 'force', 'peak': 1e-4, 'duration': 0.002},"
-                    "{'type': 'force', 'time': 0.0065, 'peak': -1e-4, 'duration': 0.001},"
-                    "{'type': 'pluck', 'amplitude': 2e-9}]",
-                    bodies[body], damping);
+    return scene_of(
+        "'instrument': {%s, 'damping': %s}, 'render': {'duration': 0.015, 'nesting': 1},"
+        "'play': ["
+        "{'type': 'force', 'peak': 1e-4, 'duration': 0.002},"
+        "{'type': 'force', 'time': 0.0065, 'peak': -1e-4, 'duration': 0.001},"
+        "{'type': 'pluck', 'amplitude': 2e-9}]",
+        bodies[body], damping);
 }
 
 /* Motion this small is linear, and leapfrog conserves a quadratic energy exactly. What is left is
@@ -42,7 +44,7 @@ START_TEST(it_closes_on_linear_motion)
     for (int vector = 0; vector < 2; vector++) {
         Rendering rendering;
         Error error = {0};
-        const Kernels *kernels = vector ? &bs_kernels_portable : NULL;
+        const Kernels *kernels = vector ? bs_kernels_get(BS_KERNEL_PORTABLE) : NULL;
         ck_assert_msg(rendering_try(&rendering, nudged(_i % BODIES, damping), kernels, &error),
                       "%s", error.message);
         ASSERT_WITHIN(rendering_imbalance(&rendering), 0.0, 1e-7);
@@ -95,12 +97,12 @@ static void idle_dashpots(const Fields *fields, const Run *run, double *scratch)
     bs_arena_free(&arena);
 }
 
-static void weak_sheet(const Fields *fields, Reach reach, bool energies, SweepRings *rings)
+static void weak_sheet(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings)
 {
     bs_kernels_portable.sheet(fields, reach, energies, rings);
-    for (size_t b = reach.first; b < reach.end; b++) {
+    for (size_t b = reach->firsts[0]; b < reach->ends[0]; b++) {
         for (size_t lane = 0; lane < BS_BLOCK; lane++) {
-            fields->force[2 * fields->pitch + reach.lattice->blocks[b].slot + lane] *= 0.8;
+            fields->force[2 * fields->pitch + reach->lattice->blocks[b].slot + lane] *= 0.8;
         }
     }
 }
@@ -131,8 +133,8 @@ START_TEST(an_unstable_run_is_redone_at_a_finer_step)
         Scene *scene = nudged(ON_STRING, dampings[_i]);
         scene->limits.stable_rate *= r ? 0.5 : 1.0;
         Error error = {0};
-        ck_assert_msg(rendering_try(&runs[r], scene, &bs_kernels_portable, &error), "%s",
-                      error.message);
+        ck_assert_msg(rendering_try(&runs[r], scene, bs_kernels_get(BS_KERNEL_PORTABLE), &error),
+                      "%s", error.message);
         ck_assert_int_eq(scene_warning(scene, "redone at a finer step") != NULL, r == 1);
     }
     ASSERT_WITHIN(bs_ledger_error(rendering_ledger(&runs[1])), 0.0, 1e-7);

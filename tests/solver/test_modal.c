@@ -57,7 +57,8 @@ START_TEST(a_soft_strike_sounds_alike_on_both_engines)
             engine_name(e),
             "'instrument': {%s, 'damping': {'sigma0': 15, 'sigma1': 1e-8}, " METAL "}, %s,"
             "'play': [{%s, 'speed': 0.002, 'mallet': {'mass': 0.002, 'stiffness': 1e7,"
-            "'friction': 0.4, 'loss': 20}}], 'render': {'duration': 0.03, 'cfl': 0.15}",
+            "'friction': 0.4, 'loss': 20}}],"
+            "'render': {'duration': 0.03, 'cfl': 0.15, 'nesting': 1}",
             scenes[_i].instrument, scenes[_i].pickups, scenes[_i].stroke);
     }
     for (size_t channel = 0; channel < 3; channel++) {

@@ -14,7 +14,8 @@ typedef enum {
     FIRST_SHEET, /* From here on, sheets alone. */
     ROUND_MEMBRANE = FIRST_SHEET,
     OBLONG_MEMBRANE,
-    PINNED_PLATE,
+    FIRST_PLATE, /* From here on, with hinges. */
+    PINNED_PLATE = FIRST_PLATE,
     CLAMPED_PLATE,
     CLAMPED_DOME,
     CLAMPED_ANNULUS,

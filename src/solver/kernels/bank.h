@@ -27,7 +27,7 @@ static void bank_tick(Bank *bank, const double *from, double *to, bool heats)
     const size_t count = bank->count;
     for (size_t first = 0; first < count; first += BS_BLOCK) {
         const BankBlock *block = &bank->blocks[first / BS_BLOCK];
-#pragma GCC unroll 4
+        UNROLLED
         for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
             const Slow x = load(from + first + lane);
             const Slow v = load(from + count + first + lane);

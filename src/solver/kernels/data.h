@@ -1,4 +1,4 @@
-/* What the vector kernels read and write. Nodes live in slots, and slots come in blocks of eight,
+/* What the vector kernels read and write. Nodes live in slots, and slots come in blocks of 16,
  * whatever the width of the processor's vectors, so that every sum has one order. A slot without a
  * free bead has no inverse mass, and a lane without an element has no stiffness: nothing branches.
  */
@@ -7,7 +7,7 @@
 
 #include "model/damping.h"
 
-enum { BS_BLOCK = 8 };
+enum { BS_BLOCK = 16 };
 
 /* The stress on each of a cell's sides a, b, c is a sum over five sides: the up triangle's three,
  * whose symmetric matrix is AA to CC, and the two others of the down triangle on that side. */
@@ -26,6 +26,15 @@ typedef enum {
     BS_C_A_ABOVE, /* on c: b at p + 1, a at p + stride */
     BS_STENCIL,
 } StencilEntry;
+
+static inline double bs_block_sum(const double values[BS_BLOCK])
+{
+    double sum = 0.0;
+    for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+        sum += values[lane];
+    }
+    return sum;
+}
 
 /* A block of cells at rest. */
 typedef struct {
@@ -52,14 +61,26 @@ typedef struct {
     const FastStencil *fast_stretching;
 } CellBlock;
 
+/* A part's damping over one step; see bs_drag_over. */
+typedef struct {
+    double own;
+    size_t filter_count;
+    double memory_gains[BS_MAX_FILTERS];
+    double memory_rates[BS_MAX_FILTERS];
+    double creep; /* 2 sigma1, s */
+    bool acts;    /* whether anything but creep does */
+} Drag;
+
 /* One pane of a sheet; see unfold.h. */
 typedef struct {
     size_t stride;
     bool hinged, taut;
+    const Drag *drag;
     size_t count;
-    CellBlock *blocks; /* by rising slot, leaving out those that hold nothing */
-    CellBases *bases;  /* one for each block; NULL unless steps are nested */
-    Stencil *energies; /* one for each block, written when asked for */
+    CellBlock *blocks;          /* by rising slot, leaving out those that hold nothing */
+    CellBases *bases;           /* one for each block; NULL unless steps are nested */
+    Stencil *energies;          /* one for each block, written when asked for */
+    FastStencil *fast_energies; /* the same, of the stretching where steps are nested */
 } Lattice;
 
 /* Elements whose slots advance together: element i joins slots[0] + i, slots[1] + i, and so on.
@@ -74,16 +95,6 @@ enum { BS_SPRING_SPAN, BS_SPRING_LENGTH = 3, BS_SPRING_SLACK, BS_SPRING_TAUT, BS
 enum { BS_BEND_WEIGHTS, BS_BEND_STIFFNESS = 3, BS_BEND_ROWS };
 enum { BS_DASHPOT_GAIN, BS_DASHPOT_LAST, BS_DASHPOT_HEAT = 4, BS_DASHPOT_ROWS };
 
-/* A part's damping over one step; see bs_drag_over. */
-typedef struct {
-    double own;
-    size_t filter_count;
-    double memory_gains[BS_MAX_FILTERS];
-    double memory_rates[BS_MAX_FILTERS];
-    double creep; /* 2 sigma1, s */
-    bool acts;    /* whether anything but creep does */
-} Drag;
-
 /* A span of one part's slots that are updated together, with the heat made there so far. */
 typedef struct {
     double heat[BS_BLOCK];
@@ -91,36 +102,79 @@ typedef struct {
     const Drag *drag;
 } Tile;
 
+/* A block of slots inside an outer step. Displacement and velocity stand still there, and what the
+ * steps add to them is summed in floats. Rounding then scales with those small terms. */
+typedef struct {
+    float gain[BS_BLOCK]; /* dt^2 over the mass */
+    float force[3][BS_BLOCK];
+    float stride[3][BS_BLOCK];    /* velocity times dt */
+    float extras[2][3][BS_BLOCK]; /* travel beyond strides and creep after n steps, at [n % 2] */
+} FastBlock;
+
+/* What the same slots need only once in an outer step. Velocities are times dt. */
+typedef struct {
+    float inertia[BS_BLOCK];      /* mass over dt^2 */
+    float drag[3][BS_BLOCK];      /* the change of velocity by drag in this outer step */
+    float last_kick[3][BS_BLOCK]; /* and by all other forces over the last */
+} LossBlock;
+
 /* Fields of vectors are three arrays, `pitch` apart. Those not needed are NULL. */
 typedef struct {
     size_t pitch;
     double dt;
-    size_t ratio;      /* inner steps per outer step */
-    double *mass;      /* one array */
+    size_t ratio; /* inner steps per outer step */
+    double *mass; /* one array */
+    double *displacement;
+    double *force;       /* where steps are nested, the hinges' alone, times the ratio */
+    double *velocity;    /* half a step behind */
+    double *load;        /* added to the force */
+    size_t filter_count; /* the most of any part */
+
+    /* Without nesting. */
     double *kick_gain; /* one array: dt over the mass */
-    double *displacement, *force;
-    double *velocity;  /* half a step behind */
-    double *load;      /* added to the force */
-    double *last_kick; /* the change of velocity by all forces but drag over the last outer step */
+    double *last_kick; /* the last change of velocity by all forces but drag */
     double *travel;    /* the last change of displacement, for dashpots */
     double *memories;  /* one field per filter: the velocities of its hidden masses */
 
-    /* Inside an outer step, displacement and velocity stand still, and these add to them. */
-    float *fast_gain; /* one array: dt^2 over the mass */
-    float *fast_force;
-    float *stride;       /* velocity times dt */
-    float *extra_stride; /* what the inner forces have added to that */
-    float *extra_shift;  /* and to the displacement */
-    float *shift;        /* the steps so far times `stride`, plus `extra_shift` */
+    /* With nesting. */
+    FastBlock *fast;
+    LossBlock *losses;
+    FastStencil *fast_memories; /* for each block, three rows per filter; times dt */
+    /* The whole travel after n steps, at [n % 2] so that one thread can write the next while
+     * another still reads this. It only places the forces, and never enters the state. */
+    float *shifts[2];
 } Fields;
 
+/* What is the same for all of a part's beads in one inner step. */
+typedef struct {
+    size_t now;   /* which extras are the latest */
+    float *shift; /* to write */
+    float creep;  /* over dt */
+    float steps;  /* with this one */
+} InnerStep;
+
 /* Passes hand their results on through rings, small enough to stay in the cache. */
-enum { BS_RING_LIMIT = 4096, BS_RING_PITCH = BS_RING_LIMIT + 24, BS_RING_ARRAYS = 27 };
+enum { BS_RING_LIMIT = 4096, BS_RING_PITCH = BS_RING_LIMIT + 3 * BS_BLOCK };
 
 typedef struct {
-    double slow[BS_RING_ARRAYS][BS_RING_PITCH];
-    float fast[BS_RING_ARRAYS][BS_RING_PITCH];
+    double slow[21][BS_RING_PITCH];
+    float fast[12][BS_RING_PITCH];
 } SweepRings;
+
+/* The blocks of a lattice that one sweep is to finish, from `firsts[0]` up to `ends[0]`. Entry k
+ * adds a margin of k lags, which earlier passes cover so that two sweeps share no temporaries. */
+enum { BS_MARGINS = 4 };
+
+typedef struct {
+    const Lattice *lattice;
+    size_t firsts[BS_MARGINS], ends[BS_MARGINS];
+} Reach;
+
+/* How far each pass of a sweep follows behind the one before: over a row, in whole blocks. */
+static inline size_t bs_lattice_lag(const Lattice *lattice)
+{
+    return (lattice->stride + BS_BLOCK) / BS_BLOCK * BS_BLOCK;
+}
 
 /* A block of oscillators' constants; see solver/oscillator.h. */
 typedef struct {

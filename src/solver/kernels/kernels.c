@@ -16,14 +16,19 @@ const Choice bs_kernel_names[] = {
 const Kernels *bs_kernels_get(KernelKind kind)
 {
     switch (kind) {
-    case BS_KERNEL_PORTABLE:
-        return &bs_kernels_portable;
 #if defined(__x86_64__)
+    case BS_KERNEL_PORTABLE: /* It must round like the wider ones, where those can run. */
+        return __builtin_cpu_supports("fma") ? &bs_kernels_portable_fused : &bs_kernels_portable;
     case BS_KERNEL_AVX2:
-        return __builtin_cpu_supports("avx2") ? &bs_kernels_avx2 : NULL;
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &bs_kernels_avx2
+                                                                               : NULL;
     case BS_KERNEL_AVX512:
         return __builtin_cpu_supports("avx512vl") ? &bs_kernels_avx512 : NULL;
-#elif defined(__aarch64__)
+#else
+    case BS_KERNEL_PORTABLE:
+        return &bs_kernels_portable;
+#endif
+#if defined(__aarch64__)
     case BS_KERNEL_NEON:
         return &bs_kernels_neon;
 #endif

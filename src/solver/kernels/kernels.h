@@ -6,30 +6,29 @@
 #include "base/param.h"
 #include "solver/kernels/data.h"
 
-/* The blocks of a lattice from `first` up to `end`. */
-typedef struct {
-    const Lattice *lattice;
-    size_t first, end;
-} Reach;
-
 typedef struct {
     const char *name;
 
-    /* Each sets the force on the slots in reach. `sheet` also sets their bases, if the lattice has
-     * them, and their energies if asked. */
-    void (*sheet)(const Fields *fields, Reach reach, bool energies, SweepRings *rings);
-    void (*fast_sheet)(const Fields *fields, Reach reach, SweepRings *rings);
+    /* Sets the force on the slots in reach, and their energies if asked. Where steps are nested, it
+     * leaves the stretching out and sets the bases instead. */
+    void (*sheet)(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings);
+    /* Sets the fast force, after `step` inner steps. */
+    void (*fast_sheet)(const Fields *fields, const Reach *reach, size_t step, bool energies,
+                       SweepRings *rings);
+
+    /* The same and the `fast_update` that follows it, for a later step on which nothing pushes. */
+    void (*fast_step)(const Fields *fields, const Reach *reach, size_t step, SweepRings *rings);
 
     /* Each adds to the force. `scratch` holds a field. */
     void (*springs)(const Fields *fields, const Run *run, double *scratch);
     void (*bends)(const Fields *fields, const Run *run, double *scratch);
     void (*dashpots)(const Fields *fields, const Run *run, double *scratch);
 
-    /* The first step of an outer step, each later one, and its end. Without nesting, `update` is
-     * the whole step. */
-    void (*update)(const Fields *fields, Tile *tile, bool drag);
-    void (*fast_update)(const Fields *fields, const Tile *tile, size_t step);
-    void (*merge)(const Fields *fields, Tile *tile);
+    /* Each takes the tiles from `tile` up to `end`: a whole step without nesting; one of the inner
+     * steps, counted from 0; and the end of an outer step. */
+    void (*update)(const Fields *fields, Tile *tile, const Tile *end, bool drag);
+    void (*fast_update)(const Fields *fields, Tile *tile, const Tile *end, size_t step);
+    void (*merge)(const Fields *fields, Tile *tile, const Tile *end);
 
     /* One step of the oscillators, which uses up their force; and a whole tick without force, from
      * one state to another or the same, adding to the heat if asked. */
@@ -43,7 +42,8 @@ typedef struct {
     void (*project)(double *sum, const double *a, const double *b, size_t pitch, size_t count);
 } Kernels;
 
-extern const Kernels bs_kernels_portable, bs_kernels_avx2, bs_kernels_avx512, bs_kernels_neon;
+extern const Kernels bs_kernels_portable, bs_kernels_portable_fused, bs_kernels_avx2,
+    bs_kernels_avx512, bs_kernels_neon;
 
 typedef enum {
     BS_KERNEL_AUTO = -1,

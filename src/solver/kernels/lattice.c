@@ -121,14 +121,14 @@ static void set_shape(const Drafting *drafting, size_t site)
     }
 }
 
-/* A slot whose force matters gathers from the cells round it, and those must have been written. */
+/* A slot gathers from the cells round it, and those must have been written. */
 static void mark_needed(const Drafting *drafting, size_t site, bool hinged)
 {
     const size_t stride = drafting->pane->stride;
     const size_t cells[] = {
         site, site - 1, site - stride, site - stride - 1, site - stride + 1, site + stride - 1};
-    const NodeKind kind = drafting->system->nodes[drafting->pane->sites[site].node].kind;
-    for (size_t i = 0; i < (kind != BS_FREE ? 1 : hinged ? 6 : 3); i++) {
+
+    for (size_t i = 0; i < (hinged ? 6U : 3U); i++) {
         drafting->drafts[cells[i] / BS_BLOCK].needed = true;
     }
 }
@@ -154,7 +154,7 @@ static void draft_cells(const Drafting *drafting, Lattice *lattice)
     for (size_t site = 0; site < pane->count; site++) {
         if (pane->sites[site].node != BS_NONE) {
             set_shape(drafting, site);
-            mark_needed(drafting, site, lattice->hinged);
+            mark_needed(drafting, site, lattice->hinged || drafting->ratio > 1);
         }
     }
 }
@@ -215,7 +215,10 @@ static bool keep_blocks(const Drafting *drafting, Lattice *lattice, size_t draft
     CellShapes *shapes = BS_NEW(arena, CellShapes, count);
     lattice->blocks = BS_NEW(arena, CellBlock, count);
     lattice->energies = BS_NEW(arena, Stencil, count);
-    lattice->bases = drafting->ratio > 1 ? BS_NEW(arena, CellBases, count) : NULL;
+    if (drafting->ratio > 1) {
+        lattice->bases = BS_NEW(arena, CellBases, count);
+        lattice->fast_energies = BS_NEW(arena, FastStencil, count);
+    }
     for (size_t d = 0; d < drafts && !arena->failed; d++) {
         const Draft *draft = &drafting->drafts[d];
         if (draft->needed) {

@@ -4,7 +4,7 @@
 #include "solver/measure.h"
 
 /* Tiles are the units of summed heat, so their size is part of what fixes a trace's bytes. */
-enum { TILE_SLOTS = 256 };
+enum { TILE_SLOTS = 128 };
 
 static bool is_in_part(const Part *part, size_t node)
 {
@@ -31,23 +31,26 @@ static void allocate_fields(SlotState *state, const Body *body, Timing timing, A
         .dt = timing.dt,
         .ratio = timing.ratio,
         .mass = BS_NEW(arena, double, pitch),
-        .kick_gain = BS_NEW(arena, double, pitch),
+
         .displacement = BS_NEW(arena, double, 3 * pitch),
         .force = BS_NEW(arena, double, 3 * pitch),
         .velocity = BS_NEW(arena, double, 3 * pitch),
         .load = loaded ? BS_NEW(arena, double, 3 * pitch) : NULL,
-        .last_kick = BS_NEW(arena, double, 3 * pitch),
-        .travel =
-            state->layout.run_counts[BS_DASHPOT_RUNS] ? BS_NEW(arena, double, 3 * pitch) : NULL,
-        .memories = BS_NEW(arena, double, 3 * pitch * filters),
+        .filter_count = filters,
     };
     if (timing.ratio > 1) {
-        fields->fast_gain = BS_NEW(arena, float, pitch);
-        fields->fast_force = BS_NEW(arena, float, 3 * pitch);
-        fields->stride = BS_NEW(arena, float, 3 * pitch);
-        fields->extra_stride = BS_NEW(arena, float, 3 * pitch);
-        fields->extra_shift = BS_NEW(arena, float, 3 * pitch);
-        fields->shift = BS_NEW(arena, float, 3 * pitch);
+        const size_t blocks = pitch / BS_BLOCK;
+        fields->fast = BS_NEW(arena, FastBlock, blocks);
+        fields->losses = BS_NEW(arena, LossBlock, blocks);
+        fields->fast_memories = BS_NEW(arena, FastStencil, 3 * filters * blocks + 1);
+        fields->shifts[0] = BS_NEW(arena, float, 3 * pitch);
+        fields->shifts[1] = BS_NEW(arena, float, 3 * pitch);
+    } else {
+        fields->kick_gain = BS_NEW(arena, double, pitch);
+        fields->last_kick = BS_NEW(arena, double, 3 * pitch);
+        fields->travel =
+            state->layout.run_counts[BS_DASHPOT_RUNS] ? BS_NEW(arena, double, 3 * pitch) : NULL;
+        fields->memories = BS_NEW(arena, double, 3 * pitch * filters + pitch);
     }
     state->steady_load = body->load ? BS_NEW(arena, double, 3 * pitch) : NULL;
     state->normals = BS_NEW(arena, double, 3 * pitch);
@@ -64,9 +67,12 @@ static void fill_fields(SlotState *state, const Body *body)
             continue;
         }
         fields->mass[slot] = node->mass;
-        fields->kick_gain[slot] = fields->dt / node->mass;
-        if (fields->fast_gain) {
-            fields->fast_gain[slot] = (float)(fields->dt * fields->dt / node->mass);
+        if (fields->ratio > 1) {
+            const double gain = fields->dt * fields->dt / node->mass;
+            fields->fast[slot / BS_BLOCK].gain[slot % BS_BLOCK] = (float)gain;
+            fields->losses[slot / BS_BLOCK].inertia[slot % BS_BLOCK] = (float)(1.0 / gain);
+        } else {
+            fields->kick_gain[slot] = fields->dt / node->mass;
         }
         bs_slot_set(fields->displacement, fields->pitch, slot, body->settled[i]);
         bs_slot_set(state->normals, fields->pitch, slot, bs_node_up(node));
@@ -153,6 +159,12 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
         const Part *part = &system->parts[p];
         state->drags[p] = bs_drag_over(&part->damping, (double)timing.drag_period * timing.dt);
         cut_tiles(state, state->layout.parts[p], &state->drags[p]);
+        for (size_t l = 0; l < state->layout.lattice_count; l++) {
+            Lattice *lattice = &state->layout.lattices[l];
+            if (lattice->blocks[0].slot >= state->layout.parts[p].first) {
+                lattice->drag = &state->drags[p];
+            }
+        }
         for (size_t s = 0; s < system->support_count; s++) {
             const Support *support = &system->supports[s];
             if (support->whole_body && is_in_part(part, support->port.nodes[0])) {

@@ -36,12 +36,6 @@ static inline Vec3 bs_slot_get(const double *field, size_t pitch, size_t slot)
     return (Vec3){field[slot], field[pitch + slot], field[2 * pitch + slot]};
 }
 
-static inline Vec3 bs_slot_get_fast(const float *field, size_t pitch, size_t slot)
-{
-    return (Vec3){(double)field[slot], (double)field[pitch + slot],
-                  (double)field[2 * pitch + slot]};
-}
-
 static inline void bs_slot_set(double *field, size_t pitch, size_t slot, Vec3 value)
 {
     field[slot] = value.x;
@@ -52,6 +46,13 @@ static inline void bs_slot_set(double *field, size_t pitch, size_t slot, Vec3 va
 static inline void bs_slot_add(double *field, size_t pitch, size_t slot, Vec3 value)
 {
     bs_slot_set(field, pitch, slot, bs_add(bs_slot_get(field, pitch, slot), value));
+}
+
+/* The double-precision force with the load. */
+static inline Vec3 bs_slot_force(const Fields *fields, size_t slot)
+{
+    const Vec3 force = bs_slot_get(fields->force, fields->pitch, slot);
+    return fields->load ? bs_add(force, bs_slot_get(fields->load, fields->pitch, slot)) : force;
 }
 
 #endif

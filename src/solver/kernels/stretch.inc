@@ -1,69 +1,111 @@
-/* The stretching of a cell, included once per precision like triple.inc. A TRIPLE of scalars holds
- * one value for each of the sides a, b and c. */
+/* The rings, and the stretching of a cell; included once per precision like triple.inc. A TRIPLE of
+ * scalars holds one value for each of the sides a, b and c. */
+
+INLINE REAL *NAME(ring)(const Sweep *sweep, size_t array)
+{
+    return &sweep->rings->RINGS[0][0] + array * BS_RING_PITCH;
+}
+
+INLINE TRIPLE NAME(ring3)(const Sweep *sweep, size_t array, size_t index)
+{
+    return NAME(load3)(NAME(ring)(sweep, array) + index, BS_RING_PITCH);
+}
+
+/* For values that are used more than once. */
+INLINE TRIPLE NAME(held3)(const Sweep *sweep, size_t array, size_t index)
+{
+    return NAME(hold3)(NAME(ring3)(sweep, array, index));
+}
+
+/* For a value that only its own cell will read. */
+INLINE void NAME(keep3)(const Sweep *sweep, size_t array, size_t index, TRIPLE value)
+{
+    NAME(store3)(NAME(ring)(sweep, array) + index, BS_RING_PITCH, value);
+}
+
+/* A ring's first block stands again after its end, so that neighbours can be read across it. */
+INLINE void NAME(share3)(const Sweep *sweep, size_t array, Around at, size_t lane, TRIPLE value)
+{
+    NAME(keep3)(sweep, array, at.here + lane, value);
+    if (__builtin_expect(at.here == 0, 0)) {
+        NAME(keep3)(sweep, array, sweep->mask + 1 + lane, value);
+    }
+}
 
 /* A cell's sides a and b, and l^2 - L^2 for all three. */
 typedef struct {
     TRIPLE a, b, strains;
 } SIDES;
 
-/* `moved` points at the cell's first slot in a displacement field, and `a` and `b` are the sides
- * where that field is zero. The strains are the change since then. */
-INLINE SIDES NAME(measure_sides)(const REAL *moved, size_t pitch, size_t stride, TRIPLE a, TRIPLE b)
+/* `moved` points at the cell's first slot in a displacement field, and `base` is the cell where
+ * that field is zero. */
+INLINE SIDES NAME(measure_sides)(const Sweep *sweep, const REAL *moved, SIDES base)
 {
-    const TRIPLE origin = NAME(load3)(moved, pitch);
+    const size_t pitch = sweep->fields.pitch;
+    const TRIPLE origin = NAME(hold3)(NAME(load3)(moved, pitch));
+    base.a = NAME(hold3)(base.a);
+    base.b = NAME(hold3)(base.b);
     const TRIPLE a_change = NAME(sub)(NAME(load3)(moved + 1, pitch), origin);
-    const TRIPLE b_change = NAME(sub)(NAME(load3)(moved + stride, pitch), origin);
-    SIDES sides = {.a = NAME(add)(a, a_change), .b = NAME(add)(b, b_change)};
-    const TRIPLE a_sum = NAME(add)(a, sides.a);
-    const TRIPLE b_sum = NAME(add)(b, sides.b);
-    sides.strains = (TRIPLE){NAME(dot)(a_change, a_sum), NAME(dot)(b_change, b_sum),
-                             NAME(dot)(NAME(sub)(b_change, a_change), NAME(sub)(b_sum, a_sum))};
+    const TRIPLE b_change = NAME(sub)(NAME(load3)(moved + sweep->lattice.stride, pitch), origin);
+    SIDES sides = {.a = NAME(add)(base.a, a_change), .b = NAME(add)(base.b, b_change)};
+    const TRIPLE a_sum = NAME(add)(base.a, sides.a);
+    const TRIPLE b_sum = NAME(add)(base.b, sides.b);
+    sides.strains = (TRIPLE){
+        NAME(add_dot)(base.strains.x, a_change, a_sum),
+        NAME(add_dot)(base.strains.y, b_change, b_sum),
+        NAME(add_dot)(base.strains.z, NAME(sub)(b_change, a_change), NAME(sub)(b_sum, a_sum))};
     return sides;
 }
 
 /* Applies a stencil to three ring arrays, which hold a measure of the sides a, b and c. */
-INLINE TRIPLE NAME(stresses)(const REAL (*stencil)[BS_BLOCK], size_t lane, const REAL *measures,
-                             Around at)
+INLINE TRIPLE NAME(stresses)(const Sweep *sweep, const REAL (*stencil)[BS_BLOCK], size_t array,
+                             VEC carries[2], Around at, size_t lane)
 {
-    const REAL *a = measures + lane;
+    const REAL *a = NAME(ring)(sweep, array) + lane;
     const REAL *b = a + BS_RING_PITCH;
     const REAL *c = b + BS_RING_PITCH;
-    const TRIPLE own = NAME(load3)(a + at.here, BS_RING_PITCH);
-#define TERM(entry, measure) (NAME(load)(&stencil[entry][lane]) * (measure))
+    const TRIPLE own = NAME(hold3)(NAME(load3)(a + at.here, BS_RING_PITCH));
+    const VEC a_above = NAME(hold)(NAME(load)(a + at.above));
+    const VEC a_left = NAME(beside)(&carries[0], a_above, a + at.above_left);
+    const VEC c_left = NAME(beside)(&carries[1], own.z, c + at.left);
+#define ENTRY(entry) NAME(load)(&stencil[entry][lane])
+#define PAIR(first, x, second, y) NAME(mad)(ENTRY(first), x, ENTRY(second) * (y))
+    const TRIPLE crossed = NAME(hold3)((TRIPLE){ENTRY(BS_AB), ENTRY(BS_AC), ENTRY(BS_BC)});
     return (TRIPLE){
-        (TERM(BS_AA, own.x) + TERM(BS_AB, own.y) + TERM(BS_AC, own.z)) +
-            (TERM(BS_A_C_BELOW, NAME(load)(c + at.below_left + 1)) +
-             TERM(BS_A_B_BELOW, NAME(load)(b + at.below_left + 2))),
-        (TERM(BS_AB, own.x) + TERM(BS_BB, own.y) + TERM(BS_BC, own.z)) +
-            (TERM(BS_B_C_LEFT, NAME(load)(c + at.left)) +
-             TERM(BS_B_A_LEFT, NAME(load)(a + at.above_left))),
-        (TERM(BS_AC, own.x) + TERM(BS_BC, own.y) + TERM(BS_CC, own.z)) +
-            (TERM(BS_C_B_RIGHT, NAME(load)(b + at.here + 1)) +
-             TERM(BS_C_A_ABOVE, NAME(load)(a + at.above_left + 1))),
+        PAIR(BS_A_C_BELOW, NAME(load)(c + at.below), BS_A_B_BELOW, NAME(load)(b + at.below_right)) +
+            NAME(dot)(own, (TRIPLE){ENTRY(BS_AA), crossed.x, crossed.y}),
+        PAIR(BS_B_C_LEFT, c_left, BS_B_A_LEFT, a_left) +
+            NAME(dot)(own, (TRIPLE){crossed.x, ENTRY(BS_BB), crossed.z}),
+        PAIR(BS_C_B_RIGHT, NAME(load)(b + at.right), BS_C_A_ABOVE, a_above) +
+            NAME(dot)(own, (TRIPLE){crossed.y, crossed.z, ENTRY(BS_CC)}),
     };
-#undef TERM
+#undef ENTRY
+#undef PAIR
 }
 
 /* The gradient of the energy with respect to the sides a and b, given tensions per length. */
 INLINE SIDES NAME(pull_sides)(TRIPLE a, TRIPLE b, TRIPLE tensions)
 {
     const TRIPLE along_c = NAME(scale)(tensions.z, NAME(sub)(b, a));
-    return (SIDES){.a = NAME(sub)(NAME(scale)(tensions.x, a), along_c),
-                   .b = NAME(add)(NAME(scale)(tensions.y, b), along_c)};
+    const TRIPLE against_c = {-along_c.x, -along_c.y, -along_c.z};
+    return (SIDES){.a = NAME(add_scaled)(against_c, tensions.x, a),
+                   .b = NAME(add_scaled)(along_c, tensions.y, b)};
 }
 
-/* The force on a slot from the gradients, in six ring arrays, of the sides that meet there. */
-INLINE TRIPLE NAME(gather_sides)(const REAL *pulls, size_t lane, Around at)
+/* The force on a slot from the sides that meet there, once the cells before it have been here. */
+INLINE TRIPLE NAME(gather_sides)(const Sweep *sweep, TRIPLE *carry, Around at, size_t lane,
+                                 TRIPLE tensions)
 {
-    const REAL *a = pulls + lane;
-    const REAL *b = a + 3 * (size_t)BS_RING_PITCH;
-    return NAME(add)(
-        NAME(sub)(NAME(load3)(a + at.here, BS_RING_PITCH), NAME(load3)(a + at.left, BS_RING_PITCH)),
-        NAME(sub)(NAME(load3)(b + at.here, BS_RING_PITCH),
-                  NAME(load3)(b + at.below_left + 1, BS_RING_PITCH)));
+    const SIDES pulls = NAME(pull_sides)(NAME(held3)(sweep, SIDE_A, at.here + lane),
+                                         NAME(held3)(sweep, SIDE_B, at.here + lane), tensions);
+    NAME(share3)(sweep, FROM_BELOW, at, lane, pulls.b);
+    return NAME(add)(NAME(sub)(pulls.a, NAME(from_left)(carry, pulls.a)),
+                     NAME(sub)(pulls.b, NAME(ring3)(sweep, FROM_BELOW, at.below + lane)));
 }
 
 #undef REAL
+#undef VEC
 #undef TRIPLE
 #undef SIDES
+#undef RINGS
 #undef NAME

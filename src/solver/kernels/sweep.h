@@ -3,76 +3,74 @@
 #ifndef BS_SOLVER_KERNELS_SWEEP_H
 #define BS_SOLVER_KERNELS_SWEEP_H
 
-#include "solver/kernels/kernels.h"
 #include "solver/kernels/lanes.h"
 
-#include <string.h>
+enum { CHUNK = 64 }; /* slots that one pass does before the next takes its turn */
 
+/* The first of each three ring arrays. */
 enum {
-    CHUNK = 128, /* slots that one pass does before the next takes its turn */
-    MAX_PASSES = 4,
-    /* A ring's first slots stand again after its end, so that a vector can be read across it. */
-    GUARD = 2 * BS_BLOCK,
+    SIDE_A = 0,
+    SIDE_B = 3,
+    STRAINS = 6,
+    FROM_BELOW = 9,
+    FROM_ABOVE = 12,
+    FROM_ROW = 15,
+    FOLDS = 18
 };
 
-/* Where a block and its neighbours lie in the rings. */
 typedef struct {
-    size_t here, left, below_left, above_left;
-} Around;
-
-typedef struct {
-    const Fields *fields;
-    Reach reach;
+    Fields fields;
+    Lattice lattice;
     SweepRings *rings;
-    size_t stride, mask;
+    size_t mask;
+    size_t first, end; /* the blocks to finish */
+    const float *shift;
     bool energies;
+    InnerStep step;
+    /* The last vectors that each pass has seen, for their neighbours on the right. */
+    Slow3 carries[3], wing_carries[2];
+    Slow stress_carries[2][2];
+    Fast3 fast_carry;
+    Fast fast_stress_carries[2];
 } Sweep;
 
-/* What a pass leaves in the rings. */
+/* A block, and where it and its neighbours lie in the rings. */
 typedef struct {
-    void *first;
-    size_t arrays, element_size;
-} Output;
+    const CellBlock *block;
+    size_t index;
+    bool own; /* not in a margin */
+    size_t here, left, right, below, below_right, above_left, above;
+} Around;
 
-typedef void Pass(const Sweep *sweep, size_t index, Around at);
+typedef void Pass(Sweep *sweep, Around at);
 
 typedef struct {
     size_t lag, front;
-    size_t next[MAX_PASSES], end[MAX_PASSES];
+    size_t next[BS_MARGINS], end[BS_MARGINS];
 } Progress;
 
-static size_t first_block_from(const Lattice *lattice, size_t slot)
+INLINE Sweep sweep_of(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings)
 {
-    size_t low = 0;
-    for (size_t high = lattice->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (lattice->blocks[middle].slot < slot) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return (Sweep){.fields = *fields,
+                   .lattice = *reach->lattice,
+                   .rings = rings,
+                   .first = reach->firsts[0],
+                   .end = reach->ends[0],
+                   .energies = energies};
 }
 
-/* Earlier passes cover a margin round the reach, so that sweeps of two reaches share nothing. */
-INLINE Progress begin_sweep(Sweep *sweep, size_t passes)
+/* `lead` is 1 if the last pass reads its own results from the row below, and otherwise 0. */
+INLINE Progress begin_sweep(Sweep *sweep, const Reach *reach, size_t passes, size_t lead)
 {
-    const Lattice *lattice = sweep->reach.lattice;
-    const size_t first = lattice->blocks[sweep->reach.first].slot;
-    const size_t last = lattice->blocks[sweep->reach.end - 1].slot;
-    const bool whole = sweep->reach.first == 0 && sweep->reach.end == lattice->count;
-    Progress progress = {.lag = (lattice->stride + BS_BLOCK) / BS_BLOCK * BS_BLOCK};
+    Progress progress = {.lag = bs_lattice_lag(reach->lattice)};
+    UNROLLED
     for (size_t pass = 0; pass < passes; pass++) {
-        const size_t margin = (passes - 1 - pass) * progress.lag;
-        progress.next[pass] =
-            whole || margin > first ? 0 : first_block_from(lattice, first - margin);
-        progress.end[pass] = whole ? lattice->count : first_block_from(lattice, last + margin + 1);
+        progress.next[pass] = reach->firsts[passes - 1 - pass + lead];
+        progress.end[pass] = reach->ends[passes - 1 - pass];
     }
-    progress.front = lattice->blocks[progress.next[0]].slot;
-    sweep->stride = lattice->stride;
-    sweep->mask = 2 * CHUNK - 1;
-    while (sweep->mask + 1 < (passes - 1) * progress.lag + CHUNK) {
+    progress.front = reach->lattice->blocks[progress.next[0]].slot;
+    sweep->mask = CHUNK - 1;
+    while (sweep->mask + 1 < (passes - 1 + lead) * progress.lag + CHUNK) {
         sweep->mask = 2 * sweep->mask + 1;
     }
     return progress;
@@ -85,26 +83,27 @@ INLINE bool advance_front(Progress *progress, size_t passes)
     return progress->next[passes - 1] < progress->end[passes - 1];
 }
 
-INLINE void run_pass(const Sweep *sweep, Progress *progress, size_t pass, Pass *work, Output output)
+INLINE void run_pass(Sweep *sweep, Progress *progress, size_t pass, Pass *work)
 {
-    const CellBlock *blocks = sweep->reach.lattice->blocks;
+    const CellBlock *blocks = sweep->lattice.blocks;
     const size_t lag = pass * progress->lag;
-    bool wrapped = false;
+    const size_t stride = sweep->lattice.stride;
+    const size_t mask = sweep->mask;
     size_t index = progress->next[pass];
     for (; index < progress->end[pass] && blocks[index].slot + lag < progress->front; index++) {
         const size_t slot = blocks[index].slot;
-        const Around at = {.here = slot & sweep->mask,
-                           .left = (slot - 1) & sweep->mask,
-                           .below_left = (slot - sweep->stride - 1) & sweep->mask,
-                           .above_left = (slot + sweep->stride - 1) & sweep->mask};
-        work(sweep, index, at);
-        wrapped |= at.here < GUARD;
+        work(sweep, (Around){.block = &blocks[index],
+                             .index = index,
+                             .own = index >= sweep->first && index < sweep->end,
+                             .here = slot & mask,
+                             .left = (slot - 1) & mask,
+                             .right = (slot & mask) + 1,
+                             .below = (slot - stride) & mask,
+                             .below_right = ((slot - stride) & mask) + 1,
+                             .above_left = (slot + stride - 1) & mask,
+                             .above = ((slot + stride - 1) & mask) + 1});
     }
     progress->next[pass] = index;
-    for (size_t array = 0; wrapped && array < output.arrays; array++) {
-        char *start = (char *)output.first + array * BS_RING_PITCH * output.element_size;
-        memcpy(start + (sweep->mask + 1) * output.element_size, start, GUARD * output.element_size);
-    }
 }
 
 #endif

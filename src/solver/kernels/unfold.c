@@ -1,5 +1,7 @@
 #include "solver/kernels/unfold.h"
 
+#include "solver/kernels/data.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -179,7 +181,7 @@ static Packing pack(const Unfolding *unfolding, int turns)
     for (long row = 0; row < ROWS; row++) {
         if (starts[row] <= ends[row]) {
             const long origin = (row - ROWS / 2) * packing.stride;
-            const long length = ends[row] - starts[row] + 9; /* With a part-filled block. */
+            const long length = ends[row] - starts[row] + BS_BLOCK; /* With a part-filled block. */
             packing.first = packing.first == LONG_MAX ? origin + starts[row] : packing.first;
             packing.last = origin + ends[row];
             packing.cost += length < packing.stride ? length : packing.stride;

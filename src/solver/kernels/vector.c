@@ -1,6 +1,9 @@
-/* Compiled once per instruction set, with BS_KERNEL as its name and BS_VECTOR_BYTES as its width.
- */
+/* Compiled once per instruction set. BS_KERNEL names its table, BS_KERNEL_NAME is what users call
+ * it, and BS_VECTOR_BYTES is its width. */
 #include "solver/kernels/bank.h"
+#include "solver/kernels/fast_sheet.h"
+#include "solver/kernels/fast_update.h"
+#include "solver/kernels/kernels.h"
 #include "solver/kernels/runs.h"
 #include "solver/kernels/sheet.h"
 #include "solver/kernels/update.h"
@@ -9,13 +12,13 @@ static double dot_arrays(const double *a, const double *b, size_t count)
 {
     Slow sums[BS_BLOCK / LANES] = {{0}};
     for (size_t i = 0; i < count; i += BS_BLOCK) {
-#pragma GCC unroll 4
+        UNROLLED
         for (size_t part = 0; part < BS_BLOCK / LANES; part++) {
             sums[part] += load(a + i + part * LANES) * load(b + i + part * LANES);
         }
     }
     double sum = 0.0;
-#pragma GCC unroll 8
+    UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane++) {
         sum += sums[lane / LANES][lane % LANES];
     }
@@ -42,9 +45,10 @@ static void project(double *sum, const double *a, const double *b, size_t pitch,
 #define TEXT(name) QUOTED(name)
 
 const Kernels TABLE(BS_KERNEL) = {
-    .name = TEXT(BS_KERNEL),
+    .name = TEXT(BS_KERNEL_NAME),
     .sheet = sheet,
     .fast_sheet = fast_sheet,
+    .fast_step = fast_step,
     .springs = springs,
     .bends = bends,
     .dashpots = dashpots,

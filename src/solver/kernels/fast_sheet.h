@@ -1,0 +1,107 @@
+/* The passes that find the inner steps' forces: stretching alone, in floats, as a change from the
+ * bases that the outer step left. */
+#ifndef BS_SOLVER_KERNELS_FAST_SHEET_H
+#define BS_SOLVER_KERNELS_FAST_SHEET_H
+
+#include "solver/kernels/fast_update.h"
+#include "solver/kernels/sweep.h"
+
+#define REAL float
+#define VEC Fast
+#define TRIPLE Fast3
+#define SIDES FastSides
+#define RINGS fast
+#define NAME(name) fast_##name
+#include "solver/kernels/stretch.inc"
+
+INLINE void fast_measure_block(const Sweep *sweep, Around at, bool moved)
+{
+    const CellBases *bases = &sweep->lattice.bases[at.index];
+    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+        FastSides sides = {fast_load3(&bases->a[0][lane], BS_BLOCK),
+                           fast_load3(&bases->b[0][lane], BS_BLOCK),
+                           fast_load3(&bases->strains[0][lane], BS_BLOCK)};
+        if (moved) {
+            sides = fast_measure_sides(sweep, sweep->shift + at.block->slot + lane, sides);
+        }
+        fast_keep3(sweep, SIDE_A, at.here + lane, sides.a);
+        fast_keep3(sweep, SIDE_B, at.here + lane, sides.b);
+        fast_share3(sweep, STRAINS, at, lane, sides.strains);
+    }
+}
+
+INLINE void first_sides_pass(Sweep *sweep, Around at)
+{
+    fast_measure_block(sweep, at, false);
+}
+
+INLINE void fast_sides_pass(Sweep *sweep, Around at)
+{
+    fast_measure_block(sweep, at, true);
+}
+
+INLINE Fast3 tensions_at(Sweep *sweep, Around at, size_t lane)
+{
+    return fast_stresses(sweep, at.block->fast_stretching, STRAINS, sweep->fast_stress_carries, at,
+                         lane);
+}
+
+INLINE void fast_force_pass(Sweep *sweep, Around at)
+{
+    FastBlock *block = &sweep->fields.fast[at.block->slot / BS_BLOCK];
+    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+        const Fast3 tensions = tensions_at(sweep, at, lane);
+        const Fast3 force = fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions);
+        if (at.own) {
+            fast_store3(&block->force[0][lane], BS_BLOCK, force);
+        }
+        if (at.own && sweep->energies) {
+            fast_store(&sweep->lattice.fast_energies[at.index][lane],
+                       0.25F * fast_dot(fast_ring3(sweep, STRAINS, at.here + lane), tensions));
+        }
+    }
+}
+
+/* The same force, spent at once. */
+INLINE void fast_step_pass(Sweep *sweep, Around at)
+{
+    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+        const Fast3 force =
+            fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions_at(sweep, at, lane));
+        if (at.own) {
+            move_on(&sweep->fields, sweep->step, at.block->slot, lane, force);
+        }
+    }
+}
+
+INLINE void sweep_fast(Sweep sweep, const Reach *reach, Pass *measure, Pass *stress)
+{
+    Progress progress = begin_sweep(&sweep, reach, 2, 1);
+    while (advance_front(&progress, 2)) {
+        run_pass(&sweep, &progress, 0, measure);
+        run_pass(&sweep, &progress, 1, stress);
+    }
+}
+
+static void fast_sheet(const Fields *fields, const Reach *reach, size_t step, bool energies,
+                       SweepRings *rings)
+{
+    if (step == 0) {
+        sweep_fast(sweep_of(fields, reach, energies, rings), reach, first_sides_pass,
+                   fast_force_pass);
+    } else {
+        Sweep sweep = sweep_of(fields, reach, false, rings);
+        sweep.shift = fields->shifts[step % 2];
+        sweep_fast(sweep, reach, fast_sides_pass, fast_force_pass);
+    }
+}
+
+static void fast_step(const Fields *fields, const Reach *reach, size_t step, SweepRings *rings)
+{
+    Sweep sweep = sweep_of(fields, reach, false, rings);
+    sweep.shift = fields->shifts[step % 2];
+    sweep.step = inner_step(fields, reach->lattice->drag, step);
+    sweep_fast(sweep, reach, fast_sides_pass, fast_step_pass);
+}
+
+#endif

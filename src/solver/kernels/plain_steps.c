@@ -1,0 +1,171 @@
+/* Runs the vector kernels at one rate, in double precision. */
+#include "solver/kernels/vector_stepper.h"
+#include "solver/potential.h"
+
+#include <string.h>
+
+static void add_runs(const VectorStepper *self)
+{
+    const SlotState *state = &self->state;
+    const Layout *layout = &state->layout;
+    for (size_t p = 0; p <= self->system->part_count; p++) {
+        for (size_t axis = 0; axis < 3 && layout->loose[p].count > 0; axis++) {
+            memset(state->fields.force + axis * state->fields.pitch + layout->loose[p].first, 0,
+                   layout->loose[p].count * sizeof(double));
+        }
+    }
+    void (*const passes[BS_RUN_KINDS])(const Fields *, const Run *, double *) = {
+        self->kernels->springs, self->kernels->bends, self->kernels->dashpots};
+    for (size_t kind = 0; kind < BS_RUN_KINDS; kind++) {
+        for (size_t r = 0; r < layout->run_counts[kind]; r++) {
+            passes[kind](&state->fields, &layout->runs[kind][r], state->scratch);
+        }
+    }
+}
+
+static void sweep_job(void *context, size_t member, size_t size)
+{
+    const VectorStepper *self = context;
+    bs_sheets_sweep(self, bs_share_of(self, member, size), &self->state.fields, self->audit);
+}
+
+static void forces(Stepper *stepper, bool audit)
+{
+    VectorStepper *self = (VectorStepper *)stepper;
+    const Fields *fields = &self->state.fields;
+    self->audit = audit;
+    if (self->state.layout.lattice_count > 0) {
+        bs_team_run(self->team, sweep_job, self);
+    }
+    add_runs(self);
+    const double creases = bs_sheets_finish(self, fields);
+    if (audit) {
+        bs_slots_get(self, fields->displacement, self->node_displacement);
+        self->elastic = bs_sheets_energy(self) + creases +
+                        bs_potential_springs(self->system, self->node_displacement, NULL);
+    }
+}
+
+static double position(const Stepper *stepper, const Port *port)
+{
+    const Fields *fields = &((const VectorStepper *)stepper)->state.fields;
+    double sum = 0.0;
+    for (size_t i = 0; i < port->count; i++) {
+        const size_t slot = stepper->places[port->nodes[i]];
+        sum += bs_dot(port->weights[i], bs_slot_get(fields->displacement, fields->pitch, slot));
+    }
+    return sum;
+}
+
+static double force_on(const Stepper *stepper, const Port *port)
+{
+    const Fields *fields = &((const VectorStepper *)stepper)->state.fields;
+    double sum = 0.0;
+    for (size_t i = 0; i < port->count; i++) {
+        sum += bs_dot(port->weights[i], bs_slot_force(fields, stepper->places[port->nodes[i]]));
+    }
+    return sum;
+}
+
+static double coast(const Stepper *stepper, const Port *port)
+{
+    const VectorStepper *self = (const VectorStepper *)stepper;
+    const Fields *fields = &self->state.fields;
+    double sum = 0.0;
+    for (size_t i = 0; i < port->count; i++) {
+        const size_t slot = stepper->places[port->nodes[i]];
+        const double gain = fields->kick_gain[slot] * (fields->dt + self->creeps[port->nodes[i]]);
+        const Vec3 stride =
+            bs_scale(fields->dt, bs_slot_get(fields->velocity, fields->pitch, slot));
+        sum += bs_dot(port->weights[i], bs_add_scaled(stride, gain, bs_slot_force(fields, slot)));
+    }
+    return sum;
+}
+
+static void push(Stepper *stepper, const Port *port, double force)
+{
+    const Fields *fields = &((VectorStepper *)stepper)->state.fields;
+    for (size_t i = 0; i < port->count; i++) {
+        bs_slot_add(fields->force, fields->pitch, stepper->places[port->nodes[i]],
+                    bs_scale(force, port->weights[i]));
+    }
+}
+
+static double stored_energy(const VectorStepper *self)
+{
+    const Fields *fields = &self->state.fields;
+    double energy = 0.0;
+    for (size_t p = 0; p < self->system->part_count; p++) {
+        const Damping *damping = &self->system->parts[p].damping;
+        const Span slots = self->state.layout.parts[p];
+        for (size_t k = 0; k < damping->filter_count; k++) {
+            const double *memory = fields->memories + 3 * k * fields->pitch + slots.first;
+            self->kernels->project(self->state.scratch, memory, memory, fields->pitch, slots.count);
+            energy +=
+                0.5 * bs_filter_mass(damping->filters[k]) *
+                self->kernels->dot(self->state.scratch, fields->mass + slots.first, slots.count);
+        }
+    }
+    return energy;
+}
+
+/* After the update, with the velocities from before it in `scratch`; reference.c explains. */
+static void finish_audit(const VectorStepper *self, StepAudit *audit)
+{
+    const SlotState *state = &self->state;
+    const Fields *fields = &state->fields;
+    audit->heat = bs_tiles_heat(self) - audit->stored;
+    for (const Tile *tile = state->tiles; tile < state->tiles + state->tile_count; tile++) {
+        for (size_t slot = tile->slot; slot < tile->slot + tile->count; slot++) {
+            const Vec3 before = bs_slot_get(state->scratch, fields->pitch, slot);
+            const Vec3 after = bs_slot_get(fields->velocity, fields->pitch, slot);
+            const Vec3 drag = bs_add_scaled(bs_sub(after, before), -fields->kick_gain[slot],
+                                            bs_slot_force(fields, slot));
+            audit->kinetic += 0.5 * fields->mass[slot] * bs_dot(before, after);
+            audit->heat += tile->drag->acts ? 0.5 * fields->mass[slot] * bs_dot(drag, after) : 0.0;
+        }
+    }
+    for (size_t r = 0; r < state->layout.run_counts[BS_DASHPOT_RUNS]; r++) {
+        const Run *run = &state->layout.runs[BS_DASHPOT_RUNS][r];
+        for (size_t b = 0; b < run->blocks; b++) {
+            audit->heat += bs_block_sum(run->constants[b * BS_DASHPOT_ROWS + BS_DASHPOT_HEAT]);
+        }
+    }
+}
+
+static void update_job(void *context, size_t member, size_t size)
+{
+    const VectorStepper *self = context;
+    const Share *share = bs_share_of(self, member, size);
+    self->kernels->update(&self->state.fields, share->tiles, share->tiles_end, self->phase == 0);
+}
+
+static void advance(Stepper *stepper, StepAudit *audit)
+{
+    VectorStepper *self = (VectorStepper *)stepper;
+    const SlotState *state = &self->state;
+    const Fields *fields = &state->fields;
+    if (audit) {
+        *audit = (StepAudit){.elastic = self->elastic, .stored = stored_energy(self)};
+        memcpy(state->scratch, fields->velocity, 3 * fields->pitch * sizeof(double));
+    }
+    bs_team_run(self->team, update_job, self);
+    if (audit) {
+        finish_audit(self, audit);
+    }
+    bs_twins_follow(state, fields->displacement);
+    if (fields->travel) {
+        bs_twins_follow(state, fields->travel);
+    }
+    self->phase = self->phase + 1 == self->drag_period ? 0 : self->phase + 1;
+}
+
+void bs_plain_steps(StepperMethods *methods)
+{
+    methods->forces = forces;
+    methods->position = position;
+    methods->force_on = force_on;
+    methods->coast = coast;
+    methods->push = push;
+    methods->advance = advance;
+}
