@@ -58,7 +58,7 @@ static double rigidity_of(const StringSpec *string)
 
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
-    static const double cells[] = {[BS_DRAFT] = 56.0, [BS_NORMAL] = 128.0, [BS_HIGH] = 256.0};
+    static const double cells[] = {[BS_DRAFT] = 46.0, [BS_NORMAL] = 128.0, [BS_HIGH] = 256.0};
     StringSpec *string = spec;
     if (!bs_body_require(string->length, "length", "a length such as \"65 cm\"", error) ||
         !bs_body_require(string->diameter, "diameter", "a length such as \"0.5 mm\"", error) ||

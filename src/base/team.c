@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { SPINS = 4096, JOBS_PER_LOOK = 16 };
+enum { SPINS = 32768, JOBS_PER_LOOK = 16 };
 
 /* Seconds. A team that is stalled for half of a window rests, for twice as long each time. */
 static const double window = 0.004;

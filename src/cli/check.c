@@ -1,18 +1,22 @@
 /* beadsynth check PRESET */
+#include "base/clock.h"
 #include "cli/preset_options.h"
 #include "job/ending.h"
 #include "job/estimate.h"
 
 static Status run_check(const Arguments *arguments, Error *error)
 {
+    const double start = bs_clock();
     Scene *scene = bs_cli_scene(arguments, error);
     if (!scene) {
         return error->status;
     }
     const RenderOptions options = {.kernels = bs_kernels_get(bs_kernels_best())};
     const Method method = bs_render_method(scene, &options);
+    const double preparing = bs_clock() - start;
     double seconds = 0.0;
     const bool ok = bs_estimate_seconds(scene, &method, &seconds, error);
+    seconds += preparing;
     if (ok && arguments->json) {
         JsonWriter json = {.stream = stdout};
         bs_json_begin_object(&json, NULL);

@@ -10,6 +10,8 @@ static const double audible_turn = 0.1;
 static const double longest_rehearsal = 0.15;
 /* Under this many processor seconds, leapfrog is not worth replacing. */
 static const double trifle = 0.05;
+/* Processor seconds per second above which a rehearsal is too dear for a mere estimate. */
+static const double slowest_foreseen = 100.0;
 
 /* Measured on a 3 GHz core with AVX2. */
 double bs_leapfrog_cost(const BeadSystem *system, Timing timing)
@@ -105,6 +107,7 @@ static bool rehearse(Conductor *conductor, bool *linear, Error *error)
         bs_players_tick(&players, engine, tick, NULL, NULL, NULL);
         engine->methods->hear(engine, conductor->relay->frame);
     }
+    conductor->opening_headroom = bs_gauge_headroom(gauge);
     *linear = measured && is_linear(conductor, first);
     if (*linear) {
         conductor->judged = players.next;
@@ -116,7 +119,7 @@ static bool rehearse(Conductor *conductor, bool *linear, Error *error)
     return ok;
 }
 
-bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
+static bool take_up(Conductor *conductor, Relay *relay, Error *error)
 {
     const Score *score = relay->score;
     *conductor = (Conductor){.relay = relay,
@@ -131,6 +134,52 @@ bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
     conductor->resigned = conductor->resigned || score->action_count == 0 ||
                           bs_system_has_dashpots(relay->body->system) ||
                           relay->method->duration < longest_rehearsal;
+    return true;
+}
+
+/* The energy must fall by what the opening lacked, at about the rate of the low modes. */
+bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error)
+{
+    const Method *method = relay->method;
+    const Score *score = relay->score;
+    *foresight = (Foresight){.leapfrog = method->duration};
+    Conductor conductor;
+    if (!take_up(&conductor, relay, error)) {
+        return false;
+    }
+    if (conductor.resigned ||
+        bs_leapfrog_cost(relay->body->system, method->timing) > slowest_foreseen) {
+        return true;
+    }
+    bool linear = false;
+    if (!rehearse(&conductor, &linear, error)) {
+        return false;
+    }
+    const double rate = bs_damping_rate(&relay->body->system->parts[0].damping, 2.0 * M_PI * 500.0);
+    const double calm = linear
+                            ? 0.0
+                            : score->actions[score->action_count - 1].time +
+                                  log(1.0 / fmin(conductor.opening_headroom, 0.5)) / (2.0 * rate);
+    if (!(calm < method->duration)) {
+        return true;
+    }
+    if (!weigh_costs(&conductor, (size_t)(calm * score->tick_rate), true, error)) {
+        return false;
+    }
+    if (!conductor.resigned) {
+        *foresight = (Foresight){.leapfrog = calm + 0.3 * longest_rehearsal,
+                                 .modes_seconds = conductor.modes_seconds,
+                                 .mode_count = conductor.mode_count};
+    }
+    return true;
+}
+
+bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
+{
+    const Score *score = relay->score;
+    if (!take_up(conductor, relay, error)) {
+        return false;
+    }
     bool linear = false;
     if (!conductor->resigned &&
         (!rehearse(conductor, &linear, error) || (linear && !get_modes(conductor, 0, error)))) {

@@ -13,6 +13,7 @@ typedef struct {
     bool resigned;        /* leapfrog plays to the end */
     double modes_seconds; /* the forecast cost of finding them; NAN until asked for */
     size_t mode_count;
+    double opening_headroom; /* the gauge's, at the end of the rehearsal */
 
     size_t next_sample; /* the tick of the gauge's next, while leapfrog plays */
     double wait_energy; /* no measurement starts above this, J */
@@ -29,6 +30,16 @@ bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error);
  * the relay has a new engine. */
 bool bs_conductor_tick(Conductor *conductor, const Players *players, size_t tick, double energy,
                        bool *changed, Error *error);
+
+/* How a render is likely to go. */
+typedef struct {
+    double leapfrog;      /* seconds of sound before the modes take over */
+    double modes_seconds; /* to find them, as reckoned below */
+    size_t mode_count;
+} Foresight;
+
+/* Rehearses the opening, but finds no modes and starts no engine. */
+bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error);
 
 /* The processor seconds that a second of sound is reckoned to take. */
 double bs_leapfrog_cost(const BeadSystem *system, Timing timing);

@@ -1,14 +1,26 @@
 #include "solver/ear.h"
 
+static size_t widest_delays(const Score *score)
+{
+    ptrdiff_t widest = 0;
+    for (size_t p = 0; p < score->probe_count; p++) {
+        const Microphone *microphone = &score->probes[p].microphone;
+        widest = microphone->end - microphone->first > widest ? microphone->end - microphone->first
+                                                              : widest;
+    }
+    return (size_t)widest;
+}
+
 Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
-                  size_t outer_steps_per_tick, Arena *arena)
+                  const Kernels *kernels, size_t outer_steps_per_tick, Arena *arena)
 {
     Ear ear = {.body = body,
                .score = score,
                .stepper = stepper,
                .tracks = BS_NEW(arena, Track, score->probe_count),
                .datums = BS_NEW(arena, double, score->probe_count),
-               .air = bs_delay_sum_create(stepper->places, stepper->place_count, arena)};
+               .air = bs_delay_sum_create(kernels, stepper->places, stepper->place_count,
+                                          widest_delays(score), arena)};
     Vec3 *forces = BS_NEW(arena, Vec3, body->system->node_count);
     if (arena->failed) {
         return ear;

@@ -3,7 +3,7 @@
 #ifndef BS_SOLVER_EAR_H
 #define BS_SOLVER_EAR_H
 
-#include "audio/delay_sum.h"
+#include "solver/delay_sum.h"
 #include "solver/score.h"
 #include "solver/stepper.h"
 
@@ -19,7 +19,7 @@ typedef struct {
 
 /* The stepper must be at equilibrium. On failure the arena is marked. */
 Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
-                  size_t outer_steps_per_tick, Arena *arena);
+                  const Kernels *kernels, size_t outer_steps_per_tick, Arena *arena);
 
 /* On the first step of each outer step, once the stepper has its forces. */
 void bs_ear_listen(Ear *ear, bool first_of_tick);

@@ -266,7 +266,9 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .displacement = BS_NEW(&arena, Vec3, count),
                      .velocity = BS_NEW(&arena, Vec3, count),
                      .kicks = BS_NEW(&arena, Vec3, count)};
-    made.ear = bs_ear_create(body, score, stepper, steps / timing.ratio, &arena);
+    made.ear =
+        bs_ear_create(body, score, stepper, kernels ? kernels : bs_kernels_get(BS_KERNEL_PORTABLE),
+                      steps / timing.ratio, &arena);
     made.supports = bs_supports_create(body->system, stepper, &arena);
     made.shadow = bs_shadow_create(body->system, timing, &arena);
     made.arena = arena;

@@ -163,15 +163,24 @@ void bs_rings_pass_on(const BeadSystem *system, Vec3 *forces)
     }
 }
 
+/* Most links are ruled out by their squared length, which needs no root and no division. */
 double bs_max_stretch(const BeadSystem *system, const Vec3 *displacement, size_t *node)
 {
     double largest = 0.0;
+    double bound = 0.0;
     *node = 0;
     for (size_t index = 0; index < bs_link_count(system); index++) {
         const Link link = bs_link(system, index);
-        const double stretch = bs_link_stretch(system, link, bs_link_change(link, displacement));
+        const Vec3 change = bs_link_change(link, displacement);
+        const Vec3 now = bs_add(bs_span(system, link.ends[0], link.ends[1]), change);
+        const double rest = link.rest_length * link.rest_length;
+        if (fabs(bs_dot(now, now) - rest) <= bound * rest) {
+            continue;
+        }
+        const double stretch = bs_link_stretch(system, link, change);
         if (stretch > largest) {
             largest = stretch;
+            bound = stretch * (2.0 - stretch);
             *node = link.ends[0];
         }
     }

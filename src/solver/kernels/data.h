@@ -176,6 +176,10 @@ static inline size_t bs_lattice_lag(const Lattice *lattice)
     return (lattice->stride + BS_BLOCK) / BS_BLOCK * BS_BLOCK;
 }
 
+/* One value at several ticks in a row, which microphones hear together. */
+enum { BS_BATCH = 8 };
+typedef double Batch[BS_BATCH];
+
 /* A block of oscillators' constants; see solver/oscillator.h. */
 typedef struct {
     double next[4][BS_BLOCK], heat[3][BS_BLOCK];

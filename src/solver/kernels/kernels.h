@@ -3,6 +3,7 @@
 #ifndef BS_SOLVER_KERNELS_KERNELS_H
 #define BS_SOLVER_KERNELS_KERNELS_H
 
+#include "audio/microphone.h"
 #include "base/param.h"
 #include "solver/kernels/data.h"
 
@@ -34,6 +35,11 @@ typedef struct {
      * one state to another or the same, adding to the heat if asked. */
     void (*bank_step)(Bank *bank);
     void (*bank_tick)(Bank *bank, const double *from, double *to, bool heats);
+
+    /* Adds each bead's batch of heights, the one at its place, to the arrivals by each of its taps.
+     * Those start at the microphone's first delay. */
+    void (*hear)(const Microphone *microphone, const size_t *places, const double *heights,
+                 Batch *arrivals);
 
     /* Counts are whole blocks. */
     double (*dot)(const double *a, const double *b, size_t count);

@@ -39,6 +39,33 @@ static void project(double *sum, const double *a, const double *b, size_t pitch,
     }
 }
 
+static void hear(const Microphone *microphone, const size_t *places, const double *heights,
+                 Batch *arrivals)
+{
+    const SoundPath *end = microphone->paths + microphone->count;
+    for (const SoundPath *path = microphone->paths; path < end;) {
+        const ptrdiff_t delay = path->delay;
+        Slow sums[BS_DELAY_TAPS * BS_BATCH / LANES];
+        double *arrival = arrivals[delay - microphone->first];
+        UNROLLED
+        for (size_t i = 0; i < BS_COUNT_OF(sums); i++) {
+            sums[i] = load(arrival + i * LANES);
+        }
+        for (; path < end && path->delay == delay; path++) {
+            const double *batch = heights + places[path->node] * BS_BATCH;
+            UNROLLED
+            for (size_t i = 0; i < BS_COUNT_OF(sums); i++) {
+                sums[i] = mad(spread(path->taps[i * LANES / BS_BATCH]),
+                              load(batch + i * LANES % BS_BATCH), sums[i]);
+            }
+        }
+        UNROLLED
+        for (size_t i = 0; i < BS_COUNT_OF(sums); i++) {
+            store(arrival + i * LANES, sums[i]);
+        }
+    }
+}
+
 #define JOINED(a, b) a##b
 #define TABLE(name) JOINED(bs_kernels_, name)
 #define QUOTED(name) #name
@@ -57,6 +84,7 @@ const Kernels TABLE(BS_KERNEL) = {
     .merge = merge,
     .bank_step = bank_step,
     .bank_tick = bank_tick,
+    .hear = hear,
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,
     .project = project,

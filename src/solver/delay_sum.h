@@ -1,0 +1,32 @@
+/* Sums a moving surface into microphones' tracks, several ticks at a time. */
+#ifndef BS_SOLVER_DELAY_SUM_H
+#define BS_SOLVER_DELAY_SUM_H
+
+#include "audio/track.h"
+#include "solver/kernels/kernels.h"
+
+typedef struct {
+    const Kernels *kernels;
+    const size_t *places; /* of each node in a surface */
+    size_t place_count;   /* in whole blocks */
+    size_t filled;
+    double *surfaces; /* a batch of them */
+    double *datum;    /* the surface that counts as zero */
+    Batch *courses;   /* the batch again, by place */
+    Batch *arrivals;  /* and by delay */
+    double *heard;
+} DelaySum;
+
+/* `delays` is the widest range of any microphone. On failure the arena is marked. */
+DelaySum bs_delay_sum_create(const Kernels *kernels, const size_t *places, size_t place_count,
+                             size_t delays, Arena *arena);
+
+/* Where to write this tick's displacements along the normals. */
+double *bs_delay_sum_surface(const DelaySum *sum);
+
+/* Takes that surface in. True if it completes a batch, which each microphone must then hear. */
+bool bs_delay_sum_take(DelaySum *sum);
+
+void bs_delay_sum_hear(const DelaySum *sum, const Microphone *microphone, Track *track);
+
+#endif
