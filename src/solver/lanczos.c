@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Eigenvalues come out right to the square of this, and eigenvectors to this. */
-static const double tolerance = 1e-8;
+static const double tolerance = 1e-6;
 enum { MAX_RESTARTS = 40 };
 
 typedef struct {

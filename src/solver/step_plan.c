@@ -12,6 +12,8 @@ static const double drag_rate = 160000.0;
 
 /* The hinges need resolve a contact only this much as finely as the inner steps do. */
 static const double outer_share = 0.3;
+/* Outer steps to a neper of decay at 1 kHz; drag in larger doses upsets the ledger. */
+static const double steps_per_decay = 200.0;
 /* The default of render.cfl. A smaller one shortens the outer step in proportion. */
 static const double usual_cfl = 0.9;
 /* The time taken by the hinges' part of an outer step and by a step without nesting, in inner
@@ -144,6 +146,17 @@ static size_t divide_up(size_t count, size_t divisor)
     return (count + divisor - 1) / divisor;
 }
 
+static double least_outer_rate(const BeadSystem *system, const StepLimits *limits)
+{
+    double rate =
+        fmax(outer_share * limits->action_rate, steps_per_tuned_period * limits->pitch_hz);
+    for (size_t p = 0; p < system->part_count; p++) {
+        rate = fmax(rate, steps_per_decay *
+                              bs_damping_rate(&system->parts[p].damping, 2.0 * M_PI * 1000.0));
+    }
+    return fmax(rate, bs_nesting_crash_rate(system, limits->energy));
+}
+
 /* An inner step more than is needed can pay, since leapfrog then plays the top modes less sharp. */
 static Timing cheapest(const BeadSystem *system, const Score *score, const StepLimits *limits,
                        size_t steps, size_t fewest_outer)
@@ -173,9 +186,7 @@ Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimi
         const size_t ratio = limits->coupling.possible ? nesting : 1;
         return timing_of(score, divide_up(steps, ratio), ratio);
     }
-    const double outer_rate =
-        fmax(fmax(outer_share * limits->action_rate, steps_per_tuned_period * limits->pitch_hz),
-             bs_nesting_crash_rate(system, limits->energy));
+    const double outer_rate = least_outer_rate(system, limits);
     size_t fewest_outer = (size_t)fmax(1.0, ceil(outer_rate / score->tick_rate));
     if (cfl < usual_cfl) {
         const Timing usual =

@@ -1,0 +1,1 @@
+"""Measures the speed of the built program."""
