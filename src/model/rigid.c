@@ -160,20 +160,49 @@ void bs_rigid_make_finite(const BeadSystem *system, Vec3 *displacement, Vec3 *ve
     }
 }
 
+/* Each pass takes off most of what is left. */
+enum { UNDOING_PASSES = 4 };
+
+/* Takes the part's rigid motion out of its state, and returns the shift. */
+static Vec3 undo_drift(Drift *drift, Vec3 *displacement, Vec3 *velocity, Vec3 turns[UNDOING_PASSES])
+{
+    Vec3 shift = {0};
+    for (size_t pass = 0; pass < UNDOING_PASSES; pass++) {
+        measure_drift(drift, displacement);
+        add_drift(drift, bs_scale(-1.0, drift->shift), (Vec3){0}, displacement);
+        rotate(drift, bs_scale(-1.0, drift->turn), displacement, velocity);
+        shift = bs_add(shift, drift->shift);
+        turns[pass] = drift->turn;
+    }
+    return shift;
+}
+
 void bs_rigid_make_linear(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity)
 {
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         Drift drift = drift_of(system, part);
-        Vec3 shift = {0};
-        Vec3 turn = {0};
-        for (int pass = 0; pass < 4 && drift.motions.count > 0; pass++) {
-            measure_drift(&drift, displacement);
-            add_drift(&drift, bs_scale(-1.0, drift.shift), (Vec3){0}, displacement);
-            rotate(&drift, bs_scale(-1.0, drift.turn), displacement, velocity);
-            shift = bs_add(shift, drift.shift);
-            turn = bs_add(turn, drift.turn);
+        if (drift.motions.count > 0) {
+            Vec3 turns[UNDOING_PASSES];
+            add_drift(&drift, undo_drift(&drift, displacement, velocity, turns), (Vec3){0},
+                      displacement);
+            for (size_t pass = 0; pass < UNDOING_PASSES; pass++) {
+                add_drift(&drift, (Vec3){0}, turns[pass], displacement);
+            }
         }
-        add_drift(&drift, shift, turn, displacement);
+    }
+}
+
+void bs_rigid_turn_along(const BeadSystem *system, Vec3 *displacement, Vec3 *field)
+{
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        Drift drift = drift_of(system, part);
+        if (drift.motions.count > 0) {
+            Vec3 turns[UNDOING_PASSES];
+            undo_drift(&drift, displacement, NULL, turns);
+            for (size_t pass = UNDOING_PASSES; pass-- > 0;) {
+                rotate(&drift, turns[pass], displacement, field);
+            }
+        }
     }
 }
 

@@ -38,6 +38,9 @@ double bs_rigid_remove(const BeadSystem *system, Vec3 *field);
 void bs_rigid_make_finite(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity);
 void bs_rigid_make_linear(const BeadSystem *system, Vec3 *displacement, Vec3 *velocity);
 
+/* Turns `field` as far as each floating part has turned at `displacement`, which is overwritten. */
+void bs_rigid_turn_along(const BeadSystem *system, Vec3 *displacement, Vec3 *field);
+
 /* Holds each rigid motion of the part at a few hertz, damped. The ports are weighted by mass, so
  * they are blind to every vibration and move no pitch. */
 bool bs_support_softly(BeadSystem *system, const Part *part, Error *error);

@@ -1,5 +1,6 @@
 #include "solver/leapfrog.h"
 
+#include "model/rigid.h"
 #include "solver/ear.h"
 #include "solver/potential.h"
 #include "solver/shadow.h"
@@ -23,7 +24,7 @@ typedef struct {
     Supports supports;
     Shadow shadow;
     double surroundings; /* the energy of the load and the supports, for an audit under way */
-    Vec3 *displacement, *velocity, *kicks;
+    Vec3 *displacement, *velocity, *kicks, *turned;
 } Leapfrog;
 
 static void hold_supports(Leapfrog *self)
@@ -203,6 +204,13 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
     Leapfrog *self = (Leapfrog *)engine;
     const BeadSystem *system = self->body->system;
     const double before = energy(engine);
+    if (displacement) { /* Added as it is to a body that has turned, a bend would be partly a
+                           stretch. */
+        memcpy(self->kicks, self->displacement, system->node_count * sizeof(Vec3));
+        memcpy(self->turned, displacement, system->node_count * sizeof(Vec3));
+        bs_rigid_turn_along(system, self->kicks, self->turned);
+        displacement = self->turned;
+    }
     for (size_t i = 0; i < system->node_count; i++) {
         if (displacement) {
             self->displacement[i] = bs_add(self->displacement[i], displacement[i]);
@@ -265,7 +273,8 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .hold_ticks = (size_t)fmax(1.0, score->tick_rate / support_rate),
                      .displacement = BS_NEW(&arena, Vec3, count),
                      .velocity = BS_NEW(&arena, Vec3, count),
-                     .kicks = BS_NEW(&arena, Vec3, count)};
+                     .kicks = BS_NEW(&arena, Vec3, count),
+                     .turned = BS_NEW(&arena, Vec3, count)};
     made.ear =
         bs_ear_create(body, score, stepper, kernels ? kernels : bs_kernels_get(BS_KERNEL_PORTABLE),
                       steps / timing.ratio, &arena);

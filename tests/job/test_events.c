@@ -126,8 +126,28 @@ START_TEST(a_bad_initial_state_is_refused)
 }
 END_TEST
 
+/* By then the push has turned the cap by some hundredths of a radian. */
+START_TEST(a_pluck_turns_with_a_floating_body)
+{
+    double work[3];
+    for (size_t r = 0; r < 3; r++) {
+        Rendering rendering = rendering_of(
+            "'instrument': {'type': 'shell', 'radius': 0.08, 'rise': 0.004, 'thickness': 8e-4,"
+            "'spacing': 0.016, 'damping': {'sigma0': 100}, 'support': 'none'}, 'render': "
+            "{'duration': 0.102},"
+            "'play': [{'type': 'force', 'peak': %g, 'duration': 0.03}, {'type': 'pluck', 'time': "
+            "0.1005, 'amplitude': %g}]",
+            r > 0 ? 1.0 : 0.0, r < 2 ? 1e-4 : 0.0);
+        work[r] = rendering_ledger(&rendering)->last.work;
+        rendering_free(&rendering);
+    }
+    ASSERT_RELATIVE(work[1] - work[2], work[0], 0.01);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_pluck_turns_with_a_floating_body);
     tcase_add_loop_test(tests, a_force_is_a_raised_cosine_and_books_its_work, 0, ENGINES);
     tcase_add_loop_test(tests, a_force_two_periods_long_leaves_no_ringing, 0, ENGINES);
     tcase_add_loop_test(tests, a_pluck_lets_a_disc_go_from_its_static_deflection, 0, ENGINES);
