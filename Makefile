@@ -39,7 +39,9 @@ LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) $(KERNEL_SOURCE), \
 TEST_SOURCES ?= $(sort $(wildcard tests/*/test_*.c))
 TEST_SUPPORT := $(sort $(wildcard tests/support/*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNELS:%=$(BUILD)/kernels/%.o)
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNELS:%=$(BUILD)/kernels/%.o) \
+                   $(BUILD)/page_assets.o
+PAGE_ASSETS := $(sort $(wildcard $(addprefix src/report/page/*.,html css js)))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 .PHONY: all tests install uninstall clean packages print-flags
@@ -64,6 +66,20 @@ $(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERN
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* \
 	    -DBS_KERNEL_NAME=$(firstword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
+
+# The page's files become arrays of bytes. The folder is a prerequisite so that a removal counts.
+$(BUILD)/page_assets.c: $(PAGE_ASSETS) src/report/page
+	@mkdir -p $(@D)
+	{ echo '#include "report/page_assets.h"'; echo 'const PageAsset bs_page_assets[] = {'; \
+	  for file in $(PAGE_ASSETS); do \
+	      echo "{\"$${file##*/}\", (const unsigned char[]){"; \
+	      od -A n -v -t u1 "$$file" | sed 's/[0-9][0-9]*/&,/g'; \
+	      echo '0}},'; \
+	  done; echo '{0}};'; } >$@.part
+	mv $@.part $@
+
+$(BUILD)/page_assets.o: $(BUILD)/page_assets.c src/report/page_assets.h | packages
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)

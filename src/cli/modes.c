@@ -1,6 +1,7 @@
 /* beadsynth modes PRESET */
 #include "base/note.h"
 #include "cli/preset_options.h"
+#include "job/pages.h"
 #include "solver/excitation.h"
 
 enum { USUAL_COUNT = 20, MAX_COUNT = 10000 };
@@ -106,6 +107,31 @@ static bool measure(Listing *listing, size_t count, Error *error)
     return true;
 }
 
+static bool check_page(const char *path, const Scene *scene, Error *error)
+{
+    if (!bs_same_file(path, "/dev/null") && bs_same_file(path, "/dev/stdout")) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "the table needs standard output; write the page elsewhere");
+    }
+    return bs_records_check(&(OutputPaths){.page = path}, scene, error);
+}
+
+static bool write_page(Listing *listing, const char *path, Error *error)
+{
+    double *levels = BS_NEW(&listing->modes.arena, double, listing->modes.count);
+    if (!bs_arena_ok(&listing->modes.arena, error)) {
+        return false;
+    }
+    for (size_t m = 0; m < listing->modes.count; m++) {
+        levels[m] = level_of(listing, m);
+    }
+    OutFile *file = bs_outfile_create(path, error);
+    const bool ok =
+        file && bs_pages_write_modes(file, listing->scene, &listing->modes, levels, error);
+    bs_outfile_destroy(file);
+    return ok;
+}
+
 static Status run_modes(const Arguments *arguments, Error *error)
 {
     size_t count = USUAL_COUNT;
@@ -113,7 +139,9 @@ static Status run_modes(const Arguments *arguments, Error *error)
                        ? bs_cli_scene(arguments, error)
                        : NULL;
     Listing listing = {.scene = scene};
-    const bool ok = scene && measure(&listing, count, error);
+    const char *page = bs_option_text(arguments, "--page");
+    const bool ok = scene && (!page || check_page(page, scene, error)) &&
+                    measure(&listing, count, error) && (!page || write_page(&listing, page, error));
     if (ok) {
         (arguments->json ? print_json : print_text)(&listing);
     }
@@ -124,6 +152,7 @@ static Status run_modes(const Arguments *arguments, Error *error)
 
 static const Option modes_options[] = {
     {.name = "--count", .value = "N", .help = "How many to list (20)."},
+    {.name = "--page", .value = "FILE.html", .help = "Write a web page that shows their shapes."},
     {0},
 };
 

@@ -42,7 +42,8 @@ static bool read_paths(const Arguments *arguments, OutputPaths *paths, char besi
 {
     *paths = (OutputPaths){.audio = arguments->operands[1],
                            .trace = bs_option_text(arguments, "--trace"),
-                           .frames = bs_option_text(arguments, "--frames")};
+                           .frames = bs_option_text(arguments, "--frames"),
+                           .page = bs_option_text(arguments, "--page")};
     if (!paths->trace && !bs_option_given(arguments, "--no-trace") &&
         !bs_path_is_stream(paths->audio)) {
         const char *dot = strrchr(paths->audio, '.');
@@ -59,7 +60,7 @@ static bool read_paths(const Arguments *arguments, OutputPaths *paths, char besi
 
 static bool takes_standard_output(const OutputPaths *paths)
 {
-    const char *const files[] = {paths->audio, paths->trace, paths->frames};
+    const char *const files[] = {paths->audio, paths->trace, paths->frames, paths->page};
     bool taken = false;
     for (size_t f = 0; f < BS_COUNT_OF(files); f++) {
         taken = taken || (files[f] && !bs_same_file(files[f], "/dev/null") &&
@@ -130,6 +131,10 @@ static const Option render_options[] = {
      .help = "Write the energy trace here, not to OUT.energy.csv."},
     {.name = "--no-trace", .help = "Write no trace."},
     {.name = "--frames", .value = "FILE.npy", .help = "Write the beads' motion as NumPy arrays."},
+    {.name = "--page",
+     .value = "FILE.html",
+     .help = "Write a web page with the sound, its spectrogram, the trace and the body in slow "
+             "motion."},
     {.name = "--kernel",
      .value = "NAME",
      .help = "reference, portable, avx2, avx512 or neon (the fastest that runs here)."},

@@ -61,6 +61,9 @@ void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render
     if (paths->trace) {
         printf("  trace      %s\n", paths->trace);
     }
+    if (paths->page) {
+        printf("  page       %s\n", paths->page);
+    }
 }
 
 static void write_strikes(JsonWriter *json, const StrikeResult *strikes, size_t count)
@@ -86,6 +89,7 @@ void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render
     bs_json_begin_object(&json, NULL);
     bs_json_write_string(&json, "audio", paths->audio);
     bs_json_write_string(&json, "trace", paths->trace);
+    bs_json_write_string(&json, "page", paths->page);
     bs_cli_write_scene(&json, scene, &render->method);
     write_engines(&json, bs_simulation_relay(render->simulation));
     bs_json_write_number(&json, "duration", duration_of(render));

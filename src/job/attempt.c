@@ -62,6 +62,9 @@ static bool take_tick(Attempt *run, Course *course, size_t tick, double *frame, 
         !bs_records_add_frame(run->records, run->simulation, time, error)) {
         return false;
     }
+    if (tick <= course->end && !bs_records_film(run->records, run->simulation, time, error)) {
+        return false;
+    }
     const bool audit = strikes(&course->rows, tick) && tick <= course->end;
     return bs_simulation_tick(run->simulation, audit, frame, error) &&
            (!audit || check_ledger(run, course, tick, error)) &&

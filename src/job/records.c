@@ -2,11 +2,14 @@
 
 #include "report/trace.h"
 
+/* The film's first frames divide the first contact or pulse into this many. */
+static const double frames_per_blow = 50.0;
+
 bool bs_records_check(const OutputPaths *paths, const Scene *scene, Error *error)
 {
-    const char *const roles[] = {"the preset", "the audio", "the trace", "the frames"};
+    const char *const roles[] = {"the preset", "the audio", "the trace", "the frames", "the page"};
     const char *const files[] = {strcmp(scene->path, "-") == 0 ? NULL : scene->path, paths->audio,
-                                 paths->trace, paths->frames};
+                                 paths->trace, paths->frames, paths->page};
     for (size_t a = 1; a < BS_COUNT_OF(files); a++) {
         for (size_t b = 0; files[a] && b < a; b++) {
             if (files[b] && !bs_path_is_stream(files[a]) && bs_same_file(files[a], files[b])) {
@@ -21,11 +24,6 @@ bool bs_records_check(const OutputPaths *paths, const Scene *scene, Error *error
 static bool open_frames(Records *records, const char *path, const Scene *scene, Error *error)
 {
     const BeadSystem *system = &scene->system;
-    records->beads = BS_NEW(&records->arena, Vec3, system->node_count);
-    records->mallets = BS_NEW(&records->arena, Vec3, scene->score.strike_count);
-    if (!bs_arena_ok(&records->arena, error)) {
-        return false;
-    }
     size_t count = 0;
     for (size_t i = 0; i < system->node_count; i++) {
         if (bs_node_is_bead(&system->nodes[i])) {
@@ -35,6 +33,39 @@ static bool open_frames(Records *records, const char *path, const Scene *scene, 
     records->frames =
         bs_frames_create(path, records->beads, count, scene->score.strike_count, error);
     return records->frames != NULL;
+}
+
+static FilmPlan plan_film(const Score *score)
+{
+    FilmPlan plan = {.interval = 1.0 / score->tick_rate};
+    if (score->action_count > 0) {
+        const Action *first = &score->actions[0];
+        const double blow = first->kind == BS_STRIKE
+                                ? bs_mallet_contact_time(&first->mallet, first->velocity[0])
+                                : first->duration;
+        plan.start = (double)bs_action_tick(score, first) / score->tick_rate;
+        if (first->kind != BS_JUMP && isfinite(blow)) {
+            plan.interval = fmax(plan.interval, fmin(blow / frames_per_blow, 1e-4));
+        }
+    }
+    for (size_t a = 0; a < score->action_count && plan.mallet_count < BS_FILM_MALLETS; a++) {
+        const Action *action = &score->actions[a];
+        if (action->kind == BS_STRIKE) {
+            plan.mallets[plan.mallet_count++] =
+                (FilmMallet){action->place, bs_scale(-1.0, action->axes[0]), action->number};
+        }
+    }
+    return plan;
+}
+
+static bool open_page(Records *records, const char *path, const Scene *scene, Error *error)
+{
+    const FilmPlan plan = plan_film(&scene->score);
+    records->digest = BS_NEW(&records->arena, Digest, 1);
+    records->film =
+        bs_film_create(&scene->system, scene->body.settled, &plan, &records->arena, error);
+    records->page = records->film ? bs_outfile_create(path, error) : NULL;
+    return records->page != NULL;
 }
 
 bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error)
@@ -50,14 +81,17 @@ bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *sc
         }
         bs_trace_write_header(bs_outfile_stream(records->trace));
     }
-    return !paths->frames || open_frames(records, paths->frames, scene, error);
+    if (paths->frames || paths->page) {
+        records->beads = BS_NEW(&records->arena, Vec3, scene->system.node_count);
+        records->mallets = BS_NEW(&records->arena, Vec3, scene->score.strike_count);
+    }
+    return bs_arena_ok(&records->arena, error) &&
+           (!paths->frames || open_frames(records, paths->frames, scene, error)) &&
+           (!paths->page || open_page(records, paths->page, scene, error));
 }
 
 bool bs_records_add_row(const Records *records, const Entry *entry, Error *error)
 {
-    if (!records->trace) {
-        return true;
-    }
     const TraceRow row = {.time = entry->time,
                           .energy = entry->energy,
                           .dissipated = entry->dissipated,
@@ -66,6 +100,12 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
                           .max_stretch = entry->max_stretch,
                           .contact_force = entry->contact_force,
                           .dropped = entry->dropped};
+    if (records->digest) {
+        bs_digest_add(records->digest, &row);
+    }
+    if (!records->trace) {
+        return true;
+    }
     bs_trace_write_row(bs_outfile_stream(records->trace), &row);
     return bs_outfile_ok(records->trace, error);
 }
@@ -79,10 +119,22 @@ bool bs_records_add_frame(const Records *records, Simulation *simulation, double
            bs_frames_append(records->frames, time, records->beads, records->mallets, error);
 }
 
+bool bs_records_film(const Records *records, Simulation *simulation, double time, Error *error)
+{
+    if (!records->film || !bs_film_wants(records->film, time)) {
+        return true;
+    }
+    if (!bs_simulation_pose(simulation, records->beads, records->mallets, error)) {
+        return false;
+    }
+    bs_film_add(records->film, time, records->beads, records->mallets);
+    return true;
+}
+
 bool bs_records_commit(const Records *records, Error *error)
 {
-    OutFile *files[2 + BS_FRAMES_FILES] = {records->audio, records->trace};
-    return (!records->frames || bs_frames_finish(records->frames, files + 2, error)) &&
+    OutFile *files[3 + BS_FRAMES_FILES] = {records->audio, records->trace, records->page};
+    return (!records->frames || bs_frames_finish(records->frames, files + 3, error)) &&
            bs_outfiles_commit(files, BS_COUNT_OF(files), error);
 }
 
@@ -90,6 +142,7 @@ void bs_records_close(Records *records)
 {
     bs_outfile_destroy(records->audio);
     bs_outfile_destroy(records->trace);
+    bs_outfile_destroy(records->page);
     bs_frames_destroy(records->frames);
     bs_arena_free(&records->arena);
     *records = (Records){0};

@@ -3,18 +3,22 @@
 #define BS_JOB_RECORDS_H
 
 #include "job/scene.h"
+#include "report/digest.h"
+#include "report/film.h"
 #include "report/frames.h"
 #include "solver/simulation.h"
 
 /* Any may be NULL, for none. */
 typedef struct {
-    const char *audio, *trace, *frames;
+    const char *audio, *trace, *frames, *page;
 } OutputPaths;
 
 typedef struct {
     Arena arena;
-    OutFile *audio, *trace;
+    OutFile *audio, *trace, *page;
     Frames *frames;
+    Digest *digest; /* for the page, like the film */
+    Film *film;
     Vec3 *beads, *mallets;
 } Records;
 
@@ -28,7 +32,10 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
 bool bs_records_add_frame(const Records *records, Simulation *simulation, double time,
                           Error *error);
 
-/* Puts every file in place, once the audio has been written. */
+/* Offers the page's film a frame, at the start of every tick. */
+bool bs_records_film(const Records *records, Simulation *simulation, double time, Error *error);
+
+/* Puts every file in place, once the audio and the page have been written. */
 bool bs_records_commit(const Records *records, Error *error);
 
 /* Drops whatever was not committed. */

@@ -3,6 +3,7 @@
 #include "audio/sound_file.h"
 #include "base/team.h"
 #include "job/ending.h"
+#include "job/pages.h"
 
 /* Each attempt refines the step. The last is kept, with a warning, unless it is far out. */
 enum { ATTEMPTS = 4 };
@@ -121,18 +122,19 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
     Mastering mastering = options->mastering;
     mastering.seed = scene->preset.render.seed;
     Records records = {0};
-    const bool ok =
+    bool ok =
         (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.probe_count,
                                        scene->sample_rate, error)) &&
         bs_records_check(&options->paths, scene, error) &&
         simulate(scene, options, &records, render, error) &&
         bs_take_master(render->take, &mastering, &render->gain_db, &scene->warnings, error) &&
-        (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error)) &&
-        bs_records_commit(&records, error);
-    bs_records_close(&records);
+        (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error));
     if (ok) {
         warn_of_ledger(scene, bs_simulation_ledger(render->simulation));
+        ok = (!records.page || bs_pages_write_render(&records, scene, render, error)) &&
+             bs_records_commit(&records, error);
     }
+    bs_records_close(&records);
     return ok;
 }
 

@@ -1,0 +1,128 @@
+#include "job/pages.h"
+
+#include "base/note.h"
+#include "report/preview.h"
+
+static void write_scene(JsonWriter *json, const Scene *scene)
+{
+    const BeadSystem *system = &scene->system;
+    const char *folder_end = strrchr(scene->name, '/');
+    bs_json_write_string(json, "name", scene->preset.name);
+    bs_json_write_string(json, "description", scene->preset.description);
+    bs_json_write_string(json, "source", folder_end ? folder_end + 1 : scene->name);
+    bs_json_write_string(json, "type", scene->preset.instrument.type->key);
+    bs_json_write_count(json, "beads", bs_system_beads(system));
+    bs_json_write_count(json, "springs", system->spring_count + system->edge_count);
+    bs_json_write_count(json, "hinges", bs_system_hinges(system));
+    bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
+    bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));
+    bs_json_begin_array(json, "warnings");
+    for (size_t w = 0; w < scene->warnings.count; w++) {
+        bs_json_write_string(json, NULL, scene->warnings.messages[w]);
+    }
+    bs_json_end_array(json);
+}
+
+static void write_engine(JsonWriter *json, EngineChoice engine, double time)
+{
+    bs_json_begin_object(json, NULL);
+    bs_json_write_string(json, "name", bs_engine_names[engine].name);
+    bs_json_write_number(json, "time", time);
+    bs_json_end_object(json);
+}
+
+/* The kernel and the time taken are left out, so that the same preset gives the same page. */
+static void write_summary(JsonWriter *json, const Scene *scene, const Render *render)
+{
+    const Ledger *ledger = bs_simulation_ledger(render->simulation);
+    const Relay *relay = bs_simulation_relay(render->simulation);
+    bs_json_write_number(json, "duration", (double)render->take->frames / scene->sample_rate);
+    bs_json_write_count(json, "sample_rate", scene->sample_rate);
+    bs_json_write_count(json, "channels", render->take->channels);
+    bs_json_write_number(json, "gain_db", render->gain_db);
+    bs_json_write_number(json, "dt", render->method.timing.dt);
+    bs_json_write_number(json, "peak_energy", ledger->peak_energy);
+    bs_json_write_number(json, "balance_error", bs_ledger_error(ledger));
+    bs_json_write_number(json, "max_stretch", ledger->most_stretched.max_stretch);
+    bs_json_begin_array(json, "engines");
+    write_engine(json, relay->first, 0.0);
+    for (size_t h = 0; h < relay->handover_count; h++) {
+        write_engine(json, relay->handovers[h].to, relay->handovers[h].time);
+    }
+    bs_json_end_array(json);
+    if (scene->score.strike_count > 0) {
+        const StrikeResult *strike = bs_simulation_strikes(render->simulation);
+        bs_json_begin_object(json, "strike");
+        bs_json_write_count(json, "of", scene->score.strike_count);
+        bs_json_write_number(json, "contact_time", strike->contact_time);
+        bs_json_write_number(json, "peak_force", strike->peak_force);
+        bs_json_end_object(json);
+    }
+}
+
+bool bs_pages_write_render(const Records *records, const Scene *scene, const Render *render,
+                           Error *error)
+{
+    Page page;
+    if (!bs_page_begin(&page, bs_outfile_stream(records->page), "render.html", error)) {
+        return false;
+    }
+    write_scene(&page.facts, scene);
+    write_summary(&page.facts, scene, render);
+    bs_digest_write(records->digest, &page);
+    bs_film_write(records->film, &page);
+    const bool ok = bs_preview_write(render->take, &page, error);
+    return bs_page_end(&page, error) && ok;
+}
+
+static void write_mode(JsonWriter *json, const Mode *mode, double level)
+{
+    char note[8];
+    double cents = 0.0;
+    bs_note_nearest(mode->hz, note, &cents);
+    bs_json_begin_object(json, NULL);
+    bs_json_write_number(json, "hz", mode->hz);
+    bs_json_write_number(json, "t60", mode->rate > 0.0 ? BS_T60_NEPERS / mode->rate : HUGE_VAL);
+    bs_json_write_string(json, "note", note);
+    bs_json_write_number(json, "cents", cents);
+    bs_json_write_number(json, "excitation_db", level);
+    bs_json_end_object(json);
+}
+
+static void write_modes(Page *page, const Figure *figure, const Modes *modes, const double *levels,
+                        int8_t *shapes)
+{
+    size_t shown = 0;
+    bs_json_begin_array(&page->facts, "modes");
+    for (size_t m = 0; m < modes->count; m++) {
+        const Mode *mode = &modes->modes[m];
+        if (mode->listed) {
+            write_mode(&page->facts, mode, levels[m]);
+            if (shown < BS_PAGE_SHAPES) {
+                bs_figure_pack(figure, mode->shape, shapes + 3 * figure->count * shown++);
+            }
+        }
+    }
+    bs_json_end_array(&page->facts);
+    bs_figure_write(figure, page);
+    bs_page_write_array(page, "shapes", shapes, 3 * figure->count * shown);
+}
+
+bool bs_pages_write_modes(OutFile *file, const Scene *scene, const Modes *modes,
+                          const double *levels, Error *error)
+{
+    Arena arena = {0};
+    Figure figure;
+    Page page;
+    int8_t *shapes = BS_NEW(&arena, int8_t, (size_t)3 * BS_FIGURE_VERTICES * BS_PAGE_SHAPES);
+    bool ok = bs_arena_ok(&arena, error) &&
+              bs_figure_create(&figure, &scene->system, scene->body.settled, &arena, error) &&
+              bs_page_begin(&page, bs_outfile_stream(file), "modes.html", error);
+    if (ok) {
+        write_scene(&page.facts, scene);
+        write_modes(&page, &figure, modes, levels, shapes);
+        ok = bs_page_end(&page, error) && bs_outfiles_commit(&file, 1, error);
+    }
+    bs_arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,102 @@
+// A spectrogram on a logarithmic scale of frequency.
+
+const SPECTROGRAM = { columns: 600, rows: 360, lowest: 30, range: 90 };
+const HEAT = [[12, 10, 28], [66, 22, 110], [160, 44, 106], [238, 106, 44], [250, 200, 70], [255, 255, 225]];
+
+// In place, for a length that is a power of two.
+function fourier(real, imaginary) {
+  const size = real.length;
+  for (let i = 1, j = 0; i < size; i++) {
+    let bit = size >> 1;
+    for (; j & bit; bit >>= 1) {
+      j ^= bit;
+    }
+    j |= bit;
+    if (i < j) {
+      [real[i], real[j], imaginary[i], imaginary[j]] = [real[j], real[i], imaginary[j], imaginary[i]];
+    }
+  }
+  for (let half = 1; half < size; half *= 2) {
+    for (let k = 0; k < half; k++) {
+      const cosine = Math.cos((Math.PI * k) / half);
+      const sine = -Math.sin((Math.PI * k) / half);
+      for (let a = k, b = k + half; a < size; a += 2 * half, b += 2 * half) {
+        const x = real[b] * cosine - imaginary[b] * sine;
+        const y = real[b] * sine + imaginary[b] * cosine;
+        real[b] = real[a] - x;
+        imaginary[b] = imaginary[a] - y;
+        real[a] += x;
+        imaginary[a] += y;
+      }
+    }
+  }
+}
+
+// The power of both channels together, which one complex transform gives, round a frame.
+function powerAround(sound, middle, taper) {
+  const size = taper.length;
+  const parts = [new Float64Array(size), new Float64Array(size)];
+  for (let i = 0; i < size; i++) {
+    for (let channel = 0; channel < sound.channels; channel++) {
+      parts[channel][i] = taper[i] * (sound.samples[(middle - size / 2 + i) * sound.channels + channel] ?? 0);
+    }
+  }
+  fourier(...parts);
+  const at = (bin) => parts[0][bin] ** 2 + parts[1][bin] ** 2;
+  return Float64Array.from({ length: size / 2 + 2 }, (_, bin) => at(bin) + at((size - bin) % size));
+}
+
+function heightOf(hz, sound) {
+  return Math.log(hz / SPECTROGRAM.lowest) / Math.log(sound.rate / 2 / SPECTROGRAM.lowest);
+}
+
+// A row takes its loudest bin, so that no partial is lost between rows.
+function spectrogramLevels(sound) {
+  const { columns, rows, lowest } = SPECTROGRAM;
+  const frames = sound.samples.length / sound.channels;
+  const size = 2 ** Math.max(8, Math.min(13, Math.round(Math.log2(12 * Math.sqrt(frames)))));
+  const taper = Float64Array.from({ length: size }, (_, i) => Math.sin((Math.PI * i) / size) ** 4);
+  const binAt = (row) => (lowest * (sound.rate / 2 / lowest) ** (row / rows) * size) / sound.rate;
+  const levels = new Float32Array(columns * rows);
+  for (let column = 0; column < columns; column++) {
+    const power = powerAround(sound, Math.round(((column + 0.5) * frames) / columns), taper);
+    for (let row = 0; row < rows; row++) {
+      const start = binAt(row);
+      const below = Math.floor(start);
+      let most = power[below] ** (1 + below - start) * power[below + 1] ** (start - below);
+      for (let bin = below + 1; bin < binAt(row + 1); bin++) {
+        most = Math.max(most, power[bin]);
+      }
+      levels[(rows - 1 - row) * columns + column] = 10 * Math.log10(most + 1e-9);
+    }
+  }
+  return levels;
+}
+
+function spectrogramImage(sound) {
+  const { columns, rows, range } = SPECTROGRAM;
+  const levels = spectrogramLevels(sound);
+  const floor = levels.reduce((most, level) => Math.max(most, level), range) - range;
+  const pixels = new ImageData(columns, rows);
+  pixels.data.fill(255);
+  levels.forEach((level, index) => {
+    const place = (Math.max(0, level - floor) / range) * (HEAT.length - 1);
+    const stop = Math.min(Math.floor(place), HEAT.length - 2);
+    for (let c = 0; c < 3; c++) {
+      pixels.data[4 * index + c] = HEAT[stop][c] + (place - stop) * (HEAT[stop + 1][c] - HEAT[stop][c]);
+    }
+  });
+  const image = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
+  image.getContext("2d").putImageData(pixels, 0, 0);
+  return image;
+}
+
+function drawSpectrogram(canvas, sound, image, now) {
+  const ticks = [50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000]
+    .filter((hz) => hz < sound.rate / 2)
+    .map((hz) => [hz < 1000 ? `${hz} Hz` : `${hz / 1000} kHz`, heightOf(hz, sound)]);
+  const { pen, box } = drawAxes(canvas, sound.seconds, ticks);
+  pen.drawImage(image, box.x, box.y, box.width, box.height);
+  pen.fillStyle = "#fff";
+  pen.fillRect(box.x + (box.width * now) / sound.seconds, box.y, now > 0 ? 1 : 0, box.height);
+}

@@ -1,0 +1,136 @@
+// Draws the body in three dimensions on a plain canvas, far parts first.
+
+class Viewer {
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.rest = arrayNamed("rest", Float32Array);
+    this.kinds = arrayNamed("kinds", Uint8Array);
+    this.triangles = arrayNamed("triangles", Uint16Array);
+    this.lines = arrayNamed("lines", Uint16Array);
+    this.shapes = arrayNamed("shapes", Int8Array);
+    this.radius = 1e-3;
+    for (let i = 0; i < this.rest.length; i += 3) {
+      this.radius = Math.max(this.radius, Math.hypot(...this.rest.subarray(i, i + 3)));
+    }
+    this.camera = { heading: -0.4, tilt: 0.5, zoom: 1 };
+    this.scene = { shape: 0, size: 0, tint: 0, balls: [] };
+    this.listen();
+  }
+
+  get shapeCount() {
+    return this.shapes.length / this.rest.length;
+  }
+
+  listen() {
+    const turn = (right, down) => {
+      this.camera.heading += right;
+      this.camera.tilt = Math.max(-1.57, Math.min(1.57, this.camera.tilt + down));
+      this.draw();
+    };
+    let last = null;
+    this.canvas.addEventListener("pointerdown", (event) => {
+      last = event;
+      this.canvas.setPointerCapture(event.pointerId);
+    });
+    this.canvas.addEventListener("lostpointercapture", () => (last = null));
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (last) {
+        turn((event.clientX - last.clientX) / 120, (event.clientY - last.clientY) / 120);
+        last = event;
+      }
+    });
+    this.canvas.addEventListener("keydown", (event) => {
+      const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+      if (way) {
+        event.preventDefault();
+        turn(0.1 * way[0], 0.1 * way[1]);
+      }
+    });
+    this.canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      this.camera.zoom = Math.max(0.3, Math.min(20, this.camera.zoom * 1.1 ** -Math.sign(event.deltaY)));
+      this.draw();
+    });
+    addEventListener("resize", () => this.draw());
+  }
+
+  // `size` is the metres drawn, and `tint` the depth of colour, at a shape's largest displacement.
+  // Each ball is a mallet: the `place` where it would touch, and the `up` from there.
+  show(scene) {
+    Object.assign(this.scene, scene);
+    this.draw();
+  }
+
+  // To [right, down, towards the eye], in pixels.
+  projector(width, height) {
+    const { heading, tilt, zoom } = this.camera;
+    const [ch, sh, ct, st] = [Math.cos(heading), Math.sin(heading), Math.cos(tilt), Math.sin(tilt)];
+    let wide = 0.3 * this.radius;
+    let tall = wide;
+    for (let i = 0; i < this.rest.length; i += 3) {
+      const reach = Math.hypot(this.rest[i], this.rest[i + 1]);
+      wide = Math.max(wide, reach);
+      tall = Math.max(tall, Math.abs(this.rest[i + 2]) * ct + reach * Math.abs(st));
+    }
+    const scale = 0.44 * zoom * Math.min(width / wide, height / (tall + 0.1 * this.radius));
+    const project = (x, y, z) => {
+      const away = x * sh + y * ch;
+      return [width / 2 + scale * (x * ch - y * sh), height / 2 - scale * (z * ct + away * st), scale * (z * st - away * ct)];
+    };
+    return { project, scale };
+  }
+
+  // Blue where it has sunk and orange where it has risen, lit from beside the eye.
+  faceOf(index, points, shape) {
+    const corners = this.triangles.subarray(index, index + 3);
+    const [a, b, c] = Array.from(corners, (corner) => points[corner]);
+    const cross = (p, q, r, i, j) => (q[i] - p[i]) * (r[j] - p[j]) - (q[j] - p[j]) * (r[i] - p[i]);
+    const normalOf = (p, q, r) => [cross(p, q, r, 1, 2), cross(p, q, r, 2, 0), cross(p, q, r, 0, 1)];
+    const seen = normalOf(a, b, c);
+    const light = 0.4 + (0.6 * Math.abs(-0.3 * seen[0] - 0.5 * seen[1] + 0.81 * seen[2])) / (Math.hypot(...seen) || 1);
+    const up = normalOf(...Array.from(corners, (corner) => this.rest.subarray(3 * corner, 3 * corner + 3)));
+    let rise = 0;
+    corners.forEach((corner) => up.forEach((part, axis) => (rise += part * shape[3 * corner + axis])));
+    rise *= this.scene.tint / (3 * 127 * Math.hypot(...up) || 1);
+    const ink = rise > 0 ? [255, 140, 40] : [50, 140, 255];
+    const depth = Math.min(1, 1.5 * Math.abs(rise));
+    const colour = ink.map((part) => Math.round(light * (205 + depth * (part - 205))));
+    return { near: (a[2] + b[2] + c[2]) / 3, path: [a, b, c], colour: `rgb(${colour})`, width: 0.6 };
+  }
+
+  draw() {
+    const { pen, width, height } = penFor(this.canvas);
+    const { project, scale } = this.projector(width, height);
+    const { rest, scene } = this;
+    const shape = this.shapeCount ? this.shapes.subarray(scene.shape * rest.length) : new Int8Array(rest.length);
+    const moved = (i) => rest[i] + (scene.size * shape[i]) / 127;
+    const points = Array.from(this.kinds, (_, v) => project(moved(3 * v), moved(3 * v + 1), moved(3 * v + 2)));
+    const items = [];
+    for (let i = 0; i < this.triangles.length; i += 3) {
+      items.push(this.faceOf(i, points, shape));
+    }
+    for (let i = 0; i < this.lines.length; i += 2) {
+      const path = [points[this.lines[i]], points[this.lines[i + 1]]];
+      items.push({ near: (path[0][2] + path[1][2]) / 2, path, colour: "#cfd5df", width: 2 });
+    }
+    const dot = (at, colour, size) => items.push({ near: at[2] + size / 2, path: [at, at], colour, width: size });
+    if (!this.triangles.length) {
+      points.forEach((at, v) => dot(at, this.kinds[v] ? "#7b8494" : "#ff9d5c", this.kinds[v] || points.length < 40 ? 9 : 3));
+    }
+    const ball = 0.05 * this.radius;
+    for (const { place, up } of scene.balls) {
+      // In front, since its magnified dent would bury it.
+      const [x, y] = project(...place.map((part, axis) => part + ball * up[axis]));
+      dot([x, y, Infinity], "#e8564fcc", 2 * ball * scale);
+    }
+    pen.lineCap = pen.lineJoin = "round";
+    for (const item of items.sort((a, b) => a.near - b.near)) {
+      pen.fillStyle = pen.strokeStyle = item.colour;
+      pen.lineWidth = item.width;
+      pen.beginPath();
+      item.path.forEach((at, number) => pen.lineTo(at[0] + 0.01 * number, at[1]));
+      pen.fill();
+      pen.stroke();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+#include "report/steady.h"
+
+enum { ITERATIONS = 4 };
+
+static void invert_inertia(Steady *steady)
+{
+    Vec3 rows[3] = {{0}};
+    for (size_t i = 0; i < steady->system->node_count; i++) {
+        const Vec3 arm = bs_sub(steady->rest[i], steady->home);
+        for (size_t a = 0; a < 3; a++) {
+            /* The small addition gives beads in a straight line an inertia about that line. */
+            const Vec3 along = bs_scale((1.0 + 1e-6) * bs_dot(arm, arm), bs_axis(a));
+            rows[a] = bs_add_scaled(rows[a], steady->system->nodes[i].mass,
+                                    bs_add_scaled(along, -bs_component(arm, a), arm));
+        }
+    }
+    const double determinant = bs_dot(rows[0], bs_cross(rows[1], rows[2]));
+    for (size_t a = 0; a < 3 && determinant > 0.0; a++) {
+        steady->compliance[a] =
+            bs_scale(1.0 / determinant, bs_cross(rows[(a + 1) % 3], rows[(a + 2) % 3]));
+    }
+}
+
+static Vec3 centre_of(const Steady *steady, const Vec3 *positions)
+{
+    Vec3 centre = {0};
+    for (size_t i = 0; i < steady->system->node_count; i++) {
+        centre = bs_add_scaled(centre, steady->system->nodes[i].mass / steady->mass, positions[i]);
+    }
+    return centre;
+}
+
+Steady bs_steady_start(const BeadSystem *system, const Vec3 *rest)
+{
+    Steady steady = {.system = system,
+                     .rest = rest,
+                     .floating = system->node_count > 1,
+                     .axes = {bs_axis(0), bs_axis(1), bs_axis(2)}};
+    for (size_t i = 0; i < system->node_count; i++) {
+        steady.floating = steady.floating && system->nodes[i].kind == BS_FREE;
+        steady.mass += system->nodes[i].mass;
+    }
+    if (steady.floating) {
+        steady.home = steady.centre = centre_of(&steady, rest);
+        invert_inertia(&steady);
+    }
+    return steady;
+}
+
+static Vec3 times(const Vec3 rows[3], Vec3 vector)
+{
+    return (Vec3){bs_dot(rows[0], vector), bs_dot(rows[1], vector), bs_dot(rows[2], vector)};
+}
+
+/* Rodrigues' formula, for a turn given along the camera's own axes. */
+static void turn_by(Steady *steady, Vec3 turn)
+{
+    Vec3 pivot = {0};
+    for (size_t a = 0; a < 3; a++) {
+        pivot = bs_add_scaled(pivot, bs_component(bs_unit(turn), a), steady->axes[a]);
+    }
+    const double angle = bs_length(turn);
+    for (size_t a = 0; a < 3; a++) {
+        const Vec3 across = bs_cross(pivot, steady->axes[a]);
+        steady->axes[a] = bs_add_scaled(bs_add_scaled(steady->axes[a], sin(angle), across),
+                                        1.0 - cos(angle), bs_cross(pivot, across));
+    }
+}
+
+/* Newton's method on the condition that what is left of the motion has no moment. */
+void bs_steady_follow(Steady *steady, const Vec3 *positions)
+{
+    if (!steady->floating) {
+        return;
+    }
+    steady->centre = centre_of(steady, positions);
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        Vec3 moment = {0};
+        for (size_t i = 0; i < steady->system->node_count; i++) {
+            const Vec3 moved = bs_sub(bs_steady_view(steady, positions[i]), steady->rest[i]);
+            moment = bs_add_scaled(moment, steady->system->nodes[i].mass,
+                                   bs_cross(bs_sub(steady->rest[i], steady->home), moved));
+        }
+        turn_by(steady, times(steady->compliance, moment));
+    }
+}
+
+Vec3 bs_steady_view(const Steady *steady, Vec3 point)
+{
+    return bs_add(steady->home, times(steady->axes, bs_sub(point, steady->centre)));
+}
