@@ -1,15 +1,18 @@
 /* A flat disc or rectangle that bends. */
+#include "instruments/asymmetry.h"
 #include "instruments/outline.h"
 
 typedef struct {
     FlatSpec flat;
     NodeKind edge;
+    Asymmetry asymmetry;
 } PlateSpec;
 
 static const Param members[] = {
     BS_FLAT_PARAMS,
     {BS_KEY(PlateSpec, edge, BS_CHOICE), .choices = bs_edge_names, .fallback = "\"free\"",
      .help = "How the rim is held."},
+    BS_ASYMMETRY_PARAM(PlateSpec),
     {0},
 };
 
@@ -34,8 +37,11 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
     const Outline outline = outline_of(spec);
     const Outline planned = outline_of(plan);
     Mesh mesh;
-    return bs_outline_mesh(&outline, &planned, system, &mesh, error) &&
-           bs_outline_close(&outline, &mesh, 0.0, system, error);
+    if (!bs_outline_mesh(&outline, &planned, system, &mesh, error)) {
+        return false;
+    }
+    bs_asymmetry_apply(((const PlateSpec *)spec)->asymmetry, system, &mesh);
+    return bs_outline_close(&outline, &mesh, 0.0, system, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

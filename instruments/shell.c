@@ -1,13 +1,21 @@
 /* A thin shell turned about z: a gong, cymbal, bell, bowl or tube. */
+#include "instruments/asymmetry.h"
 #include "instruments/outline.h"
 
 /* So many that the chords lie within a millionth of the radius of the sphere. */
 enum { CAP_POINTS = 1025 };
 
+/* At normal quality. */
+static const double wanted_cutoff = 16000.0; /* Hz */
+static const double fewest_beads = 1800.0;
+static const double most_beads = 3200.0;
+
 typedef struct {
     BodySpec body;
     List profile; /* of ProfilePoint */
+    Flag smooth;
     double radius, rise, thickness;
+    Asymmetry asymmetry;
     NodeKind edge, inner_edge;
     Profile line; /* the profile, or the cap's; filled by `complete` */
 } ShellSpec;
@@ -25,6 +33,8 @@ static const Param members[] = {
     {BS_LIST_OF(ShellSpec, profile, ProfilePoint, &point_item, 2, 10000),
      .help = "The mid-surface, straight between points. Up is to its left: list a cymbal from its "
              "centre out, a bell from the top down."},
+    {BS_KEY(ShellSpec, smooth, BS_FLAG),
+     .help = "True draws a curve through the profile's points instead."},
     {BS_SIZE_PARAM(ShellSpec, radius), .help = "Of a spherical cap's rim."},
     {BS_QUANTITY(ShellSpec, rise, BS_METRE, -100, 100), .help = "Of a cap's dome above its rim."},
     {BS_THICKNESS_PARAM(ShellSpec), .help = "Of a cap."},
@@ -32,6 +42,7 @@ static const Param members[] = {
      .help = "How the profile's last point is held."},
     {BS_KEY(ShellSpec, inner_edge, BS_CHOICE), .choices = bs_edge_names, .fallback = "\"free\"",
      .help = "How its first is held."},
+    BS_ASYMMETRY_PARAM(ShellSpec),
     {0},
 };
 
@@ -78,6 +89,21 @@ static bool check_profile(Profile profile, Error *error)
     return true;
 }
 
+static bool draw_curve(ShellSpec *shell, Arena *arena, Error *error)
+{
+    shell->line = bs_profile_smooth(shell->line, arena);
+    for (size_t i = 1; i + 1 < shell->line.count; i++) {
+        if (!(shell->line.points[i].r > 0.0 && bs_profile_stride(shell->line, i) > 0.0)) {
+            return BS_FAIL(
+                error, BS_BAD_INPUT,
+                "instrument.smooth is true, and the curve crosses the axis near z = %.3g m; "
+                "expected more points in instrument.profile there",
+                shell->line.points[i].z);
+        }
+    }
+    return bs_arena_ok(arena, error);
+}
+
 static bool draw(ShellSpec *shell, Arena *arena, Error *error)
 {
     const char *const keys[] = {"radius", "rise", "thickness"};
@@ -92,15 +118,31 @@ static bool draw(ShellSpec *shell, Arena *arena, Error *error)
         }
     }
     shell->line = (Profile){shell->profile.items, shell->profile.count};
-    return shell->profile.items ? check_profile(shell->line, error) : draw_cap(shell, arena, error);
+    if (!shell->profile.items) {
+        return draw_cap(shell, arena, error);
+    }
+    return check_profile(shell->line, error) &&
+           (shell->smooth != BS_YES || draw_curve(shell, arena, error));
+}
+
+/* A thin shell gets more beads than a thick one, so that its modes reach the top of the band. The
+ * highest on a lattice of side h is at about 6.9 sqrt(rigidity / mass per area) / h^2. */
+static double usual_spacing(const ShellSpec *shell, Quality quality)
+{
+    const Material *material = &shell->body.material;
+    const double thickness = bs_profile_thickness(shell->line);
+    const double stiffness =
+        sqrt(bs_material_rigidity(material, thickness) / (material->density * thickness));
+    const double area = bs_profile_area(shell->line);
+    const double needed = area * 2.0 * M_PI * wanted_cutoff / (6.9 * stiffness);
+    return bs_spacing_for(area, fmax(fewest_beads, fmin(needed, most_beads)), quality);
 }
 
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     ShellSpec *shell = spec;
     return draw(shell, arena, error) && bs_body_complete_material(&shell->body, "bronze", error) &&
-           bs_body_complete(&shell->body,
-                            bs_spacing_for(bs_profile_area(shell->line), 1800, quality),
+           bs_body_complete(&shell->body, usual_spacing(shell, quality),
                             shell->edge == BS_FREE && shell->inner_edge == BS_FREE,
                             (Losses){.mounting = 0.4}, arena, error);
 }
@@ -110,8 +152,11 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
     const Outline outline = outline_of(spec);
     const Outline planned = outline_of(plan);
     Mesh mesh;
-    return bs_outline_mesh(&outline, &planned, system, &mesh, error) &&
-           bs_outline_close(&outline, &mesh, 0.0, system, error);
+    if (!bs_outline_mesh(&outline, &planned, system, &mesh, error)) {
+        return false;
+    }
+    bs_asymmetry_apply(((const ShellSpec *)spec)->asymmetry, system, &mesh);
+    return bs_outline_close(&outline, &mesh, 0.0, system, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

@@ -10,6 +10,10 @@
 /* Steps a second beyond which a render could never be waited for. */
 static const double max_step_rate = 2e9;
 
+/* A sheet this fine has hundreds of modes under its bandwidth. Above that they are too dense for
+ * their flatness to be heard, and a stroke is carried until it nears the cutoff. */
+static const size_t dense_triangles = 3000;
+
 static bool read_preset(Scene *scene, const Source *source, Error *error)
 {
     scene->name = strcmp(source->name, "-") == 0 ? "standard input" : source->name;
@@ -66,6 +70,8 @@ static bool limit_step(Scene *scene, Error *error)
 static void warn_of_actions(Scene *scene)
 {
     const double bandwidth = scene->system.parts[0].bandwidth;
+    const bool dense = scene->system.triangle_count >= dense_triangles;
+    const double bearable = dense ? fmax(bandwidth, 0.5 * bs_scene_cutoff(scene)) : bandwidth;
     bool too_sharp = false;
     bool too_late = false;
     for (size_t a = 0; a < scene->score.action_count; a++) {
@@ -75,7 +81,7 @@ static void warn_of_actions(Scene *scene)
                                    : action->duration;
         /* A smooth pulse has half its power at this frequency. */
         const double reach = action->kind == BS_JUMP ? 0.0 : 0.65 / seconds;
-        if (!too_sharp && reach > bandwidth) {
+        if (!too_sharp && reach > bearable) {
             too_sharp = true;
             bs_warn(
                 &scene->warnings,

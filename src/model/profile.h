@@ -2,6 +2,7 @@
 #ifndef BS_MODEL_PROFILE_H
 #define BS_MODEL_PROFILE_H
 
+#include "base/arena.h"
 #include "base/vec3.h"
 
 typedef struct {
@@ -25,5 +26,12 @@ ProfilePoint bs_profile_at(Profile profile, double fraction, Vec3 *tangent);
 
 /* A vector {r, 0, z} of the profile's plane, turned about z. */
 Vec3 bs_profile_turn(Vec3 vector, double radians);
+
+/* A smooth curve through the points, level where it meets the axis, as many short straight pieces.
+ * The thickness stays straight between the points. On failure the arena is marked. */
+Profile bs_profile_smooth(Profile profile, Arena *arena);
+
+/* The mean over the surface. */
+double bs_profile_thickness(Profile profile);
 
 #endif

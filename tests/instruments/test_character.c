@@ -1,0 +1,150 @@
+/* What makes the shipped presets sound like their instruments, on coarse meshes. */
+#include "tests/support/json.h"
+#include "tests/support/near.h"
+#include "tests/support/rendering.h"
+#include "tests/support/suite.h"
+
+/* `share` scales the preset's own speed. */
+static Rendering stroke(const char *name, double share, double duration)
+{
+    char path[64];
+    char sets[2][64];
+    snprintf(path, sizeof(path), "presets/%s.json", name);
+    snprintf(sets[0], sizeof(sets[0]), "render.duration=%g", duration);
+    const char *const all[] = {"render.quality=draft", sets[0], sets[1]};
+    Error error = {0};
+    Scene *scene = bs_scene_create(&(Source){.name = path, .sets = all, .set_count = 2}, &error);
+    ck_assert_msg(scene, "%s", error.message);
+    snprintf(sets[1], sizeof(sets[1]), "play.0.speed=%g",
+             share * scene->score.actions[0].velocity[0]);
+    bs_scene_destroy(scene);
+    scene = bs_scene_create(&(Source){.name = path, .sets = all, .set_count = 3}, &error);
+    Rendering rendering;
+    ck_assert_msg(scene &&
+                      rendering_try(&rendering, scene, bs_kernels_get(bs_kernels_best()), &error),
+                  "%s", error.message);
+    return rendering;
+}
+
+/* The root of the mean squared frequency, Hz, from the power of the differences. */
+static double brightness(const Rendering *rendering, double from, double to)
+{
+    const Wave wave = wave_between(rendering_wave(rendering, 0), from, to);
+    double power = 0.0;
+    double change = 0.0;
+    for (size_t i = 1; i < wave.count; i++) {
+        power += pow(wave_sample(wave, i), 2);
+        change += pow(wave_sample(wave, i) - wave_sample(wave, i - 1), 2);
+    }
+    return asin(0.5 * sqrt(change / power)) * wave.rate / M_PI;
+}
+
+typedef struct {
+    double early, late;
+} Course;
+
+static Course course_of(const char *name, double share)
+{
+    Rendering rendering = stroke(name, share, 0.35);
+    const Course course = {brightness(&rendering, 0.0, 0.04), brightness(&rendering, 0.2, 0.35)};
+    rendering_free(&rendering);
+    return course;
+}
+
+START_TEST(a_hard_blow_grows_brighter_and_a_soft_one_stays_dark)
+{
+    const char *name = _i ? "crash" : "tam-tam";
+    const Course hard = course_of(name, 1.0);
+    ck_assert_double_gt(hard.late, 1.2 * hard.early);
+    ck_assert_double_lt(course_of(name, 0.03).late, 0.4 * hard.late);
+}
+END_TEST
+
+START_TEST(a_ride_darkens)
+{
+    const Course course = course_of("ride", 1.0);
+    ck_assert_double_lt(course.late, 0.95 * course.early);
+}
+END_TEST
+
+static const char *const struck[] = {
+    "crash",       "splash",       "ride",       "tam-tam",     "gong",         "thunder-sheet",
+    "tom",         "marimba",      "xylophone",  "vibraphone",  "glockenspiel", "tubular-bell",
+    "church-bell", "singing-bowl", "wine-glass", "piano-string"};
+
+START_TEST(harder_strokes_are_brighter)
+{
+    Rendering soft = stroke(struck[_i], 0.1, 0.06);
+    Rendering hard = stroke(struck[_i], 1.0, 0.06);
+    const double ratio = brightness(&hard, 0.0, 0.06) / brightness(&soft, 0.0, 0.06);
+    ck_assert_msg(ratio > 1.03, "%s is only %.3g times as bright", struck[_i], ratio);
+    rendering_free(&soft);
+    rendering_free(&hard);
+}
+END_TEST
+
+/* Cents by which the partial near `hz` starts above where it ends. */
+static double glide(const char *name, double share, double hz, double span, double early)
+{
+    Rendering rendering = stroke(name, share, 0.9);
+    const Wave wave = rendering_wave(&rendering, 0);
+    const double last = wave_pitch(wave_between(wave, 0.6, 0.9), hz, span);
+    const double first =
+        wave_pitch(wave_between(wave, 0.01, early), last * (1.0 + 0.7 * span), span);
+    rendering_free(&rendering);
+    return 1200.0 * log2(first / last);
+}
+
+START_TEST(a_toms_pitch_falls)
+{
+    ASSERT_WITHIN(glide("tom", 1.0, 97.0, 0.25, 0.06), 450.0, 150.0);
+    ASSERT_WITHIN(glide("tom", 0.45, 97.0, 0.25, 0.06), 125.0, 65.0);
+}
+END_TEST
+
+/* The split of a bowl's lowest pair of modes, over its pitch. */
+static double split(const char *asymmetry)
+{
+    Scratch scratch = scratch_create();
+    const char *bowl = repository_path(&scratch, "presets/singing-bowl.json");
+    cJSON *json = json_of(RUN(&scratch, "modes", bowl, "--quality", "draft", "--count", "2",
+                              "--set", asymmetry, "--json"));
+    const double ratio = json_number(json, "modes.1.hz") / json_number(json, "modes.0.hz");
+    cJSON_Delete(json);
+    scratch_destroy(&scratch);
+    return ratio - 1.0;
+}
+
+START_TEST(asymmetry_splits_pairs_as_its_seed_says)
+{
+    ASSERT_WITHIN(split("instrument.asymmetry=null"), 0.0, 1e-7);
+    const double slight = split("instrument.asymmetry=0.003");
+    ASSERT_RELATIVE(slight, 0.0015, 0.4);
+    ASSERT_RELATIVE(split("instrument.asymmetry=0.006"), 2.0 * slight, 0.02);
+    ck_assert_double_ne(split("instrument.asymmetry={\"amount\": 0.003, \"seed\": 1}"), slight);
+}
+END_TEST
+
+/* Five points of a quarter circle, whose chords lie up to 2% inside it. */
+START_TEST(a_smooth_profile_follows_the_curve_that_its_points_lie_on)
+{
+    Scene *scene = scene_of(
+        "'instrument': {'type': 'shell', 'smooth': true, 'spacing': 0.05, 'profile': [[0, 1, 0.01],"
+        "[0.382683, 0.92388, 0.01], [0.707107, 0.707107, 0.01], [0.92388, 0.382683, 0.01], [1, 0, "
+        "0.01]]}");
+    for (size_t i = 0; i < scene->system.node_count; i++) {
+        ASSERT_WITHIN(bs_length(scene->system.nodes[i].position), 1.0, 0.004);
+    }
+    bs_scene_destroy(scene);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_hard_blow_grows_brighter_and_a_soft_one_stays_dark, 0, 2);
+    tcase_add_test(tests, a_ride_darkens);
+    tcase_add_loop_test(tests, harder_strokes_are_brighter, 0, BS_COUNT_OF(struck));
+    tcase_add_test(tests, a_toms_pitch_falls);
+    tcase_add_test(tests, asymmetry_splits_pairs_as_its_seed_says);
+    tcase_add_test(tests, a_smooth_profile_follows_the_curve_that_its_points_lie_on);
+}
