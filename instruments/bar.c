@@ -170,7 +170,11 @@ const Instrument bs_bar = {
     .build = build,
     .locate = locate,
     .habits = habits,
-    .tuner = {.by = "length", .guess = 0.3, .counts = bends_vertically, .shaper = &arch},
+    .tuner = {.by = "length",
+              .guess = 0.3,
+              .counts = bends_vertically,
+              .shaper = &arch,
+              .pitched = true},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -35,6 +35,7 @@ typedef struct {
     /* Whether tuning counts a mode of this shape; NULL if it counts all. */
     bool (*counts)(const void *spec, const BeadSystem *system, const Vec3 *shape);
     const Shaper *shaper; /* or NULL */
+    bool pitched;         /* whether it plays notes even if it has no `tune` */
 } Tuner;
 
 typedef struct {

@@ -178,7 +178,7 @@ const Instrument bs_string = {
     .build = build,
     .locate = locate,
     .habits = habits,
-    .tuner = {.by = "tension", .guess = 100.0},
+    .tuner = {.by = "tension", .guess = 100.0, .pitched = true},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

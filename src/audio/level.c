@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* Takes 0.3 dB from 20 Hz, and 16 to 40 dB from a body swinging on its soft support. */
 static const double high_pass_hz = 10.0;
@@ -51,10 +52,10 @@ static void high_pass(Take *take, size_t channel)
 }
 
 /* Half a cosine that reaches zero on the last frame, over at most a quarter of the take. */
-static void fade_out(Take *take, size_t channel)
+static void fade_out(Take *take, size_t channel, double seconds)
 {
     const size_t length =
-        (size_t)ceil(fmin(fade_seconds * take->sample_rate, (double)take->frames / 4.0));
+        (size_t)ceil(fmin(seconds * take->sample_rate, (double)take->frames / 4.0));
     for (size_t back = 0; back < length; back++) {
         float *sample = &take->samples[(take->frames - 1 - back) * take->channels + channel];
         *sample = (float)(*sample * 0.5 * (1.0 - cos(M_PI * (double)back / (double)length)));
@@ -115,22 +116,56 @@ static void amplify(Take *take, double gain)
     }
 }
 
-bool bs_take_master(Take *take, const Mastering *mastering, double *gain_db, Warnings *warnings,
-                    Error *error)
+void bs_take_fade(Take *take, double seconds)
 {
-    const bool is_float = mastering->bits == BS_BITS_FLOAT;
-    const bool raw = is_float && mastering->fixed_gain && mastering->gain_db == 0.0;
-    for (size_t channel = 0; !raw && channel < take->channels; channel++) {
-        high_pass(take, channel);
-        fade_out(take, channel);
+    for (size_t channel = 0; channel < take->channels; channel++) {
+        fade_out(take, channel, seconds);
     }
+}
+
+/* It starts 50 dB under its peak, less a moment for what comes before that, and ends 75 dB down. */
+void bs_take_trim(Take *take)
+{
+    const double peak = bs_take_peak(take);
+    size_t first = 0;
+    size_t end = take->frames * take->channels;
+    if (peak < silence) {
+        return;
+    }
+    while (fabsf(take->samples[first]) < 3e-3 * peak) {
+        first++;
+    }
+    while (fabsf(take->samples[end - 1]) < 1.8e-4 * peak) {
+        end--;
+    }
+    const size_t lead = take->sample_rate / 4000;
+    first = first / take->channels > lead ? first / take->channels - lead : 0;
+    take->frames = (end - 1) / take->channels + 1 - first;
+    memmove(take->samples, take->samples + first * take->channels,
+            take->frames * take->channels * sizeof(float));
+    bs_take_fade(take, 0.25);
+}
+
+static bool clean(Take *take, Error *error)
+{
+    for (size_t channel = 0; channel < take->channels; channel++) {
+        high_pass(take, channel);
+    }
+    bs_take_fade(take, fade_seconds);
     /* Checked here, the filter's own overflow is caught too, and the time is still the first. */
     if (!check_finite(take, error)) {
         return false;
     }
-    for (size_t channel = 0; !raw && channel < take->channels; channel++) {
+    for (size_t channel = 0; channel < take->channels; channel++) {
         cancel_mean(take, channel);
     }
+    return true;
+}
+
+static bool level(Take *take, const Mastering *mastering, double *gain_db, Warnings *warnings,
+                  Error *error)
+{
+    const bool is_float = mastering->bits == BS_BITS_FLOAT;
     const double peak = bs_take_peak(take);
     if (!check_headroom(mastering, peak, error)) {
         return false;
@@ -150,5 +185,25 @@ bool bs_take_master(Take *take, const Mastering *mastering, double *gain_db, War
                 decibels(peak) + *gain_db);
     }
     amplify(take, gain);
+    return true;
+}
+
+bool bs_take_master(Take *take, const Mastering *mastering, double *gain_db, Warnings *warnings,
+                    Error *error)
+{
+    const bool raw =
+        mastering->bits == BS_BITS_FLOAT && mastering->fixed_gain && mastering->gain_db == 0.0;
+    return (raw ? check_finite(take, error) : clean(take, error)) &&
+           level(take, mastering, gain_db, warnings, error);
+}
+
+bool bs_take_regain(Take *take, double had_db, const Mastering *mastering, Error *error)
+{
+    /* Less the floats' rounding, so that a peak of exactly 0 dB fits. */
+    const double peak = (1.0 - 1e-6) * bs_take_peak(take) * pow(10.0, -had_db / 20.0);
+    if (!check_headroom(mastering, peak, error)) {
+        return false;
+    }
+    amplify(take, pow(10.0, (mastering->gain_db - had_db) / 20.0));
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     double gain_db;
     double peak_db; /* relative to full scale */
     uint64_t seed;  /* of the dither */
+    double root;    /* the MIDI note, with any fraction, for a WAV file's smpl chunk; 0 for none */
 } Mastering;
 
 /* Removes a finished take's DC offset, fades its end and scales all channels alike, setting
@@ -24,6 +25,18 @@ typedef struct {
  * one is not finite. The take is spoilt after a failure. */
 bool bs_take_master(Take *take, const Mastering *mastering, double *gain_db, Warnings *warnings,
                     Error *error);
+
+/* Brings a take that was mastered with a gain of `had_db` to the fixed gain of `mastering`. */
+bool bs_take_regain(Take *take, double had_db, const Mastering *mastering, Error *error);
+
+/* Cuts the silence before and after a sound, from all channels alike, and fades it out. */
+void bs_take_trim(Take *take);
+
+/* Fades its last so many seconds, or its last quarter if that is less. */
+void bs_take_fade(Take *take, double seconds);
+
+/* What leaves a take in SI units, untouched. */
+#define BS_RAW_MASTERING ((Mastering){.bits = BS_BITS_FLOAT, .fixed_gain = true})
 
 /* The largest magnitude of any sample. */
 double bs_take_peak(const Take *take);

@@ -1,4 +1,4 @@
-/* The sound in an audio file, ready to be analysed. The only reader that uses libsndfile. */
+/* The sound in an audio file, ready to be analysed. */
 #ifndef BS_AUDIO_RECORDING_H
 #define BS_AUDIO_RECORDING_H
 

@@ -155,6 +155,12 @@ static bool write_samples(SNDFILE *sound, int container, const Take *take,
         /* The PEAK chunk holds the time of day. On RF64 this same call would add one. */
         sf_command(sound, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     }
+    if (container == SF_FORMAT_WAV && mastering->root > 0.0) {
+        /* The chunk's detuning cannot be negative, so the note is rounded down. */
+        const long cents = lround(100.0 * fmin(mastering->root, 127.0));
+        SF_INSTRUMENT root = {.basenote = (char)(cents / 100), .detune = (char)(cents % 100)};
+        sf_command(sound, SFC_SET_INSTRUMENT, &root, sizeof(root));
+    }
     if (take->frames == 0) {
         sf_command(sound, SFC_UPDATE_HEADER_NOW, NULL, 0); /* FLAC would stay an empty file. */
         return true;

@@ -23,6 +23,16 @@ Take *bs_take_create(size_t channels, unsigned sample_rate, unsigned oversamplin
     return take;
 }
 
+Take *bs_take_silence(size_t channels, unsigned sample_rate, size_t frames, Error *error)
+{
+    Take *take = bs_take_create(channels, sample_rate, 1, error);
+    if (take && !bs_take_finish(take, frames, error)) {
+        bs_take_destroy(take);
+        return NULL;
+    }
+    return take;
+}
+
 void bs_take_destroy(Take *take)
 {
     if (take) {
@@ -73,9 +83,9 @@ bool bs_take_append(Take *take, const double *frames, size_t count, Error *error
     return count == 0 || decimate(take, frames, count, error);
 }
 
-bool bs_take_finish(Take *take, size_t frames, Error *error)
+bool bs_take_resize(Take *take, size_t frames, Error *error)
 {
-    if (!decimate(take, NULL, 0, error) || !reserve(take, frames, error)) {
+    if (!reserve(take, frames, error)) {
         return false;
     }
     if (frames > take->frames) {
@@ -83,7 +93,24 @@ bool bs_take_finish(Take *take, size_t frames, Error *error)
                (frames - take->frames) * take->channels * sizeof *take->samples);
     }
     take->frames = frames;
+    return true;
+}
+
+bool bs_take_finish(Take *take, size_t frames, Error *error)
+{
+    if (!decimate(take, NULL, 0, error) || !bs_take_resize(take, frames, error)) {
+        return false;
+    }
     bs_decimator_destroy(take->decimator);
     take->decimator = NULL;
     return true;
+}
+
+Take *bs_take_channel(const Take *take, size_t channel, Error *error)
+{
+    Take *single = bs_take_silence(1, take->sample_rate, take->frames, error);
+    for (size_t frame = 0; single && frame < take->frames; frame++) {
+        single->samples[frame] = take->samples[frame * take->channels + channel];
+    }
+    return single;
 }

@@ -22,6 +22,15 @@ typedef struct {
 Take *bs_take_create(size_t channels, unsigned sample_rate, unsigned oversampling, Error *error);
 void bs_take_destroy(Take *take);
 
+/* A finished take of silence, or NULL with `error` set. */
+Take *bs_take_silence(size_t channels, unsigned sample_rate, size_t frames, Error *error);
+
+/* One channel of a finished take, as another. */
+Take *bs_take_channel(const Take *take, size_t channel, Error *error);
+
+/* Lengthens a finished take with silence, or cuts it. */
+bool bs_take_resize(Take *take, size_t frames, Error *error);
+
 /* Adds `count` interleaved frames at sample_rate * oversampling. With an oversampling of 1 they
  * are stored as they are. How the signal is split between calls does not change the result. */
 bool bs_take_append(Take *take, const double *frames, size_t count, Error *error);

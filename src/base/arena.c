@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +33,22 @@ void *bs_arena_copy(Arena *arena, const void *items, size_t count, size_t extra,
         memcpy(copy, items, count * size);
     }
     return copy;
+}
+
+const char *bs_arena_print(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = BS_NEW(arena, char, length < 0 ? SIZE_MAX : (size_t)length + 1);
+    if (!text) {
+        return "";
+    }
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 void bs_arena_free(Arena *arena)

@@ -26,6 +26,9 @@ void *bs_arena_take(Arena *arena, size_t count, size_t size);
 /* A copy of `count` items followed by `extra` zeroed ones. Fails like bs_arena_take. */
 void *bs_arena_copy(Arena *arena, const void *items, size_t count, size_t extra, size_t size);
 
+/* Formatted text. If it fails, the arena is marked and the text is empty. */
+const char *bs_arena_print(Arena *arena, const char *format, ...) BS_PRINTF(2, 3);
+
 /* False, with `error` set, if any allocation so far has failed. */
 static inline bool bs_arena_ok(const Arena *arena, Error *error)
 {

@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,4 +51,35 @@ void bs_warn(Warnings *warnings, const char *format, ...)
         }
     }
     warnings->count++;
+}
+
+/* Whether the letters of `text` end with all those of `ending`. */
+static bool ends_alike(const char *text, const char *ending)
+{
+    const char *a = text + strlen(text);
+    for (const char *b = ending + strlen(ending); b > ending; b--) {
+        if (!isalpha((unsigned char)b[-1])) {
+            continue;
+        }
+        while (a > text && !isalpha((unsigned char)a[-1])) {
+            a--;
+        }
+        if (a == text || *--a != b[-1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void bs_warn_of_new(Warnings *warnings, const Warnings *more, const char *prefix)
+{
+    for (size_t m = 0; m < more->count; m++) {
+        bool known = false;
+        for (size_t w = 0; w < warnings->count; w++) {
+            known = known || ends_alike(warnings->messages[w], more->messages[m]);
+        }
+        if (!known) {
+            bs_warn(warnings, "%s%s", prefix, more->messages[m]);
+        }
+    }
 }

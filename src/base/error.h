@@ -22,6 +22,7 @@ enum { BS_MESSAGE_SIZE = 1024, BS_MAX_WARNINGS = 16 };
 typedef struct {
     Status status;
     char message[BS_MESSAGE_SIZE]; /* one line: the place, the value and the remedy */
+    bool answered;                 /* the command has printed its JSON all the same */
 } Error;
 
 typedef struct {
@@ -45,5 +46,8 @@ void bs_error_prefix(Error *error, const char *format, ...) BS_PRINTF(2, 3);
 
 /* Adds a warning, unless it is there already or the list is full. */
 void bs_warn(Warnings *warnings, const char *format, ...) BS_PRINTF(2, 3);
+
+/* Adds those of `more` that are of a new kind, whatever their figures, each after `prefix`. */
+void bs_warn_of_new(Warnings *warnings, const Warnings *more, const char *prefix);
 
 #endif

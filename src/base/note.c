@@ -52,11 +52,16 @@ double bs_note_hz(double midi)
     return a4_hz * exp2((midi - MIDI_A4) / OCTAVE);
 }
 
+double bs_note_midi(double hz)
+{
+    return MIDI_A4 + OCTAVE * log2(hz / a4_hz);
+}
+
 void bs_note_nearest(double hz, char name[8], double *cents)
 {
     static const char letters[OCTAVE][3] = {"C",  "C#", "D",  "D#", "E",  "F",
                                             "F#", "G",  "G#", "A",  "A#", "B"};
-    const double midi = MIDI_A4 + OCTAVE * log2(hz / a4_hz);
+    const double midi = bs_note_midi(hz);
     if (!isfinite(midi)) {
         snprintf(name, NAME_SIZE, "-");
         *cents = 0.0;
@@ -66,4 +71,11 @@ void bs_note_nearest(double hz, char name[8], double *cents)
     const double octaves = floor(nearest / OCTAVE);
     snprintf(name, NAME_SIZE, "%s%.0f", letters[(size_t)(nearest - OCTAVE * octaves)], octaves - 1);
     *cents = 100.0 * (midi - nearest);
+}
+
+const char *bs_key_name(unsigned key, char name[8])
+{
+    double cents = 0.0;
+    bs_note_nearest(bs_note_hz(key), name, &cents);
+    return name;
 }

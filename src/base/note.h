@@ -11,6 +11,12 @@ bool bs_note_parse(const char *name, double *hz);
 /* The frequency of a MIDI note number, which may have a fraction. */
 double bs_note_hz(double midi);
 
+/* The reverse. */
+double bs_note_midi(double hz);
+
+/* A MIDI key's name, such as "F#3". Returns `name`. */
+const char *bs_key_name(unsigned key, char name[8]);
+
 /* The nearest note, spelt with sharps, and how far `hz` lies above it. What is not a positive,
  * finite frequency is "-", at 0 cents. */
 void bs_note_nearest(double hz, char name[8], double *cents);

@@ -1,5 +1,7 @@
 #include "base/outfile.h"
 
+#include "base/folder.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -205,19 +207,11 @@ static bool open_replacement(OutFile *file)
 /* Headers are completed last, which a pipe does not allow, so its data waits in a file. */
 static bool open_spool(OutFile *file, Error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s/beadsynth-XXXXXX", folder);
-    file->draft = mkostemp(name, O_CLOEXEC);
+    file->draft = bs_temporary_file(error);
     if (file->draft < 0) {
-        return BS_FAIL(
-            error, BS_CANNOT_WRITE,
-            "cannot write %s: no temporary file in %s (%s); set TMPDIR to another folder",
-            file->path, folder, strerror(errno));
+        bs_error_prefix(error, "cannot write %s: ", file->path);
     }
-    unlink(name);
-    return true;
+    return file->draft >= 0;
 }
 
 static bool open_stream(OutFile *file, Error *error)
@@ -356,4 +350,11 @@ bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error)
         }
     }
     return true;
+}
+
+bool bs_outfile_close(OutFile *file, bool complete, Error *error)
+{
+    const bool ok = file && complete && bs_outfiles_commit(&file, 1, error);
+    bs_outfile_destroy(file);
+    return ok;
 }

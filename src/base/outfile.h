@@ -28,6 +28,9 @@ bool bs_outfile_ok(const OutFile *file, Error *error);
  * is touched. Afterwards, whatever the result, they can only be destroyed. */
 bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error);
 
+/* Commits one file and destroys it, if `complete`, and otherwise only destroys it. */
+bool bs_outfile_close(OutFile *file, bool complete, Error *error);
+
 /* Whether two paths lead to one file, or would once it is created. */
 bool bs_same_file(const char *a, const char *b);
 

@@ -75,6 +75,7 @@ struct Param {
 
     Unit unit;
     double min, max;
+    bool verbatim; /* BS_TEXT: an object with any keys, kept as its JSON for others to read */
     const Choice *choices;
     const Param *members;
     const Param *shared;   /* BS_OBJECT: more members, with offsets in the same struct */

@@ -390,3 +390,15 @@ const char *bs_units_format(double value, char text[BS_NUMBER_TEXT_SIZE])
     }
     return text;
 }
+
+bool bs_units_parse_pair(const char *first, const char *second, double values[2], Unit *unit)
+{
+    for (*unit = BS_PLAIN; *unit < bs_units_count(); ++*unit) {
+        Error ignored;
+        if (bs_units_parse(first, *unit, &values[0], &ignored) &&
+            bs_units_parse(second, *unit, &values[1], &ignored)) {
+            return true;
+        }
+    }
+    return false;
+}

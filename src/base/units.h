@@ -21,6 +21,9 @@ const char *bs_units_spellings(Unit unit);
  * caller to place. */
 bool bs_units_parse(const char *text, Unit unit, double *value, Error *error);
 
+/* Reads two quantities of one kind, whichever that is. A bare number takes the other's. */
+bool bs_units_parse_pair(const char *first, const char *second, double values[2], Unit *unit);
+
 /* The fewest digits that read back as `value`, in JSON's notation. Returns `text`. */
 const char *bs_units_format(double value, char text[BS_NUMBER_TEXT_SIZE]);
 

@@ -42,6 +42,6 @@ const Command bs_check_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Validate a preset; show its size, step, bandwidth and likely time.",
-    .shared = bs_preset_options,
+    .shared = {bs_preset_options},
     .run = run_check,
 };

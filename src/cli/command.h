@@ -18,10 +18,10 @@ typedef struct {
     const char *name;
     const char *operands; /* for the usage line: "A.csv B.csv" */
     size_t min_operands, max_operands;
-    const char *summary;   /* one line */
-    const char *details;   /* a paragraph for --help, or NULL */
-    const Option *options; /* may be NULL; --json and --help are added to every command */
-    const Option *shared;  /* more options, common to several commands, or NULL */
+    const char *summary;     /* one line */
+    const char *details;     /* a paragraph for --help, or NULL */
+    const Option *options;   /* may be NULL; --json and --help are added to every command */
+    const Option *shared[4]; /* tables that several commands have; the rest NULL */
     /* Returns the exit status. Any but BS_OK and BS_DIFFERENT comes with `error` set, which the
      * caller prints, so nothing must have gone to standard output under --json. */
     Status (*run)(const Arguments *arguments, Error *error);

@@ -6,12 +6,21 @@
 #include <string.h>
 
 extern const Command bs_render_command, bs_check_command, bs_show_command, bs_compare_command;
+extern const Command bs_batch_command, bs_library_command;
 extern const Command bs_modes_command, bs_analyze_command, bs_list_command, bs_help_command;
 
 const Command *const bs_commands[] = {
-    &bs_render_command, &bs_check_command,   &bs_show_command,
-    &bs_modes_command,  &bs_analyze_command, &bs_compare_command,
-    &bs_list_command,   &bs_help_command,    NULL,
+    &bs_render_command,
+    &bs_batch_command,
+    &bs_library_command,
+    &bs_check_command,
+    &bs_show_command,
+    &bs_modes_command,
+    &bs_analyze_command,
+    &bs_compare_command,
+    &bs_list_command,
+    &bs_help_command,
+    NULL,
 };
 
 static const Option common_options[] = {
@@ -41,7 +50,8 @@ const Command *bs_command_find(const char *name, Error *error)
 
 const Option *bs_command_option(const Command *command, size_t index)
 {
-    const Option *const tables[] = {command->shared, command->options, common_options};
+    const Option *const tables[] = {command->shared[0], command->shared[1], command->shared[2],
+                                    command->shared[3], command->options,   common_options};
     for (size_t table = 0; table < BS_COUNT_OF(tables); table++) {
         for (const Option *option = tables[table]; option && option->name; option++) {
             if (index-- == 0) {

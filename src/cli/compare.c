@@ -1,19 +1,14 @@
 /* The compare command. */
 #include "report/compare.h"
+#include "base/folder.h"
 #include "base/json_writer.h"
-#include "cli/arguments.h"
+#include "cli/compare_folders.h"
 
 #include <math.h>
 #include <string.h>
 
 static const double usual_tolerance = 1e-6;
-
-/* Infinite where the scale is zero and the values are not equal. */
-static double relative_size(const Comparison *comparison, const Difference *difference)
-{
-    const double size = bs_difference_size(difference);
-    return size > 0.0 ? size / comparison->columns[difference->column].scale : 0.0;
-}
+static const double envelope_tolerance = 0.02;
 
 static void print_partings(const Comparison *comparison, const char *const paths[2])
 {
@@ -49,19 +44,21 @@ static void print_columns(const Comparison *comparison)
             printf("%-14s %16s\n", column->name, "none");
         } else if (summary->compared) {
             printf("%-14s %16.3g %1s %10.2g %10.6g s%s\n", column->name, size, column->unit,
-                   relative_size(comparison, &summary->largest), summary->largest.time,
+                   bs_difference_share(comparison, &summary->largest), summary->largest.time,
                    summary->differs ? "  differs" : "");
         }
     }
 }
 
-static void print_text(const Comparison *comparison, const char *const paths[2], double tolerance)
+static void print_text(const Comparison *comparison, const char *const paths[2],
+                       Tolerance tolerance)
 {
+    const char *subject = tolerance.envelope ? "envelopes" : "traces";
     if (comparison->same) {
-        printf("The traces are the same within %g, over %zu rows.\n", tolerance,
+        printf("The %s are the same within %g, over %zu rows.\n", subject, tolerance.fraction,
                comparison->rows[0]);
     } else {
-        printf("The traces differ (tolerance %g).\n", tolerance);
+        printf("The %s differ (tolerance %g).\n", subject, tolerance.fraction);
     }
     print_partings(comparison, paths);
     for (size_t i = 0; i < comparison->skipped_count; i++) {
@@ -104,7 +101,7 @@ static void write_columns(JsonWriter *json, const Comparison *comparison)
         bs_json_begin_object(json, bs_trace_columns[index].name);
         bs_json_write_bool(json, "differs", summary->differs);
         bs_json_write_number(json, "largest_difference", size);
-        bs_json_write_number(json, "relative", relative_size(comparison, &summary->largest));
+        bs_json_write_number(json, "relative", bs_difference_share(comparison, &summary->largest));
         bs_json_write_number(json, "time", size > 0.0 ? summary->largest.time : NAN);
         bs_json_end_object(json);
     }
@@ -124,12 +121,13 @@ static void write_skipped(JsonWriter *json, const Comparison *comparison)
     bs_json_end_array(json);
 }
 
-static void print_json(const Comparison *comparison, double tolerance)
+static void print_json(const Comparison *comparison, Tolerance tolerance)
 {
     JsonWriter json = {.stream = stdout};
     bs_json_begin_object(&json, NULL);
     bs_json_write_bool(&json, "same", comparison->same);
-    bs_json_write_number(&json, "tolerance", tolerance);
+    bs_json_write_number(&json, "tolerance", tolerance.fraction);
+    bs_json_write_bool(&json, "envelope", tolerance.envelope);
     bs_json_write_count(&json, "rows_a", comparison->rows[0]);
     bs_json_write_count(&json, "rows_b", comparison->rows[1]);
     write_difference(&json, "first_difference", comparison->values_differ, &comparison->first);
@@ -142,9 +140,13 @@ static void print_json(const Comparison *comparison, double tolerance)
 static Status run_compare(const Arguments *arguments, Error *error)
 {
     const char *const *paths = arguments->operands;
-    double tolerance = usual_tolerance;
-    if (!bs_option_number(arguments, "--tolerance", 0.0, 1.0, &tolerance, error)) {
+    const bool envelope = bs_option_given(arguments, "--envelope");
+    Tolerance tolerance = {envelope ? envelope_tolerance : usual_tolerance, envelope};
+    if (!bs_option_number(arguments, "--tolerance", 0.0, 1.0, &tolerance.fraction, error)) {
         return error->status;
+    }
+    if (bs_is_folder(paths[0]) || bs_is_folder(paths[1])) {
+        return bs_cli_compare_folders(arguments, tolerance, error);
     }
     if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0) {
         bs_error_set(error, BS_BAD_INPUT, "only one of the traces can be standard input");
@@ -168,7 +170,9 @@ static const Option compare_options[] = {
     {.name = "--tolerance",
      .value = "FRACTION",
      .help = "How far values may differ, as a fraction of the peak energy for columns in joules, "
-             "and otherwise of the column's own peak (1e-6)."},
+             "and otherwise of the column's own peak (1e-6, or 0.02 for envelopes)."},
+    {.name = "--envelope",
+     .help = "Compare 25 ms at a time, for chaotic sounds made by different versions or machines."},
     {0},
 };
 
@@ -177,10 +181,11 @@ const Command bs_compare_command = {
     .operands = "A.csv B.csv",
     .min_operands = 2,
     .max_operands = 2,
-    .summary = "Tell whether two energy traces are the same.",
+    .summary = "Tell whether two energy traces, or two batches, are the same.",
     .details = "Shows where they first part and the largest difference in each column. Exits with "
                "0 if they are the same and 1 if they differ. A trace that a spreadsheet has saved "
-               "is fine, and - is standard input.",
+               "is fine, and - is standard input. Given two folders, it lists the traces and audio "
+               "files that have moved or are missing.",
     .options = compare_options,
     .run = run_compare,
 };

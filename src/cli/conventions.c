@@ -47,7 +47,7 @@ static const struct {
     size_t most;
     const char *unit, *help;
 } limits[] = {
-    {"file_size", BS_MAX_DOCUMENT_BYTES >> 20, "MiB", "The size of a preset."},
+    {"file_size", BS_MAX_INPUT_BYTES >> 20, "MiB", "The size of a preset."},
     {"values", BS_MAX_JSON_VALUES, "", "Numbers, strings, lists and objects in a preset."},
     {"depth", BS_MAX_JSON_DEPTH, "", "Lists and objects within one another."},
     {"beads", BS_MAX_BEADS, "", "In an instrument; a larger spacing makes fewer."},

@@ -1,6 +1,7 @@
 /* Finds the command, runs it, and turns its result into messages and an exit status. */
 #include "base/json_writer.h"
 #include "base/suggest.h"
+#include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/interrupt.h"
 #include "cli/usage.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char version[] = "0.1.0";
+static const char version[] = BS_VERSION;
 
 /* Looks for an option ahead of parsing, so that it holds even if the other words are wrong. */
 static bool mentions(Words words, const char *option)
@@ -107,7 +108,7 @@ static Status dispatch(Words words, bool as_json, Error *error)
 static void print_error(const Error *error, bool as_json)
 {
     fprintf(stderr, "beadsynth: %s\n", error->message);
-    if (as_json) {
+    if (as_json && !error->answered) {
         JsonWriter json = {.stream = stdout};
         bs_json_begin_object(&json, NULL);
         bs_json_write_string(&json, "error", error->message);

@@ -113,7 +113,7 @@ static bool check_page(const char *path, const Scene *scene, Error *error)
         return BS_FAIL(error, BS_BAD_INPUT,
                        "the table needs standard output; write the page elsewhere");
     }
-    return bs_records_check(&(OutputPaths){.page = path}, scene, error);
+    return bs_records_check(&(OutputPaths){.page = path}, scene->path, error);
 }
 
 static bool write_page(Listing *listing, const char *path, Error *error)
@@ -166,6 +166,6 @@ const Command bs_modes_command = {
                "not. The last column is the energy that the preset's first stroke gives each, "
                "against the strongest.",
     .options = modes_options,
-    .shared = bs_preset_options,
+    .shared = {bs_preset_options},
     .run = run_modes,
 };

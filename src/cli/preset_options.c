@@ -1,7 +1,5 @@
 #include "cli/preset_options.h"
 
-#include "base/units.h"
-
 #include <stdio.h>
 
 const Option bs_preset_options[] = {
@@ -28,33 +26,29 @@ static const char *const shortcuts[][2] = {
     {"--engine", "render.engine"},
 };
 
-static bool read_note(const Arguments *arguments, double *hz, Error *error)
+bool bs_cli_source(const Arguments *arguments, Source *source, Arena *arena, Error *error)
 {
-    const char *text = bs_option_text(arguments, "--note");
-    return !text || (bs_units_parse(text, BS_PITCH, hz, error) && *hz >= 1.0 && *hz <= 20000.0) ||
-           BS_FAIL(error, BS_BAD_INPUT,
-                   "--note is %s; expected a note such as F#3, or 1 to 20000 Hz", text);
+    const Words given = bs_option_all(arguments, "--set");
+    const char **sets =
+        bs_arena_copy(arena, given.items, given.count, BS_COUNT_OF(shortcuts), sizeof(char *));
+    *source = (Source){.name = arguments->operands[0], .sets = sets, .set_count = given.count};
+    for (size_t s = 0; sets && s < BS_COUNT_OF(shortcuts); s++) {
+        const char *value = bs_option_text(arguments, shortcuts[s][0]);
+        if (value) {
+            sets[source->set_count++] = bs_arena_print(arena, "%s=%s", shortcuts[s][1], value);
+        }
+    }
+    const char *note = bs_option_text(arguments, "--note");
+    return bs_arena_ok(arena, error) &&
+           (!note || bs_source_set_note(source, "--note", note, error));
 }
 
 Scene *bs_cli_scene(const Arguments *arguments, Error *error)
 {
-    const Words given = bs_option_all(arguments, "--set");
     Arena arena = {0};
-    const char **sets =
-        bs_arena_copy(&arena, given.items, given.count, BS_COUNT_OF(shortcuts), sizeof(char *));
-    Source source = {.name = arguments->operands[0], .sets = sets, .set_count = given.count};
-    for (size_t s = 0; sets && s < BS_COUNT_OF(shortcuts); s++) {
-        const char *value = bs_option_text(arguments, shortcuts[s][0]);
-        const size_t size = value ? strlen(shortcuts[s][1]) + strlen(value) + 2 : 0;
-        char *set = value ? BS_NEW(&arena, char, size) : NULL;
-        if (set) {
-            snprintf(set, size, "%s=%s", shortcuts[s][1], value);
-            sets[source.set_count++] = set;
-        }
-    }
-    Scene *scene = bs_arena_ok(&arena, error) && read_note(arguments, &source.note, error)
-                       ? bs_scene_create(&source, error)
-                       : NULL;
+    Source source;
+    Scene *scene =
+        bs_cli_source(arguments, &source, &arena, error) ? bs_scene_create(&source, error) : NULL;
     bs_arena_free(&arena);
     return scene;
 }

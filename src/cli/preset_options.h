@@ -8,7 +8,8 @@
 
 extern const Option bs_preset_options[];
 
-/* The scene that the first operand and those options describe, or NULL. */
+/* The first operand with those options, and the scene that they describe, or NULL. */
+bool bs_cli_source(const Arguments *arguments, Source *source, Arena *arena, Error *error);
 Scene *bs_cli_scene(const Arguments *arguments, Error *error);
 
 /* Warnings go to standard error, or into the JSON. */

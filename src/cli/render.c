@@ -1,40 +1,10 @@
 /* beadsynth render PRESET OUT.wav */
 #include "base/clock.h"
-#include "cli/interrupt.h"
 #include "cli/preset_options.h"
-#include "cli/progress.h"
+#include "cli/render_options.h"
 #include "cli/summary.h"
 
 #include <limits.h>
-
-static const Choice bits_names[] = {
-    {"16", NULL, NULL}, {"24", NULL, NULL}, {"float", NULL, NULL}, {0}};
-
-static bool read_level(const Arguments *arguments, Mastering *mastering, Error *error)
-{
-    int bits = BS_BITS_24;
-    *mastering = (Mastering){.peak_db = -1.0, .fixed_gain = bs_option_given(arguments, "--gain")};
-    const bool ok =
-        bs_options_exclusive(arguments, "--peak", "--gain", error) &&
-        bs_option_choice(arguments, "--bits", bits_names, &bits, error) &&
-        bs_option_number(arguments, "--peak", -200.0, 0.0, &mastering->peak_db, error) &&
-        bs_option_number(arguments, "--gain", -400.0, 400.0, &mastering->gain_db, error);
-    mastering->bits = (Bits)bits;
-    return ok;
-}
-
-static bool read_kernel(const Arguments *arguments, RenderOptions *options, Error *error)
-{
-    int kind = bs_kernels_best();
-    if (!bs_option_choice(arguments, "--kernel", bs_kernel_names, &kind, error) ||
-        !bs_option_count(arguments, "--threads", 1, 256, &options->threads, error)) {
-        return false;
-    }
-    options->kernels = bs_kernels_get((KernelKind)kind);
-    return options->kernels || kind == BS_KERNEL_REFERENCE ||
-           BS_FAIL(error, BS_BAD_INPUT, "--kernel is %s, which this processor cannot run; try %s",
-                   bs_kernel_names[kind].name, bs_kernel_names[bs_kernels_best()].name);
-}
 
 /* `beside` has room for the default trace's path: OUT.wav gives OUT.energy.csv. */
 static bool read_paths(const Arguments *arguments, OutputPaths *paths, char beside[PATH_MAX],
@@ -69,77 +39,100 @@ static bool takes_standard_output(const OutputPaths *paths)
     return taken;
 }
 
-static bool show_progress(void *context, double done, double total)
+typedef struct {
+    const Arguments *arguments;
+    double start;
+    Source source; /* loaded */
+    RenderOptions options;
+    Progress progress;
+    bool silent;
+} Request;
+
+static bool render_stroke(Request *request, Error *error)
 {
-    if (isnan(total)) {
-        bs_progress_update_open(context, done, "s of sound");
-    } else {
-        bs_progress_update(context, fmin(done, total), total);
+    Scene *scene = bs_scene_create(&request->source, error);
+    if (!scene) {
+        return false;
     }
-    return !bs_interrupted();
+    request->options.observer = bs_cli_observer(&request->progress);
+    Render render;
+    const bool ok = bs_render(scene, &request->options, &render, error);
+    bs_progress_end(&request->progress);
+    if (ok && request->arguments->json) {
+        bs_summary_write(scene, &request->options.paths, &render, bs_clock() - request->start);
+    } else if (ok) {
+        bs_cli_print_warnings(&scene->warnings);
+        if (!request->silent) {
+            bs_summary_print(scene, &request->options.paths, &render, bs_clock() - request->start);
+        }
+    }
+    bs_render_free(&render);
+    bs_scene_destroy(scene);
+    return ok;
+}
+
+static bool render_song(Request *request, const Programme *programme, Error *error)
+{
+    request->options.observer = bs_cli_observer(&request->progress);
+    Concert concert;
+    const bool ok =
+        bs_concert_play(&request->source, programme, &request->options, &concert, error);
+    bs_progress_end(&request->progress);
+    if (ok && request->arguments->json) {
+        bs_summary_write_concert(&concert, &request->options.paths, bs_clock() - request->start);
+    } else if (ok) {
+        bs_cli_print_warnings(&concert.report.warnings);
+        if (!request->silent) {
+            bs_summary_print_concert(&concert, &request->options.paths,
+                                     bs_clock() - request->start);
+        }
+    }
+    bs_mix_free(&concert.mix);
+    return ok;
 }
 
 static Status run_render(const Arguments *arguments, Error *error)
 {
-    const double start = bs_clock();
     const bool quiet = bs_option_given(arguments, "--quiet");
+    Request request = {.arguments = arguments,
+                       .start = bs_clock(),
+                       .progress = bs_progress_start("Rendering", quiet)};
     char trace[PATH_MAX];
-    RenderOptions options = {0};
-    if (!read_level(arguments, &options.mastering, error) ||
-        !read_kernel(arguments, &options, error) ||
-        !read_paths(arguments, &options.paths, trace, error)) {
+    if (!bs_cli_render_options(arguments, &request.options, error) ||
+        !read_paths(arguments, &request.options.paths, trace, error)) {
         return error->status;
     }
-    const bool piped = takes_standard_output(&options.paths);
+    const bool piped = takes_standard_output(&request.options.paths);
     if (piped && arguments->json) {
         bs_error_set(error, BS_BAD_INPUT,
                      "--json needs standard output; write the files elsewhere");
         return error->status;
     }
-    Scene *scene = bs_cli_scene(arguments, error);
-    if (!scene) {
-        return error->status;
-    }
-    bs_interrupt_catch();
-    Progress progress = bs_progress_start("Rendering", quiet);
-    options.observer = (Observer){show_progress, &progress};
-    Render render;
-    const bool ok = bs_render(scene, &options, &render, error);
-    bs_progress_end(&progress);
-    if (ok && arguments->json) {
-        bs_summary_write(scene, &options.paths, &render, bs_clock() - start);
-    } else if (ok) {
-        bs_cli_print_warnings(&scene->warnings);
-        if (!quiet && !piped) {
-            bs_summary_print(scene, &options.paths, &render, bs_clock() - start);
-        }
-    }
-    bs_render_free(&render);
-    bs_scene_destroy(scene);
+    request.silent = quiet || piped;
+    Arena arena = {0};
+    Programme programme;
+    const bool ok =
+        bs_cli_source(arguments, &request.source, &arena, error) &&
+        bs_cli_programme(arguments, &request.source, &programme, &arena, error) &&
+        bs_records_check(&request.options.paths, bs_option_text(arguments, "--tuning"), error) &&
+        bs_source_load(&request.source, &arena, error) &&
+        (programme.song.count > 0 ? render_song(&request, &programme, error)
+                                  : render_stroke(&request, error));
+    bs_arena_free(&arena);
     return ok ? BS_OK : error->status;
 }
 
 static const Option render_options[] = {
-    {.name = "--bits", .value = "16|24|float", .help = "The samples' format (24)."},
-    {.name = "--peak", .value = "DB", .help = "Normalise to this peak (-1)."},
-    {.name = "--gain",
-     .value = "DB",
-     .help = "Apply this gain to the pickups' SI values instead. With 0 and --bits float they are "
-             "written untouched."},
+    BS_MIDI_OPTION,
     {.name = "--trace",
      .value = "FILE",
      .help = "Write the energy trace here, not to OUT.energy.csv."},
-    {.name = "--no-trace", .help = "Write no trace."},
+
     {.name = "--frames", .value = "FILE.npy", .help = "Write the beads' motion as NumPy arrays."},
     {.name = "--page",
      .value = "FILE.html",
      .help = "Write a web page with the sound, its spectrogram, the trace and the body in slow "
              "motion."},
-    {.name = "--kernel",
-     .value = "NAME",
-     .help = "reference, portable, avx2, avx512 or neon (the fastest that runs here)."},
-    {.name = "--threads", .value = "N", .help = "How many to use (as many as pay)."},
-    {.name = "--quiet", .help = "Print only warnings and errors."},
     {0},
 };
 
@@ -152,6 +145,6 @@ const Command bs_render_command = {
     .details = "PRESET is a file, - for standard input, or a shipped preset's name. No file is "
                "replaced until all are complete.",
     .options = render_options,
-    .shared = bs_preset_options,
+    .shared = {bs_preset_options, bs_render_options, bs_scale_options},
     .run = run_render,
 };

@@ -21,6 +21,6 @@ const Command bs_show_command = {
     .max_operands = 1,
     .summary = "Print a preset with every default filled in, to copy and edit.",
     .details = "The result renders to the same bytes as the original.",
-    .shared = bs_preset_options,
+    .shared = {bs_preset_options},
     .run = run_show,
 };

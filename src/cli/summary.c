@@ -2,9 +2,37 @@
 
 #include "cli/preset_options.h"
 
-static double duration_of(const Render *render)
+static void print_audio(const char *path, const Take *take, Figures figures, double wall_seconds)
 {
-    return (double)render->take->frames / render->take->sample_rate;
+    printf("%s: %.4g s, %zu channel%s at %u Hz, gain %+.1f dB, rendered in %.3g s\n", path,
+           figures.duration, take->channels, take->channels == 1 ? "" : "s", take->sample_rate,
+           figures.gain_db, wall_seconds);
+}
+
+static void print_audit(const OutputPaths *paths, Figures figures)
+{
+    printf("  energy     peak %.3g J, balanced to %.1e of that; stretch at most %.2g%%\n",
+           figures.peak_energy, figures.balance_error, 100.0 * figures.max_stretch);
+    if (paths->trace) {
+        printf("  trace      %s\n", paths->trace);
+    }
+    if (paths->page) {
+        printf("  page       %s\n", paths->page);
+    }
+}
+
+static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures figures,
+                          double wall_seconds)
+{
+    bs_json_write_string(json, "audio", paths->audio);
+    bs_json_write_string(json, "trace", paths->trace);
+    bs_json_write_string(json, "page", paths->page);
+    bs_json_write_number(json, "duration", figures.duration);
+    bs_json_write_number(json, "wall_seconds", wall_seconds);
+    bs_json_write_number(json, "gain_db", figures.gain_db);
+    bs_json_write_number(json, "peak_energy", figures.peak_energy);
+    bs_json_write_number(json, "balance_error", figures.balance_error);
+    bs_json_write_number(json, "max_stretch", figures.max_stretch);
 }
 
 static void print_engines(const Relay *relay)
@@ -42,11 +70,7 @@ static void write_engines(JsonWriter *json, const Relay *relay)
 void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render *render,
                       double wall_seconds)
 {
-    const Ledger *ledger = bs_simulation_ledger(render->simulation);
-    const size_t channels = render->take->channels;
-    printf("%s: %.4g s, %zu channel%s at %u Hz, gain %+.1f dB, rendered in %.3g s\n", paths->audio,
-           duration_of(render), channels, channels == 1 ? "" : "s", scene->sample_rate,
-           render->gain_db, wall_seconds);
+    print_audio(paths->audio, render->take, bs_render_figures(render), wall_seconds);
     bs_cli_print_scene(scene, &render->method);
     print_engines(bs_simulation_relay(render->simulation));
     const StrikeResult *strike = bs_simulation_strikes(render->simulation);
@@ -55,15 +79,7 @@ void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render
                scene->score.strike_count > 1 ? "strike 1" : "strike", 1e3 * strike->contact_time,
                strike->peak_force);
     }
-    printf("  energy     peak %.3g J, balanced to %.1e of that; stretch at most %.2g%%\n",
-           ledger->peak_energy, bs_ledger_error(ledger),
-           100.0 * ledger->most_stretched.max_stretch);
-    if (paths->trace) {
-        printf("  trace      %s\n", paths->trace);
-    }
-    if (paths->page) {
-        printf("  page       %s\n", paths->page);
-    }
+    print_audit(paths, bs_render_figures(render));
 }
 
 static void write_strikes(JsonWriter *json, const StrikeResult *strikes, size_t count)
@@ -84,21 +100,37 @@ static void write_strikes(JsonWriter *json, const StrikeResult *strikes, size_t 
 void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render *render,
                       double wall_seconds)
 {
-    const Ledger *ledger = bs_simulation_ledger(render->simulation);
     JsonWriter json = {.stream = stdout};
     bs_json_begin_object(&json, NULL);
-    bs_json_write_string(&json, "audio", paths->audio);
-    bs_json_write_string(&json, "trace", paths->trace);
-    bs_json_write_string(&json, "page", paths->page);
+    write_figures(&json, paths, bs_render_figures(render), wall_seconds);
     bs_cli_write_scene(&json, scene, &render->method);
     write_engines(&json, bs_simulation_relay(render->simulation));
-    bs_json_write_number(&json, "duration", duration_of(render));
-    bs_json_write_number(&json, "wall_seconds", wall_seconds);
-    bs_json_write_number(&json, "gain_db", render->gain_db);
-    bs_json_write_number(&json, "peak_energy", ledger->peak_energy);
-    bs_json_write_number(&json, "balance_error", bs_ledger_error(ledger));
-    bs_json_write_number(&json, "max_stretch", ledger->most_stretched.max_stretch);
     write_strikes(&json, bs_simulation_strikes(render->simulation), scene->score.strike_count);
     bs_cli_write_warnings(&json, &scene->warnings);
+    bs_json_end_object(&json);
+}
+
+void bs_summary_print_concert(const Concert *concert, const OutputPaths *paths, double wall_seconds)
+{
+    print_audio(paths->audio, concert->mix.take, concert->figures, wall_seconds);
+    printf("  score      %zu note%s on %zu bod%s, of %zu beads in all\n", concert->notes,
+           concert->notes == 1 ? "" : "s", concert->bodies, concert->bodies == 1 ? "y" : "ies",
+           concert->report.beads);
+    print_audit(paths, concert->figures);
+}
+
+void bs_summary_write_concert(const Concert *concert, const OutputPaths *paths, double wall_seconds)
+{
+    JsonWriter json = {.stream = stdout};
+    bs_json_begin_object(&json, NULL);
+    write_figures(&json, paths, concert->figures, wall_seconds);
+    bs_json_write_count(&json, "notes", concert->notes);
+    bs_json_write_count(&json, "bodies", concert->bodies);
+    bs_json_write_count(&json, "beads", concert->report.beads);
+    bs_json_write_count(&json, "springs", concert->report.springs);
+    bs_json_write_count(&json, "hinges", concert->report.hinges);
+    bs_json_write_count(&json, "sample_rate", concert->mix.take->sample_rate);
+    bs_json_write_count(&json, "channels", concert->mix.take->channels);
+    bs_cli_write_warnings(&json, &concert->report.warnings);
     bs_json_end_object(&json);
 }

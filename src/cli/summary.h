@@ -2,11 +2,16 @@
 #ifndef BS_CLI_SUMMARY_H
 #define BS_CLI_SUMMARY_H
 
-#include "job/render.h"
+#include "song/concert.h"
 
 void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render *render,
                       double wall_seconds);
 void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render *render,
                       double wall_seconds);
+
+void bs_summary_print_concert(const Concert *concert, const OutputPaths *paths,
+                              double wall_seconds);
+void bs_summary_write_concert(const Concert *concert, const OutputPaths *paths,
+                              double wall_seconds);
 
 #endif

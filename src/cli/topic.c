@@ -100,22 +100,6 @@ static Words every_word(Keys all, Arena *arena)
     return words;
 }
 
-/* `word` with each step of its path replaced by the nearest name, if there is one. */
-static Phrase respell(const char *word, Words names)
-{
-    Phrase result = {0};
-    while (*word) {
-        const size_t length = strcspn(word, ".");
-        Phrase step = {0};
-        bs_phrase_add(&step, "%.*s", (int)length, word);
-        const char *nearest = bs_suggest(step.text, names.items, names.count);
-        bs_phrase_separate(&result, ".");
-        bs_phrase_add(&result, "%s", nearest ? nearest : step.text);
-        word += length + (word[length] != '\0');
-    }
-    return result;
-}
-
 static void look_up_type(const char *word, Keys all, Topic *topic, Arena *arena)
 {
     for (size_t i = 0; i < all.count; i++) {
@@ -145,6 +129,38 @@ static bool look_up(const char *word, Keys all, Topic *topic, Arena *arena)
     return topic->command || topic->keys.count > 0 || topic->type || topic->listing;
 }
 
+static Phrase extended(Phrase path, const char *step)
+{
+    bs_phrase_separate(&path, ".");
+    bs_phrase_add(&path, "%s", step);
+    return path;
+}
+
+/* `word` with each step of its path replaced by the nearest name that can stand there. */
+static Phrase respell(const char *word, Keys all, Arena *arena)
+{
+    const Words names = every_word(all, arena);
+    const char **fitting = BS_NEW(arena, const char *, names.count);
+    Phrase result = {0};
+    while (fitting && *word) {
+        const size_t length = strcspn(word, ".");
+        Phrase step = {0};
+        bs_phrase_add(&step, "%.*s", (int)length, word);
+        size_t count = 0;
+        for (size_t n = 0; n < names.count; n++) {
+            Topic topic;
+            if (bs_suggest(step.text, &names.items[n], 1) &&
+                look_up(extended(result, names.items[n]).text, all, &topic, arena)) {
+                fitting[count++] = names.items[n];
+            }
+        }
+        const char *nearest = bs_suggest(step.text, fitting, count);
+        result = extended(result, nearest ? nearest : step.text);
+        word += length + (word[length] != '\0');
+    }
+    return result;
+}
+
 /* A value, such as "bronze" or "clamped", is explained under the key that takes it. */
 static const Key *key_with_term(const char *word, Keys all)
 {
@@ -165,7 +181,7 @@ bool bs_topic_find(const char *word, Keys all, Topic *topic, Arena *arena, Error
         (owner && look_up(owner->text.path, all, topic, arena))) {
         return bs_arena_ok(arena, error);
     }
-    const Phrase nearest = respell(word, every_word(all, arena));
+    const Phrase nearest = respell(word, all, arena);
     const bool near = look_up(nearest.text, all, topic, arena);
     if (!bs_arena_ok(arena, error)) {
         return false;

@@ -4,8 +4,6 @@
 
 enum { BUFFER_VALUES = 8192 };
 
-static const double row_rate = 1000.0;
-
 /* Things that happen at a steady rate, each at its nearest tick. */
 typedef struct {
     double ticks_apart;
@@ -49,9 +47,9 @@ static bool check_ledger(Attempt *run, const Course *course, size_t tick, Error 
 
 static bool observe(const Attempt *run, size_t tick, Error *error)
 {
-    const double done = (double)tick / run->scene->score.tick_rate;
-    return !run->observer.report ||
-           run->observer.report(run->observer.context, done, run->scene->preset.render.duration) ||
+    const Scene *scene = run->scene;
+    const double done = (double)tick / scene->score.tick_rate;
+    return bs_observer_allows(run->observer, done, scene->preset.render.duration) ||
            BS_FAIL(error, BS_INTERRUPTED, "interrupted; no file was changed");
 }
 
@@ -87,7 +85,7 @@ bool bs_attempt_run(Attempt *run, Error *error)
     bool open = isnan(scene->preset.render.duration);
     const double seconds = open ? ending.limit : scene->preset.render.duration;
     Course course = {
-        .rows = {.ticks_apart = scene->score.tick_rate / row_rate},
+        .rows = {.ticks_apart = scene->score.tick_rate / BS_ROW_RATE},
         .frames = {.ticks_apart = scene->score.tick_rate / scene->preset.render.frame_rate},
         .end = oversampling * (size_t)round(seconds * scene->sample_rate)};
     const size_t overrun = BS_TRACK_LATENCY + BS_TAKE_LOOKAHEAD * oversampling;
@@ -106,7 +104,7 @@ bool bs_attempt_run(Attempt *run, Error *error)
             return false;
         }
     }
-    run->cut_off = open;
+    run->cut_off = open && seconds != scene->cap;
     return flush(run, &course, error) &&
            bs_take_finish(run->take, course.end / oversampling, error);
 }

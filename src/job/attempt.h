@@ -3,20 +3,15 @@
 #define BS_JOB_ATTEMPT_H
 
 #include "audio/take.h"
+#include "base/observer.h"
 #include "job/records.h"
-
-/* Told the seconds of audio done, and the total or NAN. Returns false to stop the render. */
-typedef struct {
-    bool (*report)(void *context, double done, double total);
-    void *context;
-} Observer;
 
 typedef struct {
     const Scene *scene;
     Simulation *simulation;
     Take *take;
     const Records *records;
-    Observer observer;
+    Observer observer; /* is told the seconds of audio */
     double balance_limit;
 
     bool diverged; /* it failed because the ledger did not hold */

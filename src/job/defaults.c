@@ -38,11 +38,21 @@ static void describe_microphones(const BeadSystem *system, char *text, size_t si
              top + distance);
 }
 
-static bool fill_event(const Tagged *tagged, const Habits *habits, Error *error)
+static void fill_mute(EventSpec *mute, const BeadSystem *system)
+{
+    bs_default(&mute->dashpot, bs_round_digits(60.0 * bs_system_mass(system), 3));
+    bs_default(&mute->radius, 0.03);
+}
+
+static bool fill_event(const Tagged *tagged, const BeadSystem *system, const Habits *habits,
+                       Error *error)
 {
     EventSpec *event = tagged->spec;
     if (tagged->type != &bs_initial_event && !bs_place_given(&event->at)) {
         event->at = habits->stroke;
+    }
+    if (tagged->type == &bs_mute_event) {
+        fill_mute(event, system);
     }
     if (tagged->type == &bs_pluck_event) {
         bs_default(&event->amplitude, habits->pluck > 0.0 ? habits->pluck : 1e-4);
@@ -91,10 +101,13 @@ bool bs_defaults_fill(Preset *preset, const BeadSystem *system, Arena *arena, Er
         return false;
     }
     for (size_t e = 0; e < preset->play.count; e++) {
-        if (!fill_event((const Tagged *)preset->play.items + e, &habits, error)) {
+        if (!fill_event((const Tagged *)preset->play.items + e, system, &habits, error)) {
             bs_error_prefix(error, "play.%zu.", e);
             return false;
         }
+    }
+    if (bs_place_given(&preset->damper.at)) {
+        fill_mute(&preset->damper, system);
     }
     return fill_pickups(preset, system, &habits, arena, error);
 }

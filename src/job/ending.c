@@ -27,7 +27,7 @@ static double last_action(const Score *score)
 static double limit_of(const Scene *scene)
 {
     const double ring = is_damped(&scene->system) ? longest_ring : undamped_ring;
-    return fmin(last_action(&scene->score) + ring, BS_MAX_SECONDS);
+    return fmin(last_action(&scene->score) + ring, scene->cap > 0.0 ? scene->cap : BS_MAX_SECONDS);
 }
 
 Ending bs_ending_start(const Scene *scene)

@@ -5,11 +5,10 @@
 /* The film's first frames divide the first contact or pulse into this many. */
 static const double frames_per_blow = 50.0;
 
-bool bs_records_check(const OutputPaths *paths, const Scene *scene, Error *error)
+bool bs_records_check(const OutputPaths *paths, const char *input, Error *error)
 {
-    const char *const roles[] = {"the preset", "the audio", "the trace", "the frames", "the page"};
-    const char *const files[] = {strcmp(scene->path, "-") == 0 ? NULL : scene->path, paths->audio,
-                                 paths->trace, paths->frames, paths->page};
+    const char *const roles[] = {"an input", "the audio", "the trace", "the frames", "the page"};
+    const char *const files[] = {input, paths->audio, paths->trace, paths->frames, paths->page};
     for (size_t a = 1; a < BS_COUNT_OF(files); a++) {
         for (size_t b = 0; files[a] && b < a; b++) {
             if (files[b] && !bs_path_is_stream(files[a]) && bs_same_file(files[a], files[b])) {
@@ -102,6 +101,9 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
                           .dropped = entry->dropped};
     if (records->digest) {
         bs_digest_add(records->digest, &row);
+    }
+    if (records->rows.take && !records->rows.take(records->rows.context, &row, error)) {
+        return false;
     }
     if (!records->trace) {
         return true;

@@ -13,8 +13,15 @@ typedef struct {
     const char *audio, *trace, *frames, *page;
 } OutputPaths;
 
+/* Given each row of the trace. A render that is redone starts again from time 0. */
+typedef struct {
+    bool (*take)(void *context, const TraceRow *row, Error *error);
+    void *context;
+} RowSink;
+
 typedef struct {
     Arena arena;
+    RowSink rows;
     OutFile *audio, *trace, *page;
     Frames *frames;
     Digest *digest; /* for the page, like the film */
@@ -22,8 +29,8 @@ typedef struct {
     Vec3 *beads, *mallets;
 } Records;
 
-/* Fails if two of the paths, or one and the preset, are the same file. */
-bool bs_records_check(const OutputPaths *paths, const Scene *scene, Error *error);
+/* Fails if two of the paths, or one and `input`, which may be NULL, are the same file. */
+bool bs_records_check(const OutputPaths *paths, const char *input, Error *error);
 
 /* Whatever the result, bs_records_close must follow. */
 bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error);

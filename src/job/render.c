@@ -46,6 +46,7 @@ static bool attempt(Attempt *run, const RenderOptions *options, Records *records
     if (!bs_records_open(records, &options->paths, scene, error)) {
         return false;
     }
+    records->rows = options->rows;
     render->take =
         bs_take_create(scene->score.probe_count, scene->sample_rate, scene->oversampling, error);
     render->simulation =
@@ -125,7 +126,7 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
     bool ok =
         (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.probe_count,
                                        scene->sample_rate, error)) &&
-        bs_records_check(&options->paths, scene, error) &&
+        bs_records_check(&options->paths, scene->path, error) &&
         simulate(scene, options, &records, render, error) &&
         bs_take_master(render->take, &mastering, &render->gain_db, &scene->warnings, error) &&
         (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error));
@@ -144,4 +145,14 @@ void bs_render_free(Render *render)
     bs_take_destroy(render->take);
     render->simulation = NULL;
     render->take = NULL;
+}
+
+Figures bs_render_figures(const Render *render)
+{
+    const Ledger *ledger = bs_simulation_ledger(render->simulation);
+    return (Figures){.duration = (double)render->take->frames / render->take->sample_rate,
+                     .gain_db = render->gain_db,
+                     .peak_energy = ledger->peak_energy,
+                     .balance_error = bs_ledger_error(ledger),
+                     .max_stretch = ledger->most_stretched.max_stretch};
 }

@@ -11,7 +11,16 @@ typedef struct {
     const Kernels *kernels; /* NULL for the reference */
     size_t threads;         /* 0 to choose */
     Observer observer;
+    RowSink rows;
 } RenderOptions;
+
+/* What any render is summed up by. */
+typedef struct {
+    double duration; /* s */
+    double gain_db;
+    double peak_energy; /* J */
+    double balance_error, max_stretch;
+} Figures;
 
 typedef struct {
     Method method;
@@ -27,5 +36,7 @@ Method bs_render_method(Scene *scene, const RenderOptions *options);
  * complete. Warnings go to the scene. Whatever the result, bs_render_free must follow. */
 bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error *error);
 void bs_render_free(Render *render);
+
+Figures bs_render_figures(const Render *render);
 
 #endif

@@ -1,9 +1,8 @@
 #include "job/scene.h"
 
 #include "job/defaults.h"
+#include "job/performance.h"
 #include "job/scoring.h"
-#include "preset/document.h"
-#include "preset/library.h"
 
 #include <stdlib.h>
 
@@ -13,21 +12,6 @@ static const double max_step_rate = 2e9;
 /* A sheet this fine has hundreds of modes under its bandwidth. Above that they are too dense for
  * their flatness to be heard, and a stroke is carried until it nears the cutoff. */
 static const size_t dense_triangles = 3000;
-
-static bool read_preset(Scene *scene, const Source *source, Error *error)
-{
-    scene->name = strcmp(source->name, "-") == 0 ? "standard input" : source->name;
-    if (source->text) {
-        scene->path = "-";
-        return bs_document_read_text(source->name, source->text, strlen(source->text), source->sets,
-                                     source->set_count, &bs_preset_param, &scene->preset,
-                                     &scene->arena, error);
-    }
-    scene->path = bs_library_resolve(source->name, &scene->arena, error);
-    return scene->path &&
-           bs_document_read_file(scene->path, source->sets, source->set_count, &bs_preset_param,
-                                 &scene->preset, &scene->arena, error);
-}
 
 static bool set_rates(Scene *scene, Error *error)
 {
@@ -80,7 +64,8 @@ static void warn_of_actions(Scene *scene)
                                    ? bs_mallet_contact_time(&action->mallet, action->velocity[0])
                                    : action->duration;
         /* A smooth pulse has half its power at this frequency. */
-        const double reach = action->kind == BS_JUMP ? 0.0 : 0.65 / seconds;
+        const double reach =
+            action->kind == BS_JUMP || action->kind == BS_MUTE ? 0.0 : 0.65 / seconds;
         if (!too_sharp && reach > bearable) {
             too_sharp = true;
             bs_warn(
@@ -89,7 +74,8 @@ static void warn_of_actions(Scene *scene)
                 "that are over 10%% flat; use a smaller instrument.spacing or a softer stroke",
                 action->event, reach, bandwidth);
         }
-        if (!too_late && action->time >= scene->preset.render.duration) {
+        if (!too_late && action->event != BS_NONE &&
+            action->time >= scene->preset.render.duration) {
             too_late = true;
             bs_warn(&scene->warnings, "play.%zu.time is %g s, after the render ends at %g s",
                     action->event, action->time, scene->preset.render.duration);
@@ -106,6 +92,33 @@ static void warn_of_engine(Scene *scene)
     }
 }
 
+bool bs_scene_replay(Scene *scene, List events, Error *error)
+{
+    bs_arena_free(&scene->playing);
+    scene->warnings.count = scene->body_warnings;
+    if (!bs_score_create(&scene->score, &scene->preset, events, &scene->body,
+                         (double)scene->sample_rate * scene->oversampling, &scene->playing,
+                         &scene->warnings, error) ||
+        !limit_step(scene, error)) {
+        bs_error_prefix(error, "%s: ", scene->name);
+        return false;
+    }
+    warn_of_actions(scene);
+    return true;
+}
+
+static bool prepare(Scene *scene, double note, Error *error)
+{
+    if (!set_rates(scene, error) || !build_body(scene, note, error) ||
+        !bs_events_expand(&scene->preset, &scene->events, &scene->arena, error)) {
+        bs_error_prefix(error, "%s: ", scene->name);
+        return false;
+    }
+    warn_of_engine(scene);
+    scene->body_warnings = scene->warnings.count;
+    return true;
+}
+
 Scene *bs_scene_create(const Source *source, Error *error)
 {
     Scene *scene = calloc(1, sizeof(*scene));
@@ -113,17 +126,13 @@ Scene *bs_scene_create(const Source *source, Error *error)
         (void)BS_FAIL_MEMORY(error);
         return NULL;
     }
-    if (read_preset(scene, source, error)) {
-        if (set_rates(scene, error) && build_body(scene, source->note, error) &&
-            bs_score_create(&scene->score, &scene->preset, &scene->body,
-                            (double)scene->sample_rate * scene->oversampling, &scene->arena,
-                            &scene->warnings, error) &&
-            limit_step(scene, error)) {
-            warn_of_actions(scene);
-            warn_of_engine(scene);
-            return scene;
-        }
-        bs_error_prefix(error, "%s: ", scene->name);
+    scene->name = bs_source_name(source);
+    Source loaded = *source;
+    if (bs_source_load(&loaded, &scene->arena, error) &&
+        bs_source_read(&loaded, &scene->preset, &scene->arena, error) &&
+        prepare(scene, source->note, error) && bs_scene_replay(scene, scene->events, error)) {
+        scene->path = loaded.path;
+        return scene;
     }
     bs_scene_destroy(scene);
     return NULL;
@@ -134,6 +143,7 @@ void bs_scene_destroy(Scene *scene)
     if (scene) {
         bs_arena_free(&scene->modes.modes.arena);
         bs_arena_free(&scene->system.arena);
+        bs_arena_free(&scene->playing);
         bs_arena_free(&scene->arena);
         free(scene);
     }

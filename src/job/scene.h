@@ -2,35 +2,35 @@
 #ifndef BS_JOB_SCENE_H
 #define BS_JOB_SCENE_H
 
-#include "preset/preset.h"
+#include "job/source.h"
 #include "solver/step_plan.h"
 #include "tune/tune.h"
 
 typedef struct {
-    const char *name;        /* a file, "-", or a shipped preset's name */
-    const char *text;        /* if not NULL, the preset itself, and `name` is only for messages */
-    const char *const *sets; /* "path=value" */
-    size_t set_count;
-    double note; /* Hz to retune it to, or 0 */
-} Source;
-
-typedef struct {
     Arena arena;
-    const char *name, *path;
-    Preset preset; /* with every default filled in */
+    const char *name;
+    const char *path; /* of the preset, or NULL */
+    Preset preset;    /* with every default filled in */
     BeadSystem system;
     Body body;
+    List events;   /* the preset's, with repeats written out */
+    Arena playing; /* holds the score */
     Score score;
     StepLimits limits;
     Tuning tuning;
     ModeCache modes;
     unsigned sample_rate, oversampling;
+    double cap; /* s at which a render without a duration is ended regardless, or 0 */
     Warnings warnings;
+    size_t body_warnings; /* how many of them do not come from the score */
 } Scene;
 
 /* Returns NULL on failure, with a message that starts with the source's name. */
 Scene *bs_scene_create(const Source *source, Error *error);
 void bs_scene_destroy(Scene *scene);
+
+/* Replaces the score, keeping the body and its modes. The events need not outlive the call. */
+bool bs_scene_replay(Scene *scene, List events, Error *error);
 
 /* Where the mesh's modes fall 10% flat, and its highest transverse mode. Hz. */
 double bs_scene_bandwidth(const Scene *scene);

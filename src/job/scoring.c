@@ -8,6 +8,7 @@
 typedef struct {
     Score *score;
     const Preset *preset;
+    List events;
     const Body *body;
     Arena *arena;
     Warnings *warnings;
@@ -102,16 +103,62 @@ static bool pull_aside(const Scoring *scoring, const EventSpec *event, Action *a
     return true;
 }
 
+/* The patch's bead that is furthest from those chosen so far, or at first the one in its middle. */
+static size_t next_bead(const Scoring *scoring, const Patch *patch, const Action *action)
+{
+    const Node *nodes = scoring->body->system->nodes;
+    size_t best = BS_NONE;
+    double most = 0.0;
+    for (size_t i = 0; i < patch->count; i++) {
+        double merit = action->port_count > 0 ? HUGE_VAL : fabs(patch->shares[i]);
+        for (size_t p = 0; p < action->port_count; p++) {
+            const Node *chosen = &nodes[scoring->score->ports[action->port + p].nodes[0]];
+            merit =
+                fmin(merit, bs_length(bs_sub(nodes[patch->nodes[i]].position, chosen->position)));
+        }
+        if (nodes[patch->nodes[i]].kind == BS_FREE && merit > most) {
+            best = patch->nodes[i];
+            most = merit;
+        }
+    }
+    return best;
+}
+
+/* One dashpot on the patch's mean motion would let every short wave pass under it. */
+static bool score_mute(const Scoring *scoring, const EventSpec *event, const Patch *patch,
+                       Action *action)
+{
+    action->kind = BS_MUTE;
+    action->port = scoring->score->port_count;
+    for (size_t bead = 0; action->port_count < BS_MAX_PORTS && !scoring->arena->failed &&
+                          (bead = next_bead(scoring, patch, action)) != BS_NONE;
+         action->port_count++) {
+        double share = 1.0;
+        Port *port = &scoring->score->ports[add_port(
+            scoring, &(Patch){.count = 1, .nodes = &bead, .shares = &share}, action->axes[0])];
+        port->nodes = bs_arena_copy(scoring->arena, &bead, 1, 0, sizeof(bead));
+    }
+    action->duration = event->duration;
+    action->dashpot = event->dashpot / fmax(1.0, (double)action->port_count);
+    return action->port_count > 0 ||
+           BS_FAIL(scoring->error, BS_BAD_INPUT,
+                   "%s.at is a place that is held; expected one that moves", scoring->path);
+}
+
 static bool score_touch(const Scoring *scoring, const Tagged *tagged, Action *action)
 {
     const EventSpec *event = tagged->spec;
     const double radius = tagged->type == &bs_strike_event  ? event->mallet.radius
                           : tagged->type == &bs_pluck_event ? event->width / 2.0
+                          : tagged->type == &bs_mute_event  ? event->radius
                                                             : 0.0;
     Patch patch;
     if (!locate(scoring, &event->at, radius, &patch) ||
         !choose_direction(scoring, event->direction, bs_scale(-1.0, patch.up), &action->axes[0])) {
         return false;
+    }
+    if (tagged->type == &bs_mute_event) {
+        return score_mute(scoring, event, &patch, action);
     }
     action->port = add_port(scoring, &patch, action->axes[0]);
     if (tagged->type == &bs_pluck_event) {
@@ -225,8 +272,8 @@ static bool weigh_jump(const Scoring *scoring, Action *action)
 static bool find_starting_modes(Scoring *scoring)
 {
     size_t highest = 0;
-    for (size_t e = 0; e < scoring->preset->play.count; e++) {
-        const Tagged *tagged = (const Tagged *)scoring->preset->play.items + e;
+    for (size_t e = 0; e < scoring->events.count; e++) {
+        const Tagged *tagged = (const Tagged *)scoring->events.items + e;
         const size_t mode = ((const EventSpec *)tagged->spec)->mode;
         if (tagged->type == &bs_initial_event && mode != BS_NONE && mode > highest) {
             highest = mode;
@@ -286,25 +333,31 @@ static int compare_actions(const void *left, const void *right)
     if (a->time != b->time) {
         return a->time < b->time ? -1 : 1;
     }
-    return (a->event > b->event) - (a->event < b->event);
+    return (a->order > b->order) - (a->order < b->order);
 }
 
-bool bs_score_create(Score *score, const Preset *preset, const Body *body, double tick_rate,
-                     Arena *arena, Warnings *warnings, Error *error)
+bool bs_score_create(Score *score, const Preset *preset, List events, const Body *body,
+                     double tick_rate, Arena *arena, Warnings *warnings, Error *error)
 {
-    *score = (Score){.actions = BS_NEW(arena, Action, preset->play.count),
-                     .ports = BS_NEW(arena, Port, 3 * preset->play.count + preset->pickups.count),
-                     .probes = BS_NEW(arena, Probe, preset->pickups.count),
-                     .action_count = preset->play.count,
-                     .probe_count = preset->pickups.count,
-                     .tick_rate = tick_rate};
-    Scoring scoring = {score, preset, body, arena, warnings, error, "", {.count = 0}};
+    *score =
+        (Score){.actions = BS_NEW(arena, Action, events.count),
+                .ports = BS_NEW(arena, Port, BS_MAX_PORTS * events.count + preset->pickups.count),
+                .probes = BS_NEW(arena, Probe, preset->pickups.count),
+                .action_count = events.count,
+                .probe_count = preset->pickups.count,
+                .tick_rate = tick_rate};
+    Scoring scoring = {score, preset, events, body, arena, warnings, error, "", {.count = 0}};
     bool ok = bs_arena_ok(arena, error) && find_starting_modes(&scoring);
-    for (size_t e = 0; ok && e < preset->play.count; e++) {
-        const Tagged *tagged = (const Tagged *)preset->play.items + e;
+    for (size_t e = 0; ok && e < events.count; e++) {
+        const Tagged *tagged = (const Tagged *)events.items + e;
         Action *action = &score->actions[e];
-        *action = (Action){.time = ((const EventSpec *)tagged->spec)->time, .event = e};
-        snprintf(scoring.path, sizeof(scoring.path), "play.%zu", e);
+        const EventSpec *event = tagged->spec;
+        *action = (Action){.time = event->time, .event = event->origin, .order = e};
+        if (event->origin == BS_NONE) {
+            snprintf(scoring.path, sizeof(scoring.path), "damper");
+        } else {
+            snprintf(scoring.path, sizeof(scoring.path), "play.%zu", event->origin);
+        }
         ok = (tagged->type == &bs_initial_event ? score_initial(&scoring, tagged->spec, action)
                                                 : score_touch(&scoring, tagged, action)) &&
              bs_arena_ok(arena, error) && (action->kind != BS_JUMP || weigh_jump(&scoring, action));

@@ -6,8 +6,9 @@
 #include "solver/body.h"
 #include "solver/score.h"
 
-/* The preset must have all its defaults. The score lives in `arena`. */
-bool bs_score_create(Score *score, const Preset *preset, const Body *body, double tick_rate,
-                     Arena *arena, Warnings *warnings, Error *error);
+/* The preset must have all its defaults, and `events` stand in for its own. The score lives in
+ * `arena`. */
+bool bs_score_create(Score *score, const Preset *preset, List events, const Body *body,
+                     double tick_rate, Arena *arena, Warnings *warnings, Error *error);
 
 #endif

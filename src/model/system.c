@@ -48,3 +48,12 @@ double bs_system_mobility(const BeadSystem *system, const Port *port)
     }
     return sum;
 }
+
+double bs_system_mass(const BeadSystem *system)
+{
+    double mass = 0.0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        mass += system->nodes[i].kind == BS_FREE ? system->nodes[i].mass : 0.0;
+    }
+    return mass;
+}

@@ -112,6 +112,7 @@ Part *bs_system_close_part(BeadSystem *system);
 
 size_t bs_system_beads(const BeadSystem *system);
 size_t bs_system_hinges(const BeadSystem *system);
+double bs_system_mass(const BeadSystem *system); /* of the beads that move */
 
 /* A node's unit normal: that of its area, or +z if it has none. */
 Vec3 bs_node_up(const Node *node);

@@ -5,69 +5,12 @@
 #include "preset/read.h"
 #include "preset/set.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { FIRST_CAPACITY = 1 << 16 };
-
-typedef struct {
-    char *bytes;
-    size_t size;
-} Contents;
-
-static bool check_size(uintmax_t size, Error *error)
-{
-    return size <= BS_MAX_DOCUMENT_BYTES ||
-           BS_FAIL(error, BS_BAD_INPUT, "the file is too large; expected at most %d MiB",
-                   BS_MAX_DOCUMENT_BYTES >> 20);
-}
-
-static bool fail_to_read(Error *error)
-{
-    return BS_FAIL(error, BS_BAD_INPUT, "cannot read the file: %s", strerror(errno));
-}
-
-/* A pipe has no size to ask for, so reading stops one byte past the limit. */
-static bool read_all(FILE *file, Contents *contents, Error *error)
-{
-    for (size_t capacity = FIRST_CAPACITY; !feof(file); capacity *= 2) {
-        const size_t wanted =
-            capacity < BS_MAX_DOCUMENT_BYTES ? capacity : BS_MAX_DOCUMENT_BYTES + 1;
-        char *grown = realloc(contents->bytes, wanted);
-        if (!grown) {
-            return BS_FAIL_MEMORY(error);
-        }
-        contents->bytes = grown;
-        contents->size += fread(grown + contents->size, 1, wanted - contents->size, file);
-        if (ferror(file)) {
-            return fail_to_read(error);
-        }
-        if (!check_size(contents->size, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool load(FILE *file, Contents *contents, Error *error)
-{
-    struct stat status;
-    if (!file || fstat(fileno(file), &status) != 0) {
-        return fail_to_read(error);
-    }
-    if (S_ISDIR(status.st_mode)) {
-        return BS_FAIL(error, BS_BAD_INPUT, "this is a folder; expected a preset file");
-    }
-    return (!S_ISREG(status.st_mode) || check_size((uintmax_t)status.st_size, error)) &&
-           read_all(file, contents, error);
-}
 
 static cJSON *parse(const char *name, const char *bytes, size_t size, Error *error)
 {
-    char *text = check_size(size, error) ? bs_encoding_decode(bytes, size, error) : NULL;
+    char *text = bs_infile_check_size(size, error) ? bs_encoding_decode(bytes, size, error) : NULL;
     cJSON *document = NULL;
     if (!text) {
         bs_error_prefix(error, "%s: ", name);
@@ -106,14 +49,9 @@ bool bs_document_read_text(const char *name, const char *text, size_t size, cons
 bool bs_document_read_file(const char *path, const char *const *sets, size_t set_count,
                            const Param *root, void *spec, Arena *arena, Error *error)
 {
-    const bool piped = strcmp(path, "-") == 0;
-    const char *name = piped ? "standard input" : path;
-    FILE *file = piped ? stdin : fopen(path, "rb");
-    Contents contents = {0};
-    bool ok = load(file, &contents, error);
-    if (file && !piped) {
-        fclose(file);
-    }
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    Contents contents;
+    bool ok = bs_infile_read(path, "a preset", &contents, error);
     if (ok) {
         ok = bs_document_read_text(name, contents.bytes, contents.size, sets, set_count, root, spec,
                                    arena, error);

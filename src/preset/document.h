@@ -3,9 +3,8 @@
 #ifndef BS_PRESET_DOCUMENT_H
 #define BS_PRESET_DOCUMENT_H
 
+#include "base/infile.h"
 #include "base/param.h"
-
-enum { BS_MAX_DOCUMENT_BYTES = 64 << 20 };
 
 /* `path` is a file or "-" (standard input). `sets` are "path=value" strings applied in order before
  * reading. `spec` is zeroed memory for `root` (a BS_OBJECT). All strings and lists live in

@@ -72,7 +72,7 @@ void bs_form_add_shape(Phrase *phrase, const Param *param)
         bs_phrase_add(phrase, "name");
         break;
     case BS_TEXT:
-        bs_phrase_add(phrase, "text");
+        bs_phrase_add(phrase, "%s", param->verbatim ? "{path: ...}" : "text");
         break;
     case BS_TUPLE:
         bs_phrase_add(phrase, "[");
@@ -158,7 +158,8 @@ void bs_form_add_expected(Phrase *phrase, const Param *param)
         bs_form_add_names(phrase, param);
         break;
     case BS_TEXT:
-        bs_phrase_add(phrase, "text in double quotes");
+        bs_phrase_add(phrase, "%s",
+                      param->verbatim ? "an object in braces" : "text in double quotes");
         break;
     case BS_FLAG:
     case BS_TUPLE:

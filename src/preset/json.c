@@ -116,7 +116,7 @@ static Fit fit(const cJSON *value, const Param *param)
     case BS_CHOICE:
         return bs_json_choice(value, param) != BS_UNSET ? EXACT_FIT : string ? FAIR_FIT : NO_FIT;
     case BS_TEXT:
-        return string ? GOOD_FIT : NO_FIT;
+        return (param->verbatim ? cJSON_IsObject(value) : string) ? GOOD_FIT : NO_FIT;
     case BS_TUPLE:
     case BS_LIST:
         return fit_array(value, param);

@@ -13,11 +13,47 @@ static const Param velocity_item = {.key = "speed", .kind = BS_TUPLE, .members =
                                                                     .help = "When it happens."     \
     }
 
+static const Param repeat_members[] = {
+    {BS_KEY(RepeatSpec, count, BS_COUNT), .min = 1, .max = BS_MAX_EVENTS, .required = true,
+     .help = "How many times in all."},
+    {BS_QUANTITY(RepeatSpec, interval, BS_SECOND, 1e-4, BS_MAX_SECONDS), .required = true,
+     .help = "From each to the next."},
+    {BS_QUANTITY(RepeatSpec, growth, BS_PLAIN, 0.001, 1000),
+     .help = "The last one's strength over the first's (1)."},
+    {BS_QUANTITY(RepeatSpec, vary_time, BS_PLAIN, 0, 0.5),
+     .help = "Each is early or late by up to this fraction of the interval (0.05)."},
+    {BS_QUANTITY(RepeatSpec, vary_strength, BS_PLAIN, 0, 0.9),
+     .help = "Its speed, amplitude or peak varies by up to this fraction (0.1)."},
+    {BS_QUANTITY(RepeatSpec, vary_place, BS_PLAIN, 0, 0.5),
+     .help = "The first coordinate of `at` varies by up to this (0.02)."},
+    {0},
+};
+
+#define MUTE_PARAMS                                                                                \
+    {BS_QUANTITY(EventSpec, dashpot, BS_NEWTON_SECOND_PER_METRE, 0, 1e7),                          \
+     .help = "Shared by up to eight points of the patch. The default, 60 per second times the "    \
+             "body's mass, stops it in about a quarter of a second."},                             \
+    {                                                                                              \
+        BS_QUANTITY(EventSpec, radius, BS_METRE, 0, 10), .help = "Of the patch (30 mm)."           \
+    }
+
+static const Param mute_members[] = {
+    MUTE_PARAMS,
+    {BS_QUANTITY(EventSpec, duration, BS_SECOND, 1e-4, BS_MAX_SECONDS), .fallback = "1",
+     .help = "Until it is lifted."},
+    {0},
+};
+
+static const Param damper_members[] = {
+    {BS_PLACE_PARAM(EventSpec), .required = true}, MUTE_PARAMS, {0}};
+
 static const Param touch_members[] = {
     TIME_PARAM,
     {BS_PLACE_PARAM(EventSpec)},
     {BS_KEY(EventSpec, direction, BS_TUPLE), .members = direction_members,
      .help = "Replaces the usual direction, which is down into the surface."},
+    {BS_KEY(EventSpec, repeat, BS_OBJECT), .members = repeat_members,
+     .help = "Does it again and again, varied by render.seed, as in a roll."},
     {0},
 };
 
@@ -78,6 +114,8 @@ const Param bs_pluck_event = VARIANT(EventSpec, "pluck", pluck_members, touch_me
                                      "Lets go from a static deflection, which adds to any motion.");
 const Param bs_force_event =
     VARIANT(EventSpec, "force", force_members, touch_members, "A smooth pulse of force.");
+const Param bs_mute_event = VARIANT(EventSpec, "mute", mute_members, touch_members,
+                                    "A hand or a felt, which damps a patch.");
 const Param bs_initial_event = VARIANT(EventSpec, "initial", initial_members, NULL,
                                        "Adds a displacement, a velocity or a mode to the motion.");
 
@@ -155,12 +193,12 @@ static const Param render_members[] = {
     {BS_QUANTITY(RenderSpec, frame_rate, BS_HERTZ, 0.01, 80000), .fallback = "60",
      .help = "Of --frames."},
     {BS_KEY(RenderSpec, seed, BS_COUNT), .max = 0x1p53, .fallback = "0",
-     .help = "Of all that is random, such as dither."},
+     .help = "Of all that is random, such as dither and the variation of repeats."},
     {0},
 };
 
-static const Param *const event_types[] = {&bs_strike_event, &bs_pluck_event, &bs_force_event,
-                                           &bs_initial_event, NULL};
+static const Param *const event_types[] = {&bs_strike_event,  &bs_pluck_event, &bs_force_event,
+                                           &bs_initial_event, &bs_mute_event,  NULL};
 static const Param *const pickup_types[] = {&bs_contact_pickup, &bs_mallet_pickup,
                                             &bs_microphone_pickup, NULL};
 static const Param event_item = {
@@ -175,10 +213,15 @@ static const Param preset_members[] = {
     {BS_KEY(Preset, description, BS_TEXT), .help = "For people."},
     {BS_KEY(Preset, instrument, BS_TAGGED), .variants = bs_instruments, .required = true,
      .help = "The body."},
-    {BS_LIST_OF(Preset, play, Tagged, &event_item, 0, 100000),
+    {BS_LIST_OF(Preset, play, Tagged, &event_item, 0, BS_MAX_EVENTS),
      .help = "What is done to it; a natural stroke if left out."},
     {BS_LIST_OF(Preset, pickups, Tagged, &pickup_item, 1, BS_MAX_PICKUPS),
      .help = "One audio channel each; a natural way to listen if left out."},
+    {BS_KEY(Preset, damper, BS_OBJECT), .members = damper_members,
+     .help = "A mute that falls when a MIDI key and the sustain pedal are both up."},
+    {BS_KEY(Preset, by_note, BS_TEXT), .verbatim = true,
+     .help = "For any key's path, [[note, value], ...]: its value when the preset is retuned, "
+             "interpolated between those notes."},
     {BS_KEY(Preset, render, BS_OBJECT), .members = render_members, .help = "How it is computed."},
     {0},
 };

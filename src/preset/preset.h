@@ -5,7 +5,13 @@
 #include "instruments/instrument.h"
 #include "solver/method.h"
 
-enum { BS_MAX_SECONDS = 3600, BS_MAX_PICKUPS = 256 };
+enum { BS_MAX_SECONDS = 3600, BS_MAX_PICKUPS = 256, BS_MAX_EVENTS = 100000 };
+
+typedef struct {
+    size_t count;
+    double interval, growth;
+    double vary_time, vary_strength, vary_place;
+} RepeatSpec;
 
 /* Each type of event uses some of these. */
 typedef struct {
@@ -18,6 +24,9 @@ typedef struct {
     double peak, duration;
     List displacement, velocity; /* of Vec3 */
     size_t mode;
+    double dashpot, radius;
+    RepeatSpec repeat;
+    size_t origin; /* no key: its index in `play`, or BS_NONE for the damper */
 } EventSpec;
 
 typedef enum { BS_DISPLACEMENT, BS_VELOCITY, BS_ACCELERATION, BS_FORCE } Quantity;
@@ -42,14 +51,16 @@ typedef struct {
     size_t version;
     const char *name, *description;
     Tagged instrument;
-    List play;    /* of Tagged, each an EventSpec */
-    List pickups; /* of Tagged, each a PickupSpec */
+    List play;           /* of Tagged, each an EventSpec */
+    List pickups;        /* of Tagged, each a PickupSpec */
+    EventSpec damper;    /* a mute; there is none unless it has a place */
+    const char *by_note; /* JSON; see voicing.h */
     RenderSpec render;
 } Preset;
 
 /* The whole tree of keys, and the types that `play` and `pickups` hold. */
 extern const Param bs_preset_param;
-extern const Param bs_strike_event, bs_pluck_event, bs_force_event, bs_initial_event;
+extern const Param bs_strike_event, bs_pluck_event, bs_force_event, bs_initial_event, bs_mute_event;
 extern const Param bs_contact_pickup, bs_mallet_pickup, bs_microphone_pickup;
 extern const Choice bs_quality_names[], bs_engine_names[];
 

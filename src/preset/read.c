@@ -138,8 +138,14 @@ static bool read_choice(const Reader *reader, const Place *place, const Param *p
 static bool read_text(const Reader *reader, const Place *place, const Param *param,
                       const char **text)
 {
+    if (param->verbatim && cJSON_IsObject(place->value)) {
+        char *json = cJSON_PrintUnformatted(place->value);
+        *text = json ? bs_arena_copy(reader->arena, json, strlen(json), 1, 1) : NULL;
+        cJSON_free(json);
+        return *text || BS_FAIL_MEMORY(reader->error);
+    }
     const char *given = cJSON_GetStringValue(place->value);
-    if (!given) {
+    if (!given || param->verbatim) {
         return refuse(reader, place, param);
     }
     *text = bs_arena_copy(reader->arena, given, strlen(given), 1, 1);

@@ -114,7 +114,7 @@ static bool store(const Edit *edit, const Slot *slot, cJSON *value)
 static bool assign(const Edit *edit, const Slot *slot)
 {
     const char first = *bs_spelling_skip_spaces(edit->value);
-    const bool text = slot->param->kind == BS_TEXT;
+    const bool text = slot->param->kind == BS_TEXT && !slot->param->verbatim;
     cJSON *value = NULL;
     if (text && first != '"') {
         value = cJSON_CreateString(edit->value); /* even 808 or [draft] */

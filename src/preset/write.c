@@ -217,6 +217,8 @@ static void put_scalar(Writer *writer, Value value)
         put(writer, *(const Flag *)value.field == BS_YES ? "true" : "false");
     } else if (kind == BS_CHOICE) {
         put_quoted(writer, value.param->choices[*(const int *)value.field].name);
+    } else if (value.param->verbatim) {
+        put(writer, *(const char *const *)value.field);
     } else {
         put_quoted(writer, *(const char *const *)value.field);
     }

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { ENVELOPE_ROWS = 25, PEAKS_LEEWAY = 10 };
+
 /* The peaks are known only at the end, and a pipe cannot be read twice. But the first difference
  * to pass any threshold is larger than all before it, so only such records need keeping. */
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Comparison *result;
-    double tolerance;
+    Tolerance tolerance;
     const char *paths[2];
     TraceReader *readers[2];
     double peaks[BS_TRACE_COLUMNS];
@@ -26,6 +28,18 @@ typedef struct {
 double bs_difference_size(const Difference *difference)
 {
     return fabs(difference->values[0] - difference->values[1]);
+}
+
+double bs_difference_share(const Comparison *comparison, const Difference *difference)
+{
+    const double size = bs_difference_size(difference);
+    return size > 0.0 ? size / comparison->columns[difference->column].scale : 0.0;
+}
+
+bool bs_lengths_differ(size_t a, size_t b, Tolerance tolerance)
+{
+    return fabs((double)a - (double)b) >
+           (tolerance.envelope ? 0.1 * fmax((double)a, (double)b) : 0.0);
 }
 
 /* Allows for a spreadsheet that keeps nine digits. */
@@ -161,13 +175,37 @@ static bool read_row(Scan *scan, size_t trace, TraceRow *row, bool *found, Error
     return true;
 }
 
+/* One row, or for an envelope one that stands for a run of them. */
+static bool read_run(Scan *scan, size_t trace, TraceRow *run, bool *found, Error *error)
+{
+    if (!read_row(scan, trace, run, found, error)) {
+        return false;
+    }
+    bool more = *found && scan->tolerance.envelope;
+    for (int count = 2; more && count <= ENVELOPE_ROWS; count++) {
+        TraceRow row;
+        if (!read_row(scan, trace, &row, &more, error)) {
+            return false;
+        }
+        for (size_t column = BS_TRACE_ENERGY; more && column < BS_TRACE_COLUMNS; column++) {
+            const double old = bs_trace_get(run, column);
+            const double value = bs_trace_get(&row, column);
+            bs_trace_set(run, column,
+                         bs_trace_columns[column].is_energy ? old + (value - old) / count
+                                                            : fmax(old, value));
+        }
+    }
+    return true;
+}
+
 static bool read_rows(Scan *scan, Error *error)
 {
     bool found[2] = {true, true};
-    for (size_t row = 0; found[0] || found[1]; row++) {
+    for (size_t row = 0; found[0] || found[1];
+         row += scan->tolerance.envelope ? ENVELOPE_ROWS : 1) {
         TraceRow rows[2];
-        if (!read_row(scan, 0, &rows[0], &found[0], error) ||
-            !read_row(scan, 1, &rows[1], &found[1], error)) {
+        if (!read_run(scan, 0, &rows[0], &found[0], error) ||
+            !read_run(scan, 1, &rows[1], &found[1], error)) {
             return false;
         }
         const bool comparable = found[0] && found[1] && !scan->result->times_differ;
@@ -185,17 +223,20 @@ static void judge(const Scan *scan)
         ColumnComparison *summary = &result->columns[column];
         const Records *records = &scan->records[column];
         summary->scale = scale_of(scan, column);
+        const bool is_peak = scan->tolerance.envelope && !bs_trace_columns[column].is_energy;
+        const double allowed =
+            scan->tolerance.fraction * (is_peak ? PEAKS_LEEWAY : 1) * summary->scale;
         for (size_t i = 0; i < records->count && !summary->differs; i++) {
             const Difference *record = &records->items[i];
-            summary->differs = bs_difference_size(record) > scan->tolerance * summary->scale;
+            summary->differs = bs_difference_size(record) > allowed;
             if (summary->differs && (!result->values_differ || record->row < result->first.row)) {
                 result->values_differ = true;
                 result->first = *record;
             }
         }
     }
-    result->same =
-        !result->values_differ && !result->times_differ && result->rows[0] == result->rows[1];
+    result->lengths_differ = bs_lengths_differ(result->rows[0], result->rows[1], scan->tolerance);
+    result->same = !result->values_differ && !result->times_differ && !result->lengths_differ;
 }
 
 static bool open_traces(Scan *scan, Error *error)
@@ -209,7 +250,7 @@ static bool open_traces(Scan *scan, Error *error)
     return true;
 }
 
-Comparison *bs_comparison_create(const char *a, const char *b, double tolerance, Error *error)
+Comparison *bs_comparison_create(const char *a, const char *b, Tolerance tolerance, Error *error)
 {
     Scan scan = {.result = calloc(1, sizeof(Comparison)), .tolerance = tolerance, .paths = {a, b}};
     if (!scan.result) {

@@ -35,6 +35,7 @@ typedef struct {
     bool times_differ;
     Difference first_time; /* if `times_differ`; values are compared only before this row */
 
+    bool lengths_differ;
     size_t rows[2];
     double end_time[2]; /* s */
     ColumnComparison columns[BS_TRACE_COLUMNS];
@@ -42,13 +43,26 @@ typedef struct {
     size_t skipped_count;
 } Comparison;
 
-/* Reads each file once. Values may differ by `tolerance` times a scale: the peak of `energy` for
+typedef struct {
+    double fraction;
+    /* Compares each run of 25 rows by its mean energies and its peaks. The peaks get ten times the
+     * fraction, and the lengths may differ by a tenth. */
+    bool envelope;
+} Tolerance;
+
+/* Reads each file once. Values may differ by the fraction times a scale: the peak of `energy` for
  * columns in joules, else the column's own peak, in either case over both traces.
  * Returns NULL with `error` set if the files cannot be compared. */
-Comparison *bs_comparison_create(const char *a, const char *b, double tolerance, Error *error);
+Comparison *bs_comparison_create(const char *a, const char *b, Tolerance tolerance, Error *error);
 void bs_comparison_destroy(Comparison *comparison);
+
+/* Whether two lengths, in any unit, count as different. */
+bool bs_lengths_differ(size_t a, size_t b, Tolerance tolerance);
 
 /* The distance between the two values. */
 double bs_difference_size(const Difference *difference);
+
+/* That over its column's scale; infinite where the scale is zero and the values are not equal. */
+double bs_difference_share(const Comparison *comparison, const Difference *difference);
 
 #endif

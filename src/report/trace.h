@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
+enum { BS_ROW_RATE = 1000 }; /* rows a second */
+
 typedef struct {
     double time;          /* s */
     double energy;        /* J above equilibrium, with mallets in play and their contact */
@@ -21,7 +23,7 @@ typedef struct {
     const char *name;
     const char *unit; /* empty for a ratio */
     size_t offset;    /* within TraceRow */
-    bool is_energy;
+    bool is_energy;   /* otherwise it is the largest of something */
 } TraceColumn;
 
 /* The number of columns, and the indices of the two that others are measured by. */

@@ -41,7 +41,7 @@ static bool weigh_costs(Conductor *conductor, size_t tick, bool exactly, Error *
     const Method *method = relay->method;
     const double left = seconds_left(conductor, tick);
     const double budget = left * bs_leapfrog_cost(relay->body->system, method->timing);
-    if (method->cache->found) {
+    if (conductor->has_modes) {
         conductor->modes_seconds = 0.0;
         conductor->mode_count = method->cache->modes.count;
     } else if (exactly && budget > trifle && isnan(conductor->modes_seconds) &&
@@ -64,6 +64,7 @@ static bool get_modes(Conductor *conductor, size_t tick, Error *error)
     }
     Error ignored;
     conductor->resigned = conductor->resigned || !bs_relay_find_modes(conductor->relay, &ignored);
+    conductor->has_modes = !conductor->resigned;
     return true;
 }
 
@@ -83,9 +84,8 @@ static void trust_gauge(Conductor *conductor, double offered)
 }
 
 /* Plays the first actions on an engine of its own, and measures from when they are over. */
-static bool rehearse(Conductor *conductor, bool *linear, Error *error)
+static bool rehearse(Conductor *conductor, const Score *score, bool *linear, Error *error)
 {
-    const Score *score = conductor->relay->score;
     Engine *engine = bs_relay_make_engine(conductor->relay, BS_ENGINE_LEAPFROG, false, error);
     Arena scratch = {0};
     Players players = bs_players_create(score, &scratch);
@@ -116,6 +116,27 @@ static bool rehearse(Conductor *conductor, bool *linear, Error *error)
     bs_gauge_reset(gauge);
     bs_engine_destroy(engine);
     bs_arena_free(&scratch);
+    return ok;
+}
+
+/* A soft opening vouches for little, so the hardest of the later actions is tried by itself. */
+static bool audition(Conductor *conductor, Error *error)
+{
+    Score solo = *conductor->relay->score;
+    Action *const end = solo.actions + solo.action_count;
+    solo.actions += conductor->judged;
+    for (Action *action = solo.actions; action < end; action++) {
+        solo.actions = action->energy > solo.actions->energy ? action : solo.actions;
+    }
+    if (conductor->resigned || solo.actions == end ||
+        4.0 * solo.actions->energy < conductor->linear_energy) {
+        return true;
+    }
+    solo.action_count = 1;
+    Conductor trial = *conductor;
+    bool linear = false;
+    const bool ok = rehearse(&trial, &solo, &linear, error);
+    conductor->linear_energy = fmax(conductor->linear_energy, trial.linear_energy);
     return ok;
 }
 
@@ -152,7 +173,7 @@ bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error)
         return true;
     }
     bool linear = false;
-    if (!rehearse(&conductor, &linear, error)) {
+    if (!rehearse(&conductor, score, &linear, error)) {
         return false;
     }
     const double rate = bs_damping_rate(&relay->body->system->parts[0].damping, 2.0 * M_PI * 500.0);
@@ -182,7 +203,8 @@ bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
     }
     bool linear = false;
     if (!conductor->resigned &&
-        (!rehearse(conductor, &linear, error) || (linear && !get_modes(conductor, 0, error)))) {
+        (!rehearse(conductor, score, &linear, error) ||
+         (linear && !(get_modes(conductor, 0, error) && audition(conductor, error))))) {
         return false;
     }
     return bs_relay_start(relay,

@@ -10,10 +10,10 @@ typedef struct {
     const size_t *places; /* of each node in a surface */
     size_t place_count;   /* in whole blocks */
     size_t filled;
-    double *surfaces; /* a batch of them */
-    double *datum;    /* the surface that counts as zero */
-    Batch *courses;   /* the batch again, by place */
-    Batch *arrivals;  /* and by delay */
+    double *surfaces;    /* a batch of them */
+    double *datum;       /* the surface that counts as zero */
+    BankBatch *courses;  /* the batch again, by place */
+    BankBatch *arrivals; /* and by delay */
     double *heard;
 } DelaySum;
 

@@ -21,7 +21,7 @@ struct Interaction {
     void (*press)(Interaction *interaction, Engine *engine, double time);
     void (*grip)(Interaction *interaction, Engine *engine);
 
-    Tap taps[3];
+    Tap taps[BS_MAX_PORTS];
     size_t tap_count;
 
     double energy;        /* J that it holds */

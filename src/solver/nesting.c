@@ -77,10 +77,6 @@ bool bs_coupling_measure(const Body *body, Coupling *coupling, Error *error)
  * reached go as its speed over that. The factor is measured: it keeps the balance under 5e-4. */
 double bs_nesting_crash_rate(const BeadSystem *system, double energy)
 {
-    double mass = 0.0;
-    for (size_t i = 0; i < system->node_count; i++) {
-        mass += system->nodes[i].kind == BS_FREE ? system->nodes[i].mass : 0.0;
-    }
     double bending = 0.0;
     double stretching = 0.0;
     for (size_t i = 0; i < 3 * system->triangle_count; i++) {
@@ -88,7 +84,7 @@ double bs_nesting_crash_rate(const BeadSystem *system, double energy)
         stretching += system->triangles[i / 3].stretch[i % 3][i % 3];
     }
     const double thickness = sqrt(12.0 * bending / stretching); /* roughly */
-    return thickness > 0.0 ? 150.0 * sqrt(energy / mass) / thickness : 0.0;
+    return thickness > 0.0 ? 150.0 * sqrt(energy / bs_system_mass(system)) / thickness : 0.0;
 }
 
 static double least_damping(const BeadSystem *system, double omega)

@@ -41,6 +41,8 @@ void bs_players_cue(Players *players, Engine *engine, size_t tick)
         if (action->kind == BS_JUMP) {
             players->past.work +=
                 engine->methods->jump(engine, action->displacement, action->speeds);
+        } else if (action->kind == BS_MUTE) {
+            players->playing[players->count++].mute = bs_mute_start(action);
         } else if (action->kind == BS_PULSE) {
             players->playing[players->count++].pulse = bs_pulse_start(action);
         } else {

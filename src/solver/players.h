@@ -3,6 +3,7 @@
 #define BS_SOLVER_PLAYERS_H
 
 #include "audio/track.h"
+#include "solver/mute.h"
 #include "solver/pulse.h"
 #include "solver/striker.h"
 
@@ -10,6 +11,7 @@ typedef union {
     Interaction base;
     Striker striker;
     Pulse pulse;
+    Mute mute;
 } Player;
 
 /* The players' terms of the ledger. */

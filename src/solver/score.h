@@ -5,11 +5,14 @@
 #include "audio/microphone.h"
 #include "model/mallet.h"
 
-typedef enum { BS_STRIKE, BS_PULSE, BS_JUMP } ActionKind;
+enum { BS_MAX_PORTS = 8 }; /* of one action */
+
+typedef enum { BS_STRIKE, BS_PULSE, BS_JUMP, BS_MUTE } ActionKind;
 
 typedef struct {
     ActionKind kind;
     size_t event;  /* its index in the preset */
+    size_t order;  /* settles a tie in time */
     double time;   /* s */
     double energy; /* J that a mallet carries, or that a jump from rest holds */
     size_t port;   /* a strike's is followed by two more, along its second and third axes */
@@ -23,6 +26,10 @@ typedef struct {
 
     /* A pulse of force, shaped as a raised cosine. */
     double peak, duration;
+
+    /* A mute: a dashpot from each of several ports to the ground, for `duration`. */
+    double dashpot;
+    size_t port_count;
 
     /* A jump: fields added to the state, either of them perhaps NULL. */
     const Vec3 *displacement, *speeds;

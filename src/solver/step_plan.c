@@ -39,6 +39,9 @@ static void weigh_action(const Action *action, double mobility, Burden *burden)
     if (action->kind == BS_PULSE) {
         burden->rate = fmax(burden->rate, steps_per_pulse / action->duration);
     }
+    if (action->kind == BS_MUTE) { /* Its other beads may be lighter than the first. */
+        burden->drag = fmax(burden->drag, (double)action->port_count * action->dashpot * mobility);
+    }
     if (action->kind != BS_STRIKE) {
         return;
     }
@@ -215,7 +218,7 @@ size_t bs_step_modal(const Score *score, const Modes *modes)
     for (size_t a = 0; a < score->action_count; a++) {
         const Action *action = &score->actions[a];
         double mobility = 0.0;
-        for (size_t m = 0; action->kind == BS_STRIKE && m < modes->count; m++) {
+        for (size_t m = 0; action->kind != BS_JUMP && m < modes->count; m++) {
             mobility += pow(bs_port_read(&score->ports[action->port], modes->modes[m].shape), 2);
         }
         weigh_action(action, mobility, &burden);

@@ -41,7 +41,7 @@ START_TEST(unusable_files_name_the_cause)
     assert_refused(scratch.folder, ": this is a folder");
     const char *path = scratch_write(&scratch, "a.json", "");
     assert_refused(path, "a.json: the file is empty");
-    ck_assert_int_eq(truncate(path, BS_MAX_DOCUMENT_BYTES + 1), 0);
+    ck_assert_int_eq(truncate(path, BS_MAX_INPUT_BYTES + 1), 0);
     assert_refused(path, "a.json: the file is too large; expected at most 64 MiB");
     scratch_destroy(&scratch);
 }

@@ -6,8 +6,9 @@
 static Comparison *try_texts(const char *a, const char *b, double tolerance, Error *error)
 {
     Scratch scratch = scratch_create();
-    Comparison *comparison = bs_comparison_create(
-        scratch_write(&scratch, "a.csv", a), scratch_write(&scratch, "b.csv", b), tolerance, error);
+    Comparison *comparison = bs_comparison_create(scratch_write(&scratch, "a.csv", a),
+                                                  scratch_write(&scratch, "b.csv", b),
+                                                  (Tolerance){tolerance, false}, error);
     scratch_destroy(&scratch);
     return comparison;
 }

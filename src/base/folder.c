@@ -1,0 +1,73 @@
+#include "base/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool bs_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool bs_folder_make(const char *path, Error *error)
+{
+    char part[PATH_MAX];
+    const size_t length = strlen(path);
+    int cause = length < sizeof(part) ? 0 : ENAMETOOLONG;
+    for (size_t end = 1; !cause && end <= length; end++) {
+        if (end == length || path[end] == '/') {
+            snprintf(part, sizeof(part), "%.*s", (int)end, path);
+            cause = mkdir(part, ACCESSPERMS) == 0 ? 0 : errno;
+            cause = bs_is_folder(part) ? 0 : cause;
+        }
+    }
+    return !cause || BS_FAIL(error, BS_CANNOT_WRITE, "cannot make the folder %s: %s", path,
+                             cause == EEXIST ? "a file is in the way" : strerror(cause));
+}
+
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+bool bs_folder_list(const char *path, List *names, Arena *arena, Error *error)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_shown, alphasort);
+    if (count < 0) {
+        return BS_FAIL(error, BS_BAD_INPUT, "cannot read the folder %s: %s", path, strerror(errno));
+    }
+    const char **items = BS_NEW(arena, const char *, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        if (items) {
+            items[i] = bs_arena_print(arena, "%s", entries[i]->d_name);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    *names = (List){(void *)items, (size_t)count};
+    return bs_arena_ok(arena, error);
+}
+
+int bs_temporary_file(Error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/beadsynth-XXXXXX", folder);
+    const int descriptor = mkostemp(name, O_CLOEXEC);
+    if (descriptor < 0) {
+        bs_error_set(error, BS_CANNOT_WRITE,
+                     "no temporary file in %s (%s); set TMPDIR to another folder", folder,
+                     strerror(errno));
+    } else {
+        unlink(name);
+    }
+    return descriptor;
+}

@@ -1,0 +1,20 @@
+/* Folders: making them, listing them, and the temporary one. */
+#ifndef BS_BASE_FOLDER_H
+#define BS_BASE_FOLDER_H
+
+#include "base/param.h"
+
+#include <stdio.h>
+
+bool bs_is_folder(const char *path);
+
+/* Makes it and its parents, unless they are there. Fails with BS_CANNOT_WRITE. */
+bool bs_folder_make(const char *path, Error *error);
+
+/* The names that are not hidden, in the order of strcmp. Fails with BS_BAD_INPUT. */
+bool bs_folder_list(const char *path, List *names, Arena *arena, Error *error);
+
+/* A descriptor for reading and writing a file in $TMPDIR that has no name, or -1. */
+int bs_temporary_file(Error *error);
+
+#endif

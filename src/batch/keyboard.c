@@ -1,0 +1,153 @@
+#include "batch/keyboard.h"
+
+#include "base/note.h"
+#include "base/spelling.h"
+#include "batch/names.h"
+#include "preset/voicing.h"
+
+enum { MIDDLE_C = 60, KEY_TEXT_SIZE = 32 };
+
+/* Negative if it is none. */
+static int key_in(const char *start, const char *end)
+{
+    char text[KEY_TEXT_SIZE];
+    if (snprintf(text, sizeof(text), "%.*s", (int)(end - start), start) >= KEY_TEXT_SIZE) {
+        return -1;
+    }
+    double hz = 0.0;
+    char *rest = NULL;
+    long key = strtol(text, &rest, 10);
+    if (rest == text || *bs_spelling_skip_spaces(rest)) {
+        key = bs_note_parse(text, &hz) ? lround(bs_note_midi(hz)) : -1;
+    }
+    return key >= 0 && key < BS_MIDI_KEYS ? (int)key : -1;
+}
+
+/* Any dash may be the one between the ends, since C-1 is a note. */
+static bool name_range(const char *start, const char *end, bool named[BS_MIDI_KEYS])
+{
+    int low = key_in(start, end);
+    int high = low;
+    for (const char *dash = start; (low < 0 || high < 0) && dash < end; dash++) {
+        const char *rest = dash;
+        if (bs_spelling_take(&rest, "-") || bs_spelling_take(&rest, "–")) {
+            low = key_in(start, dash);
+            high = key_in(rest, end);
+        }
+    }
+    for (int key = low; low >= 0 && key <= high; key++) {
+        named[key] = true;
+    }
+    return low >= 0 && high >= low;
+}
+
+bool bs_keys_parse(const char *text, bool named[BS_MIDI_KEYS])
+{
+    for (const char *end = strchrnul(text, ','); name_range(text, end, named);
+         end = strchrnul(text, ',')) {
+        if (!*end) {
+            return true;
+        }
+        text = end + 1;
+    }
+    return false;
+}
+
+unsigned bs_layer_top(const Keyboard *keyboard, size_t layer)
+{
+    return (unsigned)lround(BS_MAX_VELOCITY * (double)layer / (double)keyboard->layers);
+}
+
+static unsigned key_near(double hz)
+{
+    return (unsigned)fmax(0.0, fmin(round(bs_note_midi(hz)), BS_MIDI_KEYS - 1));
+}
+
+static void name_own_keys(Keyboard *keyboard, const Preset *preset)
+{
+    double range[2];
+    if (!bs_voicing_range(preset->by_note, range)) {
+        keyboard->retuned = !isnan(bs_preset_note(preset));
+        range[0] = range[1] = keyboard->retuned ? bs_preset_note(preset) : bs_note_hz(MIDDLE_C);
+    }
+    for (unsigned key = key_near(range[0]); key <= key_near(range[1]); key++) {
+        keyboard->named[key] = true;
+    }
+}
+
+static void add_samples(Batch *batch, const Keyboard *keyboard, Item item)
+{
+    Arena *arena = &batch->arena;
+    char note[8];
+    bs_key_name(item.key, note);
+    const char *stem = item.name;
+    for (size_t layer = 1; layer <= keyboard->layers; layer++) {
+        for (item.round_robin = 1; item.round_robin <= keyboard->round_robins; item.round_robin++) {
+            item.velocity = bs_layer_top(keyboard, layer);
+            item.name = bs_arena_print(arena, "%s_%03u_%s_vl%zu_rr%u", stem, item.key, note, layer,
+                                       item.round_robin);
+            const char *values[] = {
+                bs_arena_print(arena, "%u", item.key), bs_arena_print(arena, "%s", note),
+                bs_arena_print(arena, "%zu", layer), bs_arena_print(arena, "%u", item.velocity),
+                bs_arena_print(arena, "%u", item.round_robin)};
+            item.values =
+                bs_arena_copy(arena, (const void *)values, BS_COUNT_OF(values), 0, sizeof(char *));
+            batch->items[batch->count++] = item;
+        }
+    }
+}
+
+static size_t choose_keys(Keyboard *keyboard, unsigned keys[BS_MIDI_KEYS])
+{
+    size_t named = 0;
+    size_t count = 0;
+    for (unsigned key = 0; key < BS_MIDI_KEYS; key++) {
+        if (keyboard->named[key]) {
+            keyboard->low = named == 0 ? key : keyboard->low;
+            keyboard->high = key;
+            keys[count] = key;
+            count += named++ % keyboard->every == 0;
+        }
+    }
+    return count;
+}
+
+bool bs_keyboard_plan(Batch *batch, Source source, Keyboard *keyboard, Error *error)
+{
+    static const char *const parameters[] = {"key", "note", "layer", "velocity", "round_robin"};
+    Arena *arena = &batch->arena;
+    Preset preset;
+    source.note = 0.0;
+    if (!bs_source_load(&source, arena, error) || !bs_source_read(&source, &preset, arena, error)) {
+        return false;
+    }
+    unsigned keys[BS_MIDI_KEYS];
+    if (choose_keys(keyboard, keys) == 0) {
+        name_own_keys(keyboard, &preset);
+    }
+    const size_t count = choose_keys(keyboard, keys);
+    const size_t total = count * keyboard->layers * keyboard->round_robins;
+    if (keyboard->retuned && !bs_instrument_of(&preset.instrument)->has_body) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "%s: a %s cannot be retuned; put it on one key with --key",
+                       bs_source_name(&source), preset.instrument.type->key);
+    }
+    if (total > BS_MAX_ITEMS) {
+        return BS_FAIL(error, BS_BAD_INPUT, "that makes %zu samples; expected at most %d", total,
+                       BS_MAX_ITEMS);
+    }
+    keyboard->damped = bs_place_given(&preset.damper.at);
+    batch->items = BS_NEW(arena, Item, total);
+    batch->parameter_count = BS_COUNT_OF(parameters);
+    batch->parameters =
+        bs_arena_copy(arena, (const void *)parameters, BS_COUNT_OF(parameters), 0, sizeof(char *));
+    for (size_t k = 0; batch->items && k < count; k++) {
+        source.note = keyboard->retuned ? keyboard->scale.hz[keys[k]] : 0.0;
+        add_samples(batch, keyboard,
+                    (Item){.name = bs_name_stem(&source, arena),
+                           .source = source,
+                           .group = k,
+                           .key = keys[k]});
+    }
+    return bs_arena_ok(arena, error);
+}

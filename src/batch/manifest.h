@@ -1,0 +1,14 @@
+/* A finished batch as a table, with a row for each audio file and for each item that failed. */
+#ifndef BS_BATCH_MANIFEST_H
+#define BS_BATCH_MANIFEST_H
+
+#include "batch/plan.h"
+
+#define BS_MANIFEST "manifest.csv"
+
+bool bs_manifest_write(Batch *batch, Error *error);
+
+/* Writes text as a cell that no spreadsheet takes for a formula, whatever it splits rows at. */
+void bs_manifest_write_text(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,47 @@
+/* Many renders into one folder: what they are, and what has become of each. */
+#ifndef BS_BATCH_PLAN_H
+#define BS_BATCH_PLAN_H
+
+#include "batch/receipt.h"
+#include "song/concert.h"
+
+enum { BS_MAX_ITEMS = 100000 };
+
+typedef struct {
+    const char *name; /* of its files, without an extension */
+    Source source;    /* loaded, unless `refusal` says why not */
+    const Error *refusal;
+    const char **values; /* of the batch's parameters */
+
+    /* Neighbours of one group have one source, and so share a body and its modes. */
+    size_t group;
+    unsigned key, velocity, round_robin; /* of a library's sample; otherwise 0 */
+
+    const char *inputs; /* a fingerprint of all that decides its sound */
+    Receipt receipt;
+    bool is_ours;   /* it is in this shard */
+    bool was_ready; /* an earlier run had rendered it */
+} Item;
+
+typedef struct {
+    Arena arena;
+    const char *folder;
+    Item *items;
+    size_t count;
+    const char **parameters; /* the names of what varies */
+    size_t parameter_count;
+
+    RenderOptions options;      /* but for the paths */
+    const Programme *programme; /* that each item plays, or NULL */
+    const char *extension;      /* of the audio: "wav" or "flac" */
+    bool traces, frames, pages;
+    bool shared_gain;
+    bool samples; /* they are trimmed, and carry their root note */
+    bool split;   /* a file for each channel */
+
+    size_t jobs;
+    size_t shard, shard_count; /* from 0; a count of 0 is the whole, with its manifest */
+    double gain_db;            /* the shared one, once it is known */
+} Batch;
+
+#endif

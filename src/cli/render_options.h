@@ -1,0 +1,30 @@
+/* The options of the commands that make sound. */
+#ifndef BS_CLI_RENDER_OPTIONS_H
+#define BS_CLI_RENDER_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "song/concert.h"
+
+extern const Option bs_render_options[], bs_scale_options[];
+
+#define BS_MIDI_OPTION                                                                             \
+    {                                                                                              \
+        .name = "--midi", .value = "FILE.mid",                                                     \
+        .help = "Play this score, with a body for each pitch."                                     \
+    }
+
+/* All but the paths and the observer. */
+bool bs_cli_render_options(const Arguments *arguments, RenderOptions *options, Error *error);
+
+bool bs_cli_jobs(const Arguments *arguments, size_t *jobs, Error *error);
+bool bs_cli_scale(const Arguments *arguments, Scale *scale, Error *error);
+
+/* Reads --midi and what goes with it. Without it, `programme` gets no notes. */
+bool bs_cli_programme(const Arguments *arguments, const Source *source, Programme *programme,
+                      Arena *arena, Error *error);
+
+/* Shows progress, and stops the work on a signal, which is caught from now on. */
+Observer bs_cli_observer(Progress *progress);
+
+#endif

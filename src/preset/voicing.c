@@ -1,0 +1,182 @@
+#include "preset/voicing.h"
+
+#include "base/units.h"
+#include "preset/document.h"
+#include "preset/json.h"
+
+enum { DIGITS = 6, MAX_PATHS = 256 };
+
+/* Sizes and times change by ratios along a keyboard. */
+static double between(const double ends[2], double share)
+{
+    const double value = ends[0] * ends[1] > 0.0 ? ends[0] * pow(ends[1] / ends[0], share)
+                                                 : ends[0] + share * (ends[1] - ends[0]);
+    return bs_round_digits(value, DIGITS);
+}
+
+static const char *text_of(const cJSON *value, char number[BS_NUMBER_TEXT_SIZE])
+{
+    return cJSON_IsNumber(value) ? bs_units_format(value->valuedouble, number)
+                                 : cJSON_GetStringValue(value);
+}
+
+static cJSON *blend_quantities(const cJSON *low, const cJSON *high, double share)
+{
+    char numbers[2][BS_NUMBER_TEXT_SIZE];
+    const char *const texts[2] = {text_of(low, numbers[0]), text_of(high, numbers[1])};
+    double ends[2];
+    Unit unit = BS_PLAIN;
+    if (!texts[0] || !texts[1] || !bs_units_parse_pair(texts[0], texts[1], ends, &unit)) {
+        return NULL;
+    }
+    char text[2 * BS_NUMBER_TEXT_SIZE];
+    snprintf(text, sizeof(text), "%.*g %s", DIGITS, between(ends, share), bs_units_symbol(unit));
+    return unit == BS_PLAIN ? cJSON_CreateNumber(between(ends, share)) : cJSON_CreateString(text);
+}
+
+/* What cannot be blended is taken from the nearer side. NULL if memory ran out. */
+static cJSON *blend(const cJSON *low, const cJSON *high,
+                    double share) /* NOLINT(misc-no-recursion) */
+{
+    const bool listed = cJSON_IsArray(low) && cJSON_IsArray(high);
+    const bool keyed = cJSON_IsObject(low) && cJSON_IsObject(high);
+    bool alike = (listed || keyed) && cJSON_GetArraySize(low) == cJSON_GetArraySize(high);
+    for (const cJSON *entry = low->child; alike && keyed && entry; entry = entry->next) {
+        alike = bs_json_find(high, entry->string) != NULL;
+    }
+    if (!alike) {
+        cJSON *quantity = blend_quantities(low, high, share);
+        return quantity ? quantity : cJSON_Duplicate(share < 0.5 ? low : high, true);
+    }
+    cJSON *whole = listed ? cJSON_CreateArray() : cJSON_CreateObject();
+    for (const cJSON *a = low->child, *b = high->child; whole && a; a = a->next, b = b->next) {
+        cJSON *part = blend(a, listed ? b : bs_json_find(high, a->string), share);
+        if (!(listed ? cJSON_AddItemToArray(whole, part)
+                     : cJSON_AddItemToObject(whole, a->string, part))) {
+            cJSON_Delete(part);
+            cJSON_Delete(whole);
+            return NULL;
+        }
+    }
+    return whole;
+}
+
+static double pitch_of(const cJSON *point)
+{
+    char number[BS_NUMBER_TEXT_SIZE];
+    const char *text = cJSON_IsArray(point) && cJSON_GetArraySize(point) == 2
+                           ? text_of(point->child, number)
+                           : NULL;
+    double hz = 0.0;
+    Error ignored;
+    return text && bs_units_parse(text, BS_PITCH, &hz, &ignored) ? hz : 0.0;
+}
+
+static bool check_curve(const cJSON *curve, Error *error)
+{
+    if (!cJSON_IsArray(curve) || !curve->child) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "by_note.%.100s has no points; expected such as [[\"C3\", \"65 mm\"], "
+                       "[\"C7\", \"38 mm\"]]",
+                       curve->string);
+    }
+    size_t index = 0;
+    double last = 0.0;
+    for (const cJSON *point = curve->child; point; point = point->next, index++) {
+        if (!(pitch_of(point) > last)) {
+            return BS_FAIL(error, BS_BAD_INPUT,
+                           "by_note.%.100s.%zu is no such point; expected [note, value], with the "
+                           "notes rising",
+                           curve->string, index);
+        }
+        last = pitch_of(point);
+    }
+    return true;
+}
+
+/* As "path=value". Beyond the first and last points their values hold. */
+static const char *setting_at(const cJSON *curve, double note, Arena *arena)
+{
+    const cJSON *low = curve->child;
+    while (low->next && pitch_of(low->next) <= note * (1.0 + 1e-9)) {
+        low = low->next;
+    }
+    const double share =
+        low->next ? log(note / pitch_of(low)) / log(pitch_of(low->next) / pitch_of(low)) : 0.0;
+    cJSON *value = low->next && share > 1e-9
+                       ? blend(low->child->next, low->next->child->next, share)
+                       : cJSON_Duplicate(low->child->next, true);
+    char *json = cJSON_PrintUnformatted(value);
+    arena->failed = arena->failed || !json;
+    const char *setting = bs_arena_print(arena, "%s=%s", curve->string, json ? json : "");
+    cJSON_free(json);
+    cJSON_Delete(value);
+    return setting;
+}
+
+static bool voice(const char *by_note, double note, const char **sets, size_t *count, Arena *arena,
+                  Error *error)
+{
+    cJSON *curves = bs_json_parse(by_note, error);
+    bool ok = curves && (cJSON_GetArraySize(curves) <= MAX_PATHS ||
+                         BS_FAIL(error, BS_BAD_INPUT,
+                                 "by_note has too many paths; expected at most %d", MAX_PATHS));
+    for (const cJSON *curve = ok ? curves->child : NULL; ok && curve; curve = curve->next) {
+        ok = check_curve(curve, error) &&
+             (bs_json_find(curves, curve->string) == curve ||
+              BS_FAIL(error, BS_BAD_INPUT, "by_note.%.100s is given twice", curve->string));
+        if (ok && note > 0.0) {
+            sets[(*count)++] = setting_at(curve, note, arena);
+        }
+    }
+    cJSON_Delete(curves);
+    return ok && bs_arena_ok(arena, error);
+}
+
+bool bs_voicing_range(const char *by_note, double range[2])
+{
+    Error ignored;
+    cJSON *curves = by_note ? bs_json_parse(by_note, &ignored) : NULL;
+    range[0] = HUGE_VAL;
+    range[1] = 0.0;
+    for (const cJSON *curve = curves ? curves->child : NULL; curve; curve = curve->next) {
+        for (const cJSON *point = curve->child; point; point = point->next) {
+            range[0] = fmin(range[0], pitch_of(point));
+            range[1] = fmax(range[1], pitch_of(point));
+        }
+    }
+    cJSON_Delete(curves);
+    return range[1] > 0.0;
+}
+
+bool bs_preset_read(const char *name, const char *text, const char *const *sets, size_t set_count,
+                    double note, Preset *preset, Arena *arena, Error *error)
+{
+    if (!bs_document_read_text(name, text, strlen(text), sets, set_count, &bs_preset_param, preset,
+                               arena, error)) {
+        return false;
+    }
+    if (!preset->by_note) {
+        return true;
+    }
+    const char **all = BS_NEW(arena, const char *, MAX_PATHS + set_count);
+    size_t count = 0;
+    if (!bs_arena_ok(arena, error) || !voice(preset->by_note, note, all, &count, arena, error)) {
+        bs_error_prefix(error, "%s: ", name);
+        return false;
+    }
+    if (count == 0) {
+        return true;
+    }
+    for (size_t s = 0; s < set_count; s++) {
+        all[count++] = sets[s];
+    }
+    *preset = (Preset){0};
+    const bool ok = bs_document_read_text(name, text, strlen(text), all, count, &bs_preset_param,
+                                          preset, arena, error);
+    if (!ok) {
+        bs_error_prefix(error, "with by_note at %.6g Hz, which acts as --set does: ", note);
+    }
+    preset->by_note = NULL;
+    return ok;
+}

@@ -1,0 +1,15 @@
+/* A preset's `by_note`: the values that its keys take at each pitch. */
+#ifndef BS_PRESET_VOICING_H
+#define BS_PRESET_VOICING_H
+
+#include "preset/preset.h"
+
+/* Reads a preset as bs_document_read_text does. With a `note`, Hz, its `by_note` is applied first,
+ * so that `sets` have the last word, and is then left out. Without one, it is only checked. */
+bool bs_preset_read(const char *name, const char *text, const char *const *sets, size_t set_count,
+                    double note, Preset *preset, Arena *arena, Error *error);
+
+/* The lowest and highest notes, Hz, that a checked `by_note` names. False if it names none. */
+bool bs_voicing_range(const char *by_note, double range[2]);
+
+#endif

@@ -1,0 +1,30 @@
+#include "solver/mute.h"
+
+/* Any quicker, and its landing would click. */
+static const double landing_seconds = 0.01;
+
+static void press(Interaction *interaction, Engine *engine, double time)
+{
+    Mute *mute = (Mute *)interaction;
+    const Action *action = mute->action;
+    const double left = action->time + action->duration - time;
+    const double down = fmax(0.0, fmin(1.0, fmin(time - action->time, left) / landing_seconds));
+    const double gain = action->dashpot * down * down * (3.0 - 2.0 * down) / engine->dt;
+    for (size_t t = 0; t < interaction->tap_count; t++) {
+        const Tap *tap = &interaction->taps[t];
+        const double force = -gain * tap->travel;
+        engine->methods->push(engine, tap->port, force);
+        interaction->heat -= 0.5 * (mute->forces[t] + force) * tap->travel;
+        mute->forces[t] = force;
+    }
+    interaction->done = left <= 0.0;
+}
+
+Mute bs_mute_start(const Action *action)
+{
+    Mute mute = {.base = {.press = press, .tap_count = action->port_count}, .action = action};
+    for (size_t t = 0; t < action->port_count; t++) {
+        mute.base.taps[t].port = action->port + t;
+    }
+    return mute;
+}

@@ -1,0 +1,27 @@
+/* A preset playing a song: a body for each pitch, or one for all if it has no pitch. */
+#ifndef BS_SONG_CONCERT_H
+#define BS_SONG_CONCERT_H
+
+#include "music/scale.h"
+#include "song/mix.h"
+
+typedef struct {
+    Song song;
+    Scale scale;
+    bool timed;  /* whether render.duration is the song's, and not that of one note */
+    size_t jobs; /* bodies to play at once */
+} Programme;
+
+typedef struct {
+    Mix mix; /* as it was written */
+    Figures figures;
+    size_t notes, bodies;
+    VoiceReport report; /* of all the bodies together */
+} Concert;
+
+/* Like bs_render, but writes no frames or page. `source` must be loaded. Whatever the result,
+ * bs_mix_free must follow. */
+bool bs_concert_play(const Source *source, const Programme *programme, const RenderOptions *options,
+                     Concert *concert, Error *error);
+
+#endif
