@@ -8,6 +8,8 @@ static const double spare_share = 0.05;
 static const double audible_turn = 0.1;
 /* A rehearsal waits this long, s, for its actions to end. */
 static const double longest_rehearsal = 0.15;
+/* Of leapfrog's cost. */
+static const double cheap_share = 0.03;
 /* Under this many processor seconds, leapfrog is not worth replacing. */
 static const double trifle = 0.05;
 /* Processor seconds per second above which a rehearsal is too dear for a mere estimate. */
@@ -84,9 +86,10 @@ static void trust_gauge(Conductor *conductor, double offered)
 }
 
 /* Plays the first actions on an engine of its own, and measures from when they are over. */
-static bool rehearse(Conductor *conductor, const Score *score, bool *linear, Error *error)
+static bool rehearse_on(EngineChoice kind, Conductor *conductor, const Score *score, bool *linear,
+                        Error *error)
 {
-    Engine *engine = bs_relay_make_engine(conductor->relay, BS_ENGINE_LEAPFROG, false, error);
+    Engine *engine = bs_relay_make_engine(conductor->relay, kind, false, error);
     Arena scratch = {0};
     Players players = bs_players_create(score, &scratch);
     const bool ok = engine && bs_arena_ok(&scratch, error);
@@ -117,6 +120,43 @@ static bool rehearse(Conductor *conductor, const Score *score, bool *linear, Err
     bs_engine_destroy(engine);
     bs_arena_free(&scratch);
     return ok;
+}
+
+static bool rehearse_on_modes(Conductor *conductor, const Score *score, bool *linear, Error *error)
+{
+    const Body *body = conductor->relay->body;
+    const Mode *lowest = bs_modes_numbered(&conductor->relay->method->cache->modes, 1);
+    if (!lowest) {
+        return true;
+    }
+    Factor *factor = bs_factor_create(body->system, &body->stiffness, error);
+    conductor->gauge.relaxer = factor;
+    const bool ok = factor &&
+                    bs_factor_shift(factor, -lowest->omega * lowest->omega, NULL, error) &&
+                    rehearse_on(BS_ENGINE_MODAL, conductor, score, linear, error);
+    conductor->gauge.relaxer = NULL;
+    bs_factor_destroy(factor);
+    return ok;
+}
+
+/* The modes show the nonlinearity to first order, so what passes on them needs no slower trial. */
+static bool rehearse(Conductor *conductor, const Score *score, bool *linear, Error *error)
+{
+    *linear = false;
+    return (!conductor->has_modes || rehearse_on_modes(conductor, score, linear, error)) &&
+           (*linear || rehearse_on(BS_ENGINE_LEAPFROG, conductor, score, linear, error));
+}
+
+/* Modes that cost next to nothing beside leapfrog are worth finding before they are known to be
+ * needed. */
+static bool get_cheap_modes(Conductor *conductor, Error *error)
+{
+    const Method *method = conductor->relay->method;
+    const double budget =
+        method->duration * bs_leapfrog_cost(conductor->relay->body->system, method->timing);
+    return conductor->resigned ||
+           (weigh_costs(conductor, 0, true, error) &&
+            (!(conductor->modes_seconds < cheap_share * budget) || get_modes(conductor, 0, error)));
 }
 
 /* A soft opening vouches for little, so the hardest of the later actions is tried by itself. */
@@ -198,7 +238,7 @@ bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error)
 bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
 {
     const Score *score = relay->score;
-    if (!take_up(conductor, relay, error)) {
+    if (!take_up(conductor, relay, error) || !get_cheap_modes(conductor, error)) {
         return false;
     }
     bool linear = false;

@@ -2,6 +2,8 @@
 
 #include "model/rigid.h"
 
+#include <string.h>
+
 static const double audible_shift = 2.9e-4; /* half a cent */
 static const double audible_coupling = 0.003;
 /* No simple fraction of a millisecond, so that few notes are sampled in step. */
@@ -23,7 +25,29 @@ void bs_gauge_reset(Gauge *gauge)
                      .displacement = gauge->displacement,
                      .velocity = gauge->velocity,
                      .force = gauge->force,
+                     .relaxer = gauge->relaxer,
                      .spacing = gauge->spacing};
+}
+
+/* Adds the static answer to the force's quadratic part. Without it the gauge only reads high. */
+static void relax(Gauge *gauge)
+{
+    const Body *body = gauge->body;
+    const size_t count = body->system->node_count;
+    Vec3 *moved = gauge->velocity;
+    memset(gauge->force, 0, count * sizeof(Vec3));
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t i = 0; i < count; i++) {
+            moved[i] = bs_add_scaled(body->settled[i], sign, gauge->displacement[i]);
+        }
+        bs_body_energy(body, moved, gauge->force);
+    }
+    Error ignored;
+    if (bs_factor_deflect(gauge->relaxer, gauge->force, &ignored)) {
+        for (size_t i = 0; i < count; i++) {
+            gauge->displacement[i] = bs_add_scaled(gauge->displacement[i], 0.5, gauge->force[i]);
+        }
+    }
 }
 
 bool bs_gauge_sample(Gauge *gauge, Engine *engine)
@@ -37,6 +61,11 @@ bool bs_gauge_sample(Gauge *gauge, Engine *engine)
     double kinetic = 0.0;
     for (size_t i = 0; i < system->node_count; i++) {
         kinetic += 0.5 * system->nodes[i].mass * bs_dot(gauge->velocity[i], gauge->velocity[i]);
+    }
+    if (gauge->relaxer) {
+        relax(gauge);
+    }
+    for (size_t i = 0; i < system->node_count; i++) {
         gauge->velocity[i] = bs_add(gauge->displacement[i], body->settled[i]);
         gauge->force[i] = (Vec3){0};
     }

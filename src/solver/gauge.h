@@ -7,6 +7,7 @@
 #define BS_SOLVER_GAUGE_H
 
 #include "solver/engine.h"
+#include "solver/factor.h"
 
 /* A measurement is this many samples, about half a millisecond apart. */
 enum { BS_GAUGE_SAMPLES = 64 };
@@ -14,6 +15,9 @@ enum { BS_GAUGE_SAMPLES = 64 };
 typedef struct {
     const Body *body;
     Vec3 *displacement, *velocity, *force;
+    /* If not NULL, states are the modes', which lack the stretch that follows their bending. This,
+     * shifted a little below zero, supplies it. */
+    Factor *relaxer;
     size_t spacing; /* ticks between samples */
     size_t samples;
     double weight, sum, squares, energy; /* weighted by a raised cosine */

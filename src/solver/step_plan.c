@@ -223,6 +223,8 @@ size_t bs_step_modal(const Score *score, const Modes *modes)
         }
         weigh_action(action, mobility, &burden);
     }
-    /* Steps cost time only while something is in play, so they can be generous. */
-    return (size_t)fmax(4.0, ceil((burden.rate + burden.drag) / score->tick_rate));
+    /* Steps cost time only while something is in play, so they can be generous. Each blow leaves
+     * an error that falls as their square, and a score may have thousands. */
+    const double needed = (burden.rate + burden.drag) / score->tick_rate;
+    return (size_t)ceil(fmax(fmax(4.0, needed), fmin(8.0 * needed, 32.0)));
 }
