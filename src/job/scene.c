@@ -77,8 +77,11 @@ static void warn_of_actions(Scene *scene)
         if (!too_late && action->event != BS_NONE &&
             action->time >= scene->preset.render.duration) {
             too_late = true;
-            bs_warn(&scene->warnings, "play.%zu.time is %g s, after the render ends at %g s",
-                    action->event, action->time, scene->preset.render.duration);
+            const EventSpec *written =
+                ((const Tagged *)scene->preset.play.items)[action->event].spec;
+            bs_warn(&scene->warnings, "play.%zu.%s %g s, after the render ends at %g s",
+                    action->event, action->time == written->time ? "time is" : "repeat goes on at",
+                    action->time, scene->preset.render.duration);
         }
     }
 }

@@ -18,7 +18,7 @@ static const Command play = {.name = "play",
                              .min_operands = 1,
                              .max_operands = 2,
                              .options = options,
-                             .shared = shared};
+                             .shared = {shared}};
 
 typedef struct {
     double gain;

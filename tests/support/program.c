@@ -36,10 +36,15 @@ static void become_program(const char *folder, const char **argv, Launch launch,
     _exit(CANNOT_START);
 }
 
-Process program_start(Scratch *scratch, Launch launch)
+static const char *program_path(Scratch *scratch)
 {
     const char *program = getenv("BEADSYNTH");
-    const char *argv[MAX_WORDS] = {repository_path(scratch, program ? program : "build/beadsynth")};
+    return repository_path(scratch, program ? program : "build/beadsynth");
+}
+
+Process program_start(Scratch *scratch, Launch launch)
+{
+    const char *argv[MAX_WORDS] = {launch.program ? launch.program : program_path(scratch)};
     for (size_t i = 0; launch.words[i]; i++) {
         ck_assert_uint_lt(i + 2, MAX_WORDS);
         argv[i + 1] = launch.words[i];
@@ -73,4 +78,13 @@ Outcome program_wait(Scratch *scratch, Process process)
 Outcome program_run(Scratch *scratch, Launch launch)
 {
     return program_wait(scratch, program_start(scratch, launch));
+}
+
+Outcome shell_run(Scratch *scratch, const char *script)
+{
+    const char *whole =
+        bs_arena_print(&scratch->arena, "export BEADSYNTH=\"$1\" TOP=\"$2\"\n%s", script);
+    return program_run(scratch, (Launch){.program = "/bin/sh",
+                                         .words = WORDS("-euc", whole, "sh", program_path(scratch),
+                                                        repository_path(scratch, "."))});
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *const *words; /* the arguments, ending with NULL */
     const char *input;        /* a file in the folder to be standard input, or NULL for none */
     const char *output;       /* a path to take standard output instead of `out`, or NULL */
+    const char *program;      /* an absolute path to run instead, or NULL */
 } Launch;
 
 typedef struct {
@@ -33,6 +34,9 @@ Outcome program_run(Scratch *scratch, Launch launch);
 /* The two halves of program_run, for a test that acts in between. */
 Process program_start(Scratch *scratch, Launch launch);
 Outcome program_wait(Scratch *scratch, Process process);
+
+/* Runs a script with `sh -eu`. In it, $BEADSYNTH is the program and $TOP the repository. */
+Outcome shell_run(Scratch *scratch, const char *script);
 
 /* The absolute path of a file in the repository, such as "presets/gong.json". */
 const char *repository_path(Scratch *scratch, const char *name);

@@ -1,0 +1,97 @@
+/* beadsynth library. */
+#include "tests/support/json.h"
+#include "tests/support/near.h"
+#include "tests/support/sound.h"
+#include "tests/support/suite.h"
+#include "tests/support/text.h"
+
+#define LIBRARY(preset, ...)                                                                       \
+    cJSON_Delete(json_of(RUN(&scratch, "library", preset, "--out", ".", "--quality", "draft",      \
+                             "--duration", "0.2", "--json", __VA_ARGS__)))
+
+START_TEST(samples_are_tuned_layered_varied_and_mapped)
+{
+    Scratch scratch = scratch_create();
+    LIBRARY("marimba", "--notes", "C4-E4", "--every", "3", "--layers", "2", "--round-robins", "2");
+    const Heard soft = sound_read(&scratch, "marimba_063_D#4_vl1_rr1.wav");
+    const Heard hard = sound_read(&scratch, "marimba_063_D#4_vl2_rr1.wav");
+    const Heard other = sound_read(&scratch, "marimba_063_D#4_vl2_rr2.wav");
+    ck_assert_int_eq(hard.root, 63);
+    ASSERT_CENTS(wave_pitch(hard.left, 311.0, 0.1), 311.127, 1.0);
+    ASSERT_RELATIVE(wave_rms(hard.left) / wave_rms(soft.left), pow(127.0 / 64.0, 1.5), 0.25);
+    ASSERT_RELATIVE(wave_rms(other.left), wave_rms(hard.left), 0.2);
+    ck_assert_double_gt(
+        wave_distance(wave_between(other.left, 0.0, 0.1), wave_between(hard.left, 0.0, 0.1)), 1e-3);
+
+    const char *sfz = scratch_read(&scratch, "marimba.sfz").data;
+    ASSERT_CONTAINS(
+        sfz, "lokey=60 hikey=61 pitch_keycenter=60 tune=0 lovel=1 hivel=64 amp_velcurve_64=1 "
+             "seq_length=2 seq_position=1 loop_mode=one_shot");
+    ASSERT_CONTAINS(
+        sfz, "lokey=62 hikey=64 pitch_keycenter=63 tune=0 lovel=65 hivel=127 amp_velcurve_127=1 "
+             "seq_length=2 seq_position=2");
+    ck_assert(!strstr(scratch_list(&scratch), "energy"));
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+static double onset_of(Wave wave)
+{
+    const double peak = wave_peak(wave);
+    size_t index = 0;
+    while (fabs(wave_sample(wave, index)) < 0.05 * peak) {
+        index++;
+    }
+    return wave_time(wave, index);
+}
+
+START_TEST(microphones_lose_one_delay_and_stay_aligned)
+{
+    Scratch scratch = scratch_create();
+    LIBRARY("xylophone", "--key", "D2", "--split-mics", "--set", "pickups.0.position=[0, 0, 3.43]",
+            "--set", "pickups.1.position=[0, 0, 6.86]");
+    const Heard near = sound_read(&scratch, "xylophone_038_D2_vl1_rr1_left.wav");
+    const Heard far = sound_read(&scratch, "xylophone_038_D2_vl1_rr1_right.wav");
+    ck_assert(near.channels == 1 && near.left.count == far.left.count && near.root == 38);
+    ASSERT_WITHIN(onset_of(near.left), 0.0, 0.0015);
+    ASSERT_WITHIN(onset_of(far.left) - onset_of(near.left), 0.01, 2e-4);
+    ASSERT_WITHIN(wave_sample(near.left, near.left.count - 1), 0.0, 1e-5);
+    ASSERT_CENTS(wave_pitch(near.left, 523.0, 0.1), 523.251, 1.0);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_scale_tunes_the_samples_and_the_keys_between)
+{
+    Scratch scratch = scratch_create();
+    scratch_write(&scratch, "just.scl", "Just\n3\n9/8\n5/4\n2/1\n");
+    LIBRARY("vibraphone", "--notes", "61-62", "--every", "2", "--tuning", "just.scl", "--a4",
+            "432");
+    ASSERT_CENTS(
+        wave_pitch(sound_read(&scratch, "vibraphone_061_C#4_vl1_rr1.wav").left, 290.0, 0.1),
+        432.0 * exp2(-0.75) * 1.125, 1.0);
+    const char *sfz = scratch_read(&scratch, "vibraphone.sfz").data;
+    ASSERT_CONTAINS(sfz, "lokey=62 hikey=62 pitch_keycenter=61 tune=82 ");
+    ASSERT_CONTAINS(sfz, "loop_mode=no_loop ampeg_release=0.3 ");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_network_needs_a_key)
+{
+    Scratch scratch = scratch_create();
+    const Outcome outcome = RUN(&scratch, "library", "network", "--out", "a", "--notes", "C4");
+    ck_assert_int_eq(outcome.status, 2);
+    ASSERT_CONTAINS(outcome.err, "--key");
+    ck_assert_str_eq(scratch_list(&scratch), "");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, samples_are_tuned_layered_varied_and_mapped);
+    tcase_add_test(tests, microphones_lose_one_delay_and_stay_aligned);
+    tcase_add_test(tests, a_scale_tunes_the_samples_and_the_keys_between);
+    tcase_add_test(tests, a_network_needs_a_key);
+}

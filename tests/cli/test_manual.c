@@ -1,0 +1,50 @@
+/* The manual's worked examples, at a small size, and the shipped presets' golden traces. */
+#include "tests/support/program.h"
+#include "tests/support/score.h"
+#include "tests/support/suite.h"
+#include "tests/support/text.h"
+
+static const char *const pages[][2] = {
+    {"batches.md", "strokes/manifest.csv"},
+    {"libraries.md", "marimba/marimba.sfz"},
+    {"midi.md", "roll.wav"},
+    {"regression.md", "after/manifest.csv"},
+};
+
+/* Every block marked as sh is run, with coarse and short renders. */
+START_TEST(a_pages_examples_run)
+{
+    Scratch scratch = scratch_create();
+    midi_write(&scratch, "song.mid", OCTETS(0, 0x90, 60, 100, 1, 64, 80, 1, 60, 0));
+    const Outcome outcome = shell_run(
+        &scratch,
+        bs_arena_print(&scratch.arena,
+                       "beadsynth() {\n"
+                       "    [ \"$1\" = compare ] || set -- \"$@\" --quality draft --duration 0.04\n"
+                       "    \"$BEADSYNTH\" \"$@\"\n"
+                       "}\n"
+                       "awk '/^```$/ { inside = 0 } inside; /^```sh$/ { inside = 1 }' "
+                       "\"$TOP/docs/%s\" >examples\n"
+                       ". ./examples\n"
+                       "test -s %s",
+                       pages[_i][0], pages[_i][1]));
+    ck_assert_msg(outcome.status == 0, "%s: %.2000s", pages[_i][0], outcome.err);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(the_presets_keep_to_their_golden_traces)
+{
+    Scratch scratch = scratch_create();
+    const Outcome outcome = shell_run(&scratch, "\"$TOP/scripts/golden\" --check");
+    ck_assert_msg(outcome.status == 0, "%.1500s%.1500s", outcome.out, outcome.err);
+    ASSERT_CONTAINS(outcome.out, "0 moved, 0 missing");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_pages_examples_run, 0, BS_COUNT_OF(pages));
+    tcase_add_test(tests, the_presets_keep_to_their_golden_traces);
+}
