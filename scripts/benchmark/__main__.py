@@ -8,7 +8,7 @@ from pathlib import Path
 
 from validation.markdown import paragraph
 
-from . import leaks, sections
+from . import leaks, sections, workloads
 from .timing import Bench
 
 SECTIONS = {
@@ -17,6 +17,8 @@ SECTIONS = {
     "sizes": sections.sizes,
     "options": sections.options,
     "engines": sections.engines,
+    "jobs": workloads.jobs,
+    "presets": workloads.presets,
     "leaks": leaks.leaks,
 }
 
@@ -39,8 +41,8 @@ def main() -> None:
     introduction = f"""`scripts/bench` measures every figure here and rewrites the page. These are
         from {len(os.sched_getaffinity(0))} cores of {_processor()}, with the Makefile's own
         flags. Runs that are compared take turns, the best of several counts, and the time to start
-        is taken off. A shared machine's runs can still differ twofold, so trust the ratios more than
-        the times. [Kernels](kernels.md) explains the method, and what limits it."""
+        is taken off. A shared machine's runs can still differ twofold, so trust the ratios more
+        than the times. [Kernels](kernels.md) explains the method, and what limits it."""
     print("# Speed", paragraph(introduction), sep="\n\n")
     for name in arguments.sections or SECTIONS:
         print("", "\n\n".join(SECTIONS[name](bench)), sep="\n", flush=True)

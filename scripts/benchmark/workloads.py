@@ -1,0 +1,72 @@
+"""Whole jobs on the shipped presets, timed from start to exit."""
+
+import csv
+import json
+import random
+import shutil
+import struct
+import subprocess
+import time
+from pathlib import Path
+
+from validation.markdown import paragraph, table
+
+from .timing import Bench, Run, best
+
+
+def _job(bench: Bench, *words: str) -> Run:
+    shutil.rmtree(bench.folder / "job", ignore_errors=True)
+    since = time.monotonic()
+    done = subprocess.run(
+        [str(bench.program), *words, "--json"], cwd=bench.folder, capture_output=True, check=True
+    )
+    return Run(time.monotonic() - since, json.loads(done.stdout))
+
+
+def _write_score(path: Path) -> None:
+    """Eight notes a second for a minute, anywhere from C3 to C7."""
+    chance = random.Random(1)
+    track = b"".join(
+        bytes([1, 0x90, chance.randint(48, 96), chance.randint(40, 120)]) for _ in range(480)
+    )
+    track += b"\0\xff\x2f\0"
+    path.write_bytes(struct.pack(">4sIHHH4sI", b"MThd", 6, 0, 1, 4, b"MTrk", len(track)) + track)
+
+
+def jobs(bench: Bench) -> list[str]:
+    sweep = ("batch", "gong", "--duration", "0.1", "--sweep", "play.0.speed=2:4:8", "--out", "job")
+    one, two = best([lambda: _job(bench, *sweep, "--jobs", "1"), lambda: _job(bench, *sweep)], 3)
+    library = _job(bench, "library", "marimba", "--notes", "C3-C7", "--layers", "4", "--out", "job")
+    _write_score(bench.folder / "song.mid")
+    song = _job(bench, "render", "marimba", "song.wav", "--midi", "song.mid")
+    gain = one.seconds / two.seconds
+    rows = [
+        ["a batch of eight gongs, `--jobs 1`", f"{one.seconds:.1f}"],
+        [f"the same on every core, {gain:.2f} times as fast", f"{two.seconds:.1f}"],
+        ["a marimba library: 49 notes in 4 layers", f"{library.seconds:.0f}"],
+        [f"a minute of marimba: 480 notes on {song.report['bodies']} bars", f"{song.seconds:.0f}"],
+    ]
+    return ["## Batches, libraries and scores", table(["Job", "s"], rows)]
+
+
+def presets(bench: Bench) -> list[str]:
+    paths = sorted(Path("presets").resolve().glob("*.json"))
+    _job(bench, "batch", *map(str, paths), "--out", "job")
+    with (bench.folder / "job" / "manifest.csv").open(newline="") as manifest:
+        rows = [
+            [
+                f"`{Path(row['file']).stem}`",
+                f"{float(row['duration']):.3g}",
+                f"{float(row['wall_seconds']) / float(row['duration']):.2g}",
+                f"{float(row['balance_error']):.0e}",
+            ]
+            for row in csv.DictReader(manifest)
+        ]
+    return [
+        "## The shipped presets",
+        paragraph(
+            """Each as it is shipped, once, on one core while the others render other presets. The
+            time includes tuning and finding the modes, so a shorter sound costs more per second."""
+        ),
+        table(["Preset", "Length, s", "s per s", "Balance"], rows),
+    ]
