@@ -36,12 +36,19 @@ def leaks(bench: Bench) -> list[str]:
             words = ("--duration", str(SECONDS), "--gain", "0", "--bits", "float", "--threads", "1")
             started = [
                 bench.start({**body, "pickups": pickups}, "render", file, *words, *damping, *more)
-                for file, more in (("nested.wav", ()), ("single.wav", ("--set", "render.nesting=1")))
+                for file, more in (
+                    ("nested.wav", ()),
+                    ("single.wav", ("--set", "render.nesting=1")),
+                )
             ]
             nested, single = (bench.finish(process, time.monotonic()).report for process in started)
             levels = _bands(bench.folder / "single.wav")
             gaps = _bands(bench.folder / "nested.wav") - levels
-            row = [name + (", undamped" if damping else ""), str(nested["beads"]), str(nested["nesting"])]
+            row = [
+                name + (", undamped" if damping else ""),
+                str(nested["beads"]),
+                str(nested["nesting"]),
+            ]
             row.append(f"{nested['balance_error']:.0e}, {single['balance_error']:.0e}")
             heard = levels > levels.max() - 60
             rows.append(row + [signed(gap) if loud else "" for gap, loud in zip(gaps, heard)])
@@ -53,5 +60,7 @@ def leaks(bench: Bench) -> list[str]:
             summed over eight pickups, and left out where 60 dB down. A crash is chaotic, so they
             never agree exactly."""
         ),
-        table(["Body", "Beads", "Nesting", "Balance of each", *(f"{hz} Hz" for hz in CENTRES)], rows),
+        table(
+            ["Body", "Beads", "Nesting", "Balance of each", *(f"{hz} Hz" for hz in CENTRES)], rows
+        ),
     ]

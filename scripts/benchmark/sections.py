@@ -27,7 +27,11 @@ def against_lammps(bench: Bench) -> list[str]:
     for index, (name, cost) in enumerate(zip([*ours, "LAMMPS, small", "LAMMPS, large"], found)):
         report = cost.run.report
         row = [name, str(report["beads"]), f"{1e-3 / report['dt']:.0f}"]
-        row += [str(report.get("nesting", "")), f"{cost.per_second:.3g}", f"{cost.bead_step_ns:.1f}"]
+        row += [
+            str(report.get("nesting", "")),
+            f"{cost.per_second:.3g}",
+            f"{cost.bead_step_ns:.1f}",
+        ]
         row.append(f"{report['balance_error']:.0e}" if index < len(ours) else "")
         if theirs and index < 2:
             row.append(f"{theirs[index].per_second / cost.per_second:.0f}")
@@ -58,7 +62,9 @@ def kernels(bench: Bench) -> list[str]:
             continue
     found = costs(
         [
-            bench.pair(sheet(SMALL), 0.004 if name == "reference" else 0.05, "--kernel", name, *more)
+            bench.pair(
+                sheet(SMALL), 0.004 if name == "reference" else 0.05, "--kernel", name, *more
+            )
             for name in names
             for more in ((), ("--set", "render.nesting=1"))
         ]
@@ -75,7 +81,11 @@ def sizes(bench: Bench) -> list[str]:
     nested = ("--set", "render.nesting=3")
     found = costs([bench.pair(sheet(n), length, *nested) for n, length in lengths.items()])
     rows = [
-        [str(cost.run.report["beads"]), f"{cost.bead_step_ns:.1f}", f"{bench.megabytes(sheet(n)):.0f}"]
+        [
+            str(cost.run.report["beads"]),
+            f"{cost.bead_step_ns:.1f}",
+            f"{bench.megabytes(sheet(n)):.0f}",
+        ]
         for n, cost in zip(lengths, found)
     ]
     return ["## Size", table(["Beads, at a nesting of 3", "ns per bead-step", "Memory, MB"], rows)]
@@ -112,9 +122,14 @@ def options(bench: Bench) -> list[str]:
     for name, (usual, length, changed, words) in cases.items():
         before, after = costs([bench.pair(usual, length), bench.pair(changed, length, *words)], 7)
         rows.append([name, f"{before.per_second / after.per_second:.2f}"])
-    apart, together = best([lambda: _four_renders(bench, False), lambda: _four_renders(bench, True)], 3)
+    apart, together = best(
+        [lambda: _four_renders(bench, False), lambda: _four_renders(bench, True)], 3
+    )
     rows.append(
-        ["four large sheets at once, not in turn; default threads", f"{apart.seconds / together.seconds:.2f}"]
+        [
+            "four large sheets at once, not in turn; default threads",
+            f"{apart.seconds / together.seconds:.2f}",
+        ]
     )
     return ["## Threads, microphones and quality", table(["Change", "Times as fast"], rows)]
 
@@ -139,7 +154,7 @@ def engines(bench: Bench) -> list[str]:
         paragraph(
             f"""30 s of a gently struck bowl of {automatic.report["beads"]} beads take
             {automatic.seconds:.1f} s with `--engine auto`, finding its {automatic.report["modes"]}
-            modes included. Leapfrog takes {stepped.per_second:.0f} s for each second, which would be
+            modes included. Leapfrog takes {stepped.per_second:.0f} s for each second, which is
             {30 * stepped.per_second / automatic.seconds:.0f} times as long."""
         ),
         table(["Render", "`check` estimates, s", "It takes, s"], rows),

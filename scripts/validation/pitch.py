@@ -112,7 +112,11 @@ def tuning(program: Program) -> list[str]:
             audio file. The worst of these {len(errors)} errors is {worst(errors, 2)} cents."""
         ),
         table(
-            ["Body", "Engine", *(f"`{quality}`, {rate / 1000:g} kHz" for quality, rate in SETTINGS)],
+            [
+                "Body",
+                "Engine",
+                *(f"`{quality}`, {rate / 1000:g} kHz" for quality, rate in SETTINGS),
+            ],
             rows,
         ),
     ]
