@@ -28,4 +28,11 @@ void dgemv_(const char *transpose, const int *rows, const int *columns, const do
             const double *matrix, const int *stride, const double *x, const int *x_step,
             const double *beta, double *y, const int *y_step, size_t transpose_length);
 
+/* y += alpha * x */
+void daxpy_(const int *count, const double *alpha, const double *x, const int *x_step, double *y,
+            const int *y_step);
+
+double ddot_(const int *count, const double *x, const int *x_step, const double *y,
+             const int *y_step);
+
 #endif

@@ -87,7 +87,7 @@ static void cancel(const BeadSystem *system, const Part *part, const RigidMotion
 
 /* Under stress a turn is no longer a null vector of the stiffness, so it cannot just be projected
  * out of a solution. Each rigid motion is held by a Lagrange multiplier instead. */
-static bool hold_still(Newton *newton, Factor *factor, const Part *part, Error *error)
+static void hold_still(Newton *newton, Factor *factor, const Part *part)
 {
     const BeadSystem *system = newton->body->system;
     const RigidMotions motions = bs_rigid_motions(system, part);
@@ -98,16 +98,13 @@ static bool hold_still(Newton *newton, Factor *factor, const Part *part, Error *
             const Node *node = &system->nodes[i];
             hold[i] = bs_scale(node->mass, bs_rigid_shape(&motions, m, node->position));
         }
-        if (!bs_factor_deflect(factor, hold, error)) {
-            return false;
-        }
+        bs_factor_deflect(factor, hold);
         for (size_t k = 0; k < m; k++) {
             cancel(system, part, &motions, k, newton->holds + k * newton->count, hold);
         }
         cancel(system, part, &motions, m, hold, newton->step);
         cancel(system, part, &motions, m, hold, newton->response);
     }
-    return true;
 }
 
 /* Finds the step that would cancel the forces at `at`, and the response to a unit force on `port`
@@ -120,19 +117,23 @@ static bool newton_solve(Newton *newton, const Vec3 *at, const Port *port, doubl
     bs_body_energy(newton->body, at, newton->step);
     bs_stiffness_assemble(system, at, &newton->stiffness);
     Factor *factor = bs_factor_create(system, &newton->stiffness, error);
-    bool ok = factor &&
-              bs_factor_shift(factor, -restraint * bs_factor_scale(factor), NULL, error) &&
-              bs_factor_deflect(factor, newton->step, error);
-    if (ok && port) {
+    if (!factor || !bs_factor_shift(factor, -restraint * bs_factor_scale(factor), NULL, error)) {
+        bs_factor_destroy(factor);
+        return false;
+    }
+    bs_factor_deflect(factor, newton->step);
+    if (port) {
         memset(newton->response, 0, newton->count * sizeof(Vec3));
         bs_port_push(port, 1.0, newton->response);
-        ok = bs_factor_deflect(factor, newton->response, error);
+        bs_factor_deflect(factor, newton->response);
     }
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        ok = ok && (!bs_part_floats(system, part) || hold_still(newton, factor, part, error));
+        if (bs_part_floats(system, part)) {
+            hold_still(newton, factor, part);
+        }
     }
     bs_factor_destroy(factor);
-    return ok;
+    return true;
 }
 
 static double largest(const Vec3 *field, size_t count)

@@ -1,8 +1,8 @@
 #include "solver/factor.h"
 
 #include "solver/potential.h"
+#include "solver/substitution.h"
 
-#include <cholmod.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,12 +11,11 @@ struct Factor {
     const BeadSystem *system;
     size_t size;
     size_t *offsets; /* of each node in a vector, or BS_NONE */
-    double *vector;
+    double *vector, *work;
     double scale;
     cholmod_common common;
     cholmod_sparse *matrix;
     cholmod_factor *triangle;
-    cholmod_dense *solution, *work[2];
 };
 
 /* Lists the upper triangle of one column, or only counts it. Exact zeros are left out, so that
@@ -64,6 +63,7 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
     const BeadSystem *system = factor->system;
     factor->offsets = BS_NEW(&factor->arena, size_t, system->node_count);
     factor->vector = BS_NEW(&factor->arena, double, 3 * system->node_count);
+    factor->work = BS_NEW(&factor->arena, double, 6 * system->node_count);
     if (factor->arena.failed) {
         return false;
     }
@@ -107,9 +107,6 @@ Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, E
 void bs_factor_destroy(Factor *factor)
 {
     if (factor) {
-        cholmod_free_dense(&factor->solution, &factor->common);
-        cholmod_free_dense(&factor->work[0], &factor->common);
-        cholmod_free_dense(&factor->work[1], &factor->common);
         cholmod_free_factor(&factor->triangle, &factor->common);
         cholmod_free_sparse(&factor->matrix, &factor->common);
         cholmod_finish(&factor->common);
@@ -169,21 +166,9 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
     return true;
 }
 
-bool bs_factor_solve(Factor *factor, double *vector, Error *error)
+void bs_factor_solve(Factor *factor, double *vector)
 {
-    cholmod_dense right = {.nrow = factor->size,
-                           .ncol = 1,
-                           .nzmax = factor->size,
-                           .d = factor->size,
-                           .x = vector,
-                           .xtype = CHOLMOD_REAL,
-                           .dtype = CHOLMOD_DOUBLE};
-    if (!cholmod_solve2(CHOLMOD_A, factor->triangle, &right, NULL, &factor->solution, NULL,
-                        &factor->work[0], &factor->work[1], &factor->common)) {
-        return BS_FAIL_MEMORY(error);
-    }
-    memcpy(vector, factor->solution->x, factor->size * sizeof(double));
-    return true;
+    bs_substitute(factor->triangle, vector, factor->work);
 }
 
 void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field)
@@ -199,7 +184,7 @@ void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field)
     bs_rings_follow(system, field);
 }
 
-bool bs_factor_deflect(Factor *factor, Vec3 *field, Error *error)
+void bs_factor_deflect(Factor *factor, Vec3 *field)
 {
     const BeadSystem *system = factor->system;
     for (size_t i = 0; i < system->node_count; i++) {
@@ -208,9 +193,6 @@ bool bs_factor_deflect(Factor *factor, Vec3 *field, Error *error)
                 bs_component(field[i], axis) / sqrt(system->nodes[i].mass);
         }
     }
-    if (!bs_factor_solve(factor, factor->vector, error)) {
-        return false;
-    }
+    bs_factor_solve(factor, factor->vector);
     bs_factor_expand(factor, factor->vector, field);
-    return true;
 }

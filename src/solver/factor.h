@@ -32,12 +32,12 @@ void bs_factor_dense(const Factor *factor, double *matrix);
 bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error);
 
 /* Solves in place, after bs_factor_shift. */
-bool bs_factor_solve(Factor *factor, double *vector, Error *error);
+void bs_factor_solve(Factor *factor, double *vector);
 
 /* The displacement field that a vector stands for, with the rings in place. */
 void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field);
 
 /* The displacement at which (stiffness - shift * mass) balances `field`, a force; in place. */
-bool bs_factor_deflect(Factor *factor, Vec3 *field, Error *error);
+void bs_factor_deflect(Factor *factor, Vec3 *field);
 
 #endif

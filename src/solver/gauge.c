@@ -42,11 +42,9 @@ static void relax(Gauge *gauge)
         }
         bs_body_energy(body, moved, gauge->force);
     }
-    Error ignored;
-    if (bs_factor_deflect(gauge->relaxer, gauge->force, &ignored)) {
-        for (size_t i = 0; i < count; i++) {
-            gauge->displacement[i] = bs_add_scaled(gauge->displacement[i], 0.5, gauge->force[i]);
-        }
+    bs_factor_deflect(gauge->relaxer, gauge->force);
+    for (size_t i = 0; i < count; i++) {
+        gauge->displacement[i] = bs_add_scaled(gauge->displacement[i], 0.5, gauge->force[i]);
     }
 }
 

@@ -56,9 +56,7 @@ static bool iterate(Arpack *arpack, Error *error)
         double *result = arpack->traffic + arpack->pointers[1] - 1;
         memcpy(result, arpack->traffic + arpack->pointers[0] - 1,
                (size_t)arpack->size * sizeof(double));
-        if (!bs_factor_solve(arpack->factor, result, error)) {
-            return false;
-        }
+        bs_factor_solve(arpack->factor, result);
         deflate(arpack, result);
     }
 }
