@@ -101,7 +101,7 @@ install: all
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/beadsynth/presets" presets/*.json
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth" README.md COPYING
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/docs" docs/*
-	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/examples" examples/*
+	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/scripts" scripts/slurm-array
 
 uninstall:
 	$(RM) -r "$(DESTDIR)$(PREFIX)/bin/beadsynth" "$(DESTDIR)$(PREFIX)/share/beadsynth" \

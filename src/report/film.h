@@ -30,8 +30,8 @@ typedef struct {
     int8_t *shapes;
     float *mallets; /* for each frame and mallet, x, y and z from its place; NaN out of play */
 
-    double due, interval; /* s */
-    double size, speed;   /* fading sums of the displacement squared, and of its rate squared */
+    double due, interval;     /* s */
+    double size, speed;       /* fading sums of the displacement squared, and of its rate squared */
     Vec3 *positions, *before; /* for each node: room to work, and the last frame's displacement */
 } Film;
 

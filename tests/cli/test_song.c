@@ -43,10 +43,11 @@ START_TEST(a_repeated_note_strikes_the_ringing_body)
     midi_write(&scratch, "song.mid", OCTETS(0, 0x90, 60, 100, 10, 60, 25));
     cJSON_Delete(
         PLAY("marimba", "a.wav", "--duration", "0.3", "--note", "C4", "--engine", "modal"));
-    RUN(&scratch, "render", "marimba", "b.wav", "--quality", "draft", "--duration", "0.3", "--note",
-        "C4", "--engine", "modal", "--set",
+    const char *second =
         "play.1={\"type\": \"strike\", \"at\": [0.47, 0.5], \"speed\": 0.225, \"mallet\": "
-        "\"yarn\", \"time\": 0.1}");
+        "\"yarn\", \"time\": 0.1}";
+    RUN(&scratch, "render", "marimba", "b.wav", "--quality", "draft", "--duration", "0.3", "--note",
+        "C4", "--engine", "modal", "--set", second);
     ASSERT_WITHIN(
         wave_distance(sound_read(&scratch, "a.wav").left, sound_read(&scratch, "b.wav").left), 0.0,
         1e-3);
