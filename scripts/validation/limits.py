@@ -46,7 +46,7 @@ def thick_bars(program: Program) -> list[str]:
 
 
 def high_modes(program: Program, cases: list[Case]) -> list[str]:
-    numbers = (10, 50, 100)
+    numbers = (10, 40, 80)  # A string at draft has only 90 transverse modes.
     rows = []
     for case in cases:
         for quality in QUALITIES:

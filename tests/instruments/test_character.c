@@ -102,6 +102,18 @@ START_TEST(a_toms_pitch_falls)
 }
 END_TEST
 
+/* Short of the speed at which it turns chaotic. */
+START_TEST(a_gongs_pitch_glides_unless_it_is_struck_softly)
+{
+    Rendering rendering = stroke("gong", _i ? 0.68 : 0.1, 1.5);
+    const Wave wave = rendering_wave(&rendering, 0);
+    const double fall = 1200.0 * log2(wave_pitch(wave_between(wave, 0.1, 0.4), 184.0, 0.06) /
+                                      wave_pitch(wave_between(wave, 1.1, 1.5), 184.0, 0.06));
+    ck_assert_msg(_i ? fall > 20.0 : fabs(fall) < 3.0, "it falls by %g cents", fall);
+    rendering_free(&rendering);
+}
+END_TEST
+
 /* The split of a bowl's lowest pair of modes, over its pitch. */
 static double split(const char *asymmetry)
 {
@@ -145,6 +157,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_ride_darkens);
     tcase_add_loop_test(tests, harder_strokes_are_brighter, 0, BS_COUNT_OF(struck));
     tcase_add_test(tests, a_toms_pitch_falls);
+    tcase_add_loop_test(tests, a_gongs_pitch_glides_unless_it_is_struck_softly, 0, 2);
     tcase_add_test(tests, asymmetry_splits_pairs_as_its_seed_says);
     tcase_add_test(tests, a_smooth_profile_follows_the_curve_that_its_points_lie_on);
 }
