@@ -136,8 +136,14 @@ def options(bench: Bench) -> list[str]:
 
 def engines(bench: Bench) -> list[str]:
     bowl = bodies.bowl(0.05)
-    stepped = costs([bench.pair(bowl, 0.03)])[0]
-    automatic = best([lambda: bench.render(bowl, 30, "--engine", "auto")], 2)[0]
+    automatic, short, long = best(
+        [
+            lambda: bench.render(bowl, 30, "--engine", "auto"),
+            lambda: bench.render(bowl, 0.01),
+            lambda: bench.render(bowl, 0.26),
+        ]
+    )
+    stepped = (long.seconds - short.seconds) / 0.25
     rows = []
     for name, preset, length, engine in [
         ("bowl", bowl, 30, "auto"),
@@ -154,8 +160,8 @@ def engines(bench: Bench) -> list[str]:
         paragraph(
             f"""30 s of a gently struck bowl of {automatic.report["beads"]} beads take
             {automatic.seconds:.1f} s with `--engine auto`, finding its {automatic.report["modes"]}
-            modes included. Leapfrog takes {stepped.per_second:.0f} s for each second, which is
-            {30 * stepped.per_second / automatic.seconds:.0f} times as long."""
+            modes included. Leapfrog takes {stepped:.0f} s for each second, so it would take
+            {30 * stepped / automatic.seconds:.0f} times as long."""
         ),
         table(["Render", "`check` estimates, s", "It takes, s"], rows),
     ]

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DENSE_SIZE = 400, SLICE = 72, MAX_FRUITLESS = 6 };
+enum { DENSE_SIZE = 400, SLICE = 48, MAX_FRUITLESS = 6 };
 
 /* Provided by OpenBLAS, whose threads would change the order of sums. */
 extern void openblas_set_num_threads(int count) __attribute__((weak));

@@ -135,11 +135,11 @@ bool bs_modes_forecast(const Body *body, double top_hz, double budget, size_t *c
     if (!factor) {
         return false;
     }
-    /* Measured on a 3 GHz core. A mode takes three solves and a sixtieth of a factorisation. */
+    /* Measured on a 3 GHz core. A mode takes three solves and a fortieth of a factorisation. */
     const FactorWork work = bs_factor_work(factor);
     const double factoring = 0.6e-9 * work.flops + 5e-9 * work.entries;
     const double per_mode =
-        3.0 * (0.9e-9 * work.entries + 1.2e-7 * (double)bs_factor_size(factor)) + factoring / 60.0;
+        3.0 * (0.9e-9 * work.entries + 1.2e-7 * (double)bs_factor_size(factor)) + factoring / 40.0;
     *count = 0;
     *seconds = HUGE_VAL;
     bool ok = true;
