@@ -6,7 +6,6 @@
 
 /* Takes 0.3 dB from 20 Hz, and 16 to 40 dB from a body swinging on its soft support. */
 static const double high_pass_hz = 10.0;
-static const double fade_seconds = 0.02;
 /* In any pickup's unit, a peak below this can only be rounding error. */
 static const double silence = 1e-20;
 
@@ -151,7 +150,7 @@ static bool clean(Take *take, Error *error)
     for (size_t channel = 0; channel < take->channels; channel++) {
         high_pass(take, channel);
     }
-    bs_take_fade(take, fade_seconds);
+    bs_take_fade(take, BS_FADE_SECONDS);
     /* Checked here, the filter's own overflow is caught too, and the time is still the first. */
     if (!check_finite(take, error)) {
         return false;

@@ -32,6 +32,9 @@ bool bs_take_regain(Take *take, double had_db, const Mastering *mastering, Error
 /* Cuts the silence before and after a sound, from all channels alike, and fades it out. */
 void bs_take_trim(Take *take);
 
+/* What keeps the end of a sound from clicking. */
+#define BS_FADE_SECONDS 0.02
+
 /* Fades its last so many seconds, or its last quarter if that is less. */
 void bs_take_fade(Take *take, double seconds);
 

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,20 +34,26 @@ void *bs_arena_copy(Arena *arena, const void *items, size_t count, size_t extra,
     return copy;
 }
 
+char *bs_arena_vprint(Arena *arena, const char *format, va_list arguments)
+{
+    va_list trial;
+    va_copy(trial, arguments);
+    const int length = vsnprintf(NULL, 0, format, trial);
+    va_end(trial);
+    char *text = BS_NEW(arena, char, length < 0 ? SIZE_MAX : (size_t)length + 1);
+    if (text) {
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    }
+    return text;
+}
+
 const char *bs_arena_print(Arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    const char *text = bs_arena_vprint(arena, format, arguments);
     va_end(arguments);
-    char *text = BS_NEW(arena, char, length < 0 ? SIZE_MAX : (size_t)length + 1);
-    if (!text) {
-        return "";
-    }
-    va_start(arguments, format);
-    vsnprintf(text, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    return text;
+    return text ? text : "";
 }
 
 void bs_arena_free(Arena *arena)

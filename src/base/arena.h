@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
+
 #include <stdint.h>
 
 /* An index that refers to nothing. */
@@ -28,6 +30,9 @@ void *bs_arena_copy(Arena *arena, const void *items, size_t count, size_t extra,
 
 /* Formatted text. If it fails, the arena is marked and the text is empty. */
 const char *bs_arena_print(Arena *arena, const char *format, ...) BS_PRINTF(2, 3);
+
+/* The same, but NULL if it fails. */
+char *bs_arena_vprint(Arena *arena, const char *format, va_list arguments) BS_PRINTF(2, 0);
 
 /* False, with `error` set, if any allocation so far has failed. */
 static inline bool bs_arena_ok(const Arena *arena, Error *error)

@@ -3,8 +3,7 @@
 #define BS_BATCH_MANIFEST_H
 
 #include "batch/plan.h"
-
-#define BS_MANIFEST "manifest.csv"
+#include "report/folders.h"
 
 bool bs_manifest_write(Batch *batch, Error *error);
 

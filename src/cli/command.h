@@ -23,7 +23,8 @@ typedef struct {
     const Option *options;   /* may be NULL; --json and --help are added to every command */
     const Option *shared[4]; /* tables that several commands have; the rest NULL */
     /* Returns the exit status. Any but BS_OK and BS_DIFFERENT comes with `error` set, which the
-     * caller prints, so nothing must have gone to standard output under --json. */
+     * caller prints, so under --json nothing must have gone to standard output, unless it is
+     * `answered`. */
     Status (*run)(const Arguments *arguments, Error *error);
 } Command;
 

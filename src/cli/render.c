@@ -127,7 +127,6 @@ static const Option render_options[] = {
     {.name = "--trace",
      .value = "FILE",
      .help = "Write the energy trace here, not to OUT.energy.csv."},
-
     {.name = "--frames", .value = "FILE.npy", .help = "Write the beads' motion as NumPy arrays."},
     {.name = "--page",
      .value = "FILE.html",

@@ -23,16 +23,12 @@ void bs_text_table_add(TextTable *table, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = bs_arena_vprint(table->arena, format, arguments);
     va_end(arguments);
-    char *text = BS_NEW(table->arena, char, size);
     make_room(table);
     if (!text || table->arena->failed) {
         return;
     }
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
     for (char *at = text; *at; at++) {
         if ((unsigned char)*at < ' ') {
             *at = ' ';

@@ -1,6 +1,5 @@
 #include "job/source.h"
 
-#include "base/infile.h"
 #include "base/units.h"
 #include "instruments/body.h"
 #include "preset/encoding.h"
@@ -30,16 +29,12 @@ bool bs_source_load(Source *source, Arena *arena, Error *error)
         return false;
     }
     source->path = strcmp(path, "-") == 0 ? NULL : path;
-    Contents contents;
-    char *text = bs_infile_read(path, "a preset", &contents, error)
-                     ? bs_encoding_decode(contents.bytes, contents.size, error)
-                     : NULL;
+    char *text = bs_encoding_read(path, "a preset", error);
     if (text) {
         source->text = bs_arena_copy(arena, text, strlen(text), 1, 1);
     } else {
         bs_error_prefix(error, "%s: ", source->path ? path : bs_source_name(source));
     }
-    free(contents.bytes);
     free(text);
     return bs_arena_ok(arena, error) && source->text;
 }

@@ -1,6 +1,5 @@
 #include "music/scale.h"
 
-#include "base/infile.h"
 #include "base/note.h"
 #include "base/spelling.h"
 #include "preset/encoding.h"
@@ -129,15 +128,11 @@ bool bs_scale_parse(const char *text, double a4, Scale *scale, Error *error)
 
 bool bs_scale_read(const char *path, double a4, Scale *scale, Error *error)
 {
-    Contents contents;
-    char *text = bs_infile_read(path, "a Scala", &contents, error)
-                     ? bs_encoding_decode(contents.bytes, contents.size, error)
-                     : NULL;
+    char *text = bs_encoding_read(path, "a Scala", error);
     const bool ok = text && bs_scale_parse(text, a4, scale, error);
     if (!ok) {
         bs_error_prefix(error, "%s:%s", path, text ? "" : " ");
     }
     free(text);
-    free(contents.bytes);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "preset/encoding.h"
 
+#include "base/infile.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,4 +156,14 @@ char *bs_encoding_decode(const char *bytes, size_t size, Error *error)
     }
     char *fitted = realloc(text, strlen(text) + 1);
     return fitted ? fitted : text;
+}
+
+char *bs_encoding_read(const char *path, const char *kind, Error *error)
+{
+    Contents contents;
+    char *text = bs_infile_read(path, kind, &contents, error)
+                     ? bs_encoding_decode(contents.bytes, contents.size, error)
+                     : NULL;
+    free(contents.bytes);
+    return text;
 }

@@ -8,4 +8,7 @@
  * byte-order mark. Returns a string to free(), or NULL with the cause in `error`. */
 char *bs_encoding_decode(const char *bytes, size_t size, Error *error);
 
+/* The same for all of a file. `path` and `kind` are as for bs_infile_read. */
+char *bs_encoding_read(const char *path, const char *kind, Error *error);
+
 #endif

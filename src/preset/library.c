@@ -49,11 +49,9 @@ Library bs_library_open(Arena *arena)
     Library library = {BS_NEW(arena, const char *, count), BS_NEW(arena, const char *, count), 0};
     for (size_t i = 0; i < count; i++) {
         const char *file = entries[i]->d_name;
-        const size_t size = strlen(folder) + strlen(file) + 2;
-        char *path = BS_NEW(arena, char, size);
+        const char *path = bs_arena_print(arena, "%s/%s", folder, file);
         const char *name = bs_arena_copy(arena, file, strlen(file) - EXTENSION_LENGTH, 1, 1);
         if (!arena->failed) {
-            snprintf(path, size, "%s/%s", folder, file);
             library.names[library.count] = name;
             library.paths[library.count++] = path;
         }

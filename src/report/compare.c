@@ -235,8 +235,8 @@ static void judge(const Scan *scan)
             }
         }
     }
-    result->lengths_differ = bs_lengths_differ(result->rows[0], result->rows[1], scan->tolerance);
-    result->same = !result->values_differ && !result->times_differ && !result->lengths_differ;
+    result->same = !result->values_differ && !result->times_differ &&
+                   !bs_lengths_differ(result->rows[0], result->rows[1], scan->tolerance);
 }
 
 static bool open_traces(Scan *scan, Error *error)

@@ -35,7 +35,6 @@ typedef struct {
     bool times_differ;
     Difference first_time; /* if `times_differ`; values are compared only before this row */
 
-    bool lengths_differ;
     size_t rows[2];
     double end_time[2]; /* s */
     ColumnComparison columns[BS_TRACE_COLUMNS];

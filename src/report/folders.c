@@ -18,7 +18,7 @@ static bool ends_with(const char *name, const char *ending)
 static Kind kind_of(const char *name)
 {
     if (ends_with(name, ".csv")) {
-        return strcmp(name, "manifest.csv") == 0 ? OTHER : TRACE;
+        return strcmp(name, BS_MANIFEST) == 0 ? OTHER : TRACE;
     }
     return ends_with(name, ".wav") || ends_with(name, ".flac") ? AUDIO : OTHER;
 }

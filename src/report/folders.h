@@ -4,6 +4,9 @@
 
 #include "report/compare.h"
 
+/* The one CSV file in a batch's folder that is no trace. */
+#define BS_MANIFEST "manifest.csv"
+
 typedef enum { BS_SAME, BS_MOVED, BS_ONLY_IN_A, BS_ONLY_IN_B, BS_UNREADABLE, BS_VERDICTS } Verdict;
 
 typedef struct {

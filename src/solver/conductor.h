@@ -13,8 +13,8 @@ typedef struct {
     bool resigned;        /* leapfrog plays to the end */
     double modes_seconds; /* the forecast cost of finding them; NAN until asked for */
     size_t mode_count;
-    bool has_modes; /* Those left by another run count for nothing, so that none depends on another.
-                     */
+    /* Modes left by another run count for nothing, so that no run depends on another. */
+    bool has_modes;
     double opening_headroom; /* the gauge's, at the end of the rehearsal */
 
     size_t next_sample; /* the tick of the gauge's next, while leapfrog plays */

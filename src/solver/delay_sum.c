@@ -13,8 +13,8 @@ DelaySum bs_delay_sum_create(const Kernels *kernels, const size_t *places, size_
                       .place_count = place_count,
                       .surfaces = BS_NEW(arena, double, place_count *BS_BATCH),
                       .datum = BS_NEW(arena, double, place_count),
-                      .courses = BS_NEW(arena, BankBatch, place_count),
-                      .arrivals = BS_NEW(arena, BankBatch, delays + 2 * (size_t)BS_BATCH),
+                      .courses = BS_NEW(arena, TickBatch, place_count),
+                      .arrivals = BS_NEW(arena, TickBatch, delays + 2 * (size_t)BS_BATCH),
                       .heard = BS_NEW(arena, double, delays + BS_BATCH)};
 }
 
@@ -32,7 +32,7 @@ bool bs_delay_sum_take(DelaySum *sum)
     sum->filled = 0;
     const size_t count = sum->place_count;
     const double *surfaces = sum->surfaces;
-    BankBatch *courses = sum->courses;
+    TickBatch *courses = sum->courses;
     for (size_t place = 0; place < count; place += 2) {
 #pragma GCC unroll 4
         for (size_t tick = 0; tick < BS_BATCH; tick += 2) {
@@ -48,7 +48,7 @@ bool bs_delay_sum_take(DelaySum *sum)
 void bs_delay_sum_hear(const DelaySum *sum, const Microphone *microphone, Track *track)
 {
     const size_t count = (size_t)(microphone->end - microphone->first) + BS_BATCH - 1;
-    memset(sum->arrivals, 0, (count + BS_BATCH - 1) * sizeof(BankBatch));
+    memset(sum->arrivals, 0, (count + BS_BATCH - 1) * sizeof(TickBatch));
     sum->kernels->hear(microphone, sum->places, sum->courses[0], sum->arrivals + BS_BATCH - 1);
     for (size_t i = 0; i < count; i++) {
         double heard = 0.0;

@@ -12,8 +12,8 @@ typedef struct {
     size_t filled;
     double *surfaces;    /* a batch of them */
     double *datum;       /* the surface that counts as zero */
-    BankBatch *courses;  /* the batch again, by place */
-    BankBatch *arrivals; /* and by delay */
+    TickBatch *courses;  /* the batch again, by place */
+    TickBatch *arrivals; /* and by delay */
     double *heard;
 } DelaySum;
 

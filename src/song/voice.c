@@ -7,7 +7,6 @@
 
 /* A damper has done its work after this long, s. */
 static const double damper_seconds = 1.5;
-static const double fade_seconds = 0.02;
 
 typedef struct {
     TraceRow *items;
@@ -113,7 +112,7 @@ static bool play_phrase(Scene *scene, const Voice *phrase, double end, RenderOpt
                     bs_arena_ok(&arena, error) && bs_render(scene, &options, &render, error);
     if (ok) {
         if (end != phrase->duration) {
-            bs_take_fade(render.take, fade_seconds);
+            bs_take_fade(render.take, BS_FADE_SECONDS);
         }
         const PhraseHeader header = {instant * (scene->sample_rate / rate),
                                      instant * (BS_ROW_RATE / rate), rows.count};

@@ -2,12 +2,12 @@
 #include "tests/support/json.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
+#include "tests/support/sound.h"
 #include "tests/support/suite.h"
 #include "tests/support/text.h"
 
 #include <glob.h>
 #include <signal.h>
-#include <sndfile.h>
 #include <unistd.h>
 
 static Scratch with_cap(void)
@@ -21,25 +21,10 @@ static Scratch with_cap(void)
     return scratch;
 }
 
-typedef struct {
-    SF_INFO info;
-    double peak, mean, last;
-} Heard;
-
-static Heard listen_to(const char *path)
+/* Of one or two channels. */
+static double peak_of(Heard heard)
 {
-    Heard heard = {0};
-    SNDFILE *file = sf_open(path, SFM_READ, &heard.info);
-    ck_assert_ptr_nonnull(file);
-    for (double frame[8]; sf_readf_double(file, frame, 1) == 1;) {
-        for (int channel = 0; channel < heard.info.channels; channel++) {
-            heard.peak = fmax(heard.peak, fabs(frame[channel]));
-        }
-        heard.mean += frame[0] / (double)heard.info.frames;
-        heard.last = frame[0];
-    }
-    sf_close(file);
-    return heard;
+    return fmax(wave_peak(heard.left), wave_peak(heard.right));
 }
 
 START_TEST(a_render_writes_clean_audio_and_a_trace)
@@ -50,13 +35,13 @@ START_TEST(a_render_writes_clean_audio_and_a_trace)
     ASSERT_CONTAINS(outcome.out, "balanced to");
     ck_assert_ptr_null(strchr(outcome.err, '\r'));
     ck_assert_str_eq(scratch_list(&scratch), "cap.json out.energy.csv out.wav");
-    const Heard heard = listen_to(scratch_path(&scratch, "out.wav"));
-    ck_assert_int_eq(heard.info.format & SF_FORMAT_SUBMASK, SF_FORMAT_PCM_24);
-    ck_assert_int_eq(heard.info.channels, 2);
-    ck_assert_int_eq(heard.info.frames, 2400);
-    ASSERT_WITHIN(20.0 * log10(heard.peak), -1.0, 0.001);
-    ASSERT_WITHIN(heard.mean, 0.0, 1e-5);
-    ASSERT_WITHIN(heard.last, 0.0, 1e-4);
+    const Heard heard = sound_read(&scratch, "out.wav");
+    ck_assert_int_eq(heard.format & SF_FORMAT_SUBMASK, SF_FORMAT_PCM_24);
+    ck_assert_uint_eq(heard.channels, 2);
+    ck_assert_uint_eq(heard.left.count, 2400);
+    ASSERT_WITHIN(20.0 * log10(peak_of(heard)), -1.0, 0.001);
+    ASSERT_WITHIN(wave_integral(heard.left) / 0.05, 0.0, 1e-5);
+    ASSERT_WITHIN(wave_sample(heard.left, heard.left.count - 1), 0.0, 1e-4);
     ASSERT_CONTAINS(scratch_read(&scratch, "out.energy.csv").data,
                     "time,energy,dissipated,work,balance,max_stretch,contact_force");
     scratch_destroy(&scratch);
@@ -263,7 +248,7 @@ START_TEST(every_shipped_preset_sounds_without_a_warning)
                 "--duration", "0.02");
         ck_assert_msg(outcome.status == 0 && !*outcome.err, "%s: %s", found.gl_pathv[i],
                       outcome.err);
-        ck_assert_double_gt(listen_to(scratch_path(&scratch, "out.wav")).peak, 0.8);
+        ck_assert_double_gt(peak_of(sound_read(&scratch, "out.wav")), 0.8);
     }
     globfree(&found);
     scratch_destroy(&scratch);

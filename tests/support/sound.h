@@ -11,7 +11,8 @@
 typedef struct {
     Wave left, right; /* the first channel and the last; they live as long as the Scratch */
     size_t channels;
-    int root; /* the key in its smpl chunk, or -1 */
+    int format; /* libsndfile's */
+    int root;   /* the key in its smpl chunk, or -1 */
 } Heard;
 
 static inline Heard sound_read(Scratch *scratch, const char *name)
@@ -28,6 +29,7 @@ static inline Heard sound_read(Scratch *scratch, const char *name)
     return (Heard){{samples, channels, (size_t)info.frames, info.samplerate, 0.0},
                    {samples + channels - 1, channels, (size_t)info.frames, info.samplerate, 0.0},
                    channels,
+                   info.format,
                    rooted ? instrument.basenote : -1};
 }
 

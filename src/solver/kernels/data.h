@@ -178,7 +178,7 @@ static inline size_t bs_lattice_lag(const Lattice *lattice)
 
 /* One value at several ticks in a row, which microphones hear together. */
 enum { BS_BATCH = 8 };
-typedef double BankBatch[BS_BATCH];
+typedef double TickBatch[BS_BATCH];
 
 /* A block of oscillators' constants; see solver/oscillator.h. */
 typedef struct {

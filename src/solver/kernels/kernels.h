@@ -39,7 +39,7 @@ typedef struct {
     /* Adds each bead's batch of heights, the one at its place, to the arrivals by each of its taps.
      * Those start at the microphone's first delay. */
     void (*hear)(const Microphone *microphone, const size_t *places, const double *heights,
-                 BankBatch *arrivals);
+                 TickBatch *arrivals);
 
     /* Counts are whole blocks. */
     double (*dot)(const double *a, const double *b, size_t count);

@@ -40,7 +40,7 @@ static void project(double *sum, const double *a, const double *b, size_t pitch,
 }
 
 static void hear(const Microphone *microphone, const size_t *places, const double *heights,
-                 BankBatch *arrivals)
+                 TickBatch *arrivals)
 {
     const SoundPath *end = microphone->paths + microphone->count;
     for (const SoundPath *path = microphone->paths; path < end;) {
