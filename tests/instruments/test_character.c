@@ -2,6 +2,7 @@
 #include "tests/support/json.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
+#include "tests/support/sound.h"
 #include "tests/support/suite.h"
 
 /* `share` scales the preset's own speed. */
@@ -114,6 +115,20 @@ START_TEST(a_gongs_pitch_glides_unless_it_is_struck_softly)
 }
 END_TEST
 
+/* F5 is the top of its range, where the tube is stubbiest. */
+START_TEST(a_high_tubular_bell_is_tuned_by_a_mode_that_sounds)
+{
+    Scratch scratch = scratch_create();
+    const char *bell = repository_path(&scratch, "presets/tubular-bell.json");
+    RUN(&scratch, "render", bell, "out.wav", "--quality", "draft", "--note", "F5", "--duration",
+        "0.2");
+    const Wave wave = sound_read(&scratch, "out.wav").left;
+    ASSERT_CENTS(wave_pitch(wave, 2.0 * 698.456, 0.05), 2.0 * 698.456, 1.0);
+    ck_assert_double_gt(cabs(wave_tone(wave, 2.0 * 698.456)), 0.01);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 /* The split of a bowl's lowest pair of modes, over its pitch. */
 static double split(const char *asymmetry)
 {
@@ -157,6 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_ride_darkens);
     tcase_add_loop_test(tests, harder_strokes_are_brighter, 0, BS_COUNT_OF(struck));
     tcase_add_test(tests, a_toms_pitch_falls);
+    tcase_add_test(tests, a_high_tubular_bell_is_tuned_by_a_mode_that_sounds);
     tcase_add_loop_test(tests, a_gongs_pitch_glides_unless_it_is_struck_softly, 0, 2);
     tcase_add_test(tests, asymmetry_splits_pairs_as_its_seed_says);
     tcase_add_test(tests, a_smooth_profile_follows_the_curve_that_its_points_lie_on);
