@@ -32,7 +32,7 @@ static const Param repeat_members[] = {
 #define MUTE_PARAMS                                                                                \
     {BS_QUANTITY(EventSpec, dashpot, BS_NEWTON_SECOND_PER_METRE, 0, 1e7),                          \
      .help = "Shared by up to eight points of the patch. The default, 60 per second times the "    \
-             "body's mass, stops it in about a quarter of a second."},                             \
+             "body's mass, stops a bar quickly; a cymbal takes longer."},                          \
     {                                                                                              \
         BS_QUANTITY(EventSpec, radius, BS_METRE, 0, 10), .help = "Of the patch (30 mm)."           \
     }
