@@ -28,12 +28,17 @@ bool bs_instrument_build(const Instrument *instrument, const void *spec, const v
                          BeadSystem *system, Warnings *warnings, Error *error)
 {
     *system = (BeadSystem){0};
+    if (instrument->assemble) {
+        return instrument->assemble(spec, system, warnings, error);
+    }
     if (!instrument->build(spec, plan, system, error)) {
         return false;
     }
     Part *part = &system->parts[system->part_count - 1];
-    part->damping = bs_damping_spec_resolve(
-        (const DampingSpec *)((const char *)spec + instrument->damping_offset), warnings);
+    if (instrument->damping_offset != BS_NONE) {
+        part->damping = bs_damping_spec_resolve(
+            (const DampingSpec *)((const char *)spec + instrument->damping_offset), warnings);
+    }
     if (!instrument->has_body) {
         return true;
     }

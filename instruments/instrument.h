@@ -17,6 +17,8 @@ typedef struct {
     Place contact;      /* where a contact pickup goes */
     bool contact_force; /* whether that reads the force there */
     bool microphones;   /* whether a pair of them is better than that pickup */
+    const char
+        *play; /* if not NULL, the events in place of a stroke, as JSON without its brackets */
 } Habits;
 
 enum { BS_MAX_KNOBS = 3 };
@@ -48,6 +50,9 @@ typedef struct {
      * that is `spec` itself, except while a search holds the mesh still. */
     bool (*build)(const void *spec, const void *plan, BeadSystem *system, Error *error);
 
+    /* In place of `build`, for what is made of other instruments. */
+    bool (*assemble)(const void *spec, BeadSystem *system, Warnings *warnings, Error *error);
+
     /* The patch at a place. An error here starts after the key's path: " is 2; expected ...". */
     bool (*locate)(const void *spec, const BeadSystem *system, const Place *place, double radius,
                    Patch *patch, Arena *arena, Error *error);
@@ -55,12 +60,13 @@ typedef struct {
     Habits (*habits)(const void *spec);
     Tuner tuner;
 
-    size_t damping_offset; /* of the DampingSpec in its spec */
-    bool has_body;         /* whether its spec starts with a BodySpec */
+    size_t damping_offset;    /* of the DampingSpec in its spec, or BS_NONE */
+    bool has_body;            /* whether its spec starts with a BodySpec */
+    bool has_numbered_places; /* whether `at` names beads, with nothing between them */
 } Instrument;
 
-/* Each is an Instrument's `param`. Ends with NULL. */
-extern const Param *const bs_instruments[];
+/* Each is an Instrument's `param`. Both end with NULL, and the second lacks the assembly. */
+extern const Param *const bs_instruments[], *const bs_part_instruments[];
 
 static inline const Instrument *bs_instrument_of(const Tagged *tagged)
 {

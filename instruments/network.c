@@ -318,4 +318,5 @@ const Instrument bs_network = {
     .locate = locate,
     .habits = habits,
     .damping_offset = offsetof(NetworkSpec, damping),
+    .has_numbered_places = true,
 };

@@ -17,7 +17,7 @@ static const Param weight_item = {.key = "share", .kind = BS_TUPLE, .members = w
 
 const Param bs_place_params[] = {
     {BS_QUANTITY(Place, number, BS_PLAIN, 0, 0),
-     .help = "A fraction of a string's length, or a bead's index in a network."},
+     .help = "A fraction of a string's or a chain's length, or a bead's index in a network."},
     {BS_KEY(Place, pair, BS_TUPLE), .members = pair_members, .help = "A point of a surface."},
     {BS_LIST_OF(Place, beads, BeadWeight, &weight_item, 1, 1e6), .help = "Beads of a network."},
     {0},
@@ -33,4 +33,12 @@ bool bs_place_refuse(const Place *place, const char *expected, Error *error)
                        place->pair.v, expected);
     }
     return BS_FAIL(error, BS_BAD_INPUT, " is a list of beads; expected %s", expected);
+}
+
+bool bs_place_check_line(const Place *at, const Place *until, Error *error)
+{
+    return (!at->beads.items && !until->beads.items && isnan(at->number) == isnan(until->number) &&
+            bs_place_given(at)) ||
+           bs_place_refuse(until, "a number or a pair, and `at` beside it written the same way",
+                           error);
 }

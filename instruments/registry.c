@@ -6,11 +6,15 @@
     X(bs_plate)                                                                                    \
     X(bs_bar)                                                                                      \
     X(bs_shell)                                                                                    \
-    X(bs_network)
+    X(bs_network)                                                                                  \
+    X(bs_chain)                                                                                    \
+    X(bs_cloth)
 
 #define DECLARE(name) extern const Instrument name;
 #define ENTRY(name) &(name).param,
 
 INSTRUMENTS(DECLARE)
+DECLARE(bs_assembly)
 
-const Param *const bs_instruments[] = {INSTRUMENTS(ENTRY) NULL};
+const Param *const bs_instruments[] = {INSTRUMENTS(ENTRY) ENTRY(bs_assembly) NULL};
+const Param *const bs_part_instruments[] = {INSTRUMENTS(ENTRY) NULL};

@@ -1,5 +1,7 @@
 /* A stiff string along x. */
 #include "instruments/body.h"
+#include "instruments/obstacle_spec.h"
+#include "model/obstacle.h"
 #include "model/patch.h"
 
 typedef enum { FIXED, SLIDE } End;
@@ -12,6 +14,7 @@ typedef struct {
     BodySpec body;
     double length, diameter, tension, linear_density;
     Ends ends;
+    Surroundings around;
 } StringSpec;
 
 static const Choice end_names[] = {
@@ -36,6 +39,7 @@ static const Param members[] = {
      .help = "For a wound string; otherwise it follows from the diameter."},
     {BS_KEY(StringSpec, ends, BS_TUPLE), .members = end_members,
      .fallback = "[\"fixed\", \"fixed\"]", .help = "How each is held."},
+    BS_SURROUNDINGS_PARAMS(StringSpec, &bs_yielding_peg, bs_yielding_floor),
     {0},
 };
 
@@ -63,6 +67,7 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
     if (!bs_body_require(string->length, "length", "a length such as \"65 cm\"", error) ||
         !bs_body_require(string->diameter, "diameter", "a length such as \"0.5 mm\"", error) ||
         !bs_body_complete_material(&string->body, "steel", error) ||
+        !bs_surroundings_complete(&string->around, true, error) ||
         !bs_body_require(string->tension, "tension", "newtons, such as 80", error)) {
         return false;
     }
@@ -141,7 +146,10 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
                               rigidity_of(string) / pow(cell, 3)};
     }
     const Part traits = {.bandwidth = bandwidth_of(string, cell), .baffle_size = string->diameter};
-    return bs_body_close(&string->body, system, traits, error);
+    return bs_body_close(&string->body, system, traits, error) &&
+           bs_surroundings_add(&string->around, string->length, string->diameter / 2.0, system,
+                               error) &&
+           bs_obstacles_meet_string(system, string->diameter / 2.0, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

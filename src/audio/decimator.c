@@ -76,3 +76,13 @@ bool bs_decimator_run(Decimator *decimator, DecimatorBlock *block, size_t *produ
     }
     return resampler_ok(failure, error);
 }
+
+bool bs_resample(const float *input, size_t input_count, double input_rate, float *output,
+                 size_t output_count, double output_rate, Error *error)
+{
+    const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_VHQ, 0);
+    const soxr_runtime_spec_t one_thread = soxr_runtime_spec(1);
+    return resampler_ok(soxr_oneshot(input_rate, output_rate, 1, input, input_count, NULL, output,
+                                     output_count, NULL, NULL, &quality, &one_thread),
+                        error);
+}

@@ -23,4 +23,8 @@ void bs_decimator_destroy(Decimator *decimator);
 /* Uses as much input as there is room for, and sets `produced` to the frames written. */
 bool bs_decimator_run(Decimator *decimator, DecimatorBlock *block, size_t *produced, Error *error);
 
+/* One whole channel from any rate to any other, through the same filter. */
+bool bs_resample(const float *input, size_t input_count, double input_rate, float *output,
+                 size_t output_count, double output_rate, Error *error);
+
 #endif

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-static const double air_density = 1.204; /* kg/m^3 */
-static const double sound_speed = 343.0; /* m/s */
-
 static int compare_paths(const void *left, const void *right)
 {
     const SoundPath *a = left;
@@ -15,36 +12,30 @@ static int compare_paths(const void *left, const void *right)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-/* Lagrange's weights for the ticks -1, 0, 1 and 2. */
 static SoundPath path_of(size_t node, double gain, double ticks)
 {
-    const double f = ticks - floor(ticks);
-    return (SoundPath){
-        .node = node,
-        .delay = (ptrdiff_t)floor(ticks) - 1,
-        .taps = {-gain * f * (f - 1.0) * (f - 2.0) / 6.0,
-                 gain * (f + 1.0) * (f - 1.0) * (f - 2.0) / 2.0,
-                 -gain * (f + 1.0) * f * (f - 2.0) / 2.0, gain * (f + 1.0) * f * (f - 1.0) / 6.0},
-    };
+    SoundPath path = {.node = node, .delay = (ptrdiff_t)floor(ticks) - 1};
+    bs_delay_taps(gain, ticks - floor(ticks), path.taps);
+    return path;
 }
 
 /* Behind a baffle one hears the other face. */
-static double side_of(const BeadSystem *system, Vec3 position)
+static double side_of(const BeadSystem *system, const Part *part, Vec3 position)
 {
     double facing = 0.0;
-    for (size_t i = 0; i < system->node_count; i++) {
+    for (size_t i = part->first; i < part->first + part->count; i++) {
         facing +=
             bs_dot(system->nodes[i].area, bs_unit(bs_sub(position, system->nodes[i].position)));
     }
     return facing < 0.0 ? -1.0 : 1.0;
 }
 
-Microphone bs_microphone_place(const BeadSystem *system, Vec3 position, bool baffled,
-                               double tick_rate, Arena *arena)
+Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
+                               bool baffled, double tick_rate, Arena *arena)
 {
-    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, system->node_count)};
-    const double side = side_of(system, position);
-    for (size_t i = 0; microphone.paths && i < system->node_count; i++) {
+    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, part->count)};
+    const double side = part->outside ? part->outside : side_of(system, part, position);
+    for (size_t i = part->first; microphone.paths && i < part->first + part->count; i++) {
         const Node *node = &system->nodes[i];
         const double area = bs_length(node->area);
         if (node->kind == BS_FREE && area > 0.0) {
@@ -53,8 +44,8 @@ Microphone bs_microphone_place(const BeadSystem *system, Vec3 position, bool baf
             const double distance = fmax(bs_length(ray), 0.5 * sqrt(area / M_PI));
             const double facing = baffled ? side * area : bs_dot(node->area, ray) / distance;
             microphone.paths[microphone.count++] =
-                path_of(i, air_density * facing / (2.0 * M_PI * distance),
-                        bs_length(ray) / sound_speed * tick_rate);
+                path_of(i, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance),
+                        bs_length(ray) / BS_SOUND_SPEED * tick_rate);
         }
     }
     if (microphone.count > 0) {
@@ -64,6 +55,6 @@ Microphone bs_microphone_place(const BeadSystem *system, Vec3 position, bool baf
     }
     /* With this corner a rigid disc has the right dipole strength at low frequency, where it drags
      * 8/3 density radius^3 of air along. */
-    microphone.high_pass = baffled ? 0.0 : 0.75 * M_PI * sound_speed / system->parts[0].baffle_size;
+    microphone.high_pass = baffled ? 0.0 : 0.75 * M_PI * BS_SOUND_SPEED / part->baffle_size;
     return microphone;
 }

@@ -11,6 +11,16 @@
 
 enum { BS_DELAY_TAPS = 4 };
 
+/* Lagrange's weights of the ticks -1, 0, 1 and 2 for the point `f` between 0 and 1, times `gain`.
+ */
+static inline void bs_delay_taps(double gain, double f, double taps[BS_DELAY_TAPS])
+{
+    taps[0] = -gain * f * (f - 1.0) * (f - 2.0) / 6.0;
+    taps[1] = gain * (f + 1.0) * (f - 1.0) * (f - 2.0) / 2.0;
+    taps[2] = -gain * (f + 1.0) * f * (f - 2.0) / 2.0;
+    taps[3] = gain * (f + 1.0) * f * (f - 1.0) / 6.0;
+}
+
 /* A bead is heard through `taps`, at `delay` ticks and those after: a cubic fractional delay. */
 typedef struct {
     size_t node;
@@ -25,8 +35,8 @@ typedef struct {
     double high_pass;     /* the corner, rad/s; 0 if baffled */
 } Microphone;
 
-/* On failure the arena is marked. */
-Microphone bs_microphone_place(const BeadSystem *system, Vec3 position, bool baffled,
-                               double tick_rate, Arena *arena);
+/* It hears one part. On failure the arena is marked. */
+Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
+                               bool baffled, double tick_rate, Arena *arena);
 
 #endif

@@ -56,6 +56,17 @@ const char *bs_arena_print(Arena *arena, const char *format, ...)
     return text ? text : "";
 }
 
+void bs_arena_adopt(Arena *arena, Arena *other)
+{
+    Allocation **oldest = &other->last;
+    while (*oldest) {
+        oldest = &(*oldest)->previous;
+    }
+    *oldest = arena->last;
+    *arena = (Arena){other->last, arena->failed || other->failed};
+    *other = (Arena){0};
+}
+
 void bs_arena_free(Arena *arena)
 {
     /* An arena may live inside one of its own allocations, so it is not touched afterwards. */

@@ -40,6 +40,9 @@ static inline bool bs_arena_ok(const Arena *arena, Error *error)
     return !arena->failed || BS_FAIL_MEMORY(error);
 }
 
+/* Takes over the allocations of `other`, which is left empty. */
+void bs_arena_adopt(Arena *arena, Arena *other);
+
 /* Frees everything and leaves the arena ready for use. */
 void bs_arena_free(Arena *arena);
 

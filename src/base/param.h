@@ -25,6 +25,7 @@ typedef enum {
     BS_NEWTON_SECOND_PER_METRE,
     BS_KILOGRAM_PER_METRE,
     BS_KILOGRAM_PER_CUBIC_METRE,
+    BS_CUBIC_METRE,
 } Unit;
 
 /* Each kind with the C type that holds it, and that type's value when the key is left out and has
@@ -76,6 +77,7 @@ struct Param {
     Unit unit;
     double min, max;
     bool verbatim; /* BS_TEXT: an object with any keys, kept as its JSON for others to read */
+    bool described_elsewhere; /* BS_TAGGED: help gives its types' keys under another key */
     const Choice *choices;
     const Param *members;
     const Param *shared;   /* BS_OBJECT: more members, with offsets in the same struct */

@@ -4,13 +4,22 @@
 
 #include <stdint.h>
 
-/* Uniform from -1 to 1. `state` starts as the seed. */
-static inline double bs_random_signed(uint64_t *state)
+/* What each number adds to the state, so that the nth can be had without those before it. */
+#define BS_RANDOM_STRIDE UINT64_C(0x9e3779b97f4a7c15)
+
+/* `state` starts as the seed. */
+static inline uint64_t bs_random_bits(uint64_t *state)
 {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15U;
+    uint64_t bits = *state += BS_RANDOM_STRIDE;
     bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-    return (double)((bits ^ (bits >> 31U)) >> 11U) * 0x1p-52 - 1.0;
+    return bits ^ (bits >> 31U);
+}
+
+/* Uniform from -1 to 1. */
+static inline double bs_random_signed(uint64_t *state)
+{
+    return (double)(bs_random_bits(state) >> 11U) * 0x1p-52 - 1.0;
 }
 
 #endif

@@ -17,6 +17,13 @@
     BS_KEY(Type, field, BS_LIST), .size = sizeof(Item), .item = (param), .min = (least),           \
                                   .max = (most)
 
+/* One type of a BS_TAGGED, with its own members and those that it shares. */
+#define BS_VARIANT(Type, name, own, common, text)                                                  \
+    {                                                                                              \
+        .key = (name), .kind = BS_OBJECT, .size = sizeof(Type), .members = (own),                  \
+        .shared = (common), .help = (text)                                                         \
+    }
+
 /* The members of a tuple [x, y, z] held in a Vec3. */
 #define BS_VECTOR_MEMBERS(measure, most)                                                           \
     {                                                                                              \

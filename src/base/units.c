@@ -57,6 +57,16 @@ static const Scale areas[] = {{"m2", 1, 0},
                               {"in2", (INCH * INCH), 0},
                               {"ft2", (FOOT * FOOT), 0},
                               {0}};
+static const Scale volumes[] = {{"m3", 1, 0},
+                                {"cm3", 1, -6},
+                                {"l", 1, -3},
+                                {"litre", 1, -3},
+                                {"litres", 1, -3},
+                                {"liter", 1, -3},
+                                {"liters", 1, -3},
+                                {"ml", 1, -6},
+                                {"in3", (INCH * INCH * INCH), 0},
+                                {0}};
 static const Scale masses[] = {{"kg", 1, 0},
                                {"g", 1, -3},
                                {"mg", 1, -6},
@@ -171,6 +181,7 @@ static const struct {
     [BS_NEWTON_SECOND_PER_METRE] = {"N*s/m", "force per speed", "N*s/m or kg/s", dashpots},
     [BS_KILOGRAM_PER_METRE] = {"kg/m", "mass per length", "kg/m, g/m or lb/in", linear_densities},
     [BS_KILOGRAM_PER_CUBIC_METRE] = {"kg/m3", "density", "kg/m3, g/cm3 or lb/in3", densities},
+    [BS_CUBIC_METRE] = {"m3", "volume", "m3, l, cm3 or in3", volumes},
 };
 
 const char *bs_units_symbol(Unit unit)

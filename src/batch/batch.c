@@ -44,6 +44,11 @@ static void describe(const Batch *batch, const Item *item, Preset preset, FILE *
     fprintf(out, BS_VERSION " %a %u %u %u %d %d%d%d%d\n", item->source.note, item->key,
             item->velocity, item->round_robin, batch->options.kernels != NULL, batch->traces,
             batch->frames, batch->pages, batch->samples);
+    for (size_t e = 0; e < preset.play.count; e++) {
+        const char *file = ((const EventSpec *)((const Tagged *)preset.play.items)[e].spec)->file;
+        char hash[BS_HASH_TEXT_SIZE];
+        fputs(file ? bs_file_hash("", file, hash) : "", out);
+    }
     if (!batch->shared_gain) {
         fprintf(out, "%s %d %d %a %a\n", batch->extension, (int)mastering->bits,
                 mastering->fixed_gain, mastering->gain_db, mastering->peak_db);

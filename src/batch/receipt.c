@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <limits.h>
 
-enum { HASH_SIZE = 17 };
-
 #define TEXT(Type, field) BS_KEY(Type, field, BS_TEXT)
 #define NUMBER(Type, field) BS_KEY(Type, field, BS_NUMBER)
 
@@ -59,8 +57,7 @@ bool bs_receipt_write(const char *path, const Receipt *receipt, Error *error)
     return bs_outfile_close(file, true, error);
 }
 
-/* Empty if the file cannot be read. */
-static const char *hash_of(const char *folder, const char *name, char text[HASH_SIZE])
+const char *bs_file_hash(const char *folder, const char *name, char text[BS_HASH_TEXT_SIZE])
 {
     char path[PATH_MAX];
     FILE *file =
@@ -76,7 +73,7 @@ static const char *hash_of(const char *folder, const char *name, char text[HASH_
         hash = bs_hash(hash, bytes, size);
     }
     fclose(file);
-    snprintf(text, HASH_SIZE, "%016" PRIx64, hash);
+    snprintf(text, BS_HASH_TEXT_SIZE, "%016" PRIx64, hash);
     return text;
 }
 
@@ -84,9 +81,9 @@ void bs_marks_add(List *marks, const char *folder, const char *name, Arena *aren
 {
     FileMark *items = bs_arena_copy(arena, marks->items, marks->count, 1, sizeof(FileMark));
     if (items) {
-        char text[HASH_SIZE];
+        char text[BS_HASH_TEXT_SIZE];
         items[marks->count] =
-            (FileMark){name, bs_arena_print(arena, "%s", hash_of(folder, name, text))};
+            (FileMark){name, bs_arena_print(arena, "%s", bs_file_hash(folder, name, text))};
         *marks = (List){items, marks->count + 1};
     }
 }
@@ -96,8 +93,8 @@ bool bs_marks_hold(List marks, const char *folder)
     bool hold = marks.count > 0;
     for (const FileMark *mark = marks.items; hold && mark < (FileMark *)marks.items + marks.count;
          mark++) {
-        char text[HASH_SIZE];
-        hold = *mark->hash && strcmp(hash_of(folder, mark->name, text), mark->hash) == 0;
+        char text[BS_HASH_TEXT_SIZE];
+        hold = *mark->hash && strcmp(bs_file_hash(folder, mark->name, text), mark->hash) == 0;
     }
     return hold;
 }

@@ -36,4 +36,8 @@ void bs_marks_add(List *marks, const char *folder, const char *name, Arena *aren
 /* Whether all the files are still as they were. */
 bool bs_marks_hold(List marks, const char *folder);
 
+/* The fingerprint of a file in a folder; empty if it cannot be read. */
+enum { BS_HASH_TEXT_SIZE = 17 };
+const char *bs_file_hash(const char *folder, const char *name, char text[BS_HASH_TEXT_SIZE]);
+
 #endif

@@ -3,6 +3,7 @@
 #include "cli/preset_options.h"
 #include "job/pages.h"
 #include "solver/excitation.h"
+#include "solver/limp/stand_in.h"
 
 enum { USUAL_COUNT = 20, MAX_COUNT = 10000 };
 
@@ -87,16 +88,16 @@ static void print_text(const Listing *listing)
     }
 }
 
-static bool measure(Listing *listing, size_t count, Error *error)
+static bool measure_on(const Body *body, Listing *listing, size_t count, Error *error)
 {
     const Scene *scene = listing->scene;
-    if (!bs_modes_find(&scene->body, count, HUGE_VAL, &listing->modes, error)) {
+    if (!bs_modes_find(body, count, HUGE_VAL, &listing->modes, error)) {
         bs_error_prefix(error, "%s: ", scene->name);
         return false;
     }
     listing->energies = BS_NEW(&listing->modes.arena, double, listing->modes.count);
     if (!bs_arena_ok(&listing->modes.arena, error) ||
-        !bs_excitation(&scene->body, &scene->score, &listing->modes, listing->energies, error)) {
+        !bs_excitation(body, &scene->score, &listing->modes, listing->energies, error)) {
         return false;
     }
     for (size_t m = 0; m < listing->modes.count; m++) {
@@ -105,6 +106,23 @@ static bool measure(Listing *listing, size_t count, Error *error)
         }
     }
     return true;
+}
+
+static bool measure(Listing *listing, size_t count, Error *error)
+{
+    const Scene *scene = listing->scene;
+    if (bs_system_limp_parts(&scene->system) == 0) {
+        return measure_on(&scene->body, listing, count, error);
+    }
+    BeadSystem system;
+    Body stand_in;
+    const bool made = bs_stand_in_create(&scene->body, &system, &stand_in, error);
+    if (!made) {
+        bs_error_prefix(error, "%s: ", scene->name);
+    }
+    const bool ok = made && measure_on(&stand_in, listing, count, error);
+    bs_arena_free(&system.arena);
+    return ok;
 }
 
 static bool check_page(const char *path, const Scene *scene, Error *error)

@@ -111,8 +111,8 @@ void bs_cli_print_scene(const Scene *scene, const Method *method)
 {
     const BeadSystem *system = &scene->system;
     printf("  body       %s of %zu beads, %zu springs and %zu hinges\n",
-           scene->preset.instrument.type->key, bs_system_beads(system),
-           system->spring_count + system->edge_count, bs_system_hinges(system));
+           scene->preset.instrument.type->key, bs_system_beads(system), bs_system_springs(system),
+           bs_system_hinges(system));
     bs_cli_print_tuning(scene);
     printf("  bandwidth  %.0f Hz, with modes up to %.0f Hz\n", bs_scene_bandwidth(scene),
            bs_scene_cutoff(scene));
@@ -129,7 +129,7 @@ void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *meth
 {
     const BeadSystem *system = &scene->system;
     bs_json_write_count(json, "beads", bs_system_beads(system));
-    bs_json_write_count(json, "springs", system->spring_count + system->edge_count);
+    bs_json_write_count(json, "springs", bs_system_springs(system));
     bs_json_write_count(json, "hinges", bs_system_hinges(system));
     bs_json_write_number(json, "dt", method->timing.dt);
     bs_json_write_count(json, "steps_per_sample", steps_per_sample(scene, method));
@@ -141,5 +141,5 @@ void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *meth
     bs_json_write_count(json, "threads", method->threads);
     bs_cli_write_tuning(json, scene);
     bs_json_write_count(json, "sample_rate", scene->sample_rate);
-    bs_json_write_count(json, "channels", scene->score.probe_count);
+    bs_json_write_count(json, "channels", scene->score.channel_count);
 }

@@ -79,7 +79,7 @@ static bool flush(const Attempt *run, Course *course, Error *error)
 bool bs_attempt_run(Attempt *run, Error *error)
 {
     const Scene *scene = run->scene;
-    const size_t channels = scene->score.probe_count;
+    const size_t channels = scene->score.channel_count;
     const size_t oversampling = scene->oversampling;
     Ending ending = bs_ending_start(scene);
     bool open = isnan(scene->preset.render.duration);

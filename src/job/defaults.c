@@ -30,7 +30,11 @@ static void describe_microphones(const BeadSystem *system, char *text, size_t si
         reach = fmax(reach, hypot(position.x, position.y));
         top = fmax(top, position.z);
     }
+    for (size_t p = 0; p < system->part_count; p++) { /* A limp part swings out. */
+        reach = system->parts[p].limp ? fmax(reach, 0.5 * system->parts[p].limp->reach) : reach;
+    }
     const double distance = fmin(fmax(2.5 * reach, 0.3), 300.0);
+    top = fmin(top, 1000.0 - distance);
     snprintf(text, size,
              "{\"type\": \"microphone\", \"name\": \"left\", \"position\": [%.2g, %.2g, %.3g]},"
              "{\"type\": \"microphone\", \"name\": \"right\", \"position\": [%.2g, %.2g, %.3g]}",
@@ -38,76 +42,148 @@ static void describe_microphones(const BeadSystem *system, char *text, size_t si
              top + distance);
 }
 
-static void fill_mute(EventSpec *mute, const BeadSystem *system)
+/* The part that an event or a pickup is on. */
+typedef struct {
+    const BeadSystem *system;
+    const Part *part;
+    Habits habits;
+} Host;
+
+/* One that says neither where nor on what goes to the first part by name. The error starts with the
+ * key. */
+static bool find_host(const Preset *preset, const BeadSystem *system, Place *place, Host *host,
+                      Error *error)
 {
-    bs_default(&mute->dashpot, bs_round_digits(60.0 * bs_system_mass(system), 3));
+    if (!place->part && !bs_place_given(place)) {
+        place->part = bs_member_at(&preset->instrument, 0).name;
+    }
+    size_t rank = 0;
+    if (!bs_member_find(&preset->instrument, place->part, &rank, error)) {
+        bs_error_prefix(error, "part");
+        return false;
+    }
+    const Tagged own = bs_member_at(&preset->instrument, rank).instrument;
+    *host = (Host){system, &system->parts[rank], bs_instrument_of(&own)->habits(own.spec)};
+    return true;
+}
+
+static void take_place(Place *place, Place usual)
+{
+    if (!bs_place_given(place)) {
+        usual.part = place->part;
+        *place = usual;
+    }
+}
+
+static void fill_mute(EventSpec *mute, const Host *host)
+{
+    bs_default(&mute->dashpot, bs_round_digits(60.0 * bs_part_mass(host->system, host->part), 3));
     bs_default(&mute->radius, 0.03);
 }
 
-static bool fill_event(const Tagged *tagged, const BeadSystem *system, const Habits *habits,
-                       Error *error)
+/* Aside by a quarter of its length and back, in the time that it takes to fall half of that length.
+ */
+static void fill_move(EventSpec *move, const Limp *limp, Arena *arena)
+{
+    const double time = bs_round_digits(0.5 * sqrt(limp->reach / BS_GRAVITY), 2);
+    const Waypoint flick[] = {{.time = time, .y = bs_round_digits(0.25 * limp->reach, 2)},
+                              {.time = 2.0 * time}};
+    move->path = (List){bs_arena_copy(arena, flick, BS_COUNT_OF(flick), 0, sizeof(Waypoint)),
+                        BS_COUNT_OF(flick)};
+}
+
+static bool fill_event(const Preset *preset, const Tagged *tagged, const BeadSystem *system,
+                       Arena *arena, Error *error)
 {
     EventSpec *event = tagged->spec;
-    if (tagged->type != &bs_initial_event && !bs_place_given(&event->at)) {
-        event->at = habits->stroke;
+    const Param *type = tagged->type;
+    if (type == &bs_initial_event || type == &bs_wind_event) {
+        return true;
     }
-    if (tagged->type == &bs_mute_event) {
-        fill_mute(event, system);
+    Host host;
+    if (!find_host(preset, system, &event->at, &host, error)) {
+        return false;
     }
-    if (tagged->type == &bs_pluck_event) {
-        bs_default(&event->amplitude, habits->pluck > 0.0 ? habits->pluck : 1e-4);
+    if (type == &bs_move_event && !event->path.items && host.part->limp) {
+        fill_move(event, host.part->limp, arena);
     }
-    if (tagged->type == &bs_strike_event) {
-        bs_default(&event->speed, habits->speed);
-        return bs_mallet_complete(&event->mallet, habits->mallet, error);
+    if (type != &bs_move_event && type != &bs_release_event) {
+        take_place(&event->at, host.habits.stroke);
     }
+    if (type == &bs_mute_event) {
+        fill_mute(event, &host);
+    }
+    if (type == &bs_pluck_event) {
+        bs_default(&event->amplitude, host.habits.pluck > 0.0 ? host.habits.pluck : 1e-4);
+    }
+    if (type == &bs_strike_event) {
+        bs_default(&event->speed, host.habits.speed);
+        return bs_mallet_complete(&event->mallet, host.habits.mallet, error);
+    }
+    return type == &bs_scrape_event ? bs_mallet_complete(&event->mallet, "stick", error)
+                                    : bs_arena_ok(arena, error);
+}
+
+static bool fill_pickup(const Preset *preset, const Tagged *tagged, const BeadSystem *system,
+                        Error *error)
+{
+    PickupSpec *pickup = tagged->spec;
+    const Part *only =
+        system->part_count == 1 && !system->parts[0].limp && !system->parts[0].outside
+            ? system->parts
+            : NULL;
+    if (tagged->type == &bs_microphone_pickup && pickup->baffle == BS_UNSET && only) {
+        pickup->baffle = only->baffled ? BS_YES : BS_NO;
+    }
+    Host host;
+    if (tagged->type != &bs_contact_pickup ||
+        !find_host(preset, system, &pickup->at, &host, error)) {
+        return tagged->type != &bs_contact_pickup;
+    }
+    const bool on_pin = host.habits.contact_force && pickup->quantity != BS_FORCE;
+    take_place(&pickup->at, on_pin ? host.habits.stroke : host.habits.contact);
     return true;
 }
 
-static bool fill_pickups(Preset *preset, const BeadSystem *system, const Habits *habits,
-                         Arena *arena, Error *error)
+static bool fill_lists(Preset *preset, const BeadSystem *system, Arena *arena, Error *error)
 {
+    const Habits habits = bs_instrument_of(&preset->instrument)->habits(preset->instrument.spec);
+    char stroke[80] = "{}";
+    if (habits.pluck > 0.0) {
+        snprintf(stroke, sizeof(stroke), "{\"type\": \"pluck\", \"width\": %.2g}",
+                 5.0 * habits.pluck);
+    }
     char pair[400];
     describe_microphones(system, pair, sizeof(pair));
-    const char *natural = habits->microphones     ? pair
-                          : habits->contact_force ? "{\"quantity\": \"force\"}"
-                                                  : "{\"quantity\": \"velocity\"}";
-    if (!preset->pickups.items && !read_list("pickups", natural, &preset->pickups, arena, error)) {
-        return false;
-    }
-    for (size_t p = 0; p < preset->pickups.count; p++) {
-        const Tagged *tagged = (const Tagged *)preset->pickups.items + p;
-        PickupSpec *pickup = tagged->spec;
-        if (tagged->type == &bs_contact_pickup && !bs_place_given(&pickup->at)) {
-            const bool on_pin = habits->contact_force && pickup->quantity != BS_FORCE;
-            pickup->at = on_pin ? habits->stroke : habits->contact;
-        }
-        if (tagged->type == &bs_microphone_pickup && pickup->baffle == BS_UNSET) {
-            pickup->baffle = system->parts[0].baffled ? BS_YES : BS_NO;
-        }
-    }
-    return true;
+    const char *ear = habits.microphones     ? pair
+                      : habits.contact_force ? "{\"quantity\": \"force\"}"
+                                             : "{\"quantity\": \"velocity\"}";
+    return (preset->play.items ||
+            read_list("play", habits.play ? habits.play : stroke, &preset->play, arena, error)) &&
+           (preset->pickups.items || read_list("pickups", ear, &preset->pickups, arena, error));
 }
 
 bool bs_defaults_fill(Preset *preset, const BeadSystem *system, Arena *arena, Error *error)
 {
-    const Habits habits = bs_instrument_of(&preset->instrument)->habits(preset->instrument.spec);
-    char natural[80] = "{}";
-    if (habits.pluck > 0.0) {
-        snprintf(natural, sizeof(natural), "{\"type\": \"pluck\", \"width\": %.2g}",
-                 5.0 * habits.pluck);
-    }
-    if (!preset->play.items && !read_list("play", natural, &preset->play, arena, error)) {
+    if (!fill_lists(preset, system, arena, error)) {
         return false;
     }
     for (size_t e = 0; e < preset->play.count; e++) {
-        if (!fill_event((const Tagged *)preset->play.items + e, system, &habits, error)) {
+        if (!fill_event(preset, (const Tagged *)preset->play.items + e, system, arena, error)) {
             bs_error_prefix(error, "play.%zu.", e);
             return false;
         }
     }
-    if (bs_place_given(&preset->damper.at)) {
-        fill_mute(&preset->damper, system);
+    if (bs_place_given(&preset->damper.at) &&
+        !fill_event(preset, &(Tagged){&bs_mute_event, &preset->damper}, system, arena, error)) {
+        bs_error_prefix(error, "damper.");
+        return false;
     }
-    return fill_pickups(preset, system, &habits, arena, error);
+    for (size_t p = 0; p < preset->pickups.count; p++) {
+        if (!fill_pickup(preset, (const Tagged *)preset->pickups.items + p, system, error)) {
+            bs_error_prefix(error, "pickups.%zu.", p);
+            return false;
+        }
+    }
+    return true;
 }

@@ -10,24 +10,17 @@ static bool is_damped(const BeadSystem *system)
 {
     bool damped = bs_system_has_dashpots(system);
     for (size_t p = 0; p < system->part_count; p++) {
-        damped = damped || !bs_damping_is_none(&system->parts[p].damping);
+        const Limp *limp = system->parts[p].limp;
+        damped = damped || !bs_damping_is_none(&system->parts[p].damping) ||
+                 (limp && limp->damping + limp->drag > 0.0);
     }
     return damped;
-}
-
-static double last_action(const Score *score)
-{
-    double time = 0.0;
-    for (size_t a = 0; a < score->action_count; a++) {
-        time = fmax(time, score->actions[a].time + score->actions[a].duration);
-    }
-    return time;
 }
 
 static double limit_of(const Scene *scene)
 {
     const double ring = is_damped(&scene->system) ? longest_ring : undamped_ring;
-    return fmin(last_action(&scene->score) + ring, scene->cap > 0.0 ? scene->cap : BS_MAX_SECONDS);
+    return fmin(bs_score_end(&scene->score) + ring, scene->cap > 0.0 ? scene->cap : BS_MAX_SECONDS);
 }
 
 Ending bs_ending_start(const Scene *scene)
@@ -37,7 +30,9 @@ Ending bs_ending_start(const Scene *scene)
     for (size_t p = 0; p < score->probe_count; p++) {
         delay = fmax(delay, (double)score->probes[p].microphone.end / score->tick_rate);
     }
-    return (Ending){.channels = score->probe_count,
+    return (Ending){.channels = bs_system_limp_parts(&scene->system) < scene->system.part_count
+                                    ? score->channel_count
+                                    : 0,
                     .window = (size_t)(window_seconds * score->tick_rate),
                     .needed = (size_t)round((quiet_seconds + delay) / window_seconds),
                     .limit = limit_of(scene)};
@@ -68,6 +63,13 @@ double bs_ending_expected(const Scene *scene)
     if (!isnan(scene->preset.render.duration)) {
         return scene->preset.render.duration;
     }
-    const double rate = bs_damping_rate(&scene->system.parts[0].damping, 2.0 * M_PI * 250.0);
-    return fmin(last_action(&scene->score) + BS_T60_NEPERS / rate + quiet_seconds, limit_of(scene));
+    double rate = bs_system_decay(&scene->system, 2.0 * M_PI * 250.0);
+    for (size_t p = 0; p < scene->system.part_count; p++) {
+        const Limp *limp = scene->system.parts[p].limp;
+        rate = limp && scene->system.landing_count == 0
+                   ? fmin(rate, 0.5 * (limp->damping + limp->drag))
+                   : rate;
+    }
+    return fmin(bs_score_end(&scene->score) + BS_T60_NEPERS / rate + quiet_seconds,
+                limit_of(scene));
 }

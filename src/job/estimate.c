@@ -65,6 +65,6 @@ bool bs_estimate_seconds(const Scene *scene, const Method *method, double *secon
     const double modal = fmax(0.0, method->duration - foresight.leapfrog);
     *seconds = leapfrog_cost * foresight.leapfrog + foresight.modes_seconds +
                modal * bs_modal_cost(score, foresight.mode_count) +
-               method->duration * score->tick_rate * (double)score->probe_count * audio_cost;
+               method->duration * score->tick_rate * (double)score->channel_count * audio_cost;
     return true;
 }

@@ -12,7 +12,7 @@ static void write_scene(JsonWriter *json, const Scene *scene)
     bs_json_write_string(json, "source", folder_end ? folder_end + 1 : scene->name);
     bs_json_write_string(json, "type", scene->preset.instrument.type->key);
     bs_json_write_count(json, "beads", bs_system_beads(system));
-    bs_json_write_count(json, "springs", system->spring_count + system->edge_count);
+    bs_json_write_count(json, "springs", bs_system_springs(system));
     bs_json_write_count(json, "hinges", bs_system_hinges(system));
     bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
     bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));

@@ -25,6 +25,32 @@ static void scale_field(List *field, double factor, Arena *arena)
     field->items = items;
 }
 
+static void scale_path(List *path, double factor, Arena *arena)
+{
+    Waypoint *points =
+        path->items ? bs_arena_copy(arena, path->items, path->count, 0, sizeof(Waypoint)) : NULL;
+    for (size_t i = 0; points && i < path->count; i++) {
+        const Waypoint point = points[i];
+        points[i] = (Waypoint){point.time, factor * point.x, factor * point.y, factor * point.z,
+                               factor * point.turn};
+    }
+    path->items = points ? points : path->items;
+}
+
+/* A network's places are beads, with nothing between them, and a chain is held at its very ends. */
+static bool can_stray(const Preset *preset, Tagged event)
+{
+    const Place *place = &((const EventSpec *)event.spec)->at;
+    size_t rank = 0;
+    Error ignored;
+    if (event.type == &bs_move_event || event.type == &bs_release_event ||
+        !bs_member_find(&preset->instrument, place->part, &rank, &ignored)) {
+        return false;
+    }
+    const Tagged own = bs_member_at(&preset->instrument, rank).instrument;
+    return !bs_instrument_of(&own)->has_numbered_places;
+}
+
 Tagged bs_event_vary(const Preset *preset, Tagged event, Variation variation, uint64_t *seed,
                      Arena *arena)
 {
@@ -36,12 +62,14 @@ Tagged bs_event_vary(const Preset *preset, Tagged event, Variation variation, ui
     spec->speed *= variation.strength;
     spec->amplitude *= variation.strength;
     spec->peak *= variation.strength;
+    spec->force *= variation.strength;
+    spec->wind.velocity = bs_scale(variation.strength, spec->wind.velocity);
+    scale_path(&spec->path, variation.strength, arena);
     scale_field(&spec->displacement, variation.strength, arena);
     scale_field(&spec->velocity, variation.strength, arena);
     const double move = variation.place * bs_random_signed(seed);
     const double tilt = variation.angle * bs_random_signed(seed);
-    /* A network's places are beads, with nothing between them. */
-    if (move != 0.0 && bs_instrument_of(&preset->instrument)->has_body) {
+    if (move != 0.0 && can_stray(preset, event)) {
         double *first = isnan(spec->at.number) ? &spec->at.pair.u : &spec->at.number;
         *first = nudge(*first, move);
     }

@@ -20,6 +20,17 @@ bool bs_records_check(const OutputPaths *paths, const char *input, Error *error)
     return true;
 }
 
+bool bs_records_check_preset(const OutputPaths *paths, const Preset *preset, const char *path,
+                             Error *error)
+{
+    bool ok = bs_records_check(paths, path, error);
+    for (size_t e = 0; ok && e < preset->play.count; e++) {
+        const char *file = ((const EventSpec *)((const Tagged *)preset->play.items)[e].spec)->file;
+        ok = !file || bs_records_check(paths, file, error);
+    }
+    return ok;
+}
+
 static bool open_frames(Records *records, const char *path, const Scene *scene, Error *error)
 {
     const BeadSystem *system = &scene->system;
@@ -69,7 +80,8 @@ static bool open_page(Records *records, const char *path, const Scene *scene, Er
 
 bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error)
 {
-    *records = (Records){.audio = paths->audio ? bs_outfile_create(paths->audio, error) : NULL};
+    *records = (Records){.constrained = bs_system_limp_parts(&scene->system) > 0,
+                         .audio = paths->audio ? bs_outfile_create(paths->audio, error) : NULL};
     if (paths->audio && !records->audio) {
         return false;
     }
@@ -78,7 +90,7 @@ bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *sc
         if (!records->trace) {
             return false;
         }
-        bs_trace_write_header(bs_outfile_stream(records->trace));
+        bs_trace_write_header(bs_outfile_stream(records->trace), records->constrained);
     }
     if (paths->frames || paths->page) {
         records->beads = BS_NEW(&records->arena, Vec3, scene->system.node_count);
@@ -98,7 +110,8 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
                           .balance = entry->balance,
                           .max_stretch = entry->max_stretch,
                           .contact_force = entry->contact_force,
-                          .dropped = entry->dropped};
+                          .dropped = entry->dropped,
+                          .constrained = entry->limp.constrained};
     if (records->digest) {
         bs_digest_add(records->digest, &row);
     }
@@ -108,7 +121,7 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
     if (!records->trace) {
         return true;
     }
-    bs_trace_write_row(bs_outfile_stream(records->trace), &row);
+    bs_trace_write_row(bs_outfile_stream(records->trace), &row, records->constrained);
     return bs_outfile_ok(records->trace, error);
 }
 

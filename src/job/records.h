@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     RowSink rows;
+    bool constrained; /* whether the trace has that column */
     OutFile *audio, *trace, *page;
     Frames *frames;
     Digest *digest; /* for the page, like the film */
@@ -31,6 +32,10 @@ typedef struct {
 
 /* Fails if two of the paths, or one and `input`, which may be NULL, are the same file. */
 bool bs_records_check(const OutputPaths *paths, const char *input, Error *error);
+
+/* The same for a preset's own file, which may be NULL, and for those that its events read. */
+bool bs_records_check_preset(const OutputPaths *paths, const Preset *preset, const char *path,
+                             Error *error);
 
 /* Whatever the result, bs_records_close must follow. */
 bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error);

@@ -8,6 +8,7 @@
 /* Each attempt refines the step. The last is kept, with a warning, unless it is far out. */
 enum { ATTEMPTS = 4 };
 static const double good_balance = 1e-3;
+static const double good_limp_balance = 1e-2;
 static const double bearable_balance = 2e-2;
 
 /* The top of the audio band, Hz. */
@@ -15,6 +16,11 @@ static const double hearing = 20000.0;
 
 /* A thread pays once it has this many beads of sheets to itself. */
 enum { BEADS_PER_THREAD = 1000, MOST_THREADS = 8 };
+
+static double wanted_balance(const Scene *scene)
+{
+    return bs_system_limp_parts(&scene->system) > 0 ? good_limp_balance : good_balance;
+}
 
 static size_t choose_threads(const BeadSystem *system)
 {
@@ -48,7 +54,7 @@ static bool attempt(Attempt *run, const RenderOptions *options, Records *records
     }
     records->rows = options->rows;
     render->take =
-        bs_take_create(scene->score.probe_count, scene->sample_rate, scene->oversampling, error);
+        bs_take_create(scene->score.channel_count, scene->sample_rate, scene->oversampling, error);
     render->simulation =
         render->take ? bs_simulation_create(&scene->body, &scene->score, &render->method, error)
                      : NULL;
@@ -72,7 +78,8 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
         Attempt run = {.scene = scene,
                        .records = records,
                        .observer = options->observer,
-                       .balance_limit = tries < ATTEMPTS ? good_balance : bearable_balance};
+                       .balance_limit =
+                           tries < ATTEMPTS ? wanted_balance(scene) : bearable_balance};
         if (attempt(&run, options, records, render, error)) {
             if (run.cut_off) {
                 bs_warn(&scene->warnings,
@@ -99,8 +106,14 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
 static void warn_of_ledger(Scene *scene, const Ledger *ledger)
 {
     const Entry *worst = &ledger->most_stretched;
-    const double limit = scene->system.parts[0].strain_limit;
-    if (worst->max_stretch > limit) {
+    const Part *part = bs_system_part_of(&scene->system, worst->stretched_node);
+    const double limit = part->strain_limit;
+    if (worst->max_stretch > limit && part->limp) {
+        bs_warn(&scene->warnings,
+                "a link is %.3g%% from its length at %.4g s, which is well past its limit; use "
+                "more iterations, or a gentler motion",
+                100.0 * worst->max_stretch, worst->time);
+    } else if (worst->max_stretch > limit) {
         const Vec3 place = scene->system.nodes[worst->stretched_node].position;
         bs_warn(
             &scene->warnings,
@@ -108,11 +121,42 @@ static void warn_of_ledger(Scene *scene, const Ledger *ledger)
             "the material could bear; a real one would yield or break",
             100.0 * worst->max_stretch, worst->time, place.x, place.y, place.z, 100.0 * limit);
     }
-    if (bs_ledger_error(ledger) > good_balance) {
+    if (bs_ledger_error(ledger) > wanted_balance(scene)) {
         bs_warn(&scene->warnings,
                 "the energy balance is off by %.2g of the peak energy; use a smaller render.cfl or "
                 "a softer stroke",
                 bs_ledger_error(ledger));
+    }
+}
+
+static void warn_of_limits(Scene *scene, const Ledger *ledger)
+{
+    const bool *acted = ledger->last.limp.acted;
+    const double *times = ledger->first_acted;
+    Warnings *warnings = &scene->warnings;
+    if (acted[BS_HURRIED]) {
+        bs_warn(warnings,
+                "at %.4g s an anchor moves at over %d reaches a second; the body feels that speed, "
+                "and is carried along with the rest",
+                times[BS_HURRIED], BS_FELT_REACHES);
+    }
+    if (acted[BS_SPUN]) {
+        bs_warn(warnings,
+                "at %.4g s an anchor turns at over %d radians a second; the body feels that rate, "
+                "and is turned along with the rest",
+                times[BS_SPUN], BS_FELT_RADIANS);
+    }
+    if (acted[BS_CUT]) {
+        bs_warn(warnings,
+                "at %.4g s an anchor jumps by over %d reaches and %d m within 1/60 s; that is a "
+                "cut, which carries the body along and eases it in",
+                times[BS_CUT], BS_CUT_REACHES, BS_CUT_METRES);
+    }
+    if (acted[BS_CAPPED]) {
+        bs_warn(warnings,
+                "at %.4g s a bead would travel over 4 shortest links for each pass, and is slowed; "
+                "use more iterations or longer links",
+                times[BS_CAPPED]);
     }
 }
 
@@ -124,14 +168,15 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
     mastering.seed = scene->preset.render.seed;
     Records records = {0};
     bool ok =
-        (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.probe_count,
+        (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.channel_count,
                                        scene->sample_rate, error)) &&
-        bs_records_check(&options->paths, scene->path, error) &&
+        bs_records_check_preset(&options->paths, &scene->preset, scene->path, error) &&
         simulate(scene, options, &records, render, error) &&
         bs_take_master(render->take, &mastering, &render->gain_db, &scene->warnings, error) &&
         (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error));
     if (ok) {
         warn_of_ledger(scene, bs_simulation_ledger(render->simulation));
+        warn_of_limits(scene, bs_simulation_ledger(render->simulation));
         ok = (!records.page || bs_pages_write_render(&records, scene, render, error)) &&
              bs_records_commit(&records, error);
     }

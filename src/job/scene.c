@@ -3,6 +3,8 @@
 #include "job/defaults.h"
 #include "job/performance.h"
 #include "job/scoring.h"
+#include "solver/links.h"
+#include "solver/statics.h"
 
 #include <stdlib.h>
 
@@ -23,15 +25,24 @@ static bool set_rates(Scene *scene, Error *error)
                    "render.sample_rate is %.10g Hz; expected a whole number, such as 48000", rate);
 }
 
+static bool check_engine(const Scene *scene, Error *error)
+{
+    return scene->preset.render.engine != BS_ENGINE_MODAL || !bs_system_rattles(&scene->system) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "render.engine is modal, which cannot follow contacts, chains or cloth; "
+                   "expected auto or leapfrog");
+}
+
 static bool build_body(Scene *scene, double note, Error *error)
 {
     Preset *preset = &scene->preset;
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
-    const TuneRequest request = {instrument, spec, preset->render.quality, note};
-    return bs_tune(&request, &scene->tuning, &scene->arena, &scene->warnings, error) &&
+    return bs_tune_all(&preset->instrument, preset->render.quality, note, &scene->tuning,
+                       &scene->arena, &scene->warnings, error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
            bs_instrument_build(instrument, spec, spec, &scene->system, &scene->warnings, error) &&
+           check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error);
 }
@@ -51,29 +62,40 @@ static bool limit_step(Scene *scene, Error *error)
                    rate, max_step_rate);
 }
 
+/* A smooth pulse has half its power at this frequency. */
+static double reach_of(const Action *action)
+{
+    return action->kind == BS_STRIKE
+               ? 0.65 / bs_mallet_contact_time(&action->mallet, action->velocity[0])
+           : action->kind == BS_PULSE ? 0.65 / (action->duration - action->sustain)
+                                      : 0.0;
+}
+
+static bool warn_if_too_sharp(Scene *scene, const Action *action)
+{
+    const double reach = reach_of(action);
+    const Part *part = &scene->system.parts[reach > 0.0 ? action->part : 0];
+    const bool dense =
+        (part->alone ? part->alone : &scene->system)->triangle_count >= dense_triangles;
+    const bool too_sharp =
+        !part->limp &&
+        reach > (dense ? fmax(part->bandwidth, 0.5 * bs_scene_cutoff(scene)) : part->bandwidth);
+    if (too_sharp) {
+        bs_warn(&scene->warnings,
+                "play.%zu reaches %.0f Hz, but the mesh's bandwidth is %.0f Hz, and modes above "
+                "that are over 10%% flat; use a smaller instrument.spacing or a softer stroke",
+                action->event, reach, part->bandwidth);
+    }
+    return too_sharp;
+}
+
 static void warn_of_actions(Scene *scene)
 {
-    const double bandwidth = scene->system.parts[0].bandwidth;
-    const bool dense = scene->system.triangle_count >= dense_triangles;
-    const double bearable = dense ? fmax(bandwidth, 0.5 * bs_scene_cutoff(scene)) : bandwidth;
     bool too_sharp = false;
     bool too_late = false;
     for (size_t a = 0; a < scene->score.action_count; a++) {
         const Action *action = &scene->score.actions[a];
-        const double seconds = action->kind == BS_STRIKE
-                                   ? bs_mallet_contact_time(&action->mallet, action->velocity[0])
-                                   : action->duration;
-        /* A smooth pulse has half its power at this frequency. */
-        const double reach =
-            action->kind == BS_JUMP || action->kind == BS_MUTE ? 0.0 : 0.65 / seconds;
-        if (!too_sharp && reach > bearable) {
-            too_sharp = true;
-            bs_warn(
-                &scene->warnings,
-                "play.%zu reaches %.0f Hz, but the mesh's bandwidth is %.0f Hz, and modes above "
-                "that are over 10%% flat; use a smaller instrument.spacing or a softer stroke",
-                action->event, reach, bandwidth);
-        }
+        too_sharp = too_sharp || warn_if_too_sharp(scene, action);
         if (!too_late && action->event != BS_NONE &&
             action->time >= scene->preset.render.duration) {
             too_late = true;
@@ -92,6 +114,23 @@ static void warn_of_engine(Scene *scene)
         bs_warn(&scene->warnings,
                 "the modal engine treats the dashpots' damping mode by mode, and leaves out the "
                 "coupling between modes that they cause; --engine leapfrog keeps it");
+    }
+}
+
+static void warn_of_pegs(Scene *scene)
+{
+    const BeadSystem *system = &scene->system;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        for (size_t o = 0; part->limp && o < part->obstacle_count; o++) {
+            const Obstacle *peg = &part->obstacles[o];
+            const double link = bs_link(&part->limp->net, 0).rest_length;
+            if (!peg->flat && 2.0 * (peg->radius + part->limp->radius) < link) {
+                bs_warn(&scene->warnings,
+                        "pegs.%zu is thinner than the links, of %.3g m, and can pass between the "
+                        "beads; use shorter links or a larger radius",
+                        o, link);
+            }
+        }
     }
 }
 
@@ -118,6 +157,7 @@ static bool prepare(Scene *scene, double note, Error *error)
         return false;
     }
     warn_of_engine(scene);
+    warn_of_pegs(scene);
     scene->body_warnings = scene->warnings.count;
     return true;
 }
@@ -154,10 +194,21 @@ void bs_scene_destroy(Scene *scene)
 
 double bs_scene_cutoff(const Scene *scene)
 {
-    return scene->limits.top.omega_across / (2.0 * M_PI);
+    double cutoff = scene->limits.top.omega_across / (2.0 * M_PI);
+    for (size_t p = 0; p < scene->system.part_count; p++) {
+        const Limp *limp = scene->system.parts[p].limp;
+        cutoff = limp ? fmax(cutoff, 0.5 * limp->rate) : cutoff;
+    }
+    return cutoff;
 }
 
 double bs_scene_bandwidth(const Scene *scene)
 {
-    return fmin(scene->system.parts[0].bandwidth, bs_scene_cutoff(scene));
+    const BeadSystem *system = &scene->system;
+    const bool all_limp = bs_system_limp_parts(system) == system->part_count;
+    double bandwidth = bs_scene_cutoff(scene);
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        bandwidth = all_limp || !part->limp ? fmin(bandwidth, part->bandwidth) : bandwidth;
+    }
+    return bandwidth;
 }

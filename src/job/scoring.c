@@ -1,79 +1,23 @@
-#include "job/scoring.h"
+#include "job/scorer.h"
 
 #include "solver/potential.h"
+#include "solver/statics.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    Score *score;
-    const Preset *preset;
-    List events;
-    const Body *body;
-    Arena *arena;
-    Warnings *warnings;
-    Error *error;
-    char path[48]; /* of the event or pickup in hand */
-    Modes modes;   /* as many as events start from */
-} Scoring;
-
-static bool locate(const Scoring *scoring, const Place *place, double radius, Patch *patch)
-{
-    const Tagged *instrument = &scoring->preset->instrument;
-    if (bs_instrument_of(instrument)
-            ->locate(instrument->spec, scoring->body->system, place, radius, patch, scoring->arena,
-                     scoring->error)) {
-        return true;
-    }
-    bs_error_prefix(scoring->error, "%s.at", scoring->path);
-    return false;
-}
-
-static bool choose_direction(const Scoring *scoring, Vec3 given, Vec3 usual, Vec3 *direction)
-{
-    *direction = isnan(given.x) ? usual : bs_unit(given);
-    return bs_length(*direction) > 0.5 ||
-           BS_FAIL(scoring->error, BS_BAD_INPUT,
-                   "%s.direction is [%g, %g, %g]; expected a vector that points somewhere",
-                   scoring->path, given.x, given.y, given.z);
-}
-
-static size_t add_port(const Scoring *scoring, const Patch *patch, Vec3 direction)
-{
-    Score *score = scoring->score;
-    score->ports[score->port_count] = bs_port_along(patch, direction, scoring->arena);
-    return score->port_count++;
-}
-
-static bool is_held(const Scoring *scoring, size_t port)
-{
-    return bs_system_mobility(scoring->body->system, &scoring->score->ports[port]) == 0.0;
-}
-
 static void aim_strike(const Scoring *scoring, const EventSpec *event, const Patch *patch,
                        Action *action)
 {
-    const Vec3 inward = action->axes[0];
-    Vec3 ahead = bs_add_scaled(patch->ahead, -bs_dot(patch->ahead, inward), inward);
-    if (bs_length(ahead) < 1e-6) {
-        ahead = bs_add_scaled(patch->up, -bs_dot(patch->up, inward), inward);
-    }
-    action->axes[1] = bs_unit(ahead);
-    action->axes[2] = bs_cross(action->axes[1], inward);
-    add_port(scoring, patch, action->axes[1]);
-    add_port(scoring, patch, action->axes[2]);
+    action->axes[1] = bs_scoring_tangent(patch, patch->ahead, action->axes[0]);
+    action->axes[2] = bs_cross(action->axes[1], action->axes[0]);
+    bs_scoring_port(scoring, patch, action->axes[1]);
+    bs_scoring_port(scoring, patch, action->axes[2]);
     const double angle = event->angle * M_PI / 180.0;
     const double heading = event->heading * M_PI / 180.0;
     action->velocity[0] = event->speed * cos(angle);
     action->velocity[1] = event->speed * sin(angle) * cos(heading);
     action->velocity[2] = event->speed * sin(angle) * sin(heading);
-    double total = 0.0;
-    for (size_t i = 0; i < patch->count; i++) {
-        const Vec3 position = scoring->body->system->nodes[patch->nodes[i]].position;
-        action->place = bs_add_scaled(action->place, fabs(patch->shares[i]), position);
-        total += fabs(patch->shares[i]);
-    }
-    action->place = bs_scale(total > 0.0 ? 1.0 / total : 0.0, action->place);
     action->kind = BS_STRIKE;
     action->energy = 0.5 * event->mallet.mass * event->speed * event->speed;
     action->mallet = event->mallet;
@@ -83,7 +27,13 @@ static void aim_strike(const Scoring *scoring, const EventSpec *event, const Pat
 
 static bool pull_aside(const Scoring *scoring, const EventSpec *event, Action *action)
 {
-    if (is_held(scoring, action->port)) {
+    if (scoring->body->system->parts[action->part].limp) {
+        return BS_FAIL(scoring->error, BS_BAD_INPUT,
+                       "%s.type is pluck, and a chain or a cloth does not spring back; use a "
+                       "strike, or lay it aside and let it fall",
+                       scoring->path);
+    }
+    if (bs_scoring_is_held(scoring, action->port)) {
         return BS_FAIL(scoring->error, BS_BAD_INPUT,
                        "%s.at is a place that is held; expected one that can be pulled aside",
                        scoring->path);
@@ -116,7 +66,7 @@ static size_t next_bead(const Scoring *scoring, const Patch *patch, const Action
             merit =
                 fmin(merit, bs_length(bs_sub(nodes[patch->nodes[i]].position, chosen->position)));
         }
-        if (nodes[patch->nodes[i]].kind == BS_FREE && merit > most) {
+        if (bs_node_moves(&nodes[patch->nodes[i]]) && merit > most) {
             best = patch->nodes[i];
             most = merit;
         }
@@ -134,7 +84,7 @@ static bool score_mute(const Scoring *scoring, const EventSpec *event, const Pat
                           (bead = next_bead(scoring, patch, action)) != BS_NONE;
          action->port_count++) {
         double share = 1.0;
-        Port *port = &scoring->score->ports[add_port(
+        Port *port = &scoring->score->ports[bs_scoring_port(
             scoring, &(Patch){.count = 1, .nodes = &bead, .shares = &share}, action->axes[0])];
         port->nodes = bs_arena_copy(scoring->arena, &bead, 1, 0, sizeof(bead));
     }
@@ -145,59 +95,76 @@ static bool score_mute(const Scoring *scoring, const EventSpec *event, const Pat
                    "%s.at is a place that is held; expected one that moves", scoring->path);
 }
 
+static double radius_of(const Tagged *tagged)
+{
+    const EventSpec *event = tagged->spec;
+    return tagged->type == &bs_strike_event || tagged->type == &bs_scrape_event
+               ? event->mallet.radius
+           : tagged->type == &bs_mute_event ? event->radius
+                                            : event->width / 2.0;
+}
+
 static bool score_touch(const Scoring *scoring, const Tagged *tagged, Action *action)
 {
     const EventSpec *event = tagged->spec;
-    const double radius = tagged->type == &bs_strike_event  ? event->mallet.radius
-                          : tagged->type == &bs_pluck_event ? event->width / 2.0
-                          : tagged->type == &bs_mute_event  ? event->radius
-                                                            : 0.0;
+    const Param *type = tagged->type;
     Patch patch;
-    if (!locate(scoring, &event->at, radius, &patch) ||
-        !choose_direction(scoring, event->direction, bs_scale(-1.0, patch.up), &action->axes[0])) {
+    if (!bs_scoring_part(scoring, &event->at, &action->part) ||
+        !bs_scoring_locate(scoring, &event->at, radius_of(tagged), &patch) ||
+        !bs_scoring_direction(scoring, event->direction, bs_scale(-1.0, patch.up),
+                              &action->axes[0])) {
         return false;
     }
-    if (tagged->type == &bs_mute_event) {
+    action->place = action->until = bs_patch_place(scoring->body->system, &patch);
+    if (type == &bs_mute_event) {
         return score_mute(scoring, event, &patch, action);
     }
-    action->port = add_port(scoring, &patch, action->axes[0]);
-    if (tagged->type == &bs_pluck_event) {
+    action->port = bs_scoring_port(scoring, &patch, action->axes[0]);
+    if (type == &bs_pluck_event) {
         return pull_aside(scoring, event, action);
     }
-    if (is_held(scoring, action->port)) {
+    if (type != &bs_scrape_event && bs_scoring_is_held(scoring, action->port)) {
         bs_warn(scoring->warnings, "%s.at is a place that is held, so the body stays still",
                 scoring->path);
     }
-    if (tagged->type == &bs_strike_event) {
+    if (type == &bs_strike_event) {
         aim_strike(scoring, event, &patch, action);
-    } else {
+        return true;
+    }
+    if (type == &bs_force_event) {
         action->kind = BS_PULSE;
         action->peak = event->peak;
-        action->duration = event->duration;
+        action->sustain = fmax(event->sustain, 0.0);
+        action->duration = event->duration + action->sustain;
+        return true;
     }
-    return true;
+    return (type == &bs_bow_event      ? bs_score_bow
+            : type == &bs_scrape_event ? bs_score_scrape
+                                       : bs_score_drive)(scoring, event, action);
 }
 
-/* From one vector per bead to one per node. */
-static bool spread_field(const Scoring *scoring, const char *key, List given, const Vec3 **field)
+/* From one vector for each bead of a span of nodes to one for each of the system's nodes. */
+static bool spread_field(const Scoring *scoring, const char *key, List given, const Part *span,
+                         const Vec3 **field)
 {
     const BeadSystem *system = scoring->body->system;
     if (!given.items) {
         return true;
     }
-    if (given.count != bs_system_beads(system)) {
+    const size_t beads = bs_system_beads(span->alone ? span->alone : system);
+    if (given.count != beads) {
         return BS_FAIL(scoring->error, BS_BAD_INPUT,
                        "%s.%s has %zu vectors; expected one for each of the %zu beads",
-                       scoring->path, key, given.count, bs_system_beads(system));
+                       scoring->path, key, given.count, beads);
     }
     Vec3 *nodes = BS_NEW(scoring->arena, Vec3, system->node_count);
     if (!nodes) {
         return BS_FAIL_MEMORY(scoring->error);
     }
     const Vec3 *next = given.items;
-    for (size_t i = 0; i < system->node_count; i++) {
+    for (size_t i = span->first; i < span->first + span->count; i++) {
         const Vec3 vector = bs_node_is_bead(&system->nodes[i]) ? *next++ : (Vec3){0};
-        if (system->nodes[i].kind == BS_FREE) {
+        if (bs_node_moves(&system->nodes[i])) {
             nodes[i] = vector;
         } else if (bs_length(vector) > 1e-12) {
             bs_warn(scoring->warnings, "%s.%s is ignored for beads that are pinned", scoring->path,
@@ -216,8 +183,9 @@ static bool shape_mode(const Scoring *scoring, const EventSpec *event, Action *a
     const Mode *mode = bs_modes_numbered(&scoring->modes, event->mode);
     if (!mode) {
         return BS_FAIL(scoring->error, BS_BAD_INPUT,
-                       "%s.mode is %zu, and the body has fewer modes; see beadsynth modes",
-                       scoring->path, event->mode);
+                       "%s.mode is %zu, and the body has fewer modes%s; see beadsynth modes",
+                       scoring->path, event->mode,
+                       bs_system_limp_parts(system) > 0 ? " that are elastic" : "");
     }
     Vec3 largest = {0};
     for (size_t i = 0; i < system->node_count; i++) {
@@ -245,10 +213,16 @@ static bool score_initial(const Scoring *scoring, const EventSpec *event, Action
                        : modal ? ".amplitude is missing"
                                : ".mode is missing");
     }
+    const BeadSystem *system = scoring->body->system;
+    if (event->at.part && !bs_scoring_part(scoring, &event->at, &action->part)) {
+        return false;
+    }
+    const Part span =
+        event->at.part ? system->parts[action->part] : (Part){.count = system->node_count};
     return modal ? shape_mode(scoring, event, action)
-                 : spread_field(scoring, "displacement", event->displacement,
+                 : spread_field(scoring, "displacement", event->displacement, &span,
                                 &action->displacement) &&
-                       spread_field(scoring, "velocity", event->velocity, &action->speeds);
+                       spread_field(scoring, "velocity", event->velocity, &span, &action->speeds);
 }
 
 static bool weigh_jump(const Scoring *scoring, Action *action)
@@ -283,49 +257,6 @@ static bool find_starting_modes(Scoring *scoring)
            bs_modes_find(scoring->body, highest, HUGE_VAL, &scoring->modes, scoring->error);
 }
 
-static bool score_contact(const Scoring *scoring, const PickupSpec *pickup, Probe *probe)
-{
-    Patch patch;
-    Vec3 direction;
-    if (!locate(scoring, &pickup->at, 0.0, &patch) ||
-        !choose_direction(scoring, pickup->direction, patch.up, &direction)) {
-        return false;
-    }
-    probe->port = add_port(scoring, &patch, direction);
-    if (pickup->quantity == BS_FORCE) {
-        probe->kind = BS_PROBE_REACTION;
-        return (is_held(scoring, probe->port) && scoring->body->system->triangle_count == 0) ||
-               BS_FAIL(scoring->error, BS_BAD_INPUT,
-                       "%s.quantity is \"force\", which is read only on a string's fixed end (at 0 "
-                       "or 1) or a pinned bead among springs; move it there, or read a motion",
-                       scoring->path);
-    }
-    if (is_held(scoring, probe->port)) {
-        bs_warn(scoring->warnings, "%s.at is a place that is held, so that channel is silent",
-                scoring->path);
-    }
-    probe->kind = BS_PROBE_MOTION;
-    probe->derivative = (int)pickup->quantity;
-    return true;
-}
-
-static bool score_pickup(const Scoring *scoring, const Tagged *tagged, Probe *probe)
-{
-    const PickupSpec *pickup = tagged->spec;
-    probe->gain = pow(10.0, pickup->gain / 20.0);
-    if (tagged->type == &bs_contact_pickup) {
-        return score_contact(scoring, pickup, probe);
-    }
-    probe->kind = tagged->type == &bs_mallet_pickup ? BS_PROBE_MALLETS : BS_PROBE_MICROPHONE;
-    if (probe->kind == BS_PROBE_MICROPHONE) {
-        probe->derivative = 2;
-        probe->microphone =
-            bs_microphone_place(scoring->body->system, pickup->position, pickup->baffle == BS_YES,
-                                scoring->score->tick_rate, scoring->arena);
-    }
-    return true;
-}
-
 static int compare_actions(const void *left, const void *right)
 {
     const Action *a = left;
@@ -336,15 +267,37 @@ static int compare_actions(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
+static bool score_event(const Scoring *scoring, const Tagged *tagged, Action *action)
+{
+    const Param *type = tagged->type;
+    const bool ok = type == &bs_initial_event ? score_initial(scoring, tagged->spec, action)
+                    : type == &bs_move_event || type == &bs_release_event || type == &bs_wind_event
+                        ? bs_score_cue(scoring, tagged, action)
+                        : score_touch(scoring, tagged, action);
+    return ok && bs_arena_ok(scoring->arena, scoring->error) &&
+           (action->kind != BS_JUMP || weigh_jump(scoring, action));
+}
+
+static size_t most_ports(List events, size_t pickups)
+{
+    size_t count = pickups;
+    for (size_t e = 0; e < events.count; e++) {
+        count += ((const Tagged *)events.items)[e].type == &bs_scrape_event ? 2 * BS_SCRAPE_STATIONS
+                                                                            : BS_MAX_PORTS;
+    }
+    return count;
+}
+
 bool bs_score_create(Score *score, const Preset *preset, List events, const Body *body,
                      double tick_rate, Arena *arena, Warnings *warnings, Error *error)
 {
     *score =
         (Score){.actions = BS_NEW(arena, Action, events.count),
-                .ports = BS_NEW(arena, Port, BS_MAX_PORTS * events.count + preset->pickups.count),
-                .probes = BS_NEW(arena, Probe, preset->pickups.count),
+                .ports = BS_NEW(arena, Port, most_ports(events, preset->pickups.count)),
+                .probes = BS_NEW(arena, Probe, preset->pickups.count * body->system->part_count),
                 .action_count = events.count,
-                .probe_count = preset->pickups.count,
+                .channel_count = preset->pickups.count,
+                .seed = preset->render.seed,
                 .tick_rate = tick_rate};
     Scoring scoring = {score, preset, events, body, arena, warnings, error, "", {.count = 0}};
     bool ok = bs_arena_ok(arena, error) && find_starting_modes(&scoring);
@@ -358,14 +311,12 @@ bool bs_score_create(Score *score, const Preset *preset, List events, const Body
         } else {
             snprintf(scoring.path, sizeof(scoring.path), "play.%zu", event->origin);
         }
-        ok = (tagged->type == &bs_initial_event ? score_initial(&scoring, tagged->spec, action)
-                                                : score_touch(&scoring, tagged, action)) &&
-             bs_arena_ok(arena, error) && (action->kind != BS_JUMP || weigh_jump(&scoring, action));
+        ok = score_event(&scoring, tagged, action);
     }
     bs_arena_free(&scoring.modes.arena);
     for (size_t p = 0; ok && p < preset->pickups.count; p++) {
         snprintf(scoring.path, sizeof(scoring.path), "pickups.%zu", p);
-        ok = score_pickup(&scoring, (const Tagged *)preset->pickups.items + p, &score->probes[p]) &&
+        ok = bs_score_pickup(&scoring, (const Tagged *)preset->pickups.items + p, p) &&
              bs_arena_ok(arena, error);
     }
     if (ok) {

@@ -1,10 +1,14 @@
 #include "job/source.h"
 
 #include "base/units.h"
-#include "instruments/body.h"
+
 #include "preset/encoding.h"
 #include "preset/library.h"
 #include "preset/voicing.h"
+#include "tune/tune.h"
+
+#include <limits.h>
+#include <sys/stat.h>
 
 const char *bs_source_name(const Source *source)
 {
@@ -39,23 +43,59 @@ bool bs_source_load(Source *source, Arena *arena, Error *error)
     return bs_arena_ok(arena, error) && source->text;
 }
 
+/* An absolute path, so that `show` gives a preset that works anywhere. */
+static const char *find_file(const char *name, const char *preset_path, Arena *arena)
+{
+    const char *slash = preset_path && *name != '/' ? strrchr(preset_path, '/') : NULL;
+    const char *const tries[] = {
+        slash ? bs_arena_print(arena, "%.*s/%s", (int)(slash - preset_path), preset_path, name)
+              : name,
+        name};
+    for (size_t t = 0; t < BS_COUNT_OF(tries); t++) {
+        char path[PATH_MAX];
+        struct stat status;
+        if (realpath(tries[t], path) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            return bs_arena_print(arena, "%s", path);
+        }
+    }
+    return NULL;
+}
+
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error)
 {
     *preset = (Preset){0};
-    return bs_preset_read(source->path ? source->path : bs_source_name(source), source->text,
-                          source->sets, source->set_count, source->note, preset, arena, error);
+    const char *name = source->path ? source->path : bs_source_name(source);
+    if (!bs_preset_read(name, source->text, source->sets, source->set_count, source->note, preset,
+                        arena, error)) {
+        return false;
+    }
+    for (size_t e = 0; e < preset->play.count; e++) {
+        EventSpec *event = ((const Tagged *)preset->play.items)[e].spec;
+        const char *found = event->file ? find_file(event->file, source->path, arena) : NULL;
+        if (event->file && !found) {
+            return BS_FAIL(error, BS_BAD_INPUT,
+                           "%s: play.%zu.file is \"%.200s\"; expected an audio file beside the "
+                           "preset or in the current folder",
+                           name, e, event->file);
+        }
+        event->file = found;
+    }
+    return bs_arena_ok(arena, error);
 }
 
 double bs_preset_note(const Preset *preset)
 {
-    return bs_instrument_of(&preset->instrument)->has_body
-               ? ((const BodySpec *)preset->instrument.spec)->tune.note
-               : (double)NAN;
+    return bs_tune_note(&preset->instrument);
 }
 
 bool bs_preset_is_pitched(const Preset *preset)
 {
-    const Instrument *instrument = bs_instrument_of(&preset->instrument);
-    return instrument->has_body &&
-           (instrument->tuner.pitched || preset->by_note || !isnan(bs_preset_note(preset)));
+    const size_t lead = bs_tune_lead(&preset->instrument);
+    if (lead == BS_NONE) {
+        return false;
+    }
+    const bool alone = bs_member_count(&preset->instrument) == 1;
+    const Tagged own = bs_member_at(&preset->instrument, lead).instrument;
+    return (alone && bs_instrument_of(&own)->tuner.pitched) || preset->by_note ||
+           !isnan(bs_preset_note(preset));
 }

@@ -23,7 +23,8 @@ bool bs_source_set_note(Source *source, const char *what, const char *text, Erro
 /* Fills in `text` and `path`, so that it can be read many times and is the same each time. */
 bool bs_source_load(Source *source, Arena *arena, Error *error);
 
-/* Reads a loaded source. That builds nothing, and fills in no default that depends on the body. */
+/* Reads a loaded source, and finds the files that its events name. That builds nothing, and fills
+ * in no default that depends on the body. */
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error);
 
 /* Whether a preset, as read, is one that plays notes: it is tuned, voiced by note, or a kind of

@@ -3,6 +3,7 @@
 #define BS_MODEL_MALLET_H
 
 #include "base/table.h"
+#include "model/contact.h"
 
 /* A point mass whose normal force is stiffness * depth^exponent * (1 + loss * depth's rate). */
 typedef struct {
@@ -14,6 +15,11 @@ typedef struct {
     double radius;   /* of the contact patch, m */
     double reach;    /* how far it may slide before it is off the body, m; NAN for no limit */
 } Mallet;
+
+static inline ContactLaw bs_mallet_law(const Mallet *mallet)
+{
+    return (ContactLaw){mallet->stiffness, mallet->exponent, mallet->loss, mallet->friction};
+}
 
 extern const Choice bs_mallet_names[];
 extern const Param bs_mallet_params[];

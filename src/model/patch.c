@@ -181,3 +181,36 @@ bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, P
 {
     return find_patch(system, false, centre, radius, patch, arena, error);
 }
+
+static bool find_bead(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,
+                      Error *error)
+{
+    size_t nearest = 0;
+    for (size_t i = 1; i < system->node_count && bs_node_is_bead(&system->nodes[i]); i++) {
+        if (bs_length(bs_sub(system->nodes[i].position, point)) <
+            bs_length(bs_sub(system->nodes[nearest].position, point))) {
+            nearest = i;
+        }
+    }
+    patch->count = 1;
+    patch->nodes = bs_arena_copy(arena, &nearest, 1, 0, sizeof(size_t));
+    patch->shares = bs_arena_copy(arena, &(double){1.0}, 1, 0, sizeof(double));
+    return bs_arena_ok(arena, error);
+}
+
+bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,
+                      Error *error)
+{
+    if (!(system->triangle_count + system->bend_count > 0
+              ? find_patch(system, system->triangle_count > 0, point, 0.0, patch, arena, error)
+              : find_bead(system, point, patch, arena, error))) {
+        return false;
+    }
+    Vec3 up = {0};
+    for (size_t i = 0; i < patch->count; i++) {
+        up = bs_add_scaled(up, patch->shares[i], bs_node_up(&system->nodes[patch->nodes[i]]));
+    }
+    patch->up = bs_length(up) > 0.0 ? bs_unit(up) : bs_axis(2);
+    patch->ahead = bs_normal_to(patch->up);
+    return true;
+}

@@ -14,4 +14,9 @@ bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Pat
 bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                          Arena *arena, Error *error);
 
+/* The point of a system that is nearest to `point`: on its sheets if it has any, or else on its
+ * string, or else a bead. Its `up` is the normal there. */
+bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,
+                      Error *error);
+
 #endif

@@ -12,6 +12,26 @@ Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena)
     return (Port){.count = patch->count, .nodes = patch->nodes, .weights = weights};
 }
 
+Patch bs_patch_difference(const Patch *a, const Patch *b, Arena *arena)
+{
+    Patch both = *a;
+    both.nodes = bs_arena_copy(arena, a->nodes, a->count, b->count, sizeof(size_t));
+    both.shares = bs_arena_copy(arena, a->shares, a->count, b->count, sizeof(double));
+    if (arena->failed) {
+        return (Patch){0};
+    }
+    for (size_t i = 0; i < b->count; i++) {
+        size_t at = 0; /* A node that is in both is listed once. */
+        while (at < both.count && both.nodes[at] != b->nodes[i]) {
+            at++;
+        }
+        both.count += at == both.count;
+        both.nodes[at] = b->nodes[i];
+        both.shares[at] -= b->shares[i];
+    }
+    return both;
+}
+
 double bs_port_read(const Port *port, const Vec3 *field)
 {
     double sum = 0.0;

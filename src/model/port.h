@@ -25,6 +25,9 @@ typedef struct {
 /* The patch's motion along `direction`. On failure the arena is marked. */
 Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena);
 
+/* The motion of `a` relative to `b`, with a's directions. On failure the arena is marked. */
+Patch bs_patch_difference(const Patch *a, const Patch *b, Arena *arena);
+
 double bs_port_read(const Port *port, const Vec3 *field);
 void bs_port_push(const Port *port, double force, Vec3 *field);
 

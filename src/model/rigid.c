@@ -74,11 +74,21 @@ bool bs_part_floats(const BeadSystem *system, const Part *part)
     for (size_t s = 0; s < system->support_count; s++) {
         const Support *support = &system->supports[s];
         if (!support->whole_body && support->stiffness > 0.0 &&
-            support->port.nodes[0] - part->first < part->count) {
+            bs_port_touches(&support->port, part)) {
             return false;
         }
     }
     return bs_part_is_loose(system, part);
+}
+
+bool bs_part_is_hung(const BeadSystem *system, const Part *part)
+{
+    for (size_t s = 0; s < system->support_count; s++) {
+        if (system->supports[s].whole_body && system->supports[s].port.nodes[0] == part->first) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The rigid motion in a field: it moves the bead at x by shift + turn x (x - centre). */

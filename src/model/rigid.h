@@ -28,6 +28,9 @@ double bs_rigid_amount(const BeadSystem *system, const Part *part, const RigidMo
 bool bs_part_is_loose(const BeadSystem *system, const Part *part);
 bool bs_part_floats(const BeadSystem *system, const Part *part);
 
+/* Whether it hangs on the soft support. */
+bool bs_part_is_hung(const BeadSystem *system, const Part *part);
+
 /* Takes the rigid motions of every floating part out of a displacement or velocity field. Returns
  * the largest turn among them. */
 double bs_rigid_remove(const BeadSystem *system, Vec3 *field);

@@ -1,5 +1,7 @@
 #include "model/system.h"
 
+#include "model/limp.h"
+
 Part *bs_system_close_part(BeadSystem *system)
 {
     Part *part = BS_APPEND(system, part, 1);
@@ -10,7 +12,8 @@ Part *bs_system_close_part(BeadSystem *system)
     *part = (Part){.first = first,
                    .count = system->node_count - first,
                    .strain_limit = INFINITY,
-                   .bandwidth = INFINITY};
+                   .bandwidth = INFINITY,
+                   .frame = {.axes = {bs_axis(0), bs_axis(1), bs_axis(2)}}};
     return part;
 }
 
@@ -23,13 +26,79 @@ size_t bs_system_beads(const BeadSystem *system)
     return count;
 }
 
-size_t bs_system_hinges(const BeadSystem *system)
+static size_t own_springs(const BeadSystem *system)
+{
+    return system->spring_count + system->edge_count;
+}
+
+static size_t own_hinges(const BeadSystem *system)
 {
     size_t count = 0;
     for (size_t i = 0; i < system->edge_count; i++) {
         count += system->edges[i].hinge != BS_NO_HINGE;
     }
     return count;
+}
+
+static size_t count_all(const BeadSystem *system, size_t (*own)(const BeadSystem *))
+{
+    size_t count = own(system);
+    for (size_t p = 0; p < system->part_count; p++) {
+        count += system->parts[p].limp ? own(&system->parts[p].limp->net) : 0;
+    }
+    return count;
+}
+
+size_t bs_system_springs(const BeadSystem *system)
+{
+    return count_all(system, own_springs);
+}
+
+size_t bs_system_hinges(const BeadSystem *system)
+{
+    return count_all(system, own_hinges);
+}
+
+size_t bs_system_limp_parts(const BeadSystem *system)
+{
+    size_t count = 0;
+    for (size_t p = 0; p < system->part_count; p++) {
+        count += system->parts[p].limp != NULL;
+    }
+    return count;
+}
+
+bool bs_system_rattles(const BeadSystem *system)
+{
+    return system->contact_count + bs_system_limp_parts(system) > 0;
+}
+
+const Part *bs_system_part_of(const BeadSystem *system, size_t node)
+{
+    const Part *part = system->parts;
+    while (node >= part->first + part->count) {
+        part++;
+    }
+    return part;
+}
+
+bool bs_port_touches(const Port *port, const Part *part)
+{
+    for (size_t i = 0; i < port->count; i++) {
+        if (bs_part_has(part, port->nodes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double bs_system_decay(const BeadSystem *system, double omega)
+{
+    double rate = HUGE_VAL;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        rate = part->limp ? rate : fmin(rate, bs_damping_rate(&part->damping, omega));
+    }
+    return rate;
 }
 
 Vec3 bs_node_up(const Node *node)
@@ -42,18 +111,29 @@ double bs_system_mobility(const BeadSystem *system, const Port *port)
     double sum = 0.0;
     for (size_t i = 0; i < port->count; i++) {
         const Node *node = &system->nodes[port->nodes[i]];
-        if (node->kind == BS_FREE) {
+        if (bs_node_moves(node)) {
             sum += bs_dot(port->weights[i], port->weights[i]) / node->mass;
         }
     }
     return sum;
 }
 
-double bs_system_mass(const BeadSystem *system)
+double bs_part_mass(const BeadSystem *system, const Part *part)
 {
     double mass = 0.0;
-    for (size_t i = 0; i < system->node_count; i++) {
-        mass += system->nodes[i].kind == BS_FREE ? system->nodes[i].mass : 0.0;
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        mass += bs_node_moves(&system->nodes[i]) ? system->nodes[i].mass : 0.0;
     }
     return mass;
+}
+
+Vec3 bs_patch_place(const BeadSystem *system, const Patch *patch)
+{
+    Vec3 sum = {0};
+    double total = 0.0;
+    for (size_t i = 0; i < patch->count; i++) {
+        sum = bs_add_scaled(sum, fabs(patch->shares[i]), system->nodes[patch->nodes[i]].position);
+        total += fabs(patch->shares[i]);
+    }
+    return bs_scale(total > 0.0 ? 1.0 / total : 0.0, sum);
 }

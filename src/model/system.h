@@ -3,15 +3,20 @@
 #ifndef BS_MODEL_SYSTEM_H
 #define BS_MODEL_SYSTEM_H
 
+#include "model/contact.h"
 #include "model/damping.h"
-#include "model/port.h"
 
-enum { BS_MAX_BEADS = 250000 };
+enum { BS_MAX_BEADS = 250000, BS_MAX_CONTACTS = 20000 };
+
+#define BS_GRAVITY 9.80665   /* m/s^2, along -z */
+#define BS_AIR_DENSITY 1.204 /* kg/m^3 */
+#define BS_SOUND_SPEED 343.0 /* m/s */
 
 typedef enum {
     BS_FREE,    /* a bead that moves */
     BS_PINNED,  /* a bead held in place */
     BS_CLAMPED, /* pinned, and a sheet's rim between two such beads cannot tilt */
+    BS_LIMP,    /* a bead of a chain or a cloth, which the elastic solver takes as pinned */
     BS_ANCHOR,  /* no bead: a fixed point */
     BS_RING,    /* no bead: a massless ring on a rod along x, whose y and z follow `leader` */
 } NodeKind;
@@ -21,7 +26,8 @@ typedef struct {
     double mass;
     NodeKind kind;
     size_t leader;
-    Vec3 area; /* the surface it radiates from, times its unit normal, m^2 */
+    Vec3 area;  /* the surface it radiates from, times its unit normal, m^2 */
+    Vec3 force; /* constant, such as its weight */
 } Node;
 
 typedef struct {
@@ -64,12 +70,37 @@ typedef struct {
     size_t zone;          /* triangles of one zone form one regular lattice, where they can */
 } Triangle;
 
-/* A spring and a dashpot from a port to the ground. */
+/* A spring and a dashpot on a port: to the ground, or between two places if the port is their
+ * difference. */
 typedef struct {
     Port port;
     double stiffness, dashpot;
     bool whole_body; /* holds one rigid motion of a part, and so changes no vibration */
+    bool wide; /* soft, and on too many nodes for a sparse matrix or for every step: a cavity */
 } Support;
+
+/* The beads of a limp part can touch a sheet anywhere. Both are indices of parts. */
+typedef struct {
+    size_t limp, sheet;
+    ContactLaw law;
+} Landing;
+
+/* A rigid cylinder without ends, or a floor. */
+typedef struct {
+    bool flat;
+    Vec3 point; /* on the cylinder's axis, or on the floor */
+    Vec3 axis;  /* the unit vector along the cylinder, or up from the floor */
+    double radius;
+    ContactLaw law;
+} Obstacle;
+
+/* Where a part's own origin and axes are. */
+typedef struct {
+    Vec3 origin, axes[3];
+} Frame;
+
+typedef struct BeadSystem BeadSystem;
+typedef struct Limp Limp;
 
 /* A run of nodes with one damping. */
 typedef struct {
@@ -79,9 +110,15 @@ typedef struct {
     double bandwidth;    /* Hz at which its mesh's modes fall 10% flat; infinite if exact */
     double baffle_size;  /* m from its middle to where air slips round to the other face */
     bool baffled;        /* whether microphones hear one face only, unless told otherwise */
+    int outside;         /* 1 or -1 if only its upper or lower face is in the open; otherwise 0 */
+    const Limp *limp;    /* NULL unless it is a chain or a cloth */
+    Obstacle *obstacles;
+    size_t obstacle_count;
+    Frame frame;
+    const BeadSystem *alone; /* in an assembly, the part as its own builder made it */
 } Part;
 
-typedef struct {
+struct BeadSystem {
     Arena arena;
     Node *nodes;
     Spring *springs;
@@ -89,10 +126,12 @@ typedef struct {
     Edge *edges;
     Triangle *triangles;
     Support *supports;
+    Contact *contacts;
+    Landing *landings;
     Part *parts;
     size_t node_count, spring_count, bend_count, edge_count, triangle_count, support_count;
-    size_t part_count;
-} BeadSystem;
+    size_t contact_count, landing_count, part_count;
+};
 
 /* Appends `extra` zeroed items to an array, such as `node` for `nodes`, and is the first of them,
  * or NULL with the arena marked. It may move the array. Append in batches: each call copies. */
@@ -107,12 +146,44 @@ static inline bool bs_node_is_bead(const Node *node)
     return node->kind < BS_ANCHOR;
 }
 
+static inline bool bs_node_moves(const Node *node)
+{
+    return node->kind == BS_FREE || node->kind == BS_LIMP;
+}
+
+static inline bool bs_part_has(const Part *part, size_t node)
+{
+    return node - part->first < part->count;
+}
+
+/* A vector in a frame's own axes, seen from outside. */
+static inline Vec3 bs_frame_turn(const Frame *frame, Vec3 vector)
+{
+    return bs_add_scaled(
+        bs_add_scaled(bs_scale(vector.x, frame->axes[0]), vector.y, frame->axes[1]), vector.z,
+        frame->axes[2]);
+}
+
 /* Makes a part of all the nodes that are in none yet. NULL if memory ran out. */
 Part *bs_system_close_part(BeadSystem *system);
 
 size_t bs_system_beads(const BeadSystem *system);
+size_t bs_system_springs(const BeadSystem *system); /* with sheets' edges and limp parts' links */
 size_t bs_system_hinges(const BeadSystem *system);
-double bs_system_mass(const BeadSystem *system); /* of the beads that move */
+size_t bs_system_limp_parts(const BeadSystem *system);
+double bs_part_mass(const BeadSystem *system, const Part *part); /* of the beads that move */
+
+/* Whether anything in it can open and close, or is limp: what no set of modes can follow. */
+bool bs_system_rattles(const BeadSystem *system);
+
+const Part *bs_system_part_of(const BeadSystem *system, size_t node);
+bool bs_port_touches(const Port *port, const Part *part);
+
+/* The least rate, 1/s, at which any elastic part's damping takes a vibration down. */
+double bs_system_decay(const BeadSystem *system, double omega);
+
+/* The middle of a patch at rest. */
+Vec3 bs_patch_place(const BeadSystem *system, const Patch *patch);
 
 /* A node's unit normal: that of its area, or +z if it has none. */
 Vec3 bs_node_up(const Node *node);

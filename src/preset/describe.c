@@ -167,7 +167,7 @@ static void visit_within(const Scope *scope, const Param *param)
         BS_FOR_MEMBERS (alternative, param) {
             visit_within(scope, alternative);
         }
-    } else if (param->kind == BS_TAGGED) {
+    } else if (param->kind == BS_TAGGED && !param->described_elsewhere) {
         visit_type(scope, param);
         for (const Param *const *variant = param->variants; *variant; variant++) {
             Scope inner = *scope;

@@ -104,7 +104,9 @@ bool bs_key_names_types(const Key *key)
 
 bool bs_key_is_section(const Key *key)
 {
-    return key->has_keys && (key->text.depth == 0 || key->text.param->kind != BS_LIST);
+    const Param *param = key->text.param;
+    return key->has_keys &&
+           (key->text.depth == 0 || param->kind != BS_LIST || param->item->kind == BS_TAGGED);
 }
 
 Keys bs_keys_top(Keys all, Arena *arena)

@@ -2,7 +2,7 @@
 #ifndef BS_PRESET_PRESET_H
 #define BS_PRESET_PRESET_H
 
-#include "instruments/instrument.h"
+#include "instruments/members.h"
 #include "solver/method.h"
 
 enum { BS_MAX_SECONDS = 3600, BS_MAX_PICKUPS = 256, BS_MAX_EVENTS = 100000 };
@@ -15,13 +15,21 @@ typedef struct {
 
 /* Each type of event uses some of these. */
 typedef struct {
+    Wind wind; /* first, so that its own table serves */
     double time;
-    Place at;
+    Place at, until;
     Vec3 direction;
     double speed, angle, heading, hold;
     Mallet mallet;
     double amplitude, width;
-    double peak, duration;
+    double peak, duration, sustain;
+    double force, attack, roughness, grain;
+    Rosin rosin;
+    const char *file;
+    size_t channel;
+    List path; /* of Waypoint */
+    Flag smooth;
+    Vec3 axis;
     List displacement, velocity; /* of Vec3 */
     size_t mode;
     double dashpot, radius;
@@ -59,8 +67,10 @@ typedef struct {
 } Preset;
 
 /* The whole tree of keys, and the types that `play` and `pickups` hold. */
-extern const Param bs_preset_param;
+extern const Param bs_preset_param, bs_event_item, bs_damper_members[];
 extern const Param bs_strike_event, bs_pluck_event, bs_force_event, bs_initial_event, bs_mute_event;
+extern const Param bs_bow_event, bs_scrape_event, bs_drive_event;
+extern const Param bs_move_event, bs_release_event, bs_wind_event;
 extern const Param bs_contact_pickup, bs_mallet_pickup, bs_microphone_pickup;
 extern const Choice bs_quality_names[], bs_engine_names[];
 

@@ -11,6 +11,7 @@ const TraceColumn bs_trace_columns[BS_TRACE_COLUMNS] = {
     {"max_stretch", "", offsetof(TraceRow, max_stretch), false},
     {"contact_force", "N", offsetof(TraceRow, contact_force), false},
     {"dropped", "J", offsetof(TraceRow, dropped), true},
+    {"constrained", "J", offsetof(TraceRow, constrained), true},
 };
 
 double bs_trace_get(const TraceRow *row, size_t column)
@@ -25,21 +26,18 @@ void bs_trace_set(TraceRow *row, size_t column, double value)
     memcpy((char *)row + bs_trace_columns[column].offset, &value, sizeof value);
 }
 
-static char character_after(size_t column)
+void bs_trace_write_header(FILE *stream, bool constrained)
 {
-    return column + 1 < BS_TRACE_COLUMNS ? ',' : '\n';
-}
-
-void bs_trace_write_header(FILE *stream)
-{
-    for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
-        fprintf(stream, "%s%c", bs_trace_columns[column].name, character_after(column));
+    const size_t count = BS_TRACE_COLUMNS - !constrained;
+    for (size_t column = 0; column < count; column++) {
+        fprintf(stream, "%s%c", bs_trace_columns[column].name, column + 1 < count ? ',' : '\n');
     }
 }
 
-void bs_trace_write_row(FILE *stream, const TraceRow *row)
+void bs_trace_write_row(FILE *stream, const TraceRow *row, bool constrained)
 {
-    for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
-        fprintf(stream, "%.17g%c", bs_trace_get(row, column), character_after(column));
+    const size_t count = BS_TRACE_COLUMNS - !constrained;
+    for (size_t column = 0; column < count; column++) {
+        fprintf(stream, "%.17g%c", bs_trace_get(row, column), column + 1 < count ? ',' : '\n');
     }
 }

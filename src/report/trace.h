@@ -17,6 +17,7 @@ typedef struct {
     double max_stretch;   /* largest |l - L0| / L0 over bead-to-bead springs */
     double contact_force; /* N, the largest since the last row */
     double dropped;       /* J of `dissipated` that was left behind at a change of engine */
+    double constrained;   /* J of it that the links and obstacles of limp parts have taken */
 } TraceRow;
 
 typedef struct {
@@ -38,8 +39,9 @@ extern const TraceColumn bs_trace_columns[BS_TRACE_COLUMNS];
 double bs_trace_get(const TraceRow *row, size_t column);
 void bs_trace_set(TraceRow *row, size_t column, double value);
 
-/* A failed write shows in the stream's error flag. */
-void bs_trace_write_header(FILE *stream);
-void bs_trace_write_row(FILE *stream, const TraceRow *row);
+/* The last column is written only if `constrained`. A failed write shows in the stream's error
+ * flag. */
+void bs_trace_write_header(FILE *stream, bool constrained);
+void bs_trace_write_row(FILE *stream, const TraceRow *row, bool constrained);
 
 #endif

@@ -12,19 +12,11 @@ typedef struct {
     Stiffness stiffness;   /* there */
 } Body;
 
-/* `system` must outlive the body, which lives in `arena`. */
-bool bs_body_settle(Body *body, const BeadSystem *system, Arena *arena, Error *error);
-
-/* Potential energy above equilibrium, with the load's and the local supports'. Adds the forces of
- * all of these to `forces`, unless that is NULL. */
+/* Potential energy above equilibrium, with that of the load, the local supports and the contacts.
+ * Adds the forces of all of these to `forces`, unless that is NULL. */
 double bs_body_energy(const Body *body, const Vec3 *displacement, Vec3 *forces);
 
 /* The same, given the energy of the elements alone, and without forces. */
 double bs_body_total(const Body *body, const Vec3 *displacement, double elastic);
-
-/* The displacement from equilibrium that holds still while a force on `port` keeps the port at
- * `amplitude`. A floating part is balanced by its own inertia, and does not move as a whole. */
-bool bs_body_deflect(const Body *body, const Port *port, double amplitude, Vec3 *deflection,
-                     Error *error);
 
 #endif

@@ -194,6 +194,7 @@ static bool take_up(Conductor *conductor, Relay *relay, Error *error)
      * render hardly longer than itself. */
     conductor->resigned = conductor->resigned || score->action_count == 0 ||
                           bs_system_has_dashpots(relay->body->system) ||
+                          bs_system_rattles(relay->body->system) ||
                           relay->method->duration < longest_rehearsal;
     return true;
 }
@@ -216,11 +217,11 @@ bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error)
     if (!rehearse(&conductor, score, &linear, error)) {
         return false;
     }
-    const double rate = bs_damping_rate(&relay->body->system->parts[0].damping, 2.0 * M_PI * 500.0);
-    const double calm = linear
-                            ? 0.0
-                            : score->actions[score->action_count - 1].time +
-                                  log(1.0 / fmin(conductor.opening_headroom, 0.5)) / (2.0 * rate);
+    const double rate = bs_system_decay(relay->body->system, 2.0 * M_PI * 500.0);
+    const double calm =
+        linear
+            ? 0.0
+            : bs_score_end(score) + log(1.0 / fmin(conductor.opening_headroom, 0.5)) / (2.0 * rate);
     if (!(calm < method->duration)) {
         return true;
     }
@@ -253,12 +254,14 @@ bool bs_conductor_start(Conductor *conductor, Relay *relay, Error *error)
 }
 
 /* The most that an action can bring. A pulse gives a mode no more than its impulse would, nor than
- * its peak would if it came all at once. */
+ * its peak would if it came all at once. A sustained gesture has no bound. */
 static double energy_of(const Conductor *conductor, const Action *action)
 {
     const Relay *relay = conductor->relay;
     const Modes *modes = &relay->method->cache->modes;
-    double energy = action->energy;
+    double energy = action->kind == BS_BOW || action->kind == BS_SCRAPE || action->kind == BS_DRIVE
+                        ? HUGE_VAL
+                        : action->energy;
     for (size_t m = 0; action->kind == BS_PULSE && m < modes->count; m++) {
         const Mode *mode = &modes->modes[m];
         const double impulse = action->peak * fmin(0.5 * action->duration, 2.0 / mode->omega);

@@ -7,11 +7,14 @@
 #define BS_SOLVER_ENGINE_H
 
 #include "solver/body.h"
+#include "solver/limp/audit.h"
 #include "solver/score.h"
 
 typedef struct {
-    double energy; /* J above equilibrium */
-    double heat;   /* J since the engine was made */
+    double energy;        /* J above equilibrium */
+    double heat;          /* J since the engine was made */
+    double contact_force; /* N, the largest in the body's own contacts since the last audit */
+    LimpAudit limp;
 } EngineAudit;
 
 typedef struct Engine Engine;

@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A wide support adds p p' to the matrix. By the Sherman-Morrison formula, that takes
+ * response (p . x) / pivot from a solution x that was found without it. */
+typedef struct {
+    double *port, *response; /* p, and the solution for it with the earlier terms alone */
+    double pivot;            /* 1 + p . response */
+} Term;
+
 struct Factor {
     Arena arena;
     const BeadSystem *system;
@@ -13,6 +20,8 @@ struct Factor {
     size_t *offsets; /* of each node in a vector, or BS_NONE */
     double *vector, *work;
     double scale;
+    Term *terms;
+    size_t term_count;
     cholmod_common common;
     cholmod_sparse *matrix;
     cholmod_factor *triangle;
@@ -58,6 +67,27 @@ static size_t list_entries(Factor *factor, const Stiffness *stiffness)
     return count;
 }
 
+static void list_terms(Factor *factor)
+{
+    const BeadSystem *system = factor->system;
+    factor->terms = BS_NEW(&factor->arena, Term, system->support_count);
+    for (size_t s = 0; s < system->support_count && !factor->arena.failed; s++) {
+        const Support *support = &system->supports[s];
+        double *port = support->wide ? BS_NEW(&factor->arena, double, 2 * factor->size) : NULL;
+        for (size_t i = 0; port && i < 3 * support->port.count; i++) {
+            const size_t node = support->port.nodes[i / 3];
+            if (factor->offsets[node] != BS_NONE) {
+                port[factor->offsets[node] + i % 3] +=
+                    sqrt(support->stiffness / system->nodes[node].mass) *
+                    bs_component(support->port.weights[i / 3], i % 3);
+            }
+        }
+        if (port) {
+            factor->terms[factor->term_count++] = (Term){port, port + factor->size, 1.0};
+        }
+    }
+}
+
 static bool prepare(Factor *factor, const Stiffness *stiffness)
 {
     const BeadSystem *system = factor->system;
@@ -71,6 +101,7 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
         factor->offsets[i] = system->nodes[i].kind == BS_FREE ? factor->size : BS_NONE;
         factor->size += system->nodes[i].kind == BS_FREE ? 3 : 0;
     }
+    list_terms(factor);
     factor->matrix =
         cholmod_allocate_sparse(factor->size, factor->size, list_entries(factor, stiffness), true,
                                 true, 1, CHOLMOD_REAL, &factor->common);
@@ -78,7 +109,7 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
         list_entries(factor, stiffness);
         factor->triangle = cholmod_analyze(factor->matrix, &factor->common);
     }
-    return factor->triangle != NULL;
+    return factor->triangle && !factor->arena.failed;
 }
 
 Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, Error *error)
@@ -139,7 +170,49 @@ void bs_factor_dense(const Factor *factor, double *matrix)
             const size_t row = (size_t)((const int *)factor->matrix->i)[k];
             matrix[column * factor->size + row] = ((const double *)factor->matrix->x)[k];
         }
+        for (size_t t = 0; t < factor->term_count; t++) {
+            const double *port = factor->terms[t].port;
+            for (size_t row = 0; row <= column; row++) {
+                matrix[column * factor->size + row] += port[row] * port[column];
+            }
+        }
     }
+}
+
+static double along(const Factor *factor, const Term *term, const double *vector)
+{
+    double sum = 0.0;
+    for (size_t i = 0; i < factor->size; i++) {
+        sum += term->port[i] * vector[i];
+    }
+    return sum;
+}
+
+static void solve_with(Factor *factor, size_t terms, double *vector)
+{
+    bs_substitute(factor->triangle, vector, factor->work);
+    for (size_t t = 0; t < terms; t++) {
+        const Term *term = &factor->terms[t];
+        const double amount = along(factor, term, vector) / term->pivot;
+        for (size_t i = 0; i < factor->size; i++) {
+            vector[i] -= amount * term->response[i];
+        }
+    }
+}
+
+/* Returns how many eigenvalues they lift past the shift. A pivot is the ratio of the determinants
+ * with and without its term, which can move only one across. */
+static size_t add_terms(Factor *factor)
+{
+    size_t lifted = 0;
+    for (size_t t = 0; t < factor->term_count; t++) {
+        Term *term = &factor->terms[t];
+        memcpy(term->response, term->port, factor->size * sizeof(double));
+        solve_with(factor, t, term->response);
+        term->pivot = 1.0 + along(factor, term, term->response);
+        lifted += term->pivot < 0.0;
+    }
+    return lifted;
 }
 
 bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
@@ -160,6 +233,7 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
         negative +=
             ((const double *)factor->triangle->x)[((const int *)factor->triangle->p)[i]] < 0;
     }
+    negative -= add_terms(factor);
     if (below) {
         *below = negative;
     }
@@ -168,7 +242,7 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
 
 void bs_factor_solve(Factor *factor, double *vector)
 {
-    bs_substitute(factor->triangle, vector, factor->work);
+    solve_with(factor, factor->term_count, vector);
 }
 
 void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field)

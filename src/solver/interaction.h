@@ -19,7 +19,11 @@ struct Interaction {
     /* At each step every interaction presses, and then those that have a grip use it: friction must
      * know all the other forces. */
     void (*press)(Interaction *interaction, Engine *engine, double time);
-    void (*grip)(Interaction *interaction, Engine *engine);
+    void (*grip)(Interaction *interaction, Engine *engine, double time);
+    /* Learns how an engine yields, before the first step on it; or NULL. */
+    void (*meet)(Interaction *interaction, const Engine *engine);
+
+    const Action *action;
 
     Tap taps[BS_MAX_PORTS];
     size_t tap_count;
@@ -27,6 +31,7 @@ struct Interaction {
     double energy;        /* J that it holds */
     double heat, work;    /* J so far */
     double contact_force; /* N */
+    bool idle;            /* it has left the body, though it may come back */
     bool done;
 };
 

@@ -1,7 +1,9 @@
 #include "solver/leapfrog.h"
 
 #include "model/rigid.h"
+#include "solver/contacts.h"
 #include "solver/ear.h"
+#include "solver/limp/overlay.h"
 #include "solver/potential.h"
 #include "solver/shadow.h"
 #include "solver/supports.h"
@@ -22,6 +24,8 @@ typedef struct {
     size_t hold_ticks, since_hold;
     Ear ear;
     Supports supports;
+    Contacts contacts;
+    bool rattles, limp; /* whether it has contacts or limp parts, and whether the latter */
     Shadow shadow;
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
@@ -51,7 +55,10 @@ static void begin(Engine *engine, bool audit)
     if (self->phase == 0) {
         bs_ear_listen(&self->ear, self->step == 0);
     }
-    bs_supports_push(&self->supports, engine->dt);
+    bs_supports_push(&self->supports, engine->dt, self->step, engine->steps_per_tick);
+    if (self->rattles) {
+        bs_contacts_press(&self->contacts);
+    }
 }
 
 static double position(const Engine *engine, size_t port)
@@ -73,12 +80,8 @@ static double yield(const Engine *engine, size_t port, size_t pushed)
     Vec3 *field = self->kicks;
     memset(field, 0, system->node_count * sizeof(Vec3));
     bs_port_push(&self->score->ports[pushed], 1.0, field);
-    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        const double gain = engine->dt * (engine->dt + 2.0 * part->damping.sigma1);
-        for (size_t i = part->first; i < part->first + part->count; i++) {
-            const Node *node = &system->nodes[i];
-            field[i] = bs_scale(node->kind == BS_FREE ? gain / node->mass : 0.0, field[i]);
-        }
+    for (size_t i = 0; i < system->node_count; i++) {
+        field[i] = bs_scale(self->contacts.touching.yields[i], field[i]);
     }
     return bs_port_read(&self->score->ports[port], field);
 }
@@ -93,10 +96,17 @@ static void advance(Engine *engine, EngineAudit *audit)
 {
     Leapfrog *self = (Leapfrog *)engine;
     StepAudit terms = {0};
+    if (self->rattles) {
+        bs_contacts_grip(&self->contacts);
+    }
     self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
     if (audit) {
-        audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings;
-        audit->heat = terms.heat + self->supports.heat;
+        audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
+                        bs_contacts_energy(&self->contacts);
+        audit->heat = terms.heat + self->supports.heat + self->contacts.touching.heat;
+        audit->contact_force = self->contacts.touching.largest_force;
+        audit->limp = terms.limp;
+        self->contacts.touching.largest_force = 0.0;
     }
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
     self->phase = self->phase + 1 == self->ratio ? 0 : self->phase + 1;
@@ -105,7 +115,7 @@ static void advance(Engine *engine, EngineAudit *audit)
 static void drift(Engine *engine)
 {
     Leapfrog *self = (Leapfrog *)engine;
-    if (!self->stepper->methods->glide || self->supports.local) {
+    if (!self->stepper->methods->glide || self->supports.local || self->rattles) {
         for (size_t step = 0; step < engine->steps_per_tick; step++) {
             begin(engine, false);
             advance(engine, NULL);
@@ -121,7 +131,11 @@ static void drift(Engine *engine)
 
 static void hear(Engine *engine, double *frame)
 {
-    bs_ear_hear(&((Leapfrog *)engine)->ear, frame);
+    Leapfrog *self = (Leapfrog *)engine;
+    bs_ear_hear(&self->ear, frame);
+    if (self->limp) {
+        bs_overlay_hear(self->stepper, frame);
+    }
 }
 
 /* Moves `velocity` by `fraction` of the kick that the body's own forces give at `displacement`,
@@ -171,7 +185,8 @@ static double max_stretch(Engine *engine, size_t *node)
 {
     Leapfrog *self = (Leapfrog *)engine;
     self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
-    return bs_max_stretch(self->body->system, self->displacement, node);
+    const double elastic = bs_max_stretch(self->body->system, self->displacement, node);
+    return self->limp ? bs_overlay_stretch(self->stepper, elastic, node) : elastic;
 }
 
 /* Of the state at hand, whose velocity must be the one half a step behind. */
@@ -203,7 +218,7 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
 {
     Leapfrog *self = (Leapfrog *)engine;
     const BeadSystem *system = self->body->system;
-    const double before = energy(engine);
+    const double before = energy(engine) + bs_contacts_rebase(&self->contacts);
     if (displacement) { /* Added as it is to a body that has turned, a bend would be partly a
                            stretch. */
         memcpy(self->kicks, self->displacement, system->node_count * sizeof(Vec3));
@@ -227,7 +242,7 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
     if (displacement) {
         bs_ear_ignore(&self->ear, displacement);
     }
-    return after - before;
+    return after + bs_contacts_rebase(&self->contacts) - before;
 }
 
 static void destroy(Engine *engine)
@@ -258,6 +273,8 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
 {
     Stepper *stepper = kernels ? bs_vector_stepper_create(body, timing, kernels, threads, error)
                                : bs_reference_stepper_create(body, timing, error);
+    const bool limp = bs_system_limp_parts(body->system) > 0;
+    stepper = stepper && limp ? bs_overlay_create(stepper, body, score, timing.dt, error) : stepper;
     if (!stepper) {
         return NULL;
     }
@@ -270,6 +287,8 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .score = score,
                      .stepper = stepper,
                      .ratio = timing.ratio,
+                     .rattles = bs_system_rattles(body->system),
+                     .limp = limp,
                      .hold_ticks = (size_t)fmax(1.0, score->tick_rate / support_rate),
                      .displacement = BS_NEW(&arena, Vec3, count),
                      .velocity = BS_NEW(&arena, Vec3, count),
@@ -279,6 +298,7 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
         bs_ear_create(body, score, stepper, kernels ? kernels : bs_kernels_get(BS_KERNEL_PORTABLE),
                       steps / timing.ratio, &arena);
     made.supports = bs_supports_create(body->system, stepper, &arena);
+    made.contacts = bs_contacts_create(body->system, stepper, timing.dt, &arena);
     made.shadow = bs_shadow_create(body->system, timing, &arena);
     made.arena = arena;
     if (!bs_arena_ok(&arena, error)) {

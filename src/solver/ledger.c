@@ -10,7 +10,14 @@ void bs_ledger_enter(Ledger *ledger, Entry entry)
     entry.dissipated -= ledger->first_heat;
     entry.work -= ledger->first_work;
     entry.balance = entry.energy + entry.dissipated - entry.work - ledger->first_energy;
-    ledger->peak_energy = fmax(ledger->peak_energy, entry.energy);
+    const bool limp = ledger->least_energy > 0.0;
+    ledger->peak_energy = fmax(
+        ledger->peak_energy, limp ? fmax(fabs(entry.energy), ledger->least_energy) : entry.energy);
+    for (size_t limit = 0; limit < BS_LIMP_LIMITS; limit++) {
+        if (!ledger->last.limp.acted[limit]) {
+            ledger->first_acted[limit] = entry.time;
+        }
+    }
     ledger->worst_balance = fmax(ledger->worst_balance, fabs(entry.balance));
     if (entry.max_stretch > ledger->most_stretched.max_stretch) {
         ledger->most_stretched = entry;

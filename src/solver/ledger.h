@@ -11,10 +11,15 @@ typedef struct {
     double max_stretch;
     size_t stretched_node;
     double contact_force; /* N, the largest since the last entry */
+    LimpAudit limp;
 } Entry;
 
-/* Starts as {0}. */
+/* Starts as {0}, but for `least_energy`. */
 typedef struct {
+    /* Above 0 if there are limp parts. Their energy counts from where they start, so it may be
+     * negative; its peak is then that of its size, and no less than this. */
+    double least_energy;
+    double first_acted[BS_LIMP_LIMITS]; /* s, for those that have */
     size_t entries;
     double first_energy, first_heat, first_work; /* from which the rest is counted */
     double peak_energy, worst_balance;

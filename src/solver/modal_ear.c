@@ -39,7 +39,8 @@ static void wire_contact(const Wiring *wiring, const Probe *probe, const Mode *m
     const Port *port = &wiring->score->ports[probe->port];
     double share = bs_port_read(port, mode->shape);
     if (probe->kind == BS_PROBE_REACTION) {
-        bs_stiffness_apply(&wiring->body->stiffness, mode->shape, wiring->scratch);
+        bs_stiffness_apply(wiring->body->system, &wiring->body->stiffness, mode->shape,
+                           wiring->scratch);
         share = -bs_port_read(port, wiring->scratch);
     }
     const Linear reading = probe->derivative > 0 ? oscillator->speed : (Linear){1.0, 0.0};

@@ -6,7 +6,7 @@ static const double landing_seconds = 0.01;
 static void press(Interaction *interaction, Engine *engine, double time)
 {
     Mute *mute = (Mute *)interaction;
-    const Action *action = mute->action;
+    const Action *action = mute->base.action;
     const double left = action->time + action->duration - time;
     const double down = fmax(0.0, fmin(1.0, fmin(time - action->time, left) / landing_seconds));
     const double gain = action->dashpot * down * down * (3.0 - 2.0 * down) / engine->dt;
@@ -22,7 +22,7 @@ static void press(Interaction *interaction, Engine *engine, double time)
 
 Mute bs_mute_start(const Action *action)
 {
-    Mute mute = {.base = {.press = press, .tap_count = action->port_count}, .action = action};
+    Mute mute = {.base = {.press = press, .action = action, .tap_count = action->port_count}};
     for (size_t t = 0; t < action->port_count; t++) {
         mute.base.taps[t].port = action->port + t;
     }

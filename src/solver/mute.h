@@ -6,7 +6,7 @@
 
 typedef struct {
     Interaction base;
-    const Action *action;
+
     double forces[BS_MAX_PORTS]; /* at the last step */
 } Mute;
 

@@ -12,11 +12,9 @@ static const double passing_fold = 0.002;
 /* A growth this slow, 1/s, stays in the rounding for as long as anything rings. */
 static const double harmless_growth = 0.3;
 
-static bool is_plates_alone(const Body *body, bool *in_sheet)
+static bool is_plates_alone(const BeadSystem *system, bool *in_sheet)
 {
-    const BeadSystem *system = body->system;
-    bool alone =
-        system->spring_count + system->bend_count == 0 && system->triangle_count > 0 && !body->load;
+    bool alone = system->spring_count + system->bend_count == 0 && system->triangle_count > 0;
     for (size_t e = 0; e < system->edge_count; e++) {
         const Edge *edge = &system->edges[e];
         in_sheet[edge->ends[0]] = in_sheet[edge->ends[1]] = true;
@@ -66,7 +64,7 @@ bool bs_coupling_measure(const Body *body, Coupling *coupling, Error *error)
     bool *in_sheet = BS_NEW(&scratch, bool, count);
     Vec3 *fields = BS_NEW(&scratch, Vec3, 2 * count);
     const bool ok = bs_arena_ok(&scratch, error);
-    if (ok && is_plates_alone(body, in_sheet)) {
+    if (ok && is_plates_alone(body->system, in_sheet)) {
         probe(body->system, fields, fields + count, coupling);
     }
     bs_arena_free(&scratch);
@@ -84,16 +82,11 @@ double bs_nesting_crash_rate(const BeadSystem *system, double energy)
         stretching += system->triangles[i / 3].stretch[i % 3][i % 3];
     }
     const double thickness = sqrt(12.0 * bending / stretching); /* roughly */
-    return thickness > 0.0 ? 150.0 * sqrt(energy / bs_system_mass(system)) / thickness : 0.0;
-}
-
-static double least_damping(const BeadSystem *system, double omega)
-{
-    double rate = HUGE_VAL;
-    for (size_t p = 0; p < system->part_count; p++) {
-        rate = fmin(rate, bs_damping_rate(&system->parts[p].damping, omega));
+    double lightest = HUGE_VAL;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        lightest = part->limp ? lightest : fmin(lightest, bs_part_mass(system, part));
     }
-    return rate;
+    return thickness > 0.0 && lightest > 0.0 ? 150.0 * sqrt(energy / lightest) / thickness : 0.0;
 }
 
 /* Two modes pumped through a stiffness k grow at k / (2 sqrt(omega1 omega2)), unless that is less
@@ -101,8 +94,8 @@ static double least_damping(const BeadSystem *system, double omega)
 static bool is_quenched(const BeadSystem *system, double stiffness, double omega1, double omega2)
 {
     const double growth = stiffness / (2.0 * sqrt(omega1 * omega2));
-    return growth <
-           harmless_growth + sqrt(least_damping(system, omega1) * least_damping(system, omega2));
+    return growth < harmless_growth +
+                        sqrt(bs_system_decay(system, omega1) * bs_system_decay(system, omega2));
 }
 
 bool bs_nesting_is_stable(const BeadSystem *system, SpectrumTop top, Coupling coupling, double dt,

@@ -30,6 +30,29 @@ static void read_taps(Players *players, const Engine *engine, bool travelled)
     }
 }
 
+static Player player_of(const Players *players, const Action *action)
+{
+    switch (action->kind) {
+    case BS_STRIKE:
+        return (Player){.striker = bs_striker_start(action, &players->results[action->number])};
+    case BS_MUTE:
+        return (Player){.mute = bs_mute_start(action)};
+    case BS_BOW:
+        return (Player){.bow = bs_bow_start(action)};
+    case BS_SCRAPE:
+        return (Player){.scraper = bs_scraper_start(action, players->score->seed + action->order)};
+    default:
+        return (Player){.pulse = bs_pulse_start(action)};
+    }
+}
+
+static void introduce(Interaction *interaction, const Engine *engine)
+{
+    if (interaction->meet) {
+        interaction->meet(interaction, engine);
+    }
+}
+
 void bs_players_cue(Players *players, Engine *engine, size_t tick)
 {
     const Score *score = players->score;
@@ -41,13 +64,9 @@ void bs_players_cue(Players *players, Engine *engine, size_t tick)
         if (action->kind == BS_JUMP) {
             players->past.work +=
                 engine->methods->jump(engine, action->displacement, action->speeds);
-        } else if (action->kind == BS_MUTE) {
-            players->playing[players->count++].mute = bs_mute_start(action);
-        } else if (action->kind == BS_PULSE) {
-            players->playing[players->count++].pulse = bs_pulse_start(action);
-        } else {
-            players->playing[players->count++].striker =
-                bs_striker_start(action, engine, &players->results[action->number]);
+        } else if (action->kind < BS_JUMP) {
+            players->playing[players->count] = player_of(players, action);
+            introduce(&players->playing[players->count++].base, engine);
         }
     }
     if (players->next > first) {
@@ -68,7 +87,7 @@ static double push_all(Players *players, Engine *engine, double time)
     for (size_t p = 0; p < players->count; p++) {
         Interaction *interaction = &players->playing[p].base;
         if (interaction->grip) {
-            interaction->grip(interaction, engine);
+            interaction->grip(interaction, engine, time);
         }
     }
     return total;
@@ -125,9 +144,7 @@ void bs_players_tick(Players *players, Engine *engine, size_t tick, Track *malle
 void bs_players_rejoin(Players *players, const Engine *engine)
 {
     for (size_t p = 0; p < players->count; p++) {
-        if (players->playing[p].base.grip) {
-            bs_striker_meet(&players->playing[p].striker, engine);
-        }
+        introduce(&players->playing[p].base, engine);
     }
     read_taps(players, engine, false);
 }
@@ -136,9 +153,7 @@ bool bs_players_pressing(const Players *players)
 {
     bool pressing = false;
     for (size_t p = 0; p < players->count; p++) {
-        const Player *player = &players->playing[p];
-        pressing = pressing || !player->base.grip || player->striker.touching ||
-                   player->striker.result->contacts == 0;
+        pressing = pressing || !players->playing[p].base.idle;
     }
     return pressing;
 }
@@ -149,10 +164,10 @@ void bs_players_locate(const Players *players, Vec3 *positions)
         positions[s] = (Vec3){NAN, NAN, NAN};
     }
     for (size_t p = 0; p < players->count; p++) {
-        if (players->playing[p].base.grip) {
+        if (players->playing[p].base.action->kind == BS_STRIKE) {
             const Striker *striker = &players->playing[p].striker;
-            positions[striker->action->number] =
-                bs_add(striker->action->place, bs_striker_displacement(striker));
+            positions[striker->base.action->number] =
+                bs_add(striker->base.action->place, bs_striker_displacement(striker));
         }
     }
 }

@@ -3,8 +3,10 @@
 #define BS_SOLVER_PLAYERS_H
 
 #include "audio/track.h"
+#include "solver/bow.h"
 #include "solver/mute.h"
 #include "solver/pulse.h"
+#include "solver/scraper.h"
 #include "solver/striker.h"
 
 typedef union {
@@ -12,6 +14,8 @@ typedef union {
     Striker striker;
     Pulse pulse;
     Mute mute;
+    Bow bow;
+    Scraper scraper;
 } Player;
 
 /* The players' terms of the ledger. */

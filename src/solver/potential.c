@@ -117,7 +117,7 @@ double bs_potential(const BeadSystem *system, const Vec3 *displacement, Vec3 *fo
     return energy;
 }
 
-/* A sheet's tension is uniform and ends on a held rim, so only springs can leave a load. */
+/* A sheet's tension is uniform and ends on a held rim, so it leaves no load. */
 bool bs_potential_load(const BeadSystem *system, Vec3 *load)
 {
     memset(load, 0, system->node_count * sizeof(*load));
@@ -134,6 +134,7 @@ bool bs_potential_load(const BeadSystem *system, Vec3 *load)
     bs_rings_pass_on(system, load);
     bool loaded = false;
     for (size_t i = 0; i < system->node_count; i++) {
+        load[i] = bs_add(load[i], system->nodes[i].force);
         if (system->nodes[i].kind != BS_FREE) {
             load[i] = (Vec3){0};
         }

@@ -24,8 +24,8 @@ double bs_potential_bending(const BeadSystem *system, const Vec3 *displacement, 
 /* The three above together, with the forces on rings passed on. */
 double bs_potential(const BeadSystem *system, const Vec3 *displacement, Vec3 *forces);
 
-/* Fills `load` with the force that tension leaves on each free bead at rest. False if that is
- * nothing but rounding. */
+/* Fills `load` with the force that tension and weight leave on each free bead at rest. False if
+ * that is nothing but rounding. */
 bool bs_potential_load(const BeadSystem *system, Vec3 *load);
 
 /* Moves each ring after its leader; passes on to the leader the force across each ring's rod. */

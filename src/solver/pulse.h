@@ -1,4 +1,4 @@
-/* A force with the shape of a raised cosine. */
+/* A force that is given in advance: a raised cosine, or a recording. */
 #ifndef BS_SOLVER_PULSE_H
 #define BS_SOLVER_PULSE_H
 
@@ -6,7 +6,7 @@
 
 typedef struct {
     Interaction base;
-    const Action *action;
+
     double force; /* at the last step */
 } Pulse;
 

@@ -20,6 +20,7 @@ struct Simulation {
     Track mallets[2];  /* their force under leapfrog and under the modes, whose steps differ */
     bool hears_mallets;
     HighPass *high_passes;
+    double *signals; /* of the probes */
     Vec3 *displacement;
 };
 
@@ -42,12 +43,25 @@ static bool suit_engine(Simulation *simulation, Error *error)
     return bs_arena_ok(&simulation->arena, error);
 }
 
+/* What would lift the limp parts by a millionth of their length. */
+static double least_energy(const BeadSystem *system)
+{
+    double energy = 0.0;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        energy +=
+            part->limp ? 1e-6 * part->limp->reach * BS_GRAVITY * bs_part_mass(system, part) : 0.0;
+    }
+    return energy;
+}
+
 static bool start(Simulation *simulation, Error *error)
 {
     const Score *score = simulation->score;
     simulation->high_passes = BS_NEW(&simulation->arena, HighPass, score->probe_count);
     simulation->displacement =
         BS_NEW(&simulation->arena, Vec3, simulation->body->system->node_count);
+    simulation->signals = BS_NEW(&simulation->arena, double, score->probe_count);
+    simulation->ledger.least_energy = least_energy(simulation->body->system);
     simulation->players = bs_players_create(score, &simulation->arena);
     if (!bs_arena_ok(&simulation->arena, error) ||
         !bs_relay_create(&simulation->relay, simulation->body, score, &simulation->method, error)) {
@@ -121,10 +135,12 @@ static void audited_tick(Simulation *simulation)
     bs_players_tick(&simulation->players, relay->engine, simulation->tick, mallet_track(simulation),
                     &body, &players);
     entry.energy = body.energy + players.energy;
-    entry.dissipated = body.heat + players.heat + relay->heat + relay->dropped;
+    entry.dissipated =
+        body.heat + players.heat + relay->heat + relay->dropped + body.limp.constrained;
+    entry.limp = body.limp;
     entry.dropped = relay->dropped;
-    entry.work = players.work;
-    entry.contact_force = players.contact_force;
+    entry.work = players.work + body.limp.work;
+    entry.contact_force = fmax(players.contact_force, body.contact_force);
     bs_ledger_enter(&simulation->ledger, entry);
 }
 
@@ -134,12 +150,13 @@ static void finish_frame(Simulation *simulation, double *frame)
     for (size_t t = 0; t < BS_COUNT_OF(simulation->mallets); t++) {
         mallets += simulation->mallets[t].tape ? bs_track_next(&simulation->mallets[t]) : 0.0;
     }
+    memset(frame, 0, simulation->score->channel_count * sizeof(double));
     for (size_t p = 0; p < simulation->score->probe_count; p++) {
         const Probe *probe = &simulation->score->probes[p];
         HighPass *filter = &simulation->high_passes[p];
-        const double signal = probe->kind == BS_PROBE_MALLETS ? mallets : frame[p];
+        const double signal = probe->kind == BS_PROBE_MALLETS ? mallets : simulation->signals[p];
         const double rise = filter->gain * (signal - filter->low);
-        frame[p] = probe->gain * (signal - filter->low - rise);
+        frame[probe->channel] += probe->gain * (signal - filter->low - rise);
         filter->low += 2.0 * rise;
     }
 }
@@ -155,7 +172,7 @@ bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error
         bs_players_tick(&simulation->players, simulation->relay.engine, simulation->tick,
                         mallet_track(simulation), NULL, NULL);
     }
-    bs_relay_hear(&simulation->relay, frame);
+    bs_relay_hear(&simulation->relay, simulation->signals);
     finish_frame(simulation, frame);
     simulation->tick++;
     return true;
@@ -182,7 +199,7 @@ bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Erro
 
 bool bs_simulation_played_out(const Simulation *simulation)
 {
-    return simulation->players.count == 0 &&
+    return simulation->players.count == 0 && !simulation->ledger.last.limp.restless &&
            simulation->players.next == simulation->score->action_count;
 }
 

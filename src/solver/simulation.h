@@ -12,14 +12,14 @@ Simulation *bs_simulation_create(const Body *body, const Score *score, const Met
                                  Error *error);
 void bs_simulation_destroy(Simulation *simulation);
 
-/* Runs one tick. `frame` receives each probe's signal, BS_TRACK_LATENCY ticks late. With `audit`,
+/* Runs one tick. `frame` receives each channel's signal, BS_TRACK_LATENCY ticks late. With `audit`,
  * the ledger gets an entry for the tick's start, after that instant's events. */
 bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error *error);
 
 /* Where the beads and each strike's mallet are at the start of the coming tick. */
 bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error);
 
-/* Whether every action has been started and is over. */
+/* Whether every action has been started and is over, and every limp part is still. */
 bool bs_simulation_played_out(const Simulation *simulation);
 
 const Relay *bs_simulation_relay(const Simulation *simulation);

@@ -18,7 +18,7 @@ static void nonlinear_force(const Vibration *vibration, double time, Vec3 *force
     for (size_t i = 0; i < body->system->node_count; i++) {
         vibration->moved[i] = bs_add_scaled(vibration->shape[i], time, vibration->speed[i]);
     }
-    bs_stiffness_apply(&body->stiffness, vibration->moved, force);
+    bs_stiffness_apply(body->system, &body->stiffness, vibration->moved, force);
     for (size_t i = 0; i < body->system->node_count; i++) {
         vibration->moved[i] = bs_add(vibration->moved[i], body->settled[i]);
     }

@@ -53,7 +53,7 @@ static double highest(Lanczos *lanczos)
     double beside[STEPS] = {0};
     int steps = 0;
     for (double length = move_on(lanczos); steps < STEPS && length > 0.0; steps++) {
-        bs_stiffness_apply(&lanczos->body->stiffness, lanczos->current, lanczos->next);
+        bs_stiffness_apply(system, &lanczos->body->stiffness, lanczos->current, lanczos->next);
         for (size_t i = 0; i < system->node_count; i++) {
             diagonal[steps] += bs_dot(lanczos->current[i], lanczos->next[i]);
         }

@@ -20,3 +20,13 @@ Drag bs_drag_over(const Damping *damping, double interval)
     }
     return drag;
 }
+
+void bs_step_yields(const BeadSystem *system, double dt, double *yields)
+{
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        const double gain = dt * (dt + 2.0 * part->damping.sigma1);
+        for (size_t i = part->first; i < part->first + part->count; i++) {
+            yields[i] = bs_node_moves(&system->nodes[i]) ? gain / system->nodes[i].mass : 0.0;
+        }
+    }
+}

@@ -10,6 +10,7 @@
 
 #include "solver/body.h"
 #include "solver/kernels/kernels.h"
+#include "solver/limp/audit.h"
 
 typedef struct {
     double dt;
@@ -23,6 +24,7 @@ typedef struct {
     double elastic;
     double stored; /* in the damping filters */
     double heat;   /* so far */
+    LimpAudit limp;
 } StepAudit;
 
 typedef struct Stepper Stepper;
@@ -50,6 +52,9 @@ typedef struct {
     /* A whole outer step with no push and no audit; NULL where that would be no faster. */
     void (*glide)(Stepper *stepper);
 
+    /* Where a limp bead is; NULL if the body has none. */
+    Vec3 (*place)(const Stepper *stepper, size_t node);
+
     void (*destroy)(Stepper *stepper);
 } StepperMethods;
 
@@ -63,6 +68,9 @@ struct Stepper {
 Stepper *bs_reference_stepper_create(const Body *body, Timing timing, Error *error);
 Stepper *bs_vector_stepper_create(const Body *body, Timing timing, const Kernels *kernels,
                                   size_t threads, Error *error);
+
+/* Writes each node's added travel in a step, per newton that pushes it. */
+void bs_step_yields(const BeadSystem *system, double dt, double *yields);
 
 /* With v the velocity half-way through the kick, drag over an interval changes the velocity by
  * d = sum(memory_gains * memory) - own * v, and each memory by memory_rates * (v + d / 2 - memory).

@@ -17,6 +17,11 @@ static size_t carrier(const BeadSystem *system, size_t node)
     return system->nodes[node].kind == BS_RING ? system->nodes[node].leader : node;
 }
 
+static bool is_sparse(const Support *support)
+{
+    return !support->whole_body && !support->wide;
+}
+
 static void list_group(Pattern *pattern, const size_t *nodes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -56,9 +61,12 @@ static void list_groups(Pattern *pattern)
         list_group(pattern, nodes, count);
     }
     for (size_t s = 0; s < system->support_count; s++) {
-        if (!system->supports[s].whole_body) {
+        if (is_sparse(&system->supports[s])) {
             list_group(pattern, system->supports[s].port.nodes, system->supports[s].port.count);
         }
+    }
+    for (size_t c = 0; c < system->contact_count; c++) {
+        list_group(pattern, system->contacts[c].ports[0].nodes, system->contacts[c].ports[0].count);
     }
 }
 
@@ -198,13 +206,12 @@ static void add_triangle(const Assembly *assembly, const Triangle *triangle,
     }
 }
 
-static void add_support(const Assembly *assembly, const Support *support)
+static void add_port(const Assembly *assembly, const Port *port, double stiffness)
 {
-    const Port *port = &support->port;
     for (size_t i = 0; i < port->count; i++) {
         for (size_t j = 0; j < port->count; j++) {
-            add(assembly, port->nodes[i], bs_scale(support->stiffness, port->weights[i]),
-                port->nodes[j], port->weights[j]);
+            add(assembly, port->nodes[i], bs_scale(stiffness, port->weights[i]), port->nodes[j],
+                port->weights[j]);
         }
     }
 }
@@ -224,13 +231,22 @@ void bs_stiffness_assemble(const BeadSystem *system, const Vec3 *displacement, S
         add_triangle(&assembly, &system->triangles[t], displacement);
     }
     for (size_t s = 0; s < system->support_count; s++) {
-        if (!system->supports[s].whole_body) {
-            add_support(&assembly, &system->supports[s]);
+        if (is_sparse(&system->supports[s])) {
+            add_port(&assembly, &system->supports[s].port, system->supports[s].stiffness);
+        }
+    }
+    for (size_t c = 0; c < system->contact_count; c++) {
+        const Contact *contact = &system->contacts[c];
+        const double depth = bs_port_read(&contact->ports[0], displacement) - contact->gap;
+        if (depth > 0.0) {
+            add_port(&assembly, &contact->ports[0],
+                     contact->law.exponent * bs_contact_force(&contact->law, depth) / depth);
         }
     }
 }
 
-void bs_stiffness_apply(const Stiffness *stiffness, const Vec3 *field, Vec3 *product)
+void bs_stiffness_apply(const BeadSystem *system, const Stiffness *stiffness, const Vec3 *field,
+                        Vec3 *product)
 {
     for (size_t row = 0; row < stiffness->rows; row++) {
         double sum[3] = {0.0, 0.0, 0.0};
@@ -242,5 +258,12 @@ void bs_stiffness_apply(const Stiffness *stiffness, const Vec3 *field, Vec3 *pro
             }
         }
         product[row] = (Vec3){sum[0], sum[1], sum[2]};
+    }
+    for (size_t s = 0; s < system->support_count; s++) {
+        const Support *support = &system->supports[s];
+        if (support->wide) {
+            bs_port_push(&support->port, support->stiffness * bs_port_read(&support->port, field),
+                         product);
+        }
     }
 }

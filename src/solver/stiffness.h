@@ -9,7 +9,8 @@ typedef struct {
 } Block;
 
 /* Row i's blocks are starts[i] to starts[i + 1], by rising column. A ring's y and z count as its
- * leader's. Local supports are included, whole-body ones are not. */
+ * leader's. Local supports and closed contacts are included. Whole-body supports are not, and wide
+ * ones are left for the users of the matrix to add, as terms of rank one. */
 typedef struct {
     size_t rows;
     size_t *starts;
@@ -27,6 +28,7 @@ void bs_stiffness_assemble(const BeadSystem *system, const Vec3 *displacement,
                            Stiffness *stiffness);
 
 /* product = stiffness * field, which is minus the force. */
-void bs_stiffness_apply(const Stiffness *stiffness, const Vec3 *field, Vec3 *product);
+void bs_stiffness_apply(const BeadSystem *system, const Stiffness *stiffness, const Vec3 *field,
+                        Vec3 *product);
 
 #endif

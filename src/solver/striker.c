@@ -4,7 +4,7 @@ static Vec3 along_axes(const Striker *striker, const double components[3])
 {
     Vec3 vector = {0};
     for (size_t a = 0; a < 3; a++) {
-        vector = bs_add_scaled(vector, components[a], striker->action->axes[a]);
+        vector = bs_add_scaled(vector, components[a], striker->base.action->axes[a]);
     }
     return vector;
 }
@@ -15,7 +15,7 @@ static double kinetic_energy(const Striker *striker)
     for (size_t a = 0; a < 3; a++) {
         product += striker->before[a] * striker->velocity[a];
     }
-    return 0.5 * striker->action->mallet.mass * product;
+    return 0.5 * striker->base.action->mallet.mass * product;
 }
 
 static void move(Striker *striker, double dt)
@@ -26,7 +26,7 @@ static void move(Striker *striker, double dt)
         striker->before[a] = striker->velocity[a];
     }
     const bool too_far =
-        hypot(striker->offset[1], striker->offset[2]) > striker->action->mallet.reach;
+        hypot(striker->offset[1], striker->offset[2]) > striker->base.action->mallet.reach;
     if (too_far && !striker->out_of_reach) {
         /* What the contact held as it was cut off is lost. */
         striker->base.heat +=
@@ -48,7 +48,7 @@ static void keep_time(Striker *striker, bool touching, double time, double dt)
         }
         striker->touched = crossing;
         striker->touching = touching;
-    } else if (!touching && time - striker->touched > striker->action->hold) {
+    } else if (!touching && time - striker->touched > striker->base.action->hold) {
         striker->base.done = true;
     }
 }
@@ -56,7 +56,7 @@ static void keep_time(Striker *striker, bool touching, double time, double dt)
 static void press(Interaction *interaction, Engine *engine, double time)
 {
     Striker *striker = (Striker *)interaction;
-    const Mallet *mallet = &striker->action->mallet;
+    const Mallet *mallet = &striker->base.action->mallet;
     if (!striker->started) {
         striker->started = true;
         striker->touched = time;
@@ -65,13 +65,15 @@ static void press(Interaction *interaction, Engine *engine, double time)
     move(striker, engine->dt);
     const double depth = striker->out_of_reach ? 0.0 : fmax(striker->offset[0], 0.0);
     keep_time(striker, depth > 0.0, time, engine->dt);
-    const double elastic = depth > 0.0 ? mallet->stiffness * pow(depth, mallet->exponent) : 0.0;
-    const double lossy = elastic * fmax(-1.0, mallet->loss * striker->slip[0] / engine->dt);
+    interaction->idle = !striker->touching && striker->result->contacts > 0;
+    const ContactLaw law = bs_mallet_law(mallet);
+    const double elastic = bs_contact_force(&law, depth);
+    const double lossy = bs_contact_loss(&law, elastic, striker->slip[0], engine->dt);
     interaction->heat += 0.5 * (striker->lossy_force + lossy) * striker->slip[0];
     interaction->contact_force = elastic + lossy;
     striker->elastic_force = elastic;
     striker->lossy_force = lossy;
-    striker->contact_energy = elastic * depth / (mallet->exponent + 1.0);
+    striker->contact_energy = bs_contact_energy(&law, elastic, depth);
     striker->result->peak_force = fmax(striker->result->peak_force, interaction->contact_force);
     if (depth > 0.0) {
         engine->methods->push(engine, interaction->taps[0].port, interaction->contact_force);
@@ -88,20 +90,14 @@ static void find_friction(const Striker *striker, const Engine *engine, double l
         slip[a] = engine->dt * striker->velocity[a + 1] -
                   engine->methods->coast(engine, striker->base.taps[a + 1].port);
     }
-    const double(*yields)[2] = striker->yields;
-    const double determinant = yields[0][0] * yields[1][1] - yields[0][1] * yields[1][0];
-    friction[0] = (yields[1][1] * slip[0] - yields[0][1] * slip[1]) / determinant;
-    friction[1] = (yields[0][0] * slip[1] - yields[1][0] * slip[0]) / determinant;
-    if (hypot(friction[0], friction[1]) > limit) {
-        friction[0] = limit * slip[0] / hypot(slip[0], slip[1]);
-        friction[1] = limit * slip[1] / hypot(slip[0], slip[1]);
-    }
+    bs_contact_friction(striker->yields, slip, limit, friction);
 }
 
-static void grip(Interaction *interaction, Engine *engine)
+static void grip(Interaction *interaction, Engine *engine, double time)
 {
+    (void)time;
     Striker *striker = (Striker *)interaction;
-    const Mallet *mallet = &striker->action->mallet;
+    const Mallet *mallet = &striker->base.action->mallet;
     const double limit = mallet->friction * interaction->contact_force;
     double friction[2] = {0.0, 0.0};
     if (limit > 0.0) {
@@ -122,27 +118,29 @@ static void grip(Interaction *interaction, Engine *engine)
     }
 }
 
-void bs_striker_meet(Striker *striker, const Engine *engine)
+static void meet(Interaction *interaction, const Engine *engine)
 {
-    const Action *action = striker->action;
+    Striker *striker = (Striker *)interaction;
+    const Action *action = striker->base.action;
     for (size_t a = 0; a < 2 && action->mallet.friction > 0.0; a++) {
         for (size_t b = 0; b < 2; b++) {
-            striker->yields[a][b] =
+            striker->yields[2 * a + b] =
                 engine->methods->yield(engine, action->port + 1 + a, action->port + 1 + b);
         }
-        striker->yields[a][a] += engine->dt * engine->dt / action->mallet.mass;
+        striker->yields[3 * a] += engine->dt * engine->dt / action->mallet.mass;
     }
 }
 
-Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResult *result)
+Striker bs_striker_start(const Action *action, StrikeResult *result)
 {
     Striker striker = {
-        .base = {.press = press, .grip = grip, .tap_count = 3}, .action = action, .result = result};
+        .base = {.press = press, .grip = grip, .meet = meet, .action = action, .tap_count = 3},
+        .result = result};
     for (size_t a = 0; a < 3; a++) {
         striker.base.taps[a].port = action->port + a;
         striker.before[a] = striker.velocity[a] = action->velocity[a];
     }
-    bs_striker_meet(&striker, engine);
+
     striker.base.work = striker.base.energy = kinetic_energy(&striker);
     return striker;
 }

@@ -15,9 +15,9 @@ typedef struct {
 /* Vectors are along the strike's axes: into the surface, then two along it. */
 typedef struct {
     Interaction base;
-    const Action *action;
+
     StrikeResult *result;
-    double yields[2][2];           /* the slip, m, per newton of friction in one step */
+    double yields[4];              /* the slip, m, per newton of friction in one step */
     double offset[3];              /* from the port; the first is the indentation */
     double slip[3];                /* the change of that over the last step */
     double before[3], velocity[3]; /* half a step either side of this one */
@@ -27,10 +27,7 @@ typedef struct {
 } Striker;
 
 /* The mallet starts just touching its port. */
-Striker bs_striker_start(const Action *action, const Engine *engine, StrikeResult *result);
-
-/* Learns how an engine yields to friction. */
-void bs_striker_meet(Striker *striker, const Engine *engine);
+Striker bs_striker_start(const Action *action, StrikeResult *result);
 
 /* Its displacement from the place that it was aimed at. */
 Vec3 bs_striker_displacement(const Striker *striker);

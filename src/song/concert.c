@@ -153,6 +153,7 @@ static bool mix_voices(void *context, size_t index, const Error *failure, Error 
         total->beads += report.beads;
         total->springs += report.springs;
         total->hinges += report.hinges;
+        total->limp = total->limp || report.limp;
         bs_warn_of_new(&total->warnings, &report.warnings, label_of(stage, seat));
         (void)!ftruncate(fileno(seat->file), 0); /* Only to free the disk sooner. */
     }
@@ -170,9 +171,9 @@ static bool write_files(Concert *concert, OutFile *const files[2], const RenderO
         return false;
     }
     if (files[1]) {
-        bs_trace_write_header(bs_outfile_stream(files[1]));
+        bs_trace_write_header(bs_outfile_stream(files[1]), concert->report.limp);
         for (size_t r = 0; r < mix->row_count; r++) {
-            bs_trace_write_row(bs_outfile_stream(files[1]), &mix->rows[r]);
+            bs_trace_write_row(bs_outfile_stream(files[1]), &mix->rows[r], concert->report.limp);
         }
     }
     return bs_outfiles_commit(files, 2, error);
@@ -182,7 +183,7 @@ static bool open_files(const Source *source, const Song *song, const RenderOptio
                        const Preset *preset, OutFile *files[2], Error *error)
 {
     const char *const paths[] = {options->paths.audio, options->paths.trace};
-    bool ok = bs_records_check(&options->paths, source->path, error) &&
+    bool ok = bs_records_check_preset(&options->paths, preset, source->path, error) &&
               bs_records_check(&options->paths, song->path, error) &&
               (!paths[0] || bs_sound_file_check(paths[0], options->mastering.bits,
                                                 preset->pickups.items ? preset->pickups.count : 2,

@@ -41,6 +41,7 @@ static bool add_rows(Mix *mix, const PhraseHeader *header, FILE *voice, Error *e
         sum->work += row.work - last.work + (r == 0 && header->first_row > 0 ? row.energy : 0.0);
         sum->balance += row.balance - last.balance;
         sum->dropped += row.dropped - last.dropped;
+        sum->constrained += row.constrained - last.constrained;
         sum->max_stretch = fmax(sum->max_stretch, row.max_stretch);
         sum->contact_force = fmax(sum->contact_force, row.contact_force);
         last = row;
@@ -113,8 +114,9 @@ bool bs_mix_finish(Mix *mix, double duration, Figures *figures, Error *error)
             row->work += row[-1].work;
             row->balance += row[-1].balance;
             row->dropped += row[-1].dropped;
+            row->constrained += row[-1].constrained;
         }
-        figures->peak_energy = fmax(figures->peak_energy, row->energy);
+        figures->peak_energy = fmax(figures->peak_energy, fabs(row->energy));
         figures->max_stretch = fmax(figures->max_stretch, row->max_stretch);
         worst = fmax(worst, fabs(row->balance));
     }

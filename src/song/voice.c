@@ -34,19 +34,29 @@ static bool has_damper(const Scene *scene)
     return bs_place_given(&scene->preset.damper.at);
 }
 
+/* Whether it goes on for as long as the key is down. */
+static bool is_held_on(const Tagged *event)
+{
+    return event->type == &bs_bow_event || event->type == &bs_scrape_event;
+}
+
 /* The notes up to a gap in which the body would have fallen 80 dB. A wrong guess loses nothing,
  * since a phrase rings on beneath the next. */
 static size_t phrase_length(const Scene *scene, const SongNote *notes, size_t count)
 {
     const double hz = scene->tuning.by ? scene->tuning.hz : 100.0;
-    const double ring = 4.0 / 3.0 * BS_T60_NEPERS /
-                        bs_damping_rate(&scene->system.parts[0].damping, 2.0 * M_PI * hz);
+    const double ring =
+        4.0 / 3.0 * BS_T60_NEPERS / bs_system_decay(&scene->system, 2.0 * M_PI * hz);
+    bool sustained = false;
+    for (size_t e = 0; e < scene->events.count; e++) {
+        sustained = sustained || is_held_on((const Tagged *)scene->events.items + e);
+    }
     size_t length = 1;
     for (double held = 0.0; length < count; length++) {
         const SongNote *last = &notes[length - 1];
         held = fmax(held, last->end);
-        if (notes[length].start >
-            fmin(last->start + ring, has_damper(scene) ? held + damper_seconds : HUGE_VAL)) {
+        if (notes[length].start > fmin((sustained ? held : last->start) + ring,
+                                       has_damper(scene) ? held + damper_seconds : HUGE_VAL)) {
             break;
         }
     }
@@ -68,6 +78,10 @@ static List events_of(const Scene *scene, const Voice *phrase, double start, Are
         for (size_t e = 0; e < scene->events.count; e++) {
             events[count++] = bs_event_vary(
                 &scene->preset, ((const Tagged *)scene->events.items)[e], variation, &seed, arena);
+            if (is_held_on(&events[count - 1]) && !arena->failed) {
+                ((EventSpec *)events[count - 1].spec)->duration =
+                    fmax(note->end - note->start, 1e-3);
+            }
         }
         held = fmax(held, note->end);
         const double next = n + 1 < phrase->count ? note[1].start : HUGE_VAL;
@@ -145,8 +159,9 @@ bool bs_voice_play(const Voice *voice, const RenderOptions *options, FILE *out, 
     scene->preset.render.duration = NAN;
     const BeadSystem *system = &scene->system;
     VoiceReport report = {bs_system_beads(system),
-                          system->spring_count + system->edge_count,
+                          bs_system_springs(system),
                           bs_system_hinges(system),
+                          bs_system_limp_parts(system) > 0,
                           {0}};
     bool ok = true;
     for (size_t first = 0; ok && first < voice->count;) {

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     size_t beads, springs, hinges;
+    bool limp;
     Warnings warnings;
 } VoiceReport;
 

@@ -134,9 +134,7 @@ bool bs_tune(const TuneRequest *request, Tuning *tuning, Arena *arena, Warnings 
 {
     *tuning = (Tuning){0};
     if (!request->instrument->has_body) {
-        return request->note == 0.0 ||
-               BS_FAIL(error, BS_BAD_INPUT, "a %s cannot be retuned; change its masses or springs",
-                       request->instrument->param.key);
+        return true;
     }
     Bench bench = {.request = request};
     Target target;

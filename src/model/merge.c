@@ -1,0 +1,117 @@
+#include "model/merge.h"
+
+static size_t shifted(size_t index, size_t by)
+{
+    return index == BS_NONE ? index : index + by;
+}
+
+static void shift_all(size_t *indices, size_t count, size_t by)
+{
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = shifted(indices[i], by);
+    }
+}
+
+static Vec3 placed(const Frame *frame, Vec3 point)
+{
+    return bs_add(frame->origin, bs_frame_turn(frame, point));
+}
+
+static void carry_port(const Part *part, Port *port, Arena *arena)
+{
+    port->nodes = bs_arena_copy(arena, port->nodes, port->count, 0, sizeof(size_t));
+    port->weights = bs_arena_copy(arena, port->weights, port->count, 0, sizeof(Vec3));
+    for (size_t i = 0; i < port->count && !arena->failed; i++) {
+        port->nodes[i] += part->first;
+        port->weights[i] = bs_frame_turn(&part->frame, port->weights[i]);
+    }
+}
+
+/* Copies a piece's item to the end of the system's array, and is the copy. */
+#define TAKE(what, index)                                                                          \
+    (system->what##s[system->what##_count] = piece->what##s[index],                                \
+     &system->what##s[system->what##_count++])
+
+static void add_elements(BeadSystem *system, const BeadSystem *piece, const Part *part)
+{
+    for (size_t i = 0; i < piece->node_count; i++) {
+        Node *node = TAKE(node, i);
+        node->position = placed(&part->frame, node->position);
+        node->area = bs_frame_turn(&part->frame, node->area);
+        node->leader += part->first;
+    }
+    for (size_t i = 0; i < piece->spring_count; i++) {
+        shift_all(TAKE(spring, i)->ends, 2, part->first);
+    }
+    for (size_t i = 0; i < piece->bend_count; i++) {
+        shift_all(TAKE(bend, i)->nodes, 3, part->first);
+    }
+    for (size_t i = 0; i < piece->triangle_count; i++) {
+        Triangle *triangle = TAKE(triangle, i);
+        shift_all(triangle->corners, 3, part->first);
+        shift_all(triangle->edges, 3, system->edge_count);
+    }
+    for (size_t i = 0; i < piece->edge_count; i++) {
+        Edge *edge = TAKE(edge, i);
+        shift_all(edge->ends, 2, part->first);
+        shift_all(edge->wings, 2, part->first);
+    }
+}
+
+static void add_piece(BeadSystem *system, const BeadSystem *piece)
+{
+    Arena *arena = &system->arena;
+    Part *part = TAKE(part, 0);
+    part->first = system->node_count;
+    part->alone = piece;
+    add_elements(system, piece, part);
+    for (size_t i = 0; i < piece->support_count; i++) {
+        carry_port(part, &TAKE(support, i)->port, arena);
+    }
+    for (size_t i = 0; i < piece->contact_count; i++) {
+        Contact *contact = TAKE(contact, i);
+        for (size_t axis = 0; axis < 3; axis++) {
+            carry_port(part, &contact->ports[axis], arena);
+        }
+    }
+    part->obstacles =
+        bs_arena_copy(arena, part->obstacles, part->obstacle_count, 0, sizeof(Obstacle));
+    for (size_t i = 0; part->obstacles && i < part->obstacle_count; i++) {
+        part->obstacles[i].point = placed(&part->frame, part->obstacles[i].point);
+        part->obstacles[i].axis = bs_frame_turn(&part->frame, part->obstacles[i].axis);
+    }
+}
+
+bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count, Error *error)
+{
+    BeadSystem all = {0};
+    for (const BeadSystem *piece = pieces; piece < pieces + count; piece++) {
+        all.node_count += piece->node_count;
+        all.spring_count += piece->spring_count;
+        all.bend_count += piece->bend_count;
+        all.edge_count += piece->edge_count;
+        all.triangle_count += piece->triangle_count;
+        all.support_count += piece->support_count;
+        all.contact_count += piece->contact_count;
+    }
+    Arena *arena = &system->arena;
+    system->nodes = BS_NEW(arena, Node, all.node_count);
+    system->springs = BS_NEW(arena, Spring, all.spring_count);
+    system->bends = BS_NEW(arena, Bend, all.bend_count);
+    system->edges = BS_NEW(arena, Edge, all.edge_count);
+    system->triangles = BS_NEW(arena, Triangle, all.triangle_count);
+    system->supports = BS_NEW(arena, Support, all.support_count);
+    system->contacts = BS_NEW(arena, Contact, all.contact_count);
+    system->parts = BS_NEW(arena, Part, count);
+    for (size_t p = 0; p < count && !arena->failed; p++) {
+        add_piece(system, &pieces[p]);
+    }
+    return bs_arena_ok(arena, error);
+}
+
+void bs_patch_carry(const Part *part, Patch *patch)
+{
+    shift_all(patch->nodes, patch->count, part->first);
+    patch->up = bs_frame_turn(&part->frame, patch->up);
+    patch->ahead = bs_frame_turn(&part->frame, patch->ahead);
+}

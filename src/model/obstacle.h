@@ -1,0 +1,25 @@
+/* How near things are to pegs and floors, and the contacts that a string makes with them. */
+#ifndef BS_MODEL_OBSTACLE_H
+#define BS_MODEL_OBSTACLE_H
+
+#include "model/system.h"
+
+/* How far a point is outside, m, and the unit vector that leads further out. */
+static inline double bs_obstacle_clearance(const Obstacle *obstacle, Vec3 point, Vec3 *out)
+{
+    const Vec3 offset = bs_sub(point, obstacle->point);
+    if (obstacle->flat) {
+        *out = obstacle->axis;
+        return bs_dot(offset, obstacle->axis);
+    }
+    const Vec3 radial = bs_across(offset, obstacle->axis);
+    const double distance = bs_length(radial);
+    *out = distance > 0.0 ? bs_scale(1.0 / distance, radial) : bs_normal_to(obstacle->axis);
+    return distance - obstacle->radius;
+}
+
+/* The system must be one straight string of this radius, closed as a part that has its obstacles.
+ * A peg meets the string's nearest point, and the beads on either side that lie over its crown. */
+bool bs_obstacles_meet_string(BeadSystem *system, double radius, Error *error);
+
+#endif

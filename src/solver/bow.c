@@ -1,0 +1,64 @@
+#include "solver/bow.h"
+
+static void meet(Interaction *interaction, const Engine *engine)
+{
+    const size_t port = interaction->action->port;
+    ((Bow *)interaction)->yield = engine->methods->yield(engine, port, port);
+}
+
+/* The force follows the speed up and down, which keeps a string between Schelleng's limits. */
+static void press(Interaction *interaction, Engine *engine, double time)
+{
+    (void)engine;
+    const Action *action = interaction->action;
+    interaction->contact_force = action->force * bs_action_envelope(action, time);
+    interaction->done = time >= action->time + action->duration;
+}
+
+/* Left alone, the port would lag by `lag` m/s, and a coefficient of 1 takes `grip` m/s off that.
+ * The slip s solves s + grip * coefficient(s) = lag, which is a quadratic. Where the port could
+ * either stick or slip it goes on as it was. Returns 0 for sticking. */
+static double slip_speed(const Rosin *rosin, double lag, double grip, bool was_slipping)
+{
+    const double spare = lag - grip * rosin->sticking;
+    const double half = 0.5 * (lag - grip * rosin->sliding - rosin->slip);
+    const double discriminant = half * half + rosin->slip * spare;
+    if (spare <= 0.0 && !(was_slipping && half > 0.0 && discriminant > 0.0)) {
+        return 0.0;
+    }
+    return half > 0.0 ? half + sqrt(discriminant)
+                      : rosin->slip * spare / (sqrt(discriminant) - half);
+}
+
+static void grip(Interaction *interaction, Engine *engine, double time)
+{
+    Bow *bow = (Bow *)interaction;
+    const Action *action = interaction->action;
+    const double dt = engine->dt;
+    const double stride = action->speed * dt * bs_action_envelope(action, time + 0.5 * dt);
+    const double lag = (stride - engine->methods->coast(engine, action->port)) / dt;
+    double friction = 0.0;
+    if (bow->yield > 0.0 && interaction->contact_force > 0.0) {
+        const double slip =
+            slip_speed(&action->rosin, fabs(lag), interaction->contact_force * bow->yield / dt,
+                       bow->slipping * lag > 0.0);
+        friction = copysign(fabs(lag) - slip, lag) * dt / bow->yield;
+        bow->slipping = slip > 0.0 ? copysign(1.0, lag) : 0.0;
+        engine->methods->push(engine, action->port, friction);
+    }
+    const double mean = 0.5 * (bow->friction + friction);
+    interaction->work += mean * bow->stride;
+    interaction->heat += mean * (bow->stride - interaction->taps[0].travel);
+    bow->friction = friction;
+    bow->stride = stride;
+}
+
+Bow bs_bow_start(const Action *action)
+{
+    return (Bow){.base = {.press = press,
+                          .grip = grip,
+                          .meet = meet,
+                          .action = action,
+                          .taps = {{.port = action->port}},
+                          .tap_count = 1}};
+}

@@ -1,0 +1,61 @@
+#include "solver/limp/stand_in.h"
+
+#include "solver/limp/state.h"
+#include "solver/statics.h"
+
+static bool hangs_clear(const BeadSystem *system, size_t index)
+{
+    const Part *part = &system->parts[index];
+    bool clear =
+        !bs_limp_is_cloth(part->limp) && part->limp->settles && part->obstacle_count == 0 &&
+        (part->limp->anchors[0] != BS_NONE || part->limp->anchors[part->count - 1] != BS_NONE);
+    for (size_t l = 0; l < system->landing_count; l++) {
+        clear = clear && system->landings[l].limp != index;
+    }
+    return clear;
+}
+
+/* Each spring is as stiff as its relaxed link: a pass takes back a stretch in one step. */
+static void stiffen(const Body *body, BeadSystem *system, Part *part)
+{
+    const Limp *limp = part->limp;
+    Spring *springs = BS_APPEND(system, spring, limp->net.spring_count);
+    const double stiffness =
+        system->nodes[part->first + 1].mass * (double)limp->passes * limp->rate * limp->rate;
+    for (size_t s = 0; springs && s < limp->net.spring_count; s++) {
+        springs[s] = (Spring){{part->first + s, part->first + s + 1},
+                              stiffness,
+                              limp->net.springs[s].rest_length,
+                              0.0};
+    }
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        Node *node = &system->nodes[i];
+        node->kind = limp->anchors[i - part->first] < BS_MAX_ANCHORS ? BS_PINNED : BS_FREE;
+        node->position = bs_add(node->position, body->settled[i]);
+        node->force = bs_add_scaled(body->load[i], -node->mass * BS_GRAVITY, bs_axis(2));
+    }
+    part->damping = (Damping){.sigma0 = 0.5 * limp->damping};
+    part->limp = NULL;
+}
+
+bool bs_stand_in_create(const Body *body, BeadSystem *system, Body *stand_in, Error *error)
+{
+    *system = *body->system;
+    system->arena = (Arena){0};
+    system->nodes =
+        bs_arena_copy(&system->arena, system->nodes, system->node_count, 0, sizeof(Node));
+    system->parts =
+        bs_arena_copy(&system->arena, system->parts, system->part_count, 0, sizeof(Part));
+    for (size_t p = 0; p < system->part_count && !system->arena.failed; p++) {
+        if (system->parts[p].limp && !hangs_clear(body->system, p)) {
+            return BS_FAIL(error, BS_BAD_INPUT,
+                           "a cloth has no modes, nor has a chain unless it hangs at rest with "
+                           "nothing to touch; render it instead");
+        }
+        if (system->parts[p].limp) {
+            stiffen(body, system, &system->parts[p]);
+        }
+    }
+    return bs_arena_ok(&system->arena, error) &&
+           bs_body_settle(stand_in, system, &system->arena, error);
+}
