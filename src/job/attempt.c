@@ -4,6 +4,10 @@
 
 enum { BUFFER_VALUES = 8192 };
 
+/* A sustained gesture's first errors are tiny, but not beside the energy that it has brought by
+ * then. So until it is over, the balance need only stay within this. */
+static const double early_balance = 0.1;
+
 /* Things that happen at a steady rate, each at its nearest tick. */
 typedef struct {
     double ticks_apart;
@@ -21,7 +25,8 @@ static bool strikes(Clock *clock, size_t tick)
 
 typedef struct {
     Clock rows, frames;
-    size_t end; /* the tick at which the audio ends */
+    size_t end;             /* the tick at which the audio ends */
+    double sustained_until; /* s */
     double buffer[BUFFER_VALUES];
     size_t buffered; /* frames */
 } Course;
@@ -30,7 +35,10 @@ static bool check_ledger(Attempt *run, const Course *course, size_t tick, Error 
 {
     const Ledger *ledger = bs_simulation_ledger(run->simulation);
     const Scene *scene = run->scene;
-    if (!bs_ledger_holds(ledger, run->balance_limit, scene->limits.energy)) {
+    const bool early =
+        ledger->last.time < course->sustained_until && course->rows.due <= course->end;
+    if (!bs_ledger_holds(ledger, early ? early_balance : run->balance_limit,
+                         scene->limits.energy)) {
         const Entry *worst =
             isfinite(ledger->last.balance) ? &ledger->last : &ledger->most_stretched;
         const Vec3 place = scene->system.nodes[worst->stretched_node].position;
@@ -88,6 +96,12 @@ bool bs_attempt_run(Attempt *run, Error *error)
         .rows = {.ticks_apart = scene->score.tick_rate / BS_ROW_RATE},
         .frames = {.ticks_apart = scene->score.tick_rate / scene->preset.render.frame_rate},
         .end = oversampling * (size_t)round(seconds * scene->sample_rate)};
+    for (const Action *action = scene->score.actions;
+         action < scene->score.actions + scene->score.action_count; action++) {
+        if (bs_action_is_sustained(action)) {
+            course.sustained_until = fmax(course.sustained_until, action->time + action->duration);
+        }
+    }
     const size_t overrun = BS_TRACK_LATENCY + BS_TAKE_LOOKAHEAD * oversampling;
     for (size_t tick = 0; tick < course.end + overrun; tick++) {
         double *frame = course.buffer + course.buffered * channels;

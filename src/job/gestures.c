@@ -66,7 +66,7 @@ bool bs_score_scrape(const Scoring *scoring, const EventSpec *event, Action *act
     }
     action->kind = BS_SCRAPE;
     action->port_count = count;
-    action->until = places[count - 1];
+
     action->mallet = event->mallet;
     action->roughness = event->roughness;
     action->grain = event->grain;

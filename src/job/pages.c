@@ -2,6 +2,7 @@
 
 #include "base/note.h"
 #include "report/preview.h"
+#include "report/props.h"
 
 static void write_scene(JsonWriter *json, const Scene *scene)
 {
@@ -16,6 +17,15 @@ static void write_scene(JsonWriter *json, const Scene *scene)
     bs_json_write_count(json, "hinges", bs_system_hinges(system));
     bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
     bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));
+    bs_json_begin_array(json, "parts");
+    for (size_t rank = 0; rank < system->part_count && system->parts[0].alone; rank++) {
+        const Member member = bs_member_at(&scene->preset.instrument, rank);
+        bs_json_begin_object(json, NULL);
+        bs_json_write_string(json, "name", member.name);
+        bs_json_write_string(json, "type", member.instrument.type->key);
+        bs_json_end_object(json);
+    }
+    bs_json_end_array(json);
     bs_json_begin_array(json, "warnings");
     for (size_t w = 0; w < scene->warnings.count; w++) {
         bs_json_write_string(json, NULL, scene->warnings.messages[w]);
@@ -70,6 +80,7 @@ bool bs_pages_write_render(const Records *records, const Scene *scene, const Ren
     write_scene(&page.facts, scene);
     write_summary(&page.facts, scene, render);
     bs_digest_write(records->digest, &page);
+    bs_props_write(&records->film->figure, &scene->system, &scene->score, &page);
     bs_film_write(records->film, &page);
     const bool ok = bs_preview_write(render->take, &page, error);
     return bs_page_end(&page, error) && ok;

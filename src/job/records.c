@@ -1,5 +1,6 @@
 #include "job/records.h"
 
+#include "job/ending.h"
 #include "report/trace.h"
 
 /* The film's first frames divide the first contact or pulse into this many. */
@@ -45,10 +46,23 @@ static bool open_frames(Records *records, const char *path, const Scene *scene, 
     return records->frames != NULL;
 }
 
-static FilmPlan plan_film(const Score *score)
+/* A limp part is filmed throughout, and a scrape or a drive for as long as it lasts. A bow is
+ * filmed slowly, from its middle, by when its motion is steady. */
+static FilmPlan plan_film(const Scene *scene)
 {
+    const Score *score = &scene->score;
+    const double length = bs_ending_expected(scene);
     FilmPlan plan = {.interval = 1.0 / score->tick_rate};
-    if (score->action_count > 0) {
+    if (bs_system_limp_parts(&scene->system) > 0) {
+        plan = (FilmPlan){.interval = fmin(length / (BS_FILM_FRAMES - 1), 1.0 / 30.0),
+                          .steady_pace = true};
+    } else if (score->action_count > 0 && bs_action_is_sustained(score->actions)) {
+        const Action *first = score->actions;
+        const double seconds = fmax(0.0, fmin(first->duration, length - first->time));
+        plan.steady_pace = first->kind != BS_BOW;
+        plan.start = first->time + (plan.steady_pace ? 0.0 : seconds / 2.0);
+        plan.interval = fmax(plan.interval, plan.steady_pace ? seconds / BS_FILM_FRAMES : 0.0);
+    } else if (score->action_count > 0) {
         const Action *first = &score->actions[0];
         const double blow = first->kind == BS_STRIKE
                                 ? bs_mallet_contact_time(&first->mallet, first->velocity[0])
@@ -70,7 +84,7 @@ static FilmPlan plan_film(const Score *score)
 
 static bool open_page(Records *records, const char *path, const Scene *scene, Error *error)
 {
-    const FilmPlan plan = plan_film(&scene->score);
+    const FilmPlan plan = plan_film(scene);
     records->digest = BS_NEW(&records->arena, Digest, 1);
     records->film =
         bs_film_create(&scene->system, scene->body.settled, &plan, &records->arena, error);

@@ -115,7 +115,7 @@ static bool score_touch(const Scoring *scoring, const Tagged *tagged, Action *ac
                               &action->axes[0])) {
         return false;
     }
-    action->place = action->until = bs_patch_place(scoring->body->system, &patch);
+    action->place = bs_patch_place(scoring->body->system, &patch);
     if (type == &bs_mute_event) {
         return score_mute(scoring, event, &patch, action);
     }

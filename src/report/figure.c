@@ -1,5 +1,7 @@
 #include "report/figure.h"
 
+#include "model/limp.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -112,6 +114,14 @@ static size_t choose_node(const Draft *draft, const Keyed *group, size_t count)
     return best;
 }
 
+static NodeKind kind_of(const BeadSystem *system, size_t node)
+{
+    const Part *part = bs_system_part_of(system, node);
+    return !part->limp                                                ? system->nodes[node].kind
+           : part->limp->anchors[node - part->first] < BS_MAX_ANCHORS ? BS_PINNED
+                                                                      : BS_FREE;
+}
+
 static void place_vertices(Figure *figure, const Draft *draft, const Vec3 *settled)
 {
     const BeadSystem *system = draft->system;
@@ -124,7 +134,7 @@ static void place_vertices(Figure *figure, const Draft *draft, const Vec3 *settl
         const size_t node = choose_node(draft, draft->items + first, end - first);
         const Vec3 at = bs_sub(bs_add(system->nodes[node].position, settled[node]), figure->origin);
         figure->nodes[vertex] = node;
-        figure->kinds[vertex] = (uint8_t)system->nodes[node].kind;
+        figure->kinds[vertex] = (uint8_t)kind_of(system, node);
         for (size_t axis = 0; axis < 3; axis++) {
             figure->rest[3 * vertex + axis] = (float)bs_component(at, axis);
         }
@@ -133,30 +143,41 @@ static void place_vertices(Figure *figure, const Draft *draft, const Vec3 *settl
 
 /* A cell's vertices from the lowest round, so that a triangle keeps its winding. Zero if two of
  * them have merged. */
-static uint64_t cell_key(const Draft *draft, const size_t *nodes, size_t corners)
+static uint64_t cell_key(const uint16_t *vertex_of, const size_t *nodes, size_t corners)
 {
     size_t lowest = 0;
     for (size_t c = 0; c < corners; c++) {
-        if (draft->vertex_of[nodes[c]] == draft->vertex_of[nodes[(c + 1) % corners]]) {
+        if (vertex_of[nodes[c]] == vertex_of[nodes[(c + 1) % corners]]) {
             return 0;
         }
-        lowest = draft->vertex_of[nodes[c]] < draft->vertex_of[nodes[lowest]] ? c : lowest;
+        lowest = vertex_of[nodes[c]] < vertex_of[nodes[lowest]] ? c : lowest;
     }
     uint64_t key = 0;
     for (size_t c = 0; c < corners; c++) {
-        key |= (uint64_t)draft->vertex_of[nodes[(lowest + c) % corners]] << 16 * c;
+        key |= (uint64_t)vertex_of[nodes[(lowest + c) % corners]] << 16 * c;
     }
     return key;
+}
+
+/* Adds to `count` items those of a system whose nodes are numbered from `first` in the whole. */
+static size_t list_cells(const Draft *draft, const BeadSystem *own, size_t first, size_t corners,
+                         size_t count)
+{
+    for (size_t i = 0; i < (corners == 3 ? own->triangle_count : own->spring_count); i++) {
+        const size_t *nodes = corners == 3 ? own->triangles[i].corners : own->springs[i].ends;
+        draft->items[count] = (Keyed){cell_key(draft->vertex_of + first, nodes, corners), count};
+        count += draft->items[count].key != 0;
+    }
+    return count;
 }
 
 static Cells gather_cells(Figure *figure, const Draft *draft, size_t corners, Arena *arena)
 {
     const BeadSystem *system = draft->system;
-    size_t count = 0;
-    for (size_t i = 0; i < (corners == 3 ? system->triangle_count : system->spring_count); i++) {
-        const size_t *nodes = corners == 3 ? system->triangles[i].corners : system->springs[i].ends;
-        draft->items[count] = (Keyed){cell_key(draft, nodes, corners), i};
-        count += draft->items[count].key != 0;
+    size_t count = list_cells(draft, system, 0, corners, 0);
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        count =
+            part->limp ? list_cells(draft, &part->limp->net, part->first, corners, count) : count;
     }
     const size_t distinct = sort_keys(draft->items, count);
     const size_t stride = (distinct + BS_FIGURE_CELLS - 1) / BS_FIGURE_CELLS;
@@ -178,11 +199,11 @@ bool bs_figure_create(Figure *figure, const BeadSystem *system, const Vec3 *sett
                       Error *error)
 {
     Arena scratch = {0};
-    const size_t items = system->node_count + system->triangle_count + system->spring_count;
+    const size_t items = system->node_count + system->triangle_count + bs_system_springs(system);
     Draft draft = {.system = system,
                    .items = BS_NEW(&scratch, Keyed, items),
                    .on_rim = BS_NEW(&scratch, bool, system->node_count),
-                   .vertex_of = BS_NEW(&scratch, uint16_t, system->node_count)};
+                   .vertex_of = BS_NEW(arena, uint16_t, system->node_count)};
     *figure = (Figure){.nodes = BS_NEW(arena, size_t, BS_FIGURE_VERTICES),
                        .rest = BS_NEW(arena, float, (size_t)3 * BS_FIGURE_VERTICES),
                        .kinds = BS_NEW(arena, uint8_t, BS_FIGURE_VERTICES)};
@@ -191,6 +212,7 @@ bool bs_figure_create(Figure *figure, const BeadSystem *system, const Vec3 *sett
         measure(&draft);
         figure->origin = bs_scale(0.5, bs_add(draft.low, draft.high));
         figure->count = group_nodes(&draft);
+        figure->vertex_of = draft.vertex_of;
         figure->thinned = figure->count < system->node_count;
         place_vertices(figure, &draft, settled);
         figure->triangles = gather_cells(figure, &draft, 3, arena);
@@ -212,6 +234,15 @@ double bs_figure_pack(const Figure *figure, const Vec3 *field, int8_t *shape)
         shape[i] = (int8_t)(fabs(steps) < INT8_MAX + 0.5 ? lround(steps) : 0);
     }
     return step;
+}
+
+void bs_figure_refine(const Figure *figure, const Vec3 *field, double step, const int8_t *shape,
+                      int8_t *detail)
+{
+    for (size_t i = 0; i < 3 * figure->count; i++) {
+        const double left = bs_component(field[figure->nodes[i / 3]], i % 3) / step - shape[i];
+        detail[i] = (int8_t)(fabs(left) <= 0.5 ? lround(2.0 * INT8_MAX * left) : 0);
+    }
 }
 
 void bs_figure_write(const Figure *figure, Page *page)

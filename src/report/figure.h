@@ -15,9 +15,10 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    size_t *nodes;  /* the node that each vertex shows */
-    float *rest;    /* x, y and z of each, m from `origin` */
-    uint8_t *kinds; /* the NodeKind of each */
+    size_t *nodes;             /* the node that each vertex shows */
+    float *rest;               /* x, y and z of each, m from `origin` */
+    uint8_t *kinds;            /* the NodeKind of each; a limp bead counts as free or pinned */
+    const uint16_t *vertex_of; /* each node */
     Vec3 origin;
     Cells triangles, lines;
     bool thinned; /* some nodes or cells are left out */
@@ -31,6 +32,10 @@ bool bs_figure_create(Figure *figure, const BeadSystem *system, const Vec3 *sett
 /* Stores a displacement of every node as three signed bytes for each vertex, and returns the metres
  * that one step of those stands for. */
 double bs_figure_pack(const Figure *figure, const Vec3 *field, int8_t *shape);
+
+/* Stores what that left over, in 254ths of a step, for motion as large as the body itself. */
+void bs_figure_refine(const Figure *figure, const Vec3 *field, double step, const int8_t *shape,
+                      int8_t *detail);
 
 void bs_figure_write(const Figure *figure, Page *page);
 

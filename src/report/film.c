@@ -25,6 +25,9 @@ Film *bs_film_create(const BeadSystem *system, const Vec3 *settled, const FilmPl
     film->due = plan->start;
     film->interval = plan->interval;
     film->shapes = BS_NEW(arena, int8_t, 3 * film->figure.count * BS_FILM_FRAMES);
+    if (bs_system_limp_parts(system) > 0) {
+        film->details = BS_NEW(arena, int8_t, 3 * film->figure.count * BS_FILM_FRAMES);
+    }
     film->mallets = BS_NEW(arena, float, 3 * plan->mallet_count * BS_FILM_FRAMES);
     film->positions = BS_NEW(arena, Vec3, system->node_count);
     film->before = BS_NEW(arena, Vec3, system->node_count);
@@ -69,7 +72,7 @@ static void pace(Film *film, double time, const Vec3 *field)
         change += bs_dot(moved, moved);
         film->before[i] = field[i];
     }
-    if (film->count > 0) {
+    if (film->count > 0 && !film->plan.steady_pace) {
         const double elapsed = time - film->times[film->count - 1];
         film->size = memory * film->size + size;
         film->speed = memory * film->speed + change / (elapsed * elapsed);
@@ -88,6 +91,11 @@ void bs_film_add(Film *film, double time, const Vec3 *beads, const Vec3 *mallets
     film->times[frame] = time;
     film->steps[frame] =
         bs_figure_pack(&film->figure, field, film->shapes + 3 * film->figure.count * frame);
+    if (film->details) {
+        const size_t at = 3 * film->figure.count * frame;
+        bs_figure_refine(&film->figure, field, film->steps[frame], film->shapes + at,
+                         film->details + at);
+    }
     float *stored = film->mallets + 3 * film->plan.mallet_count * frame;
     for (size_t m = 0; m < film->plan.mallet_count; m++) {
         const FilmMallet *mallet = &film->plan.mallets[m];
@@ -100,29 +108,28 @@ void bs_film_add(Film *film, double time, const Vec3 *beads, const Vec3 *mallets
     film->count++;
 }
 
-static void write_vector(JsonWriter *json, const char *key, Vec3 vector)
-{
-    bs_json_write_numbers(json, key, (double[]){vector.x, vector.y, vector.z}, 3);
-}
-
 void bs_film_write(const Film *film, Page *page)
 {
     JsonWriter *json = &page->facts;
     bs_figure_write(&film->figure, page);
     bs_json_begin_object(json, "film");
+    bs_json_write_bool(json, "limp", film->details != NULL);
     bs_json_write_bool(json, "floating", film->steady.floating);
     bs_json_write_numbers(json, "times", film->times, film->count);
     bs_json_write_numbers(json, "steps", film->steps, film->count);
     bs_json_begin_array(json, "mallets");
     for (size_t m = 0; m < film->plan.mallet_count; m++) {
         bs_json_begin_object(json, NULL);
-        write_vector(json, "place", bs_sub(film->plan.mallets[m].place, film->figure.origin));
-        write_vector(json, "up", film->plan.mallets[m].up);
+        bs_page_write_vector(json, "place",
+                             bs_sub(film->plan.mallets[m].place, film->figure.origin));
+        bs_page_write_vector(json, "up", film->plan.mallets[m].up);
         bs_json_end_object(json);
     }
     bs_json_end_array(json);
     bs_json_end_object(json);
     bs_page_write_array(page, "shapes", film->shapes, 3 * film->figure.count * film->count);
+    bs_page_write_array(page, "details", film->details,
+                        film->details ? 3 * film->figure.count * film->count : 0);
     bs_page_write_array(page, "mallets", film->mallets,
                         3 * film->plan.mallet_count * film->count * sizeof(float));
 }

@@ -14,8 +14,9 @@ typedef struct {
 } FilmMallet;
 
 typedef struct {
-    double start;    /* s */
-    double interval; /* s between the first frames */
+    double start;     /* s */
+    double interval;  /* s between the first frames */
+    bool steady_pace; /* whether that holds throughout */
     FilmMallet mallets[BS_FILM_MALLETS];
     size_t mallet_count;
 } FilmPlan;
@@ -27,7 +28,7 @@ typedef struct {
     size_t count;
     double times[BS_FILM_FRAMES];
     double steps[BS_FILM_FRAMES]; /* as from bs_figure_pack */
-    int8_t *shapes;
+    int8_t *shapes, *details;     /* the second only where there are limp parts */
     float *mallets; /* for each frame and mallet, x, y and z from its place; NaN out of play */
 
     double due, interval;     /* s */

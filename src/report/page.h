@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/json_writer.h"
+#include "base/vec3.h"
 
 #include <stdint.h>
 
@@ -23,6 +24,11 @@ typedef struct {
 /* `layout` names a template. If this succeeds, bs_page_end must follow. */
 bool bs_page_begin(Page *page, FILE *stream, const char *layout, Error *error);
 bool bs_page_end(Page *page, Error *error);
+
+static inline void bs_page_write_vector(JsonWriter *json, const char *key, Vec3 vector)
+{
+    bs_json_write_numbers(json, key, (double[]){vector.x, vector.y, vector.z}, 3);
+}
 
 /* An array that the scripts find by `name`, in this processor's byte order. */
 void bs_page_write_array(const Page *page, const char *name, const void *items, size_t bytes);

@@ -34,7 +34,7 @@ Steady bs_steady_start(const BeadSystem *system, const Vec3 *rest)
 {
     Steady steady = {.system = system,
                      .rest = rest,
-                     .floating = system->node_count > 1,
+                     .floating = system->node_count > 1 && system->contact_count == 0,
                      .axes = {bs_axis(0), bs_axis(1), bs_axis(2)}};
     for (size_t i = 0; i < system->node_count; i++) {
         steady.floating = steady.floating && system->nodes[i].kind == BS_FREE;

@@ -190,10 +190,10 @@ static bool take_up(Conductor *conductor, Relay *relay, Error *error)
     if (!bs_arena_ok(&relay->arena, error) || !weigh_costs(conductor, 0, false, error)) {
         return false;
     }
-    /* Dashpots couple the modes, which the modal engine leaves out. A rehearsal would not pay for a
+    /* The modal engine leaves out any coupling by damping. A rehearsal would not pay for a
      * render hardly longer than itself. */
     conductor->resigned = conductor->resigned || score->action_count == 0 ||
-                          bs_system_has_dashpots(relay->body->system) ||
+                          bs_system_damping_couples(relay->body->system) ||
                           bs_system_rattles(relay->body->system) ||
                           relay->method->duration < longest_rehearsal;
     return true;
@@ -259,9 +259,7 @@ static double energy_of(const Conductor *conductor, const Action *action)
 {
     const Relay *relay = conductor->relay;
     const Modes *modes = &relay->method->cache->modes;
-    double energy = action->kind == BS_BOW || action->kind == BS_SCRAPE || action->kind == BS_DRIVE
-                        ? HUGE_VAL
-                        : action->energy;
+    double energy = bs_action_is_sustained(action) ? HUGE_VAL : action->energy;
     for (size_t m = 0; action->kind == BS_PULSE && m < modes->count; m++) {
         const Mode *mode = &modes->modes[m];
         const double impulse = action->peak * fmin(0.5 * action->duration, 2.0 / mode->omega);

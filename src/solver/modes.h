@@ -43,4 +43,8 @@ bool bs_modes_forecast(const Body *body, double top_hz, double budget, size_t *c
 /* Whether any spring or local support has a dashpot. */
 bool bs_system_has_dashpots(const BeadSystem *system);
 
+/* Whether its damping passes energy between modes, as dashpots do, and as joined parts do if they
+ * are damped differently. */
+bool bs_system_damping_couples(const BeadSystem *system);
+
 #endif

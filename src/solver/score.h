@@ -58,11 +58,11 @@ typedef struct {
     size_t sample_count;
 
     /* A bow or a scrape, which start and stop over `attack`. A scrape's tip is the mallet. It
-     * passes `port_count` stations on its way to `until`, each with a port into the surface and one
+     * passes `port_count` stations on its way, each with a port into the surface and one
      * ahead. */
     double force, speed, attack;
     Rosin rosin;
-    Vec3 until;
+
     double roughness, grain; /* m */
 
     /* A move or a release of one anchor, or of all if that is BS_NONE. A path turns about the first
@@ -109,6 +109,12 @@ typedef struct {
     uint64_t seed;
     double tick_rate; /* Hz: the rate at which it is heard */
 } Score;
+
+/* Whether it brings its energy bit by bit, and with no bound that is known beforehand. */
+static inline bool bs_action_is_sustained(const Action *action)
+{
+    return action->kind == BS_BOW || action->kind == BS_SCRAPE || action->kind == BS_DRIVE;
+}
 
 /* When the last action is over, s. */
 static inline double bs_score_end(const Score *score)

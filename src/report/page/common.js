@@ -72,3 +72,6 @@ byId("description").textContent = facts.description;
 facts.warnings.forEach((warning) => append(byId("warnings"), "li", warning));
 summarise("Body", `${facts.type} of ${facts.beads} beads, ${facts.springs} springs and ${facts.hinges} hinges`);
 summarise("Bandwidth", `${short(facts.bandwidth)} Hz, with modes up to ${short(facts.cutoff)} Hz`);
+if (facts.parts.length) {
+  summarise("Parts", facts.parts.map(({ name, type }) => `${name} (${type})`).join(", "));
+}

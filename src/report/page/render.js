@@ -54,7 +54,7 @@ function showTrace() {
   const times = traceColumn(trace, "time");
   const lastTouch = traceColumn(trace, "contact_force").reduce((last, force, i) => (force > 0 ? times[i] : last), 0);
   const draw = () => {
-    const terms = ["energy", ...["dissipated", "work", "dropped"].filter(isUsed)];
+    const terms = ["energy", ...["dissipated", "work", "dropped", "constrained"].filter(isUsed)];
     drawChart(byId("energy"), trace, terms, facts.duration);
     drawChart(byId("balance"), trace, ["balance"], facts.duration);
     drawChart(byId("stretch"), trace, ["max_stretch"], facts.duration);
@@ -65,7 +65,7 @@ function showTrace() {
 }
 
 function showFilm() {
-  const { times, steps, mallets, floating } = facts.film;
+  const { times, steps, mallets, floating, limp } = facts.film;
   const viewer = new Viewer(byId("body"));
   const paths = arrayNamed("mallets", Float32Array);
   const largest = 127 * Math.max(0, ...steps);
@@ -80,8 +80,9 @@ function showFilm() {
     });
     viewer.show({
       shape: frame,
+      time: times[frame],
       size: magnified * size,
-      tint: largest ? Math.sqrt(size / largest) : 0,
+      tint: largest && !limp ? Math.sqrt(size / largest) : 0,
       balls: balls.filter(({ place }) => place.every(Number.isFinite)),
     });
     byId("film-note").textContent =
@@ -101,6 +102,7 @@ function showFilm() {
     play(false);
     show();
   });
+  byId("true-size").checked = limp;
   byId("true-size").addEventListener("change", show);
   slider.value = Math.max(0, steps.findIndex((step) => 127 * step > 0.6 * largest));
   show();

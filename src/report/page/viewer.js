@@ -1,5 +1,8 @@
 // Draws the body in three dimensions on a plain canvas, far parts first.
 
+// Kinds of vertex from this one up are no beads.
+const ANCHOR = 4;
+
 class Viewer {
   constructor(canvas) {
     this.canvas = canvas;
@@ -8,17 +11,35 @@ class Viewer {
     this.triangles = arrayNamed("triangles", Uint16Array);
     this.lines = arrayNamed("lines", Uint16Array);
     this.shapes = arrayNamed("shapes", Int8Array);
-    this.radius = 1e-3;
-    for (let i = 0; i < this.rest.length; i += 3) {
-      this.radius = Math.max(this.radius, Math.hypot(...this.rest.subarray(i, i + 3)));
-    }
+    this.details = facts.film?.limp ? arrayNamed("details", Int8Array) : null;
+    this.inSheet = new Set(this.triangles);
+    this.frame();
     this.camera = { heading: -0.4, tilt: 0.5, zoom: 1 };
-    this.scene = { shape: 0, size: 0, tint: 0, balls: [] };
+    this.scene = { shape: 0, size: 0, tint: 0, time: 0, balls: [] };
     this.listen();
   }
 
   get shapeCount() {
     return this.shapes.length / this.rest.length;
+  }
+
+  // Where a vertex is in a shape that is drawn `size` metres large.
+  placeOf(vertex, shape, size) {
+    return [0, 1, 2].map((axis) => {
+      const at = shape * this.rest.length + 3 * vertex + axis;
+      return this.rest[3 * vertex + axis] + (size * ((this.shapes[at] ?? 0) + (this.details?.[at] ?? 0) / 254)) / 127;
+    });
+  }
+
+  // Finds the points that must stay in view: the body at rest, and wherever a limp one goes.
+  frame() {
+    const sizes = this.details ? facts.film.steps : [];
+    const shown = [0, ...sizes.keys()].filter((shape) => shape % 10 === 0);
+    const points = shown.flatMap((shape) => Array.from(this.kinds, (_, v) => this.placeOf(v, shape, 127 * (sizes[shape] ?? 0))));
+    const bound = (pick, axis) => points.reduce((most, point) => pick(most, point[axis]), points[0][axis]);
+    this.middle = [0, 1, 2].map((axis) => (this.details ? (bound(Math.min, axis) + bound(Math.max, axis)) / 2 : 0));
+    this.outline = points.map((point) => plus(point, -1, this.middle));
+    this.radius = this.outline.reduce((most, point) => Math.max(most, Math.hypot(...point)), 1e-3);
   }
 
   listen() {
@@ -67,13 +88,14 @@ class Viewer {
     const [ch, sh, ct, st] = [Math.cos(heading), Math.sin(heading), Math.cos(tilt), Math.sin(tilt)];
     let wide = 0.3 * this.radius;
     let tall = wide;
-    for (let i = 0; i < this.rest.length; i += 3) {
-      const reach = Math.hypot(this.rest[i], this.rest[i + 1]);
+    for (const point of this.outline) {
+      const reach = Math.hypot(point[0], point[1]);
       wide = Math.max(wide, reach);
-      tall = Math.max(tall, Math.abs(this.rest[i + 2]) * ct + reach * Math.abs(st));
+      tall = Math.max(tall, Math.abs(point[2]) * ct + reach * Math.abs(st));
     }
     const scale = 0.44 * zoom * Math.min(width / wide, height / (tall + 0.1 * this.radius));
-    const project = (x, y, z) => {
+    const project = (point) => {
+      const [x, y, z] = plus(point, -1, this.middle);
       const away = x * sh + y * ch;
       return [width / 2 + scale * (x * ch - y * sh), height / 2 - scale * (z * ct + away * st), scale * (z * st - away * ct)];
     };
@@ -103,8 +125,8 @@ class Viewer {
     const { project, scale } = this.projector(width, height);
     const { rest, scene } = this;
     const shape = this.shapeCount ? this.shapes.subarray(scene.shape * rest.length) : new Int8Array(rest.length);
-    const moved = (i) => rest[i] + (scene.size * shape[i]) / 127;
-    const points = Array.from(this.kinds, (_, v) => project(moved(3 * v), moved(3 * v + 1), moved(3 * v + 2)));
+    const placeOf = (vertex) => this.placeOf(vertex, scene.shape, scene.size);
+    const points = Array.from(this.kinds, (_, vertex) => project(placeOf(vertex)));
     const items = [];
     for (let i = 0; i < this.triangles.length; i += 3) {
       items.push(this.faceOf(i, points, shape));
@@ -114,13 +136,24 @@ class Viewer {
       items.push({ near: (path[0][2] + path[1][2]) / 2, path, colour: "#cfd5df", width: 2 });
     }
     const dot = (at, colour, size) => items.push({ near: at[2] + size / 2, path: [at, at], colour, width: size });
-    if (!this.triangles.length) {
-      points.forEach((at, v) => dot(at, this.kinds[v] ? "#7b8494" : "#ff9d5c", this.kinds[v] || points.length < 40 ? 9 : 3));
+    points.forEach((at, v) => {
+      if (!this.inSheet.has(v) && (this.kinds[v] < ANCHOR || !this.triangles.length)) {
+        dot(at, this.kinds[v] ? "#7b8494" : "#ff9d5c", this.kinds[v] || points.length < 12 ? 9 : 4);
+      }
+    });
+    for (const prop of facts.props ?? []) {
+      for (const line of propLines(prop, { middle: this.middle, size: this.radius, time: scene.time, placeOf })) {
+        const path = line.map(project);
+        path.slice(1).forEach((end, i) => {
+          const near = (path[i][2] + end[2]) / 2 + (prop.place ? 0 : 8);
+          items.push({ near, path: [path[i], end], colour: PROP_COLOURS[prop.kind], width: prop.place ? 1 : 4 });
+        });
+      }
     }
     const ball = 0.05 * this.radius;
     for (const { place, up } of scene.balls) {
       // In front, since its magnified dent would bury it.
-      const [x, y] = project(...place.map((part, axis) => part + ball * up[axis]));
+      const [x, y] = project(plus(place, ball, up));
       dot([x, y, Infinity], "#e8564fcc", 2 * ball * scale);
     }
     pen.lineCap = pen.lineJoin = "round";
