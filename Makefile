@@ -98,7 +98,7 @@ packages:
 
 install: all
 	install -D -m 755 $(BUILD)/beadsynth "$(DESTDIR)$(PREFIX)/bin/beadsynth"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/beadsynth/presets" presets/*.json
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/beadsynth/presets" presets/*
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth" README.md COPYING
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/docs" docs/*
 	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/scripts" scripts/slurm-array

@@ -37,7 +37,7 @@ static const Param point_item = {.key = "point", .kind = BS_TUPLE, .members = po
 static const Param members[] = {
     {BS_QUANTITY(ChainSpec, length, BS_METRE, 1e-3, 100), .required = true,
      .help = "From end to end."},
-    {BS_KEY(ChainSpec, links, BS_COUNT), .min = 1, .max = MAX_LINKS, .fallback = "30",
+    {BS_KEY(ChainSpec, links, BS_COUNT), .min = 1, .max = MAX_LINKS, .fallback = "60",
      .help = "How many; there is one bead more."},
     {BS_QUANTITY(ChainSpec, mass, BS_KILOGRAM, 1e-7, 1e5),
      .help = "Of it all; 50 g a metre by default."},

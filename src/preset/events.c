@@ -132,7 +132,7 @@ const Param bs_initial_event =
     {                                                                                              \
         BS_QUANTITY(EventSpec, attack, BS_SECOND, 1e-4, BS_MAX_SECONDS),                           \
             .fallback = "0.05",                                                                    \
-            .help = "Force and speed rise over this time, and fall over the same at the end."      \
+            .help = "It gets up to speed over this time, and stops over the same at the end."      \
     }
 
 static const Param rosin_members[] = {

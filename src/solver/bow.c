@@ -1,17 +1,24 @@
 #include "solver/bow.h"
 
+/* The share of its attack in which the force rises. */
+static const double bearing_share = 0.25;
+
 static void meet(Interaction *interaction, const Engine *engine)
 {
     const size_t port = interaction->action->port;
     ((Bow *)interaction)->yield = engine->methods->yield(engine, port, port);
 }
 
-/* The force follows the speed up and down, which keeps a string between Schelleng's limits. */
+/* The bow bears down before it gathers speed, as it must for a clean attack, and is lifted as it
+ * slows, which keeps a string under Schelleng's upper limit. */
 static void press(Interaction *interaction, Engine *engine, double time)
 {
     (void)engine;
     const Action *action = interaction->action;
-    interaction->contact_force = action->force * bs_action_envelope(action, time);
+    const double since = time - action->time;
+    interaction->contact_force =
+        action->force * (since < action->attack ? bs_ease(since / (bearing_share * action->attack))
+                                                : bs_action_envelope(action, time));
     interaction->done = time >= action->time + action->duration;
 }
 

@@ -30,7 +30,8 @@ double bs_ledger_error(const Ledger *ledger)
     return ledger->peak_energy > 0.0 ? ledger->worst_balance / ledger->peak_energy : 0.0;
 }
 
-/* An unstable damped mode can keep the balance while it makes negative heat or negative energy. */
+/* An unstable damped mode can keep the balance while it makes negative heat or negative energy.
+ * Only links may give some back, as those that start stretched do. */
 bool bs_ledger_holds(const Ledger *ledger, double limit, double expected_energy)
 {
     const Entry *entry = &ledger->last;
@@ -39,5 +40,5 @@ bool bs_ledger_holds(const Ledger *ledger, double limit, double expected_energy)
         return isfinite(entry->balance);
     }
     return isfinite(scale) && fabs(entry->balance) <= limit * scale &&
-           entry->dissipated >= -0.1 * scale && entry->energy >= -scale;
+           entry->dissipated - entry->limp.constrained >= -0.1 * scale && entry->energy >= -scale;
 }

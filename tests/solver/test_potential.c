@@ -70,7 +70,7 @@ static void assert_stiffness(Scene *scene, const Stiffness *stiffness, const Vec
     const Vec3 *change = field_sum(scene, forces_at(scene, field_sum(scene, at, -0.5, nudge)), -1.0,
                                    forces_at(scene, field_sum(scene, at, 0.5, nudge)));
     Vec3 *product = field_zero(scene);
-    bs_stiffness_apply(stiffness, nudge, product);
+    bs_stiffness_apply(&scene->system, stiffness, nudge, product);
     ck_assert_double_gt(field_size(scene, change), 0.0);
     ASSERT_WITHIN(field_distance(scene, product, change), 0.0, 1e-8 * field_size(scene, change));
 }

@@ -159,6 +159,16 @@ double rendering_dt(const Rendering *rendering)
     return rendering->render.method.timing.dt;
 }
 
+const Vec3 *rendering_beads(const Rendering *rendering)
+{
+    Scene *scene = rendering->scene;
+    Vec3 *beads = BS_NEW(&scene->arena, Vec3, scene->system.node_count);
+    Vec3 *mallets = BS_NEW(&scene->arena, Vec3, scene->score.strike_count);
+    Error error = {0};
+    ck_assert(bs_simulation_pose(rendering->render.simulation, beads, mallets, &error));
+    return beads;
+}
+
 double rendering_imbalance(const Rendering *rendering)
 {
     ck_assert_msg(!scene_warning(rendering->scene, "redone"), "the render had to be redone");

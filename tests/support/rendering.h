@@ -60,6 +60,9 @@ const Ledger *rendering_ledger(const Rendering *rendering);
 StrikeResult rendering_strike(const Rendering *rendering, size_t number);
 double rendering_dt(const Rendering *rendering);
 
+/* Where each bead is at the end. They live as long as the rendering. */
+const Vec3 *rendering_beads(const Rendering *rendering);
+
 /* The largest |balance| over the peak energy, of a render that kept the step it first chose. */
 double rendering_imbalance(const Rendering *rendering);
 

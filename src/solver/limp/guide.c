@@ -94,12 +94,13 @@ static Pose pose_at(const Guide *guide, double time)
     return pose;
 }
 
-static bool is_cut(const Guide *guide, const Pose *now, double time, double reach)
+/* Whether a cut's window opens with this step. */
+static bool is_cut(const Guide *guide, double window_end, double reach)
 {
-    const Pose others[2] = {pose_at(guide, time - cut_window), pose_at(guide, time + cut_window)};
+    const Pose later = pose_at(guide, window_end);
     double jump = 0.0;
-    for (size_t i = 0; i < 2 * (size_t)BS_MAX_ANCHORS; i++) {
-        jump = fmax(jump, bs_length(bs_sub(others[i % 2].at[i / 2], now->at[i / 2])));
+    for (size_t anchor = 0; anchor < BS_MAX_ANCHORS; anchor++) {
+        jump = fmax(jump, bs_length(bs_sub(later.at[anchor], guide->pose.at[anchor])));
     }
     return jump > fmax(BS_CUT_REACHES * reach, BS_CUT_METRES);
 }
@@ -108,9 +109,10 @@ static bool is_cut(const Guide *guide, const Pose *now, double time, double reac
 static Pose advance_pose(Guide *guide, LimpState *state, double time)
 {
     const Pose now = pose_at(guide, time);
-    if (is_cut(guide, &now, time, state->limp->reach)) {
-        guide->before = time - guide->cut_time > 1.5 * state->dt ? guide->felt : guide->before;
-        guide->cut_time = time;
+    const double window_end = time - state->dt + cut_window;
+    if (is_cut(guide, window_end, state->limp->reach)) {
+        guide->before = time > guide->cut_time ? guide->felt : guide->before;
+        guide->cut_time = window_end;
         state->audit.acted[BS_CUT] = true;
     }
     const double ease = bs_ease((time - guide->cut_time) / easing);
@@ -179,15 +181,13 @@ bool bs_guide_step(Guide *guide, LimpState *state, double time)
         start_cue(guide, state, guide->cues[guide->started++]);
     }
     while (guide->live < guide->started &&
-           guide->cues[guide->live]->time + guide->cues[guide->live]->duration <
-               time - cut_window) {
+           guide->cues[guide->live]->time + guide->cues[guide->live]->duration < time) {
         add_move(&guide->past, guide->cues[guide->live++], time);
     }
     if (guide->gust) {
         change_wind(guide, &state->wind, time);
     }
-    /* Verlet's next position stands a step and a half ahead. */
-    const Pose unfelt = advance_pose(guide, state, time + 1.5 * state->dt);
+    const Pose unfelt = advance_pose(guide, state, time + state->dt);
     carry(guide, state, &unfelt);
     for (size_t i = 0; i < state->count; i++) {
         LimpBead *bead = &state->beads[i];

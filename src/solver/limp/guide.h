@@ -20,7 +20,7 @@ typedef struct {
     size_t live; /* the moves before this one are over, and summed in `past` */
     Pose past, pose;
     Pose felt, before;  /* velocities: in the last step, and as the last cut began */
-    double cut_time;    /* when that was last under way */
+    double cut_time;    /* when that is over */
     Vec3 pivot;         /* the middle of the held beads at rest */
     const Action *gust; /* the change of wind in hand, or NULL */
     Wind old_wind;
