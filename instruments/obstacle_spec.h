@@ -51,7 +51,8 @@ extern const Param bs_rigid_peg, bs_yielding_peg, bs_rigid_floor[], bs_yielding_
     {                                                                                              \
         .key = "floor", .kind = BS_OBJECT, .offset = offsetof(Type, around.floor),                 \
         .members = (floor_members), .shorthand = "height",                                         \
-        .help = "A level plane that it cannot sink through."                                       \
+        .help = "A level plane that it cannot sink through. For a chain or a cloth it is rigid, "  \
+                "and has only height and friction."                                                \
     }
 
 /* `string` says whether they are a string's. */

@@ -1,4 +1,5 @@
 /* The listings of what holds for every preset: units and limits. */
+#include "audio/feed.h"
 #include "base/units.h"
 #include "cli/listing.h"
 #include "preset/document.h"
@@ -53,6 +54,11 @@ static const struct {
     {"beads", BS_MAX_BEADS, "", "In an instrument; a larger spacing makes fewer."},
     {"duration", BS_MAX_SECONDS, "s", "Of a render."},
     {"pickups", BS_MAX_PICKUPS, "", "And so channels of audio."},
+    {"events", BS_MAX_EVENTS, "", "In a preset, with its repeats written out."},
+    {"parts", BS_MAX_PARTS, "", "In an assembly."},
+    {"contacts", BS_MAX_CONTACTS, "",
+     "Joints with their counts, and points where strings meet obstacles."},
+    {"drive", BS_MAX_FEED_SECONDS, "s", "Of an audio file that drives a body."},
 };
 
 static TextTable tabulate_limits(Arena *arena)

@@ -75,13 +75,12 @@ static void print_section(Keys all, size_t index, Arena *arena)
     }
 }
 
-/* Whether an earlier key has the same name and the same keys within it. */
+/* Whether an earlier section has the same name, and so the same anchor. */
 static bool repeats(Keys all, size_t index)
 {
     const Key *key = &all.items[index];
     for (size_t i = 0; i < index; i++) {
-        if (strcmp(all.items[i].name, key->name) == 0 &&
-            all.items[i].text.param->members == key->text.param->members) {
+        if (strcmp(all.items[i].name, key->name) == 0 && bs_key_is_section(&all.items[i])) {
             return true;
         }
     }

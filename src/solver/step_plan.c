@@ -18,6 +18,8 @@ static const double drag_rate = 160000.0;
 
 /* The hinges need resolve a contact only this much as finely as the inner steps do. */
 static const double outer_share = 0.3;
+/* Inner steps to an outer one where sheets clash; at 4, a hi-hat's balance is out by 1e-3. */
+static const double rattle_ratio = 2.0;
 /* Outer steps to a neper of decay at 1 kHz; drag in larger doses upsets the ledger. */
 static const double steps_per_decay = 200.0;
 /* The default of render.cfl. A smaller one shortens the outer step in proportion. */
@@ -234,6 +236,9 @@ static double least_outer_rate(const BeadSystem *system, const StepLimits *limit
 {
     double rate =
         fmax(outer_share * limits->action_rate, steps_per_tuned_period * limits->pitch_hz);
+    if (system->contact_count > 0) {
+        rate = fmax(rate, limits->stable_rate / usual_cfl / rattle_ratio);
+    }
     for (size_t p = 0; p < system->part_count; p++) {
         rate = fmax(rate, steps_per_decay *
                               bs_damping_rate(&system->parts[p].damping, 2.0 * M_PI * 1000.0));

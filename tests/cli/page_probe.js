@@ -23,6 +23,7 @@ addEventListener("load", async () => {
     const levels = spectrogramLevels(sound);
     const row = Math.floor(levels.indexOf(levels.reduce((a, b) => Math.max(a, b))) / SPECTROGRAM.columns);
     seen.loudest_hz = SPECTROGRAM.lowest * (sound.rate / 2 / SPECTROGRAM.lowest) ** (1 - (row + 0.5) / SPECTROGRAM.rows);
+    seen.props = [...new Set(facts.props.map((prop) => prop.kind))].sort().join();
     seen.player = byId("player").src.startsWith("blob:");
   } else {
     seen.moves = changes(() => byId("modes").rows[2].click());

@@ -5,6 +5,9 @@
 #include "tests/support/text.h"
 
 static const char *const pages[][2] = {
+    {"assemblies.md", "buzz.wav"},
+    {"gestures.md", "wet.wav"},
+    {"chains.md", "rope.html"},
     {"batches.md", "strokes/manifest.csv"},
     {"libraries.md", "marimba/marimba.sfz"},
     {"midi.md", "roll.wav"},

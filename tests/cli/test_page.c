@@ -74,6 +74,29 @@ START_TEST(a_renders_page_works_in_a_browser)
 }
 END_TEST
 
+static const char *const dressed[][2] = {{"snare", "cavity,contact"},
+                                         {"tanpura", "peg"},
+                                         {"bowed-string", "bow"},
+                                         {"plate-reverb", "drive"},
+                                         {"soundboard", "spring"},
+                                         {"flag", ""},
+                                         {"rope-whip", ""}};
+
+START_TEST(a_page_shows_what_touches_the_body)
+{
+    Scratch scratch = scratch_create();
+    const char *const name = "name=" NASTY;
+    ck_assert_int_eq(RUN(&scratch, "render", dressed[_i][0], "out.wav", "--page", "out.html",
+                         "--quality", "draft", "--duration", "0.1", "--set", name)
+                         .status,
+                     0);
+    cJSON *seen = seen_in_browser(&scratch);
+    ck_assert_str_eq(json_text(seen, "props"), dressed[_i][1]);
+    cJSON_Delete(seen);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(the_page_of_modes_works_in_a_browser)
 {
     Scratch scratch = with_preset(_i);
@@ -129,5 +152,6 @@ void add_tests(TCase *tests)
         return;
     }
     tcase_add_loop_test(tests, a_renders_page_works_in_a_browser, 0, BS_COUNT_OF(instruments));
+    tcase_add_loop_test(tests, a_page_shows_what_touches_the_body, 0, BS_COUNT_OF(dressed));
     tcase_add_loop_test(tests, the_page_of_modes_works_in_a_browser, 0, BS_COUNT_OF(instruments));
 }

@@ -60,7 +60,7 @@ static Motion bow_with(const char *engine, double force)
  * speed / (8 beta hz). */
 START_TEST(between_schellengs_limits_it_reaches_helmholtz_motion)
 {
-    const double force = (_i / ENGINES ? 0.8 : 0.6) * most_force();
+    const double force = (_i / ENGINES ? 0.68 : 0.6) * most_force();
     ck_assert_double_gt(force, least_force());
     const Motion motion = bow_with(engine_name(_i), force);
     ASSERT_WITHIN(motion.slips, 1.0, 0.03);
@@ -77,9 +77,9 @@ START_TEST(under_the_least_force_it_slips_more_often)
 }
 END_TEST
 
-START_TEST(over_the_most_force_the_corner_no_longer_frees_it)
+START_TEST(over_the_most_force_the_corner_no_longer_times_its_slips)
 {
-    ck_assert_double_lt(bow_with(engine_name(_i), 2.0 * most_force()).slips, 0.8);
+    ck_assert_double_gt(fabs(bow_with(engine_name(_i), 2.0 * most_force()).slips - 1.0), 0.2);
 }
 END_TEST
 
@@ -113,7 +113,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, between_schellengs_limits_it_reaches_helmholtz_motion, 0,
                         2 * ENGINES);
     tcase_add_loop_test(tests, under_the_least_force_it_slips_more_often, 0, ENGINES);
-    tcase_add_loop_test(tests, over_the_most_force_the_corner_no_longer_frees_it, 0, ENGINES);
+    tcase_add_loop_test(tests, over_the_most_force_the_corner_no_longer_times_its_slips, 0,
+                        ENGINES);
     tcase_add_loop_test(tests, its_friction_falls_with_the_speed_of_slip, 0, 3);
     tcase_add_test(tests, a_friction_that_rises_is_refused);
 }

@@ -1,7 +1,7 @@
 // Axes against time, and charts of the trace.
 
 const MARGIN = { left: 58, right: 22, top: 8, bottom: 22 };
-const INKS = ["#5bb5ff", "#ff9d5c", "#7bd88f", "#d59bff"];
+const INKS = ["#5bb5ff", "#ff9d5c", "#7bd88f", "#d59bff", "#f2d35b"];
 
 function roundTicks(low, high, most) {
   const rough = (high - low) / most;
