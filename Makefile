@@ -43,11 +43,13 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNELS:%=$(BUILD)/kerne
                    $(BUILD)/page_assets.o
 PAGE_ASSETS := $(sort $(wildcard $(addprefix src/report/page/*.,html css js)))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 
-.PHONY: all tests install uninstall clean packages print-flags
+.PHONY: all tests fuzzers install uninstall clean packages print-flags
 .SECONDARY:
 all: $(BUILD)/beadsynth
 tests: all $(TEST_PROGRAMS)
+fuzzers: $(FUZZERS)
 
 $(BUILD)/beadsynth: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libbeadsynth.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -61,6 +63,9 @@ $(BUILD)/libcli.a $(BUILD)/libbeadsynth.a:
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(TEST_SUPPORT)) $(BUILD)/kernels/wide.o \
                   $(BUILD)/libcli.a $(BUILD)/libbeadsynth.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+
+$(FUZZERS): %: %.o $(BUILD)/libbeadsynth.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 $(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERNEL_SOURCE) | packages
 	@mkdir -p $(@D)

@@ -11,7 +11,8 @@ static double step_of(const SF_INFO *info)
     return encoding == SF_FORMAT_PCM_16 ? 0x1p-15 : encoding == SF_FORMAT_PCM_24 ? 0x1p-23 : 0.0;
 }
 
-static void measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *likeness,
+/* False if a sample is not finite. */
+static bool measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *likeness,
                     Arena *arena)
 {
     const size_t channels = (size_t)infos[0].channels;
@@ -36,6 +37,9 @@ static void measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *l
                 likeness->samples.time = (double)frame / infos[0].samplerate;
             }
         }
+        if (!isfinite(squares[0] + squares[1])) {
+            return false;
+        }
         const double apart = fabs(sqrt(squares[0]) - sqrt(squares[1]));
         loudest = fmax(loudest, sqrt(fmax(squares[0], squares[1])));
         if (apart > likeness->level.share) {
@@ -45,6 +49,7 @@ static void measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *l
     }
     likeness->samples.share /= peak > 0.0 ? peak : 1.0;
     likeness->level.share /= loudest > 0.0 ? loudest : 1.0;
+    return true;
 }
 
 bool bs_likeness_measure(const char *const paths[2], Likeness *likeness, Error *error)
@@ -63,8 +68,10 @@ bool bs_likeness_measure(const char *const paths[2], Likeness *likeness, Error *
         infos[0].channels == infos[1].channels && infos[0].samplerate == infos[1].samplerate;
     Arena arena = {0};
     if (ok && likeness->same_layout) {
-        measure(files, infos, likeness, &arena);
-        ok = bs_arena_ok(&arena, error);
+        ok = (measure(files, infos, likeness, &arena) ||
+              BS_FAIL(error, BS_BAD_INPUT, "%s or %s has samples that are not finite numbers",
+                      paths[0], paths[1])) &&
+             bs_arena_ok(&arena, error);
     }
     bs_arena_free(&arena);
     for (size_t f = 0; f < 2; f++) {

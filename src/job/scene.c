@@ -113,9 +113,8 @@ static void warn_of_engine(Scene *scene)
     if (scene->preset.render.engine == BS_ENGINE_MODAL &&
         bs_system_damping_couples(&scene->system)) {
         bs_warn(&scene->warnings,
-                "the modal engine treats the damping of dashpots or of unlike parts mode by mode, "
-                "and leaves out the "
-                "coupling between modes that it causes; --engine leapfrog keeps it");
+                "the modal engine treats the dashpots' or unlike parts' damping mode by mode, and "
+                "leaves out the coupling between modes that it causes; --engine leapfrog keeps it");
     }
 }
 

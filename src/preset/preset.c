@@ -92,6 +92,10 @@ static const Param pickup_item = {
 static const Param preset_members[] = {
     {BS_KEY(Preset, version, BS_COUNT), .min = 1, .max = 1, .fallback = "1",
      .help = "Of the format."},
+    {.key = "$schema",
+     .kind = BS_TEXT,
+     .offset = offsetof(Preset, schema),
+     .help = "Where an editor finds what `beadsynth help --schema` prints; otherwise ignored."},
     {BS_KEY(Preset, name, BS_TEXT), .help = "For people."},
     {BS_KEY(Preset, description, BS_TEXT), .help = "For people."},
     {BS_KEY(Preset, instrument, BS_TAGGED), .variants = bs_instruments, .required = true,

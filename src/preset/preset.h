@@ -57,7 +57,7 @@ typedef struct {
 
 typedef struct {
     size_t version;
-    const char *name, *description;
+    const char *schema, *name, *description;
     Tagged instrument;
     List play;           /* of Tagged, each an EventSpec */
     List pickups;        /* of Tagged, each a PickupSpec */

@@ -20,6 +20,7 @@ struct CsvReader {
     bool ended;
     size_t line;    /* of the next character */
     char separator; /* 0 until it is known */
+    bool announced;
     char text[BS_CSV_MAX_ROW_BYTES];
     char *cells[BS_CSV_MAX_CELLS];
 };
@@ -224,6 +225,7 @@ bool bs_csv_reader_next(CsvReader *reader, CsvRow *row, Error *error)
             }
             if (strncasecmp(text, "sep=", 4) == 0) { /* Excel's way of announcing it */
                 reader->separator = text[4];
+                reader->announced = true;
                 continue;
             }
             reader->separator = commonest_separator(text);
@@ -233,4 +235,11 @@ bool bs_csv_reader_next(CsvReader *reader, CsvRow *row, Error *error)
         }
     }
     return true;
+}
+
+void bs_csv_reader_pass_over(CsvReader *reader)
+{
+    if (!reader->announced) {
+        reader->separator = 0;
+    }
 }

@@ -24,4 +24,7 @@ void bs_csv_reader_destroy(CsvReader *reader);
  * Fails with BS_BAD_INPUT, naming the file and line. */
 bool bs_csv_reader_next(CsvReader *reader, CsvRow *row, Error *error);
 
+/* The last row was a title or a note above the table, so the next decides the separator. */
+void bs_csv_reader_pass_over(CsvReader *reader);
+
 #endif

@@ -3,10 +3,10 @@
 #include "base/arena.h"
 #include "report/csv_reader.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct TraceReader {
     Arena arena;
@@ -16,10 +16,23 @@ struct TraceReader {
     const char **extras;
 };
 
+/* A title or notes may stand above the header. */
+enum { MOST_ROWS_ABOVE = 50 };
+
+/* "Max Stretch" is max_stretch. */
+static bool is_named(const char *typed, const char *name)
+{
+    for (; *name && (tolower((unsigned char)*typed) == *name || (*typed == ' ' && *name == '_'));
+         name++) {
+        typed++;
+    }
+    return !*name && !*typed;
+}
+
 static size_t column_named(const char *name)
 {
     for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
-        if (strcasecmp(name, bs_trace_columns[column].name) == 0) {
+        if (is_named(name, bs_trace_columns[column].name)) {
             return column;
         }
     }
@@ -42,11 +55,7 @@ static bool place_columns(TraceReader *reader, const CsvRow *header, Error *erro
         }
         reader->cell_of[column] = cell;
     }
-    return bs_trace_reader_has(reader, BS_TRACE_TIME) ||
-           BS_FAIL(error, BS_BAD_INPUT,
-                   "%s:%zu: no column is named time; expected a trace, such as the "
-                   "NAME.energy.csv that render writes",
-                   reader->path, header->line);
+    return true;
 }
 
 static bool note_extras(TraceReader *reader, const CsvRow *header, Error *error)
@@ -62,16 +71,40 @@ static bool note_extras(TraceReader *reader, const CsvRow *header, Error *error)
     return bs_arena_ok(&reader->arena, error);
 }
 
+/* A note such as "Time; 12:30" is told from a header by naming no other column. */
+static bool is_header(const CsvRow *row)
+{
+    bool timed = false;
+    size_t known = 0;
+    for (size_t cell = 0; cell < row->count; cell++) {
+        const size_t column = column_named(row->cells[cell]);
+        timed = timed || column == BS_TRACE_TIME;
+        known += column != BS_NONE;
+    }
+    return timed && (known > 1 || row->count != 2 || !isdigit((unsigned char)*row->cells[1]));
+}
+
 static bool read_header(TraceReader *reader, Error *error)
 {
-    CsvRow header;
-    if (!bs_csv_reader_next(reader->csv, &header, error)) {
-        return false;
+    size_t first_line = 0;
+    for (size_t above = 0; above <= MOST_ROWS_ABOVE; above++) {
+        CsvRow row;
+        if (!bs_csv_reader_next(reader->csv, &row, error)) {
+            return false;
+        }
+        if (is_header(&row)) {
+            return place_columns(reader, &row, error) && note_extras(reader, &row, error);
+        }
+        if (above == 0 && row.count == 0) {
+            return BS_FAIL(error, BS_BAD_INPUT, "%s is empty; expected a trace", reader->path);
+        }
+        first_line = above == 0 ? row.line : first_line;
+        bs_csv_reader_pass_over(reader->csv);
     }
-    if (header.count == 0) {
-        return BS_FAIL(error, BS_BAD_INPUT, "%s is empty; expected a trace", reader->path);
-    }
-    return place_columns(reader, &header, error) && note_extras(reader, &header, error);
+    return BS_FAIL(error, BS_BAD_INPUT,
+                   "%s:%zu: no column is named time; expected a trace, such as the "
+                   "NAME.energy.csv that render writes",
+                   reader->path, first_line);
 }
 
 TraceReader *bs_trace_reader_create(const char *path, Error *error)

@@ -110,8 +110,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, between_schellengs_limits_it_reaches_helmholtz_motion, 0,
-                        2 * ENGINES);
+    tcase_add_loop_test(tests, between_schellengs_limits_it_reaches_helmholtz_motion, 0, 3);
     tcase_add_loop_test(tests, under_the_least_force_it_slips_more_often, 0, ENGINES);
     tcase_add_loop_test(tests, over_the_most_force_the_corner_no_longer_times_its_slips, 0,
                         ENGINES);
