@@ -5,6 +5,11 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+VERSION := $(shell sed -n 's/.*BS_VERSION "\(.*\)"/\1/p' src/base/version.h)
+SHARE = $(DESTDIR)$(PREFIX)/share
+SOURCES := .ci .clang-format .clang-tidy .gitignore .mypy.ini COPYING Makefile README.md docs \
+           instruments presets scripts src tests
+
 # pkg-config module : Debian package
 MODULES := sndfile:libsndfile1-dev libcjson:libcjson-dev fftw3:libfftw3-dev soxr:libsoxr-dev \
            arpack:libarpack2-dev lapack:libopenblas-serial-dev blas:libopenblas-serial-dev
@@ -43,9 +48,10 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNELS:%=$(BUILD)/kerne
                    $(BUILD)/page_assets.o
 PAGE_ASSETS := $(sort $(wildcard $(addprefix src/report/page/*.,html css js)))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+GENERATED := $(addprefix $(BUILD)/,beadsynth.1 beadsynth.bash preset.schema.json)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 
-.PHONY: all tests fuzzers install uninstall clean packages print-flags
+.PHONY: all tests fuzzers install uninstall dist deb clean packages print-packages print-flags
 .SECONDARY:
 all: $(BUILD)/beadsynth
 tests: all $(TEST_PROGRAMS)
@@ -101,19 +107,41 @@ packages:
 	    || missing="$$missing libsuitesparse-dev"; \
 	[ -z "$$missing" ] || { echo "Missing packages:$$missing. Run scripts/setup." >&2; exit 1; }
 
-install: all
+# What the program writes about itself. The completion names the presets.
+$(BUILD)/beadsynth.1: HELP := --man
+$(BUILD)/beadsynth.bash: HELP := --completion
+$(BUILD)/preset.schema.json: HELP := --schema
+$(GENERATED): $(BUILD)/beadsynth presets
+	$< help $(HELP) >$@.part
+	mv $@.part $@
+
+install: all $(GENERATED)
 	install -D -m 755 $(BUILD)/beadsynth "$(DESTDIR)$(PREFIX)/bin/beadsynth"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/beadsynth/presets" presets/*
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth" README.md COPYING
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/docs" docs/*
-	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/share/doc/beadsynth/scripts" scripts/slurm-array
+	install -D -m 644 -t "$(SHARE)/beadsynth/presets" presets/*
+	install -D -m 644 -t "$(SHARE)/beadsynth" $(BUILD)/preset.schema.json
+	install -D -m 644 -t "$(SHARE)/man/man1" $(BUILD)/beadsynth.1
+	install -D -m 644 $(BUILD)/beadsynth.bash "$(SHARE)/bash-completion/completions/beadsynth"
+	install -D -m 644 -t "$(SHARE)/doc/beadsynth" README.md COPYING
+	install -D -m 644 -t "$(SHARE)/doc/beadsynth/docs" docs/*
+	install -D -m 755 -t "$(SHARE)/doc/beadsynth/scripts" scripts/slurm-array
 
 uninstall:
-	$(RM) -r "$(DESTDIR)$(PREFIX)/bin/beadsynth" "$(DESTDIR)$(PREFIX)/share/beadsynth" \
-	    "$(DESTDIR)$(PREFIX)/share/doc/beadsynth"
+	$(RM) -r "$(DESTDIR)$(PREFIX)/bin/beadsynth" "$(SHARE)/beadsynth" "$(SHARE)/doc/beadsynth" \
+	    "$(SHARE)/man/man1/beadsynth.1" "$(SHARE)/bash-completion/completions/beadsynth"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -c -z -f $(BUILD)/beadsynth-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	    --numeric-owner --exclude=__pycache__ --transform='s,^,beadsynth-$(VERSION)/,' $(SOURCES)
+
+deb:
+	BUILD=$(BUILD) scripts/package
 
 clean:
 	$(RM) -r $(BUILD)
+
+print-packages:
+	@echo $(foreach module,$(MODULES),$(lastword $(subst :, ,$(module)))) libsuitesparse-dev
 
 # For the linter, which must see the code as the compiler does.
 print-flags:

@@ -204,3 +204,6 @@ const Listing bs_presets_listing = {"presets", tabulate_presets, write_presets};
 const Listing bs_instruments_listing = {"instruments", tabulate_instruments, write_instruments};
 const Listing bs_materials_listing = {"materials", tabulate_materials, write_materials};
 const Listing bs_mallets_listing = {"mallets", tabulate_mallets, write_mallets};
+
+const Listing *const bs_catalogue[BS_CATALOGUE_SIZE] = {
+    &bs_presets_listing, &bs_instruments_listing, &bs_materials_listing, &bs_mallets_listing};

@@ -1,10 +1,13 @@
 /* beadsynth help [TOPIC] */
+#include "cli/completion.h"
 #include "cli/key_help.h"
+#include "cli/man_page.h"
 #include "cli/reference.h"
 #include "cli/topic.h"
 #include "cli/usage.h"
 #include "preset/phrase.h"
 #include "preset/preset.h"
+#include "preset/schema.h"
 
 enum { GROUP_WIDTH = 18 };
 
@@ -99,21 +102,55 @@ static void write_topic(const Topic *topic, Arena *arena)
     bs_json_end_object(&json);
 }
 
+/* The documents that can be printed in place of a topic, in the order of their options. */
+typedef enum { MARKDOWN, SCHEMA, MAN, COMPLETION, NONE } Whole;
+
+static const Option help_options[] = {
+    {.name = "--markdown", .help = "Print every key, material and mallet as one Markdown page."},
+    {.name = "--schema", .help = "Print a JSON Schema for presets."},
+    {.name = "--man", .help = "Print the man page."},
+    {.name = "--completion", .help = "Print a script that completes commands in bash."},
+    {0},
+};
+
+static bool choose_whole(const Arguments *arguments, Whole *whole, Error *error)
+{
+    const char *other = arguments->operands[0];
+    for (Whole one = MARKDOWN; one < NONE; one++) {
+        const char *name = help_options[one].name;
+        if (!bs_option_given(arguments, name)) {
+            continue;
+        }
+        if (other || (arguments->json && one != SCHEMA)) {
+            return BS_FAIL(error, BS_BAD_INPUT, "%s prints the whole reference; leave out %s", name,
+                           other ? other : "--json");
+        }
+        *whole = one;
+        other = name;
+    }
+    return true;
+}
+
 static bool give_help(const Arguments *arguments, Arena *arena, Error *error)
 {
     const char *word = arguments->operands[0];
-    const bool markdown = bs_option_given(arguments, "--markdown");
-    if (markdown && (word || arguments->json)) {
-        return BS_FAIL(error, BS_BAD_INPUT, "--markdown prints the whole reference; leave out %s",
-                       word ? word : "--json");
+    Whole whole = NONE;
+    if (!choose_whole(arguments, &whole, error)) {
+        return false;
     }
     const Keys all = bs_keys_all(&bs_preset_param, arena);
     Topic topic = {0};
     if (!bs_arena_ok(arena, error) || (word && !bs_topic_find(word, all, &topic, arena, error))) {
         return false;
     }
-    if (markdown) {
+    if (whole == MARKDOWN) {
         bs_reference_print(all, arena);
+    } else if (whole == SCHEMA) {
+        bs_schema_write(&(JsonWriter){.stream = stdout}, &bs_preset_param, "beadsynth preset");
+    } else if (whole == MAN) {
+        bs_man_page_print();
+    } else if (whole == COMPLETION) {
+        bs_completion_print(bs_topic_groups(all, arena), arena);
     } else if (word) {
         (arguments->json ? write_topic : print_topic)(&topic, arena);
     } else {
@@ -129,11 +166,6 @@ static Status run_help(const Arguments *arguments, Error *error)
     bs_arena_free(&arena);
     return ok ? BS_OK : error->status;
 }
-
-static const Option help_options[] = {
-    {.name = "--markdown", .help = "Print every key, material and mallet as one Markdown page."},
-    {0},
-};
 
 const Command bs_help_command = {
     .name = "help",

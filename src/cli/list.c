@@ -4,21 +4,17 @@
 #include "cli/arguments.h"
 #include "cli/listing.h"
 
-static const Listing *const listings[] = {&bs_presets_listing, &bs_instruments_listing,
-                                          &bs_materials_listing, &bs_mallets_listing};
-enum { LISTING_COUNT = sizeof listings / sizeof(const Listing *) };
-
 /* BS_NONE with `error` set if there is none of that name. */
 static size_t find_listing(const char *word, Error *error)
 {
-    const char *names[LISTING_COUNT];
-    for (size_t i = 0; i < LISTING_COUNT; i++) {
-        names[i] = listings[i]->name;
+    const char *names[BS_CATALOGUE_SIZE];
+    for (size_t i = 0; i < BS_CATALOGUE_SIZE; i++) {
+        names[i] = bs_catalogue[i]->name;
         if (bs_spelling_matches(word, names[i])) {
             return i;
         }
     }
-    const char *nearest = bs_suggest(word, names, LISTING_COUNT);
+    const char *nearest = bs_suggest(word, names, BS_CATALOGUE_SIZE);
     if (nearest) {
         bs_error_set(error, BS_BAD_INPUT, "cannot list %s; did you mean %s?", word, nearest);
     } else {
@@ -31,7 +27,7 @@ static size_t find_listing(const char *word, Error *error)
 static void print_text(size_t first, size_t end, Arena *arena)
 {
     for (size_t i = first; i < end; i++) {
-        const TextTable table = listings[i]->tabulate(arena);
+        const TextTable table = bs_catalogue[i]->tabulate(arena);
         printf("%s", i > first ? "\n" : "");
         bs_text_table_print(&table);
     }
@@ -42,7 +38,7 @@ static void print_json(size_t first, size_t end, Arena *arena)
     JsonWriter json = {.stream = stdout};
     bs_json_begin_object(&json, NULL);
     for (size_t i = first; i < end; i++) {
-        bs_listing_write(listings[i], &json, arena);
+        bs_listing_write(bs_catalogue[i], &json, arena);
     }
     bs_json_end_object(&json);
 }
@@ -55,7 +51,8 @@ static Status run_list(const Arguments *arguments, Error *error)
         return error->status;
     }
     Arena arena = {0};
-    (arguments->json ? print_json : print_text)(first, word ? first + 1 : LISTING_COUNT, &arena);
+    (arguments->json ? print_json : print_text)(first, word ? first + 1 : BS_CATALOGUE_SIZE,
+                                                &arena);
     const bool ok = bs_arena_ok(&arena, error);
     bs_arena_free(&arena);
     return ok ? BS_OK : error->status;

@@ -15,6 +15,8 @@ typedef struct {
 /* What can be named, in catalogue.c. */
 extern const Listing bs_presets_listing, bs_instruments_listing;
 extern const Listing bs_materials_listing, bs_mallets_listing;
+enum { BS_CATALOGUE_SIZE = 4 };
+extern const Listing *const bs_catalogue[BS_CATALOGUE_SIZE];
 
 /* What holds for every preset, in conventions.c. */
 extern const Listing bs_units_listing, bs_limits_listing;
