@@ -42,7 +42,7 @@ void bs_take_destroy(Take *take)
     }
 }
 
-static bool reserve(Take *take, size_t frames, Error *error)
+bool bs_take_reserve(Take *take, size_t frames, Error *error)
 {
     if (frames <= take->capacity) {
         return true;
@@ -66,7 +66,7 @@ static bool decimate(Take *take, const double *frames, size_t count, Error *erro
     DecimatorBlock block = {.input = frames, .input_frames = count, .output_room = BLOCK_FRAMES};
     size_t produced = 0;
     do {
-        if (!reserve(take, take->frames + BLOCK_FRAMES, error)) {
+        if (!bs_take_reserve(take, take->frames + BLOCK_FRAMES, error)) {
             return false;
         }
         block.output = take->samples + take->frames * take->channels;
@@ -85,7 +85,7 @@ bool bs_take_append(Take *take, const double *frames, size_t count, Error *error
 
 bool bs_take_resize(Take *take, size_t frames, Error *error)
 {
-    if (!reserve(take, frames, error)) {
+    if (!bs_take_reserve(take, frames, error)) {
         return false;
     }
     if (frames > take->frames) {

@@ -28,6 +28,9 @@ Take *bs_take_silence(size_t channels, unsigned sample_rate, size_t frames, Erro
 /* One channel of a finished take, as another. */
 Take *bs_take_channel(const Take *take, size_t channel, Error *error);
 
+/* Makes room for so many frames. */
+bool bs_take_reserve(Take *take, size_t frames, Error *error);
+
 /* Lengthens a finished take with silence, or cuts it. */
 bool bs_take_resize(Take *take, size_t frames, Error *error);
 

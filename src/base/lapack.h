@@ -3,7 +3,11 @@
 #ifndef BS_BASE_LAPACK_H
 #define BS_BASE_LAPACK_H
 
-#include <stddef.h>
+#include "base/error.h"
+
+/* Call it before any of the others. OpenBLAS takes 128 MiB of address space at its first use, and
+ * if it cannot have them it tries for ever. */
+bool bs_lapack_prepare(Error *error);
 
 /* Solves a symmetric positive definite system. */
 void dposv_(const char *triangle, const int *order, const int *columns, double *matrix,

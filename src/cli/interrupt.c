@@ -5,21 +5,38 @@
 #include <assert.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 static_assert(ATOMIC_INT_LOCK_FREE == 2, "a signal handler may touch only lock-free atomics");
 
-static atomic_int caught_signal;
+/* Building a large body, or finding its modes, cannot be asked to stop. */
+enum { PATIENCE_SECONDS = 3 };
 
-static void note_signal(int number)
-{
-    caught_signal = number;
-}
+static atomic_int caught_signal;
 
 static void set_handler(int number, void (*handler)(int))
 {
     struct sigaction action = {.sa_handler = handler};
     sigemptyset(&action.sa_mask);
     sigaction(number, &action, NULL);
+}
+
+/* No file takes its name until it is whole, so it is safe to stop anywhere. */
+static void stop_waiting(int number)
+{
+    static const char message[] = "beadsynth: interrupted\n";
+    number = caught_signal;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    set_handler(number, SIG_DFL);
+    kill(getpid(), number);
+}
+
+static void note_signal(int number)
+{
+    if (atomic_exchange(&caught_signal, number) == 0) {
+        set_handler(SIGALRM, stop_waiting);
+        alarm(PATIENCE_SECONDS);
+    }
 }
 
 void bs_interrupt_catch(void)

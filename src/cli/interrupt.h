@@ -4,8 +4,9 @@
 
 #include <stdbool.h>
 
-/* From now on SIGINT, SIGTERM and SIGHUP only set a flag, which the caller must poll, and make a
- * blocked read or write fail. A signal that was being ignored, as under nohup, stays ignored. */
+/* From now on SIGINT, SIGTERM and SIGHUP set a flag, which the caller must poll, and make a blocked
+ * read or write fail. If the process has not ended a few seconds later, the signal ends it. A
+ * signal that was being ignored, as under nohup, stays ignored. */
 void bs_interrupt_catch(void);
 
 /* Whether one of them has arrived. Any thread may ask. */

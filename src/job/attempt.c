@@ -102,6 +102,9 @@ bool bs_attempt_run(Attempt *run, Error *error)
             course.sustained_until = fmax(course.sustained_until, action->time + action->duration);
         }
     }
+    if (!open && !bs_take_reserve(run->take, course.end / oversampling, error)) {
+        return false; /* now, and not hours from now */
+    }
     const size_t overrun = BS_TRACK_LATENCY + BS_TAKE_LOOKAHEAD * oversampling;
     for (size_t tick = 0; tick < course.end + overrun; tick++) {
         double *frame = course.buffer + course.buffered * channels;

@@ -1,5 +1,6 @@
 #include "job/scene.h"
 
+#include "base/lapack.h"
 #include "job/defaults.h"
 #include "job/performance.h"
 #include "job/scoring.h"
@@ -173,7 +174,7 @@ Scene *bs_scene_create(const Source *source, Error *error)
     scene->name = bs_source_name(source);
     Source loaded = *source;
     if (bs_source_load(&loaded, &scene->arena, error) &&
-        bs_source_read(&loaded, &scene->preset, &scene->arena, error) &&
+        bs_source_read(&loaded, &scene->preset, &scene->arena, error) && bs_lapack_prepare(error) &&
         prepare(scene, source->note, error) && bs_scene_replay(scene, scene->events, error)) {
         scene->path = loaded.path;
         return scene;

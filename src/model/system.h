@@ -76,7 +76,7 @@ typedef struct {
     Port port;
     double stiffness, dashpot;
     bool whole_body; /* holds one rigid motion of a part, and so changes no vibration */
-    bool wide; /* soft, and on too many nodes for a sparse matrix or for every step: a cavity */
+    bool wide;       /* on too many nodes for a sparse matrix: a cavity */
 } Support;
 
 /* The beads of a limp part can touch a sheet anywhere. Both are indices of parts. */

@@ -55,7 +55,7 @@ static void begin(Engine *engine, bool audit)
     if (self->phase == 0) {
         bs_ear_listen(&self->ear, self->step == 0);
     }
-    bs_supports_push(&self->supports, engine->dt, self->step, engine->steps_per_tick);
+    bs_supports_push(&self->supports, engine->dt);
     if (self->rattles) {
         bs_contacts_press(&self->contacts);
     }

@@ -1,5 +1,8 @@
 #include "solver/ledger.h"
 
+/* Joules below which a body at rest may be stirred by rounding alone. */
+static const double rounding_energy = 1e-18;
+
 void bs_ledger_enter(Ledger *ledger, Entry entry)
 {
     if (ledger->entries++ == 0) {
@@ -27,7 +30,7 @@ void bs_ledger_enter(Ledger *ledger, Entry entry)
 
 double bs_ledger_error(const Ledger *ledger)
 {
-    return ledger->peak_energy > 0.0 ? ledger->worst_balance / ledger->peak_energy : 0.0;
+    return ledger->worst_balance / fmax(ledger->peak_energy, rounding_energy);
 }
 
 /* An unstable damped mode can keep the balance while it makes negative heat or negative energy.
@@ -35,10 +38,7 @@ double bs_ledger_error(const Ledger *ledger)
 bool bs_ledger_holds(const Ledger *ledger, double limit, double expected_energy)
 {
     const Entry *entry = &ledger->last;
-    const double scale = fmax(ledger->peak_energy, expected_energy);
-    if (scale == 0.0) {
-        return isfinite(entry->balance);
-    }
+    const double scale = fmax(fmax(ledger->peak_energy, expected_energy), rounding_energy);
     return isfinite(scale) && fabs(entry->balance) <= limit * scale &&
            entry->dissipated - entry->limp.constrained >= -0.1 * scale && entry->energy >= -scale;
 }

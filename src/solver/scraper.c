@@ -7,6 +7,9 @@ static const double falloff = 0.6;
 /* The share of its force with which the tip is lifted at the end. */
 static const double lifting = 0.2;
 
+/* Friction fades out under this share of the tip's speed, as where the body is dragged along. */
+static const double creeping = 0.1;
+
 static double height_at(const Scraper *scraper, double distance)
 {
     const Action *action = scraper->base.action;
@@ -85,7 +88,9 @@ static void press(Interaction *interaction, Engine *engine, double time)
         action->force * (bs_action_envelope(action, time) - lifting * bs_ease(over));
     const double elastic = bs_contact_force(&law, scraper->depth);
     const double lossy = bs_contact_loss(&law, elastic, deepening, dt);
-    const double friction = law.friction * (elastic + lossy) * bs_action_envelope(action, time);
+    const double way = fmax(-1.0, fmin(slip / (creeping * action->speed * dt), 1.0));
+    const double friction =
+        way * law.friction * (elastic + lossy) * bs_action_envelope(action, time);
     push_both(scraper, engine, 0, elastic + lossy);
     push_both(scraper, engine, 1, friction);
 

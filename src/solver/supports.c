@@ -18,21 +18,19 @@ Supports bs_supports_create(const BeadSystem *system, Stepper *stepper, Arena *a
     return supports;
 }
 
-void bs_supports_push(Supports *supports, double dt, size_t step, size_t steps_per_tick)
+void bs_supports_push(Supports *supports, double dt)
 {
     Stepper *stepper = supports->stepper;
     for (size_t s = 0; supports->local && s < supports->system->support_count; s++) {
         const Support *support = &supports->system->supports[s];
-        if (!support->whole_body && (step == 0 || !support->wide)) {
-            const double steps = support->wide ? (double)steps_per_tick : 1.0;
+        if (!support->whole_body) {
             const double position = stepper->methods->position(stepper, &support->port);
             const double travel = position - supports->positions[s];
-            const double drag = -support->dashpot * travel / (steps * dt);
+            const double drag = -support->dashpot * travel / dt;
             supports->heat -= 0.5 * (supports->forces[s] + drag) * travel;
             supports->positions[s] = position;
             supports->forces[s] = drag;
-            stepper->methods->push(stepper, &support->port,
-                                   steps * (drag - support->stiffness * position));
+            stepper->methods->push(stepper, &support->port, drag - support->stiffness * position);
         }
     }
 }

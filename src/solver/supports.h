@@ -19,8 +19,8 @@ typedef struct {
 /* On failure the arena is marked. */
 Supports bs_supports_create(const BeadSystem *system, Stepper *stepper, Arena *arena);
 
-/* At every step of a tick. A wide support gives the whole tick's push at the first. */
-void bs_supports_push(Supports *supports, double dt, size_t step, size_t steps_per_tick);
+/* At every step. */
+void bs_supports_push(Supports *supports, double dt);
 
 /* Between outer steps: sets the held forces, `interval` seconds after the last time. */
 void bs_supports_hold(Supports *supports, double interval);

@@ -147,8 +147,53 @@ START_TEST(an_unstable_run_is_redone_at_a_finer_step)
 }
 END_TEST
 
+START_TEST(a_taut_body_may_wait_for_its_first_force)
+{
+    Rendering rendering = rendering_of(
+        "'instrument': {'type': 'membrane', 'radius': 0.15, 'thickness': 2e-4, 'tension': 2000,"
+        "'spacing': 0.02, 'damping': 'none'}, 'render': {'duration': 0.02},"
+        "'play': [{'type': 'force', 'time': 0.01, 'peak': 1, 'duration': 0.002}]");
+    ASSERT_WITHIN(rendering_imbalance(&rendering), 0.0, 1e-4);
+    rendering_free(&rendering);
+}
+END_TEST
+
+START_TEST(a_finer_step_balances_a_cavity_better)
+{
+    double errors[2];
+    for (size_t r = 0; r < 2; r++) {
+        Rendering rendering = rendering_of(
+            "'instrument': {'type': 'assembly', 'parts': [{'name': 'head', 'instrument':"
+            "{'type': 'membrane', 'radius': 0.15, 'thickness': 2e-4, 'tension': 2000, 'spacing': "
+            "0.02}}],"
+            "'joints': [{'type': 'cavity', 'parts': ['head'], 'volume': 0.01}]},"
+            "'play': [{'speed': 10}], 'render': {'duration': 0.02, 'cfl': %g}",
+            r ? 0.1 : 0.9);
+        errors[r] = rendering_imbalance(&rendering);
+        rendering_free(&rendering);
+    }
+    ck_assert_double_lt(errors[1], errors[0] / 4.0);
+}
+END_TEST
+
+/* A bead that is free to go along comes up to the tip's speed, and no further. */
+START_TEST(a_scrapes_friction_makes_no_energy)
+{
+    Rendering rendering =
+        rendering_of("'instrument': {" OSCILLATOR "}, 'render': {'duration': 0.2},"
+                     "'play': [{'type': 'scrape', 'speed': 0.01, 'attack': 0.002, 'roughness': 0}]",
+                     0.01, 1e5, 0.0);
+    ck_assert_double_ge(rendering_ledger(&rendering)->last.dissipated, 0.0);
+    ASSERT_RELATIVE(rendering_beads(&rendering)[0].x, 0.002, 0.15);
+    rendering_free(&rendering);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_taut_body_may_wait_for_its_first_force);
+    tcase_add_test(tests, a_finer_step_balances_a_cavity_better);
+    tcase_add_test(tests, a_scrapes_friction_makes_no_energy);
     tcase_add_loop_test(tests, it_closes_on_linear_motion, 0, BODIES * BS_COUNT_OF(dampings));
     tcase_add_loop_test(tests, it_holds_through_hard_blows, 0, BODIES);
     tcase_add_loop_test(tests, it_fails_when_a_force_is_wrong, 0, 4);
