@@ -147,4 +147,5 @@ print-packages:
 print-flags:
 	@echo $(COMPILE_FLAGS) $(KERNEL_FLAGS_portable) -DBS_KERNEL=portable -DBS_KERNEL_NAME=portable
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(BUILD)/kernels/wide.o \
+           $(call objects,$(CLI_SOURCES) $(wildcard tests/*/*.c)))

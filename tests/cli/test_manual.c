@@ -5,6 +5,10 @@
 #include "tests/support/text.h"
 
 static const char *const pages[][2] = {
+    {"install.md", "mine.json"},
+{"presets.md", "gong-8.wav"},
+{"tuning.md", "a3.wav"},
+{"page.md", "modes.html"},
     {"assemblies.md", "buzz.wav"},
     {"gestures.md", "wet.wav"},
     {"chains.md", "rope.html"},
@@ -23,7 +27,11 @@ START_TEST(a_pages_examples_run)
         &scratch,
         bs_arena_print(&scratch.arena,
                        "beadsynth() {\n"
-                       "    [ \"$1\" = compare ] || set -- \"$@\" --quality draft --duration 0.04\n"
+                       "    case $1 in\n"
+"    compare | help) ;;\n"
+"    render | batch | library) set -- \"$@\" --quality draft --duration 0.04 ;;\n"
+"    *) set -- \"$@\" --quality draft ;;\n"
+"    esac\n"
                        "    \"$BEADSYNTH\" \"$@\"\n"
                        "}\n"
                        "awk '/^```$/ { inside = 0 } inside; /^```sh$/ { inside = 1 }' "
