@@ -46,8 +46,8 @@ static bool check_ledger(Attempt *run, const Course *course, size_t tick, Error 
         return BS_FAIL(
             error, BS_SIMULATION_FAILED,
             "%s: the simulation diverged at %.4g s, near bead %zu at [%.4g, %.4g, %.4g] m, "
-            "even at a finer step; use a softer stroke, a smaller render.cfl, or a "
-            "thicker or stiffer body",
+            "even at a finer step; use a softer stroke, a smaller render.cfl, a "
+            "thicker or stiffer body, or less sigma1 beside a dashpot or a contact",
             scene->name, ledger->last.time, worst->stretched_node, place.x, place.y, place.z);
     }
     return tick > course->end || bs_records_add_row(run->records, &ledger->last, error);

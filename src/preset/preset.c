@@ -49,7 +49,7 @@ const Param bs_microphone_pickup =
     BS_VARIANT(PickupSpec, "microphone", microphone_members, channel_members,
                "Sound pressure, Pa, with each bead delayed by its own distance.");
 
-const Choice bs_quality_names[] = {
+static const Choice quality_names[] = {
     {"draft", NULL, "A coarse mesh, for trying things out."},
     {"normal", NULL, "For listening."},
     {"high", NULL, "A fine mesh, truer in the top octaves."},
@@ -73,7 +73,7 @@ static const Param render_members[] = {
     {BS_KEY(RenderSpec, nesting, BS_COUNT), .min = 1, .max = 64,
      .help = "A plate's or shell's steps to each step of its hinges. Left out, as many as are "
              "stable; 1 steps everything at one rate."},
-    {BS_KEY(RenderSpec, quality, BS_CHOICE), .choices = bs_quality_names, .fallback = "\"normal\"",
+    {BS_KEY(RenderSpec, quality, BS_CHOICE), .choices = quality_names, .fallback = "\"normal\"",
      .help = "Sets the default spacing."},
     {BS_KEY(RenderSpec, engine, BS_CHOICE), .choices = bs_engine_names, .fallback = "\"auto\"",
      .help = "What moves the beads."},

@@ -72,6 +72,6 @@ extern const Param bs_strike_event, bs_pluck_event, bs_force_event, bs_initial_e
 extern const Param bs_bow_event, bs_scrape_event, bs_drive_event;
 extern const Param bs_move_event, bs_release_event, bs_wind_event;
 extern const Param bs_contact_pickup, bs_mallet_pickup, bs_microphone_pickup;
-extern const Choice bs_quality_names[], bs_engine_names[];
+extern const Choice bs_engine_names[];
 
 #endif

@@ -52,18 +52,15 @@ static Vec3 times(const Vec3 rows[3], Vec3 vector)
     return (Vec3){bs_dot(rows[0], vector), bs_dot(rows[1], vector), bs_dot(rows[2], vector)};
 }
 
-/* Rodrigues' formula, for a turn given along the camera's own axes. */
+/* The turn is given along the camera's own axes. */
 static void turn_by(Steady *steady, Vec3 turn)
 {
-    Vec3 pivot = {0};
+    Vec3 in_space = {0};
     for (size_t a = 0; a < 3; a++) {
-        pivot = bs_add_scaled(pivot, bs_component(bs_unit(turn), a), steady->axes[a]);
+        in_space = bs_add_scaled(in_space, bs_component(turn, a), steady->axes[a]);
     }
-    const double angle = bs_length(turn);
     for (size_t a = 0; a < 3; a++) {
-        const Vec3 across = bs_cross(pivot, steady->axes[a]);
-        steady->axes[a] = bs_add_scaled(bs_add_scaled(steady->axes[a], sin(angle), across),
-                                        1.0 - cos(angle), bs_cross(pivot, across));
+        steady->axes[a] = bs_add(steady->axes[a], bs_turn_change(steady->axes[a], in_space));
     }
 }
 
