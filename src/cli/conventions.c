@@ -50,6 +50,8 @@ static const struct {
 } limits[] = {
     {"file_size", BS_MAX_INPUT_BYTES >> 20, "MiB", "The size of a preset."},
     {"values", BS_MAX_JSON_VALUES, "", "Numbers, strings, lists and objects in a preset."},
+    {"items", BS_MAX_JSON_ITEMS, "", "In any one list, such as a network's springs."},
+    {"keys", BS_MAX_JSON_KEYS, "", "In any one object."},
     {"depth", BS_MAX_JSON_DEPTH, "", "Lists and objects within one another."},
     {"beads", BS_MAX_BEADS, "", "In an instrument; a larger spacing makes fewer."},
     {"duration", BS_MAX_SECONDS, "s", "Of a render."},

@@ -384,10 +384,15 @@ static bool scan_container(Scanner *scanner)
     if (!skip_gap(scanner)) {
         return false;
     }
-    while (*scanner->at != closer) {
+    const int most = *opener == '{' ? BS_MAX_JSON_KEYS : BS_MAX_JSON_ITEMS;
+    for (int count = 0; *scanner->at != closer; count++) {
         if (!*scanner->at) {
             return FAIL_AT(scanner, opener, "this %c is never closed; expected %c", *opener,
                            closer);
+        }
+        if (count == most) {
+            return FAIL_AT(scanner, opener, "this %c holds too many entries; expected at most %d",
+                           *opener, most);
         }
         if (!scan_entry(scanner, opener, closer)) {
             return false;

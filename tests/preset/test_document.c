@@ -56,15 +56,29 @@ END_TEST
 
 START_TEST(too_many_values_are_refused_before_they_take_memory)
 {
-    const size_t size = 2 * (size_t)BS_MAX_JSON_VALUES;
-    char *text = malloc(size);
+    static const struct {
+        char opener;
+        const char *entry;
+        size_t count;
+        const char *cause;
+    } cases[] = {
+        {'[', "[0,0,0,0,0,0,0,0,0],", BS_MAX_JSON_VALUES / 10,
+         "too many values; expected at most 8000000"},
+        {'[', "0,", BS_MAX_JSON_ITEMS + 1,
+         "1:1: this [ holds too many entries; expected at most 1000000"},
+        {'[', "0,", BS_MAX_JSON_ITEMS, "this [ is never closed"},
+        {'{', "\"a\":0,", BS_MAX_JSON_KEYS + 1,
+         "1:1: this { holds too many entries; expected at most 10000"},
+    };
+    char *text = malloc(2 + cases[_i].count * strlen(cases[_i].entry));
     ck_assert_ptr_nonnull(text);
-    for (size_t i = 0; i < size; i++) {
-        text[i] = ",0"[i % 2];
+    char *end = text;
+    *end++ = cases[_i].opener;
+    for (size_t i = 0; i < cases[_i].count; i++) {
+        end = stpcpy(end, cases[_i].entry);
     }
-    text[0] = '[';
-    const Error error = toy_refusal(text, size, NULL);
-    ASSERT_CONTAINS(error.message, "too many values; expected at most 8000000");
+    const Error error = toy_refusal(text, (size_t)(end - text), NULL);
+    ASSERT_CONTAINS(error.message, cases[_i].cause);
     free(text);
 }
 END_TEST
@@ -74,5 +88,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, files_and_standard_input_are_read, 0, 2);
     tcase_add_test(tests, unusable_files_name_the_cause);
     tcase_add_test(tests, an_endless_stream_is_cut_off);
-    tcase_add_test(tests, too_many_values_are_refused_before_they_take_memory);
+    tcase_add_loop_test(tests, too_many_values_are_refused_before_they_take_memory, 0, 4);
 }
