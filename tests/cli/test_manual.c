@@ -6,9 +6,9 @@
 
 static const char *const pages[][2] = {
     {"install.md", "mine.json"},
-{"presets.md", "gong-8.wav"},
-{"tuning.md", "a3.wav"},
-{"page.md", "modes.html"},
+    {"presets.md", "gong-8.wav"},
+    {"tuning.md", "a3.wav"},
+    {"page.md", "modes.html"},
     {"assemblies.md", "buzz.wav"},
     {"gestures.md", "wet.wav"},
     {"chains.md", "rope.html"},
@@ -25,20 +25,21 @@ START_TEST(a_pages_examples_run)
     midi_write(&scratch, "song.mid", OCTETS(0, 0x90, 60, 100, 1, 64, 80, 1, 60, 0));
     const Outcome outcome = shell_run(
         &scratch,
-        bs_arena_print(&scratch.arena,
-                       "beadsynth() {\n"
-                       "    case $1 in\n"
-"    compare | help) ;;\n"
-"    render | batch | library) set -- \"$@\" --quality draft --duration 0.04 ;;\n"
-"    *) set -- \"$@\" --quality draft ;;\n"
-"    esac\n"
-                       "    \"$BEADSYNTH\" \"$@\"\n"
-                       "}\n"
-                       "awk '/^```$/ { inside = 0 } inside; /^```sh$/ { inside = 1 }' "
-                       "\"$TOP/docs/%s\" >examples\n"
-                       ". ./examples\n"
-                       "test -s %s",
-                       pages[_i][0], pages[_i][1]));
+        bs_arena_print(
+            &scratch.arena,
+            "beadsynth() {\n"
+            "    case $1 in\n"
+            "    compare | help) ;;\n"
+            "    render | batch | library) set -- \"$@\" --quality draft --duration 0.04 ;;\n"
+            "    *) set -- \"$@\" --quality draft ;;\n"
+            "    esac\n"
+            "    \"$BEADSYNTH\" \"$@\"\n"
+            "}\n"
+            "awk '/^```$/ { inside = 0 } inside; /^```sh$/ { inside = 1 }' "
+            "\"$TOP/docs/%s\" >examples\n"
+            ". ./examples\n"
+            "test -s %s",
+            pages[_i][0], pages[_i][1]));
     ck_assert_msg(outcome.status == 0, "%s: %.2000s", pages[_i][0], outcome.err);
     scratch_destroy(&scratch);
 }
