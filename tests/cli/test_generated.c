@@ -79,8 +79,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, bash_completes_commands_options_and_presets, 0,
                         BS_COUNT_OF(completions));
     tcase_add_test(tests, one_document_is_printed_at_a_time);
-    if (system("/usr/bin/python3 -c 'import jsonschema' 2>/dev/null") !=
-        0) { /* NOLINT(cert-env33-c) */
+    /* NOLINTNEXTLINE(cert-env33-c) */
+    if (system("/usr/bin/python3 -c 'import jsonschema' 2>/dev/null") != 0) {
         printf("Skipped the test of the schema, since python3-jsonschema is not installed.\n");
         fflush(stdout);
         return;

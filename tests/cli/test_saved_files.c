@@ -26,8 +26,8 @@ static const char *const savings[] = {
     "sed 's/\"\\([a-z0-9. ]*\\)\"/\" \\1 \"/g' clean.json >\"$in\"",
     "sed 's/: \\([0-9.]\\{1,\\}\\)/: \"\\1\"/g' clean.json >\"$in\"",
     "sed '1s/{/{\"$schema\": \"preset.schema.json\",/' clean.json >\"$in\"",
-    "mkdir '\u00e9t\u00e9 \u97f3'; in='\u00e9t\u00e9 \u97f3/f\u00eal\u00e9e.json'; cp clean.json "
-    "\"$in\"",
+    ("mkdir '\u00e9t\u00e9 \u97f3'; in='\u00e9t\u00e9 \u97f3/f\u00eal\u00e9e.json'; "
+     "cp clean.json \"$in\""),
     ("cp clean.json \"$in\"; localedef -i de_DE -f ISO-8859-1 ./de_DE || true;"
      "export LOCPATH=\"$PWD\" LC_ALL=de_DE LANG=de_DE"),
 };

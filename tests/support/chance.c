@@ -120,6 +120,7 @@ static double value_in(Dice *dice, Range range)
 static void change(Dice *dice)
 {
     const Param *param = dice->chosen;
+    ck_assert_ptr_nonnull(param);
     if (param->kind == BS_NUMBER) {
         *(double *)dice->field = value_in(dice, bs_table_range(param));
     } else if (param->kind == BS_COUNT) {
