@@ -3,6 +3,7 @@
 #include "tests/support/text.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -109,6 +110,13 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal < 0) {
+        printf("Skipped the tests of the progress bar, since /dev/pts is not mounted.\n");
+        fflush(stdout);
+        return;
+    }
+    close(terminal);
     tcase_add_test(tests, a_terminal_gets_one_bar_that_is_erased);
     tcase_add_test(tests, a_narrow_terminal_does_not_wrap);
     tcase_add_test(tests, an_unknown_total_shows_what_is_done);
