@@ -4,7 +4,6 @@
 #include "tests/support/text.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 /* Sanitizers take far more address space than any cap allows. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -97,8 +96,7 @@ START_TEST(a_signal_ends_it_and_changes_no_file)
                                           "--engine", _i < 3 ? "leapfrog" : "modal", "--quality",
                                           _i < 3 ? "draft" : "high")};
     const Process process = program_start(&scratch, launch);
-    usleep(700000);
-    kill(process.pid, number);
+    program_signal(process, 600000, number);
     const Outcome outcome = program_wait(&scratch, process);
     ck_assert_int_eq(outcome.signal, number);
     ck_assert(number == SIGKILL || strstr(outcome.err, "interrupted"));

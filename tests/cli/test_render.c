@@ -191,8 +191,7 @@ START_TEST(ctrl_c_keeps_the_old_file)
     const Launch launch = {.words = WORDS("render", "cap.json", "out.wav", "--duration", "3000",
                                           "--engine", "leapfrog", "--frames", "out.npy")};
     const Process process = program_start(&scratch, launch);
-    usleep(300000);
-    kill(process.pid, SIGINT);
+    program_signal(process, 300000, SIGINT);
     ck_assert_int_eq(program_wait(&scratch, process).status, 128 + SIGINT);
     ck_assert_str_eq(scratch_list(&scratch), "cap.json out.wav");
     ck_assert_str_eq(scratch_read(&scratch, "out.wav").data, "old");

@@ -59,6 +59,34 @@ Process program_start(Scratch *scratch, Launch launch)
     return process;
 }
 
+/* SIGHUP tells, since Check's own handlers catch the others until the program is loaded. */
+static bool catches_signals(pid_t pid)
+{
+    static const char key[] = "SigCgt:";
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", pid);
+    FILE *status = fopen(line, "r");
+    ck_assert_ptr_nonnull(status);
+    unsigned long long caught = 0;
+    while (fgets(line, sizeof line, status)) {
+        ck_assert_msg(!strstr(line, "(zombie)"), "it ended before the signal");
+        if (strncmp(line, key, strlen(key)) == 0) {
+            caught = strtoull(line + strlen(key), NULL, 16);
+        }
+    }
+    fclose(status);
+    return caught >> (SIGHUP - 1) & 1;
+}
+
+void program_signal(Process process, unsigned microseconds, int number)
+{
+    while (!catches_signals(process.pid)) {
+        usleep(1000);
+    }
+    usleep(microseconds);
+    kill(process.pid, number);
+}
+
 Outcome program_wait(Scratch *scratch, Process process)
 {
     int status = 0;

@@ -35,6 +35,10 @@ Outcome program_run(Scratch *scratch, Launch launch);
 Process program_start(Scratch *scratch, Launch launch);
 Outcome program_wait(Scratch *scratch, Process process);
 
+/* Sends a signal `microseconds` after the program has begun to catch them, however slow its start.
+ */
+void program_signal(Process process, unsigned microseconds, int number);
+
 /* Runs a script with `sh -eu`. In it, $BEADSYNTH is the program and $TOP the repository. */
 Outcome shell_run(Scratch *scratch, const char *script);
 
