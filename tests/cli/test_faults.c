@@ -28,7 +28,7 @@ static const Fault faults[] = {
     {SHORT "out.wav --trace /dev/full", 4, "No space left on device"},
     {SHORT "/dev/full --trace out.energy.csv", 4, "No space left on device"},
     {SHORT "out.wav --page none/out.html", 4, "its folder does not exist"},
-    {SHORT "out.wav --frames /sys/out.npy", 4, "cannot write /sys/out.npy"},
+    {SHORT "out.wav --frames /proc/out.npy", 4, "cannot write /proc/out.npy"},
     {SHORT "out.wav --trace .", 4, "Is a directory"},
     {SHORT "out.wav --trace ./out.wav", 2, "out.wav"},
     {"\"$BEADSYNTH\" show network >in.json; cp in.json kept.json; status=0;" RENDER
