@@ -17,6 +17,7 @@
 INLINE void fast_measure_block(const Sweep *sweep, Around at, bool moved)
 {
     const CellBases *bases = &sweep->lattice.bases[at.index];
+    UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
         FastSides sides = {fast_load3(&bases->a[0][lane], BS_BLOCK),
                            fast_load3(&bases->b[0][lane], BS_BLOCK),
@@ -49,6 +50,7 @@ INLINE Fast3 tensions_at(Sweep *sweep, Around at, size_t lane)
 INLINE void fast_force_pass(Sweep *sweep, Around at)
 {
     FastBlock *block = &sweep->fields.fast[at.block->slot / BS_BLOCK];
+    UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
         const Fast3 tensions = tensions_at(sweep, at, lane);
         const Fast3 force = fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions);
@@ -65,6 +67,7 @@ INLINE void fast_force_pass(Sweep *sweep, Around at)
 /* The same force, spent at once. */
 INLINE void fast_step_pass(Sweep *sweep, Around at)
 {
+    UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
         const Fast3 force =
             fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions_at(sweep, at, lane));

@@ -37,24 +37,33 @@ typedef struct {
     TRIPLE a, b, strains;
 } SIDES;
 
+/* One axis at a time fits in 16 registers. */
+INLINE void NAME(measure_axis)(const REAL *moved, size_t stride, VEC *a, VEC *b, TRIPLE *strains)
+{
+    const VEC origin = NAME(hold)(NAME(load)(moved));
+    const VEC a_base = NAME(hold)(*a);
+    const VEC b_base = NAME(hold)(*b);
+    const VEC a_change = NAME(load)(moved + 1) - origin;
+    const VEC b_change = NAME(load)(moved + stride) - origin;
+    *a = a_base + a_change;
+    *b = b_base + b_change;
+    const VEC a_sum = a_base + *a;
+    const VEC b_sum = b_base + *b;
+    *strains = NAME(hold3)((TRIPLE){NAME(mad)(a_change, a_sum, strains->x),
+                                    NAME(mad)(b_change, b_sum, strains->y),
+                                    NAME(mad)(b_change - a_change, b_sum - a_sum, strains->z)});
+}
+
 /* `moved` points at the cell's first slot in a displacement field, and `base` is the cell where
  * that field is zero. */
 INLINE SIDES NAME(measure_sides)(const Sweep *sweep, const REAL *moved, SIDES base)
 {
     const size_t pitch = sweep->fields.pitch;
-    const TRIPLE origin = NAME(hold3)(NAME(load3)(moved, pitch));
-    base.a = NAME(hold3)(base.a);
-    base.b = NAME(hold3)(base.b);
-    const TRIPLE a_change = NAME(sub)(NAME(load3)(moved + 1, pitch), origin);
-    const TRIPLE b_change = NAME(sub)(NAME(load3)(moved + sweep->lattice.stride, pitch), origin);
-    SIDES sides = {.a = NAME(add)(base.a, a_change), .b = NAME(add)(base.b, b_change)};
-    const TRIPLE a_sum = NAME(add)(base.a, sides.a);
-    const TRIPLE b_sum = NAME(add)(base.b, sides.b);
-    sides.strains = (TRIPLE){
-        NAME(add_dot)(base.strains.x, a_change, a_sum),
-        NAME(add_dot)(base.strains.y, b_change, b_sum),
-        NAME(add_dot)(base.strains.z, NAME(sub)(b_change, a_change), NAME(sub)(b_sum, a_sum))};
-    return sides;
+    const size_t stride = sweep->lattice.stride;
+    NAME(measure_axis)(moved, stride, &base.a.x, &base.b.x, &base.strains);
+    NAME(measure_axis)(moved + pitch, stride, &base.a.y, &base.b.y, &base.strains);
+    NAME(measure_axis)(moved + 2 * pitch, stride, &base.a.z, &base.b.z, &base.strains);
+    return base;
 }
 
 /* Applies a stencil to three ring arrays, which hold a measure of the sides a, b and c. */

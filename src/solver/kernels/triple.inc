@@ -87,12 +87,6 @@ INLINE VEC NAME(dot)(TRIPLE a, TRIPLE b)
     return NAME(mad)(a.z, b.z, NAME(mad)(a.y, b.y, a.x * b.x));
 }
 
-/* sum + a . b */
-INLINE VEC NAME(add_dot)(VEC sum, TRIPLE a, TRIPLE b)
-{
-    return NAME(mad)(a.z, b.z, NAME(mad)(a.y, b.y, NAME(mad)(a.x, b.x, sum)));
-}
-
 /* Each lane takes the value of the slot before it. `carry` keeps the last vector passed in. */
 INLINE TRIPLE NAME(from_left)(TRIPLE *carry, TRIPLE a)
 {
