@@ -92,16 +92,22 @@ START_TEST(an_unknown_total_shows_what_is_done)
 }
 END_TEST
 
-START_TEST(a_pipe_or_quiet_gets_nothing)
+START_TEST(a_pipe_gets_nothing)
 {
     int ends[2];
     ck_assert_int_eq(pipe(ends), 0);
     char screen[SCREEN_BYTES];
-    Capture capture = capture_into(ends[0], ends[1]);
+    const Capture capture = capture_into(ends[0], ends[1]);
     show_a_quarter(false);
     release(capture, screen);
     ck_assert_str_eq(screen, "");
-    capture = capture_terminal(80);
+}
+END_TEST
+
+START_TEST(quiet_shows_nothing)
+{
+    char screen[SCREEN_BYTES];
+    const Capture capture = capture_terminal(80);
     show_a_quarter(true);
     release(capture, screen);
     ck_assert_str_eq(screen, "");
@@ -110,9 +116,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_pipe_gets_nothing);
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     if (terminal < 0) {
-        printf("Skipped the tests of the progress bar, since /dev/pts is not mounted.\n");
+        printf("Skipped the tests on a terminal, since /dev/pts is not mounted.\n");
         fflush(stdout);
         return;
     }
@@ -120,5 +127,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_terminal_gets_one_bar_that_is_erased);
     tcase_add_test(tests, a_narrow_terminal_does_not_wrap);
     tcase_add_test(tests, an_unknown_total_shows_what_is_done);
-    tcase_add_test(tests, a_pipe_or_quiet_gets_nothing);
+    tcase_add_test(tests, quiet_shows_nothing);
 }
