@@ -80,7 +80,8 @@ static Frame frame_of(const Member *member)
 static bool build_piece(const Member *member, BeadSystem *piece, Warnings *warnings, Error *error)
 {
     const Tagged *own = &member->instrument;
-    if (!bs_instrument_build(bs_instrument_of(own), own->spec, own->spec, piece, warnings, error)) {
+    if (!bs_instrument_build_part(bs_instrument_of(own), own->spec, own->spec, piece, warnings,
+                                  error)) {
         return false;
     }
     piece->parts[0].frame = frame_of(member);
@@ -104,6 +105,7 @@ static bool build_pieces(const Tagged *whole, BeadSystem *pieces, Arena *arena, 
         char text[BS_MEMBER_PATH_SIZE];
         const char *path = bs_member_path(&member, text);
         Warnings own = {0};
+        pieces[rank].beads_elsewhere = beads;
         const bool built = build_piece(&member, &pieces[rank], &own, error);
         bs_arena_adopt(arena, &pieces[rank].arena);
         bs_warn_of_new(warnings, &own, path);

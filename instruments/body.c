@@ -105,13 +105,15 @@ double bs_spacing_for(double area, double beads, Quality quality)
     return sqrt(area / (beads * shares[quality]));
 }
 
-bool bs_body_check_beads(const BodySpec *body, double beads, Error *error)
+bool bs_body_check_beads(const BeadSystem *system, double spacing, double beads, Error *error)
 {
-    return beads <= BS_MAX_BEADS ||
+    const double all = beads + (double)system->beads_elsewhere;
+    return all <= BS_MAX_BEADS ||
            BS_FAIL(error, BS_BAD_INPUT,
-                   "instrument.spacing is %g m, which makes %.3g beads; expected at most %d, so "
+                   "instrument.spacing is %g m, which makes %.3g beads%s; expected at most %d, so "
                    "use a larger spacing",
-                   body->spacing, beads, BS_MAX_BEADS);
+                   spacing, all, system->beads_elsewhere ? " with the other parts'" : "",
+                   BS_MAX_BEADS);
 }
 
 bool bs_body_close(const BodySpec *body, BeadSystem *system, Part traits, Error *error)

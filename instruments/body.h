@@ -61,8 +61,8 @@ bool bs_body_require(double value, const char *key, const char *expected, Error 
  */
 double bs_spacing_for(double area, double beads, Quality quality);
 
-/* Fails if that is too many, naming the spacing. */
-bool bs_body_check_beads(const BodySpec *body, double beads, Error *error);
+/* Fails if that is too many to add to the system, naming the spacing. */
+bool bs_body_check_beads(const BeadSystem *system, double spacing, double beads, Error *error);
 
 /* Closes the part, whose damping and supports bs_instrument_build then adds. */
 bool bs_body_close(const BodySpec *body, BeadSystem *system, Part traits, Error *error);

@@ -131,7 +131,7 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
     (void)plan;
     const ClothSpec *cloth = spec;
     const Grid grid = bs_grid_plan(cloth->length, cloth->width, cloth->spacing);
-    if (!bs_body_check_beads(&(BodySpec){.spacing = cloth->spacing}, bs_grid_beads(grid), error)) {
+    if (!bs_body_check_beads(system, cloth->spacing, bs_grid_beads(grid), error)) {
         return false;
     }
     const size_t beads = (size_t)bs_grid_beads(grid);

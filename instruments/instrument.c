@@ -24,13 +24,9 @@ static bool add_mounts(const Instrument *instrument, const void *spec, BeadSyste
     return bs_arena_ok(&system->arena, error);
 }
 
-bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
-                         BeadSystem *system, Warnings *warnings, Error *error)
+bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,
+                              BeadSystem *system, Warnings *warnings, Error *error)
 {
-    *system = (BeadSystem){0};
-    if (instrument->assemble) {
-        return instrument->assemble(spec, system, warnings, error);
-    }
     if (!instrument->build(spec, plan, system, error)) {
         return false;
     }
@@ -46,4 +42,13 @@ bool bs_instrument_build(const Instrument *instrument, const void *spec, const v
         return bs_support_softly(system, part, error);
     }
     return add_mounts(instrument, spec, system, error);
+}
+
+bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
+                         BeadSystem *system, Warnings *warnings, Error *error)
+{
+    *system = (BeadSystem){0};
+    return instrument->assemble
+               ? instrument->assemble(spec, system, warnings, error)
+               : bs_instrument_build_part(instrument, spec, plan, system, warnings, error);
 }

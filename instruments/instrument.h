@@ -78,4 +78,8 @@ static inline const Instrument *bs_instrument_of(const Tagged *tagged)
 bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
                          BeadSystem *system, Warnings *warnings, Error *error);
 
+/* The same for an instrument that has `build`, into an empty system. */
+bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,
+                              BeadSystem *system, Warnings *warnings, Error *error);
+
 #endif

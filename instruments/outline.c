@@ -55,7 +55,7 @@ static bool mesh_turned(const Outline *outline, const Outline *plan, BeadSystem 
     const double spacing = plan->body->spacing;
     const NodeKind ends[2] = {outline->inner_edge, outline->edge};
     Rings rings;
-    return bs_body_check_beads(plan->body, bs_rings_estimate(plan->profile, spacing), error) &&
+    return bs_body_check_beads(system, spacing, bs_rings_estimate(plan->profile, spacing), error) &&
            bs_rings_plan(plan->profile, spacing, &rings, &system->arena, error) &&
            bs_lathe_mesh(system, outline->profile, rings, ends, mesh, error);
 }
@@ -64,7 +64,7 @@ static bool mesh_rectangle(const Outline *outline, const Outline *plan, BeadSyst
                            Mesh *mesh, Error *error)
 {
     const Grid grid = bs_grid_plan(plan->length, plan->width, plan->body->spacing);
-    if (!bs_body_check_beads(plan->body, bs_grid_beads(grid), error) ||
+    if (!bs_body_check_beads(system, plan->body->spacing, bs_grid_beads(grid), error) ||
         !bs_grid_mesh(system, grid, outline->length, outline->width, outline->edge, mesh, error)) {
         return false;
     }

@@ -118,7 +118,7 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
     const StringSpec *string = spec;
     const StringSpec *planned = plan;
     const double count = fmax(3.0, round(planned->length / planned->body.spacing));
-    if (!bs_body_check_beads(&planned->body, count + 1.0, error)) {
+    if (!bs_body_check_beads(system, planned->body.spacing, count + 1.0, error)) {
         return false;
     }
     const size_t cells = (size_t)count;

@@ -131,6 +131,7 @@ struct BeadSystem {
     Part *parts;
     size_t node_count, spring_count, bend_count, edge_count, triangle_count, support_count;
     size_t contact_count, landing_count, part_count;
+    size_t beads_elsewhere; /* in the parts that it will be merged with; they share BS_MAX_BEADS */
 };
 
 /* Appends `extra` zeroed items to an array, such as `node` for `nodes`, and is the first of them,

@@ -180,6 +180,9 @@ START_TEST(what_show_prints_renders_the_same_bytes)
 END_TEST
 
 #define PAIR "'parts': [" HEAD("top", 0) "," WIRE "]"
+#define FINE(name)                                                                                 \
+    "{'name': '" name "', 'instrument': {'type': 'string', 'length': 13, 'diameter': 0.001, "      \
+                      "'tension': 100, 'spacing': 0.0001}}"
 
 static const char *const refusals[][2] = {
     {"'parts': [" HEAD("top", 0) "," HEAD("top", 1) "]}", "no other part has"},
@@ -193,6 +196,7 @@ static const char *const refusals[][2] = {
     {PAIR ", 'joints': [{'type': 'cavity', 'parts': ['top']}]}", "volume"},
     {PAIR ", 'joints': [{'from': {'part': 'wire', 'at': 0.1, 'until': 0.5}}]}", "`count` is 1"},
     {PAIR ", 'joints': [{'type': 'contact', 'from': {'part': 'wire', 'at': 0}}]}", "cannot move"},
+    {"'parts': [" FINE("a") "," FINE("b") "]}", "2.6e+05 beads with the other parts'"},
 };
 
 START_TEST(what_makes_no_sense_is_refused)
