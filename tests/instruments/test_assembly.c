@@ -182,7 +182,7 @@ END_TEST
 #define PAIR "'parts': [" HEAD("top", 0) "," WIRE "]"
 #define FINE(name)                                                                                 \
     "{'name': '" name "', 'instrument': {'type': 'string', 'length': 13, 'diameter': 0.001, "      \
-                      "'tension': 100, 'spacing': 0.0001}}"
+    "'tension': 100, 'spacing': 0.0001}}"
 
 static const char *const refusals[][2] = {
     {"'parts': [" HEAD("top", 0) "," HEAD("top", 1) "]}", "no other part has"},
