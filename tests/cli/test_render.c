@@ -8,7 +8,6 @@
 
 #include <glob.h>
 #include <signal.h>
-#include <unistd.h>
 
 static Scratch with_cap(void)
 {
