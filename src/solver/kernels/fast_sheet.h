@@ -24,9 +24,9 @@ INLINE void fast_measure_block(const Sweep *sweep, Around at, bool moved)
                            fast_load3(&bases->strains[0][lane], BS_BLOCK)};
         if (moved) {
             sides = fast_measure_sides(sweep, sweep->shift + at.block->slot + lane, sides);
+            fast_keep3(sweep, SIDE_A, at.here + lane, sides.a);
+            fast_keep3(sweep, SIDE_B, at.here + lane, sides.b);
         }
-        fast_keep3(sweep, SIDE_A, at.here + lane, sides.a);
-        fast_keep3(sweep, SIDE_B, at.here + lane, sides.b);
         fast_share3(sweep, STRAINS, at, lane, sides.strains);
     }
 }
@@ -47,13 +47,24 @@ INLINE Fast3 tensions_at(Sweep *sweep, Around at, size_t lane)
                          lane);
 }
 
-INLINE void fast_force_pass(Sweep *sweep, Around at)
+/* Until they have moved, the sides are the bases themselves. */
+INLINE Fast3 force_at(Sweep *sweep, Around at, size_t lane, Fast3 tensions, bool moved)
+{
+    const CellBases *bases = &sweep->lattice.bases[at.index];
+    const FastSides pulls =
+        moved ? fast_pull_kept_sides(sweep, at.here + lane, tensions)
+              : fast_pull_sides(fast_hold3(fast_load3(&bases->a[0][lane], BS_BLOCK)),
+                                fast_hold3(fast_load3(&bases->b[0][lane], BS_BLOCK)), tensions);
+    return fast_gather_sides(sweep, &sweep->fast_carry, at, lane, pulls);
+}
+
+INLINE void fast_force_block(Sweep *sweep, Around at, bool moved)
 {
     FastBlock *block = &sweep->fields.fast[at.block->slot / BS_BLOCK];
     UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
         const Fast3 tensions = tensions_at(sweep, at, lane);
-        const Fast3 force = fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions);
+        const Fast3 force = force_at(sweep, at, lane, tensions, moved);
         if (at.own) {
             fast_store3(&block->force[0][lane], BS_BLOCK, force);
         }
@@ -64,13 +75,22 @@ INLINE void fast_force_pass(Sweep *sweep, Around at)
     }
 }
 
+INLINE void first_force_pass(Sweep *sweep, Around at)
+{
+    fast_force_block(sweep, at, false);
+}
+
+INLINE void fast_force_pass(Sweep *sweep, Around at)
+{
+    fast_force_block(sweep, at, true);
+}
+
 /* The same force, spent at once. */
 INLINE void fast_step_pass(Sweep *sweep, Around at)
 {
     UNROLLED
     for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
-        const Fast3 force =
-            fast_gather_sides(sweep, &sweep->fast_carry, at, lane, tensions_at(sweep, at, lane));
+        const Fast3 force = force_at(sweep, at, lane, tensions_at(sweep, at, lane), true);
         if (at.own) {
             move_on(&sweep->fields, sweep->step, at.block->slot, lane, force);
         }
@@ -91,7 +111,7 @@ static void fast_sheet(const Fields *fields, const Reach *reach, size_t step, bo
 {
     if (step == 0) {
         sweep_fast(sweep_of(fields, reach, energies, rings), reach, first_sides_pass,
-                   fast_force_pass);
+                   first_force_pass);
     } else {
         Sweep sweep = sweep_of(fields, reach, false, rings);
         sweep.shift = fields->shifts[step % 2];

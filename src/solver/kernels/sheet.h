@@ -56,7 +56,8 @@ INLINE void membrane_pass(Sweep *sweep, Around at)
         const Slow3 tensions =
             add(stresses(sweep, at.block->stretching, STRAINS, sweep->stress_carries[0], at, lane),
                 at_rest);
-        const Slow3 force = gather_sides(sweep, &sweep->carries[0], at, lane, tensions);
+        const Slow3 force = gather_sides(sweep, &sweep->carries[0], at, lane,
+                                         pull_kept_sides(sweep, at.here + lane, tensions));
         if (at.own) {
             store3(sweep->fields.force + at.block->slot + lane, sweep->fields.pitch, force);
         }

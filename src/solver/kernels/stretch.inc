@@ -101,12 +101,17 @@ INLINE SIDES NAME(pull_sides)(TRIPLE a, TRIPLE b, TRIPLE tensions)
                    .b = NAME(add_scaled)(along_c, tensions.y, b)};
 }
 
+/* The same for the sides that an earlier pass has left in the rings. */
+INLINE SIDES NAME(pull_kept_sides)(const Sweep *sweep, size_t index, TRIPLE tensions)
+{
+    return NAME(pull_sides)(NAME(held3)(sweep, SIDE_A, index), NAME(held3)(sweep, SIDE_B, index),
+                            tensions);
+}
+
 /* The force on a slot from the sides that meet there, once the cells before it have been here. */
 INLINE TRIPLE NAME(gather_sides)(const Sweep *sweep, TRIPLE *carry, Around at, size_t lane,
-                                 TRIPLE tensions)
+                                 SIDES pulls)
 {
-    const SIDES pulls = NAME(pull_sides)(NAME(held3)(sweep, SIDE_A, at.here + lane),
-                                         NAME(held3)(sweep, SIDE_B, at.here + lane), tensions);
     NAME(share3)(sweep, FROM_BELOW, at, lane, pulls.b);
     return NAME(add)(NAME(sub)(pulls.a, NAME(from_left)(carry, pulls.a)),
                      NAME(sub)(pulls.b, NAME(ring3)(sweep, FROM_BELOW, at.below + lane)));
