@@ -5,8 +5,8 @@
 #include "job/ending.h"
 #include "job/pages.h"
 
-/* Each attempt refines the step. The last is kept, with a warning, unless it is far out. */
-enum { ATTEMPTS = 4 };
+/* The attempt at the finest step is kept, with a warning, unless it is far out. */
+enum { MOST_REFINEMENTS = 3 };
 static const double good_balance = 1e-3;
 static const double good_limp_balance = 1e-2;
 static const double bearable_balance = 2e-2;
@@ -69,17 +69,24 @@ static bool attempt(Attempt *run, const RenderOptions *options, Records *records
     return ok;
 }
 
+static Timing without_ballast(const Scene *scene)
+{
+    StepLimits limits = scene->limits;
+    limits.held_omega = 0.0;
+    return bs_step_plan(&scene->system, &scene->score, &limits, scene->preset.render.cfl, BS_NONE);
+}
+
 static bool simulate(Scene *scene, const RenderOptions *options, Records *records, Render *render,
                      Error *error)
 {
-    render->method = bs_render_method(scene, options);
-    const double first_dt = render->method.timing.dt;
-    for (int tries = 1;; tries++) {
+    Method *method = &render->method;
+    *method = bs_render_method(scene, options);
+    for (;;) {
+        const bool last = method->refinements == MOST_REFINEMENTS;
         Attempt run = {.scene = scene,
                        .records = records,
                        .observer = options->observer,
-                       .balance_limit =
-                           tries < ATTEMPTS ? wanted_balance(scene) : bearable_balance};
+                       .balance_limit = last ? bearable_balance : wanted_balance(scene)};
         if (attempt(&run, options, records, render, error)) {
             if (run.cut_off) {
                 bs_warn(&scene->warnings,
@@ -89,16 +96,18 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
             }
             break;
         }
-        if (!run.diverged || tries == ATTEMPTS) {
+        if (!run.diverged || last) {
             return false;
         }
-        render->method.timing = bs_step_refine(render->method.timing, render->method.refinements++);
+        method->timing = bs_has_ballast(method->timing)
+                             ? without_ballast(scene)
+                             : bs_step_refine(method->timing, method->refinements++);
     }
-    if (render->method.timing.dt < first_dt) {
+    if (method->refinements > 0) {
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "
                 "smaller render.cfl, %.2g, saves the lost time",
-                scene->limits.stable_rate * render->method.timing.dt);
+                scene->limits.stable_rate * method->timing.dt);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "solver/leapfrog.h"
 
 #include "model/rigid.h"
+#include "solver/ballast.h"
 #include "solver/contacts.h"
 #include "solver/ear.h"
 #include "solver/limp/overlay.h"
@@ -20,6 +21,7 @@ typedef struct {
     const Score *score;
     Stepper *stepper;
     size_t ratio;
+    double squeeze;
     size_t step, phase; /* within the tick, and within the outer step */
     size_t hold_ticks, since_hold;
     Ear ear;
@@ -29,6 +31,7 @@ typedef struct {
     Shadow shadow;
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
+    Vec3 *scratch; /* two fields, if there is ballast */
 } Leapfrog;
 
 static void hold_supports(Leapfrog *self)
@@ -146,6 +149,10 @@ static double add_kick(Leapfrog *self, double fraction)
     memset(self->kicks, 0, system->node_count * sizeof(Vec3));
     const double potential = bs_body_energy(self->body, self->displacement, self->kicks);
     bs_potential_bending(system, self->displacement, (double)self->ratio - 1.0, self->kicks);
+    if (self->squeeze > 0.0) {
+        const Ballast ballast = bs_ballast_for(self->squeeze);
+        bs_ballast_apply(&ballast, system, self->kicks, self->scratch);
+    }
     for (size_t i = 0; i < system->node_count; i++) {
         const Node *node = &system->nodes[i];
         self->kicks[i] =
@@ -287,6 +294,8 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .score = score,
                      .stepper = stepper,
                      .ratio = timing.ratio,
+                     .squeeze = timing.squeeze,
+                     .scratch = BS_NEW(&arena, Vec3, bs_has_ballast(timing) ? 2 * count : 0),
                      .rattles = bs_system_rattles(body->system),
                      .limp = limp,
                      .hold_ticks = (size_t)fmax(1.0, score->tick_rate / support_rate),

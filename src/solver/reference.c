@@ -1,4 +1,6 @@
 /* The scalar reference: one bead at a time, in double precision, written to be read. */
+#include "solver/ballast.h"
+#include "solver/held_plate.h"
 #include "solver/potential.h"
 #include "solver/shadow.h"
 
@@ -26,6 +28,8 @@ typedef struct {
     Vec3 *dashpot_pulls; /* at the last step, for each spring */
     double elastic, heat;
     Shadow shadow;
+    Ballast ballast;
+    Vec3 *scratch; /* two fields */
 } Reference;
 
 static void get_state(const Stepper *stepper, Vec3 *displacement, Vec3 *velocity)
@@ -115,7 +119,9 @@ static void forces(Stepper *stepper, bool audit)
     }
     self->elastic = bs_potential_springs(system, self->displacement, self->force);
     self->elastic += bs_potential_stretching(system, self->displacement, self->force);
-    if (slow > 0.0) {
+    if (bs_has_ballast(self->timing)) {
+        self->elastic += bs_held_plate_bending(self->body, self->displacement, self->force);
+    } else if (slow > 0.0) {
         self->elastic += bs_potential_bending(system, self->displacement, slow, self->force);
     }
     add_dashpots(self);
@@ -145,7 +151,7 @@ static double coast(const Stepper *stepper, const Port *port)
     double sum = 0.0;
     for (size_t i = 0; i < port->count; i++) {
         const Bead *bead = &self->beads[port->nodes[i]];
-        const Vec3 kick = kick_of(self, port->nodes[i]);
+        const Vec3 kick = bs_foreseen(self->timing, kick_of(self, port->nodes[i]));
         sum +=
             bs_dot(port->weights[i], travel_after(self, bead, bs_add(bead->velocity, kick), kick));
     }
@@ -233,6 +239,9 @@ static void advance(Stepper *stepper, StepAudit *audit)
     if (audit && self->timing.ratio > 1) {
         audit_nesting(self, &sums);
     }
+    if (bs_has_ballast(self->timing)) {
+        bs_ballast_apply(&self->ballast, system, self->force, self->scratch);
+    }
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         for (size_t i = part->first; i < part->first + part->count; i++) {
             advance_bead(self, part, i, &sums);
@@ -282,7 +291,9 @@ Stepper *bs_reference_stepper_create(const Body *body, Timing timing, Error *err
                       .displacement = bs_arena_copy(&arena, body->settled, count, 0, sizeof(Vec3)),
                       .force = BS_NEW(&arena, Vec3, count),
                       .dashpot_pulls = BS_NEW(&arena, Vec3, system->spring_count),
-                      .shadow = bs_shadow_create(system, timing, &arena)};
+                      .shadow = bs_shadow_create(system, timing, &arena),
+                      .ballast = bs_ballast_for(timing.squeeze),
+                      .scratch = BS_NEW(&arena, Vec3, 2 * count)};
     if (!bs_arena_ok(&arena, error)) {
         bs_arena_free(&arena);
         return NULL;

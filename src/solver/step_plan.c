@@ -1,5 +1,7 @@
 #include "solver/step_plan.h"
 
+#include "solver/ballast.h"
+#include "solver/held_plate.h"
 #include "solver/scraper.h"
 
 /* Steps in a mallet's contact with a wall, and in a pulse. */
@@ -28,6 +30,11 @@ static const double usual_cfl = 0.9;
  * steps. */
 static const double outer_cost = 4.5;
 static const double plain_cost = 5.5;
+/* The same for a held plate's step, and for each degree of its ballast. */
+static const double held_cost = 3.6;
+static const double degree_cost = 0.2;
+/* The share of their stability limit that a held plate's hinges may use; tension stiffens them. */
+static const double held_share = 0.75;
 
 unsigned bs_oversampling(unsigned sample_rate)
 {
@@ -176,6 +183,36 @@ static double stiffening(const BeadSystem *system, double energy)
     return capacity > 0.0 ? 1.0 + fmin(3.0, 30.0 * sqrt(2.0 * fmax(energy, 0.0) / capacity)) : 1.0;
 }
 
+static double largest_sigma1(const BeadSystem *system)
+{
+    double sigma1 = 0.0;
+    for (size_t p = 0; p < system->part_count; p++) {
+        sigma1 = fmax(sigma1, system->parts[p].damping.sigma1);
+    }
+    return sigma1;
+}
+
+/* A mode whose drag lags half a step is stable while (omega dt)^2 + 2 drag dt < 4. */
+static double stable_rate(const BeadSystem *system, double square, double drag)
+{
+    const double total = drag + 2.0 * largest_sigma1(system) * square;
+    return (total + sqrt(total * total + 4.0 * square)) / 4.0;
+}
+
+static bool limit_held_plate(const Body *body, const Score *score, Burden burden,
+                             StepLimits *limits, Error *error)
+{
+    bool held = false;
+    if (limits->coupling.possible && !bs_held_plate_detect(body, score, &held, error)) {
+        return false;
+    }
+    if (held) {
+        limits->held_rate = stable_rate(
+            body->system, pow(limits->top.omega_across, 2) + burden.stiffness, burden.drag);
+    }
+    return !held || bs_spectrum_in_plane(body, &limits->held_omega, error);
+}
+
 bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Error *error)
 {
     const BeadSystem *system = body->system;
@@ -200,15 +237,9 @@ bool bs_step_limits(const Body *body, const Score *score, StepLimits *limits, Er
     limits->action_rate = burden.rate;
     const double square =
         pow(limits->top.omega_max, 2) * stiffening(system, limits->energy) + burden.stiffness;
-    double sigma1 = 0.0;
-    for (size_t p = 0; p < system->part_count; p++) {
-        sigma1 = fmax(sigma1, system->parts[p].damping.sigma1);
-    }
-    /* A mode whose drag lags half a step is stable while (omega dt)^2 + 2 drag dt < 4. */
-    const double drag = dashpot_rate(system, rates) + burden.drag + 2.0 * sigma1 * square;
-    limits->stable_rate = (drag + sqrt(drag * drag + 4.0 * square)) / 4.0;
+    limits->stable_rate = stable_rate(system, square, dashpot_rate(system, rates) + burden.drag);
     bs_arena_free(&scratch);
-    return true;
+    return limit_held_plate(body, score, burden, limits, error);
 }
 
 /* Steps to a tick. */
@@ -246,6 +277,17 @@ static double least_outer_rate(const BeadSystem *system, const StepLimits *limit
     return fmax(rate, bs_nesting_crash_rate(system, limits->energy));
 }
 
+/* Of a second of sound, in inner steps. */
+static double cost_of(Timing timing)
+{
+    const double ratio = (double)timing.ratio;
+    if (bs_has_ballast(timing)) {
+        return (held_cost + degree_cost * (double)bs_ballast_for(timing.squeeze).degree) /
+               timing.dt;
+    }
+    return (timing.ratio > 1 ? 1.0 + outer_cost / ratio : plain_cost) / timing.dt;
+}
+
 /* An inner step more than is needed can pay, since leapfrog then plays the top modes less sharp. */
 static Timing cheapest(const BeadSystem *system, const Score *score, const StepLimits *limits,
                        size_t steps, size_t fewest_outer)
@@ -267,8 +309,8 @@ static Timing cheapest(const BeadSystem *system, const Score *score, const StepL
     return best;
 }
 
-Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimits *limits,
-                    double cfl, size_t nesting)
+static Timing plan_nesting(const BeadSystem *system, const Score *score, const StepLimits *limits,
+                           double cfl, size_t nesting)
 {
     const size_t steps = steps_for(score, limits, cfl);
     if (!limits->coupling.possible || nesting != BS_NONE) {
@@ -285,6 +327,29 @@ Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimi
             (size_t)fmax((double)fewest_outer, round(1.0 / (outer_step * score->tick_rate)));
     }
     return cheapest(system, score, limits, steps, fewest_outer);
+}
+
+static Timing plan_held_plate(const BeadSystem *system, const Score *score,
+                              const StepLimits *limits, double cfl)
+{
+    const double rate = fmax(fmax(limits->held_rate / held_share, limits->action_rate),
+                             least_outer_rate(system, limits));
+    const double usual_steps = ceil(rate / score->tick_rate);
+    Timing timing = timing_of(score, (size_t)round(usual_steps * fmax(1.0, usual_cfl / cfl)), 1);
+    const double creep = 1.0 + 4.0 * largest_sigma1(system) / timing.dt;
+    timing.squeeze = creep * pow(limits->held_omega * timing.dt / (2.0 * usual_cfl), 2);
+    return timing;
+}
+
+Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimits *limits,
+                    double cfl, size_t nesting)
+{
+    const Timing general = plan_nesting(system, score, limits, cfl, nesting);
+    if (nesting != BS_NONE || !(limits->held_omega > 0.0)) {
+        return general;
+    }
+    const Timing held = plan_held_plate(system, score, limits, cfl);
+    return cost_of(held) < cost_of(general) ? held : general;
 }
 
 /* Halving both steps cures most of what nesting can cause, and costs less than giving it up. */

@@ -14,8 +14,11 @@ typedef struct {
     Coupling coupling;
     double stable_rate; /* at the very limit, with damping, contact and stiffening */
     double action_rate; /* that resolves every contact and pulse */
-    double pitch_hz;    /* the highest that has been tuned, or 0; for the caller to set */
-    double energy;      /* J, the most that any one action is likely to bring */
+    /* For a held plate, and otherwise 0: the limit with its plane left out, and the frequency in
+     * that plane, rad/s. */
+    double held_rate, held_omega;
+    double pitch_hz; /* the highest that has been tuned, or 0; for the caller to set */
+    double energy;   /* J, the most that any one action is likely to bring */
 } StepLimits;
 
 /* The ticks per sample: at least 2, and enough for 80 kHz, at which leapfrog is under 2 cents sharp

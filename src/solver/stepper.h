@@ -11,12 +11,14 @@
 #include "solver/body.h"
 #include "solver/kernels/kernels.h"
 #include "solver/limp/audit.h"
+#include "solver/timing.h"
 
-typedef struct {
-    double dt;
-    size_t ratio;       /* steps per outer step; above 1 only for plates and shells alone */
-    size_t drag_period; /* steps between applications of drag: `ratio`, if that is above 1 */
-} Timing;
+/* What `coast` can foresee of a force. In a plane with ballast, that is nothing, so friction there
+ * only slows a slip. */
+static inline Vec3 bs_foreseen(Timing timing, Vec3 force)
+{
+    return bs_has_ballast(timing) ? (Vec3){0.0, 0.0, force.z} : force;
+}
 
 /* The body's terms of the ledger at one step, each from its own forces. J. */
 typedef struct {

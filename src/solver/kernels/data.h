@@ -59,7 +59,20 @@ typedef struct {
     const Stencil *stretching; /* tension per length, from l^2 - L^2 */
     const Stencil *bending;    /* moments from triple products, times the nesting ratio */
     const FastStencil *fast_stretching;
+    const Stencil *flexure; /* a held plate's linear hinges, by bs_flexure_offset; or NULL */
 } CellBlock;
+
+/* A slot and the 18 that lie within two steps of it. */
+enum { BS_FLEXURE = 19 };
+
+static inline ptrdiff_t bs_flexure_offset(size_t entry, size_t stride)
+{
+    static const ptrdiff_t along[BS_FLEXURE] = {0,  -2, -1, 1, 2, -1, 0,  1,  2, -2,
+                                                -1, 0,  1,  0, 1, 2,  -2, -1, 0};
+    static const ptrdiff_t up[BS_FLEXURE] = {0, 0, 0, 0,  0,  -1, -1, -1, -1, 1,
+                                             1, 1, 1, -2, -2, -2, 2,  2,  2};
+    return along[entry] + up[entry] * (ptrdiff_t)stride;
+}
 
 /* A part's damping over one step; see bs_drag_over. */
 typedef struct {
@@ -144,6 +157,17 @@ typedef struct {
      * another still reads this. It only places the forces, and never enters the state. */
     float *shifts[2];
 } Fields;
+
+/* A held plate's ballast, by the recurrence in solver/ballast.h. It works in floats, whose rounding
+ * scales with the small force that is left over in the plane. */
+typedef struct {
+    size_t degree, stride;
+    float own, neighbours;
+    float *sources; /* for each stage */
+    /* One array each, 0 but at a free bead: 1, and the factors on the way in and on the way out. */
+    float *free, *weights, *gains;
+    float *first, *later[2]; /* x and y of the first term, and of term k at [k % 2] */
+} BallastFields;
 
 /* What is the same for all of a part's beads in one inner step. */
 typedef struct {

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 
 enum { LANES = BS_VECTOR_BYTES / sizeof(double), FAST_LANES = BS_VECTOR_BYTES / sizeof(float) };
 

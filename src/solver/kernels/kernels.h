@@ -31,6 +31,15 @@ typedef struct {
     void (*fast_update)(const Fields *fields, Tile *tile, const Tile *end, size_t step);
     void (*merge)(const Fields *fields, Tile *tile, const Tile *end);
 
+    /* Filter the force in a held plate's plane. Stages count from 1 up to the degree, and each
+     * needs all of the pass before it done. */
+    void (*ballast_start)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
+                          const Tile *end);
+    void (*ballast_stage)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
+                          const Tile *end, size_t stage);
+    void (*ballast_finish)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
+                           const Tile *end);
+
     /* One step of the oscillators, which uses up their force; and a whole tick without force, from
      * one state to another or the same, adding to the heat if asked. */
     void (*bank_step)(Bank *bank);

@@ -1,8 +1,7 @@
 #include "solver/kernels/lattice.h"
 
+#include "solver/kernels/shelf.h"
 #include "solver/measure.h"
-
-#include <string.h>
 
 enum { A, B, C, ROWS = BS_STENCIL + 3 };
 
@@ -159,47 +158,6 @@ static void draft_cells(const Drafting *drafting, Lattice *lattice)
     }
 }
 
-/* Copies of stencils, handed out again wherever one is equal but for rounding. A uniform plate then
- * keeps a few dozen in the cache instead of one for every block. */
-typedef struct {
-    size_t rows, count;
-    Stencil *slow;
-    FastStencil *fast;
-} Shelf;
-
-enum { SHELF_SEARCH = 128 };
-
-static bool alike(const double *a, const double *b, size_t count)
-{
-    double largest = 0.0;
-    for (size_t i = 0; i < BS_BLOCK; i++) {
-        largest = fmax(largest, fabs(a[i]));
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(a[i] - b[i]) > 1e-12 * fmax(largest, fabs(a[i]))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The index of the first row of the shelf's copy. */
-static size_t shelve(Shelf *shelf, const double *stencil)
-{
-    const size_t size = shelf->rows * BS_BLOCK;
-    for (size_t back = 1; back <= shelf->count && back <= SHELF_SEARCH; back++) {
-        if (alike(shelf->slow[(shelf->count - back) * shelf->rows], stencil, size)) {
-            return (shelf->count - back) * shelf->rows;
-        }
-    }
-    const size_t first = shelf->count++ * shelf->rows;
-    memcpy(shelf->slow[first], stencil, size * sizeof(double));
-    for (size_t i = 0; shelf->fast && i < size; i++) {
-        shelf->fast[first + i / BS_BLOCK][i % BS_BLOCK] = (float)stencil[i];
-    }
-    return first;
-}
-
 static bool keep_blocks(const Drafting *drafting, Lattice *lattice, size_t drafts,
                         size_t first_slot, Arena *arena)
 {
@@ -222,13 +180,14 @@ static bool keep_blocks(const Drafting *drafting, Lattice *lattice, size_t draft
     for (size_t d = 0; d < drafts && !arena->failed; d++) {
         const Draft *draft = &drafting->drafts[d];
         if (draft->needed) {
-            const size_t row = shelve(&stretching, &draft->stretching[0][0]);
+            const size_t row = bs_shelve(&stretching, &draft->stretching[0][0]);
             shapes[lattice->count] = draft->shapes;
             lattice->blocks[lattice->count] = (CellBlock){
                 .slot = first_slot + d * BS_BLOCK,
                 .shapes = &shapes[lattice->count],
                 .stretching = (const Stencil *)stretching.slow + row,
-                .bending = (const Stencil *)bending.slow + shelve(&bending, &draft->bending[0][0]),
+                .bending =
+                    (const Stencil *)bending.slow + bs_shelve(&bending, &draft->bending[0][0]),
                 .fast_stretching = (const FastStencil *)stretching.fast + row,
             };
             lattice->count++;

@@ -90,16 +90,17 @@ static bool allocate(const Laying *laying, Pane *const *panes, Error *error)
     return bs_arena_ok(laying->arena, error);
 }
 
-bool bs_layout_create(Layout *layout, const BeadSystem *system, double dt, size_t ratio,
-                      Arena *arena, Error *error)
+bool bs_layout_create(Layout *layout, const BeadSystem *system, Timing timing, Arena *arena,
+                      Error *error)
 {
     *layout = (Layout){0};
-    const Laying laying = {layout, system, ratio, arena};
+    const Laying laying = {layout, system, timing.ratio, arena};
     Arena scratch = {0};
     Pane **panes = BS_NEW(&scratch, Pane *, system->part_count);
     bool ok = bs_arena_ok(&scratch, error);
     for (size_t p = 0; ok && p < system->part_count; p++) {
-        ok = bs_unfold(system, &system->parts[p], &panes[p], &scratch, error);
+        ok = bs_unfold(system, &system->parts[p], !bs_has_ballast(timing), &panes[p], &scratch,
+                       error);
     }
     ok = ok && allocate(&laying, panes, error);
     for (size_t p = 0; ok && p < system->part_count; p++) {
@@ -113,15 +114,15 @@ bool bs_layout_create(Layout *layout, const BeadSystem *system, double dt, size_
         }
     }
     const size_t staged = layout->slot_count;
-    ok = ok && bs_runs_find(layout, system, dt, arena, error);
+    ok = ok && bs_runs_find(layout, system, timing.dt, arena, error);
     if (ok) {
         layout->loose[system->part_count] = (Span){staged, layout->slot_count - staged};
-        /* A cell in a pane's last, empty row still reads the row above it. */
+        /* A cell in a pane's last, empty row still reads the two rows above it. */
         size_t row = 0;
         for (size_t l = 0; l < layout->lattice_count; l++) {
             row = layout->lattices[l].stride > row ? layout->lattices[l].stride : row;
         }
-        layout->slot_count += bs_whole_blocks(row) + 2 * (size_t)BS_BLOCK;
+        layout->slot_count += bs_whole_blocks(2 * row) + 2 * (size_t)BS_BLOCK;
     }
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "model/system.h"
 #include "solver/kernels/data.h"
+#include "solver/timing.h"
 
 /* A second slot for a node. It takes its displacement from the first and gives back its force. */
 typedef struct {
@@ -37,7 +38,7 @@ static inline size_t bs_whole_blocks(size_t slots)
     return (slots + BS_BLOCK - 1) / BS_BLOCK * BS_BLOCK;
 }
 
-bool bs_layout_create(Layout *layout, const BeadSystem *system, double dt, size_t ratio,
-                      Arena *arena, Error *error);
+bool bs_layout_create(Layout *layout, const BeadSystem *system, Timing timing, Arena *arena,
+                      Error *error);
 
 #endif

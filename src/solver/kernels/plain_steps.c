@@ -77,7 +77,8 @@ static double coast(const Stepper *stepper, const Port *port)
         const double gain = fields->kick_gain[slot] * (fields->dt + self->creeps[port->nodes[i]]);
         const Vec3 stride =
             bs_scale(fields->dt, bs_slot_get(fields->velocity, fields->pitch, slot));
-        sum += bs_dot(port->weights[i], bs_add_scaled(stride, gain, bs_slot_force(fields, slot)));
+        const Vec3 force = bs_foreseen(self->timing, bs_slot_force(fields, slot));
+        sum += bs_dot(port->weights[i], bs_add_scaled(stride, gain, force));
     }
     return sum;
 }
@@ -133,10 +134,25 @@ static void finish_audit(const VectorStepper *self, StepAudit *audit)
     }
 }
 
+static void filter_plane(const VectorStepper *self, const Share *share, size_t member)
+{
+    const Fields *fields = &self->state.fields;
+    const BallastFields *ballast = &self->state.ballast;
+    self->kernels->ballast_start(fields, ballast, share->tiles, share->tiles_end);
+    for (size_t stage = 1; stage < ballast->degree; stage++) {
+        bs_team_meet(self->team, member);
+        self->kernels->ballast_stage(fields, ballast, share->tiles, share->tiles_end, stage);
+    }
+    self->kernels->ballast_finish(fields, ballast, share->tiles, share->tiles_end);
+}
+
 static void update_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
     const Share *share = bs_share_of(self, member, size);
+    if (self->state.ballast.degree > 1) {
+        filter_plane(self, share, member);
+    }
     self->kernels->update(&self->state.fields, share->tiles, share->tiles_end, self->phase == 0);
 }
 
@@ -157,7 +173,7 @@ static void advance(Stepper *stepper, StepAudit *audit)
     if (fields->travel) {
         bs_twins_follow(state, fields->travel);
     }
-    self->phase = self->phase + 1 == self->drag_period ? 0 : self->phase + 1;
+    self->phase = self->phase + 1 == self->timing.drag_period ? 0 : self->phase + 1;
 }
 
 void bs_plain_steps(StepperMethods *methods)

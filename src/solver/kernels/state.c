@@ -1,5 +1,6 @@
 #include "solver/kernels/state.h"
 
+#include "solver/kernels/held_state.h"
 #include "solver/kernels/lattice.h"
 #include "solver/measure.h"
 
@@ -144,7 +145,7 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
 {
     const BeadSystem *system = body->system;
     *state = (SlotState){0};
-    if (!bs_layout_create(&state->layout, system, timing.dt, timing.ratio, arena, error)) {
+    if (!bs_layout_create(&state->layout, system, timing, arena, error)) {
         return false;
     }
     allocate_fields(state, body, timing, arena);
@@ -174,5 +175,9 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
         }
     }
     list_creases(state, system, arena);
+    if (bs_has_ballast(timing)) {
+        bs_flexure_lay(&state->layout, body, arena);
+        state->ballast = bs_ballast_fields(&state->layout, &state->fields, timing.squeeze, arena);
+    }
     return bs_arena_ok(arena, error);
 }

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     Layout layout;
     Fields fields;
-    Drag *drags; /* of each part */
+    BallastFields ballast; /* of degree 0, unless it is a held plate */
+    Drag *drags;           /* of each part */
     Tile *tiles;
     size_t tile_count;
     DensePort *supports;

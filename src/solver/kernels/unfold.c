@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const BeadSystem *system;
+    bool wings;
     size_t (*sides)[2]; /* the triangles on each edge */
     bool *placed;
     Laid *laid;
@@ -70,7 +71,7 @@ static void try_laying(Unfolding *unfolding, const Laid *laid)
             return;
         }
         wanted[count++] = (Entry){unfolding->pane, triangle->corners[c], corner};
-        if (edge->hinge != BS_NO_HINGE) {
+        if (unfolding->wings && edge->hinge != BS_NO_HINGE) {
             const size_t wing = edge->wings[edge->wings[0] == triangle->corners[c]];
             wanted[count++] = (Entry){unfolding->pane, wing, across(laid, c)};
         }
@@ -251,7 +252,8 @@ static void find_sides(const BeadSystem *system, size_t (*sides)[2])
     }
 }
 
-bool bs_unfold(const BeadSystem *system, const Part *part, Pane **panes, Arena *arena, Error *error)
+bool bs_unfold(const BeadSystem *system, const Part *part, bool wings, Pane **panes, Arena *arena,
+               Error *error)
 {
     const size_t most_entries = 4 * system->triangle_count + 6;
     size_t table_size = 16;
@@ -261,6 +263,7 @@ bool bs_unfold(const BeadSystem *system, const Part *part, Pane **panes, Arena *
     Arena scratch = {0};
     Unfolding unfolding = {
         .system = system,
+        .wings = wings,
         .sides = bs_arena_take(&scratch, system->edge_count, sizeof(*unfolding.sides)),
         .placed = BS_NEW(&scratch, bool, system->triangle_count),
         .laid = BS_NEW(&scratch, Laid, system->triangle_count),

@@ -30,8 +30,9 @@ struct Pane {
     Site *sites;
 };
 
-/* Lists the panes of one part's triangles in `*panes`, which is NULL if it has none. */
-bool bs_unfold(const BeadSystem *system, const Part *part, Pane **panes, Arena *arena,
+/* Lists the panes of one part's triangles in `*panes`, which is NULL if it has none. Unless
+ * `wings` is set, they make no room for hinges' wings. */
+bool bs_unfold(const BeadSystem *system, const Part *part, bool wings, Pane **panes, Arena *arena,
                Error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "solver/kernels/fast_sheet.h"
 #include "solver/kernels/fast_update.h"
 #include "solver/kernels/kernels.h"
+#include "solver/kernels/plane.h"
 #include "solver/kernels/runs.h"
 #include "solver/kernels/sheet.h"
 #include "solver/kernels/update.h"
@@ -82,6 +83,9 @@ const Kernels TABLE(BS_KERNEL) = {
     .update = update,
     .fast_update = fast_update,
     .merge = merge,
+    .ballast_start = ballast_start,
+    .ballast_stage = ballast_stage,
+    .ballast_finish = ballast_finish,
     .bank_step = bank_step,
     .bank_tick = bank_tick,
     .hear = hear,

@@ -210,7 +210,7 @@ Stepper *bs_vector_stepper_create(const Body *body, Timing timing, const Kernels
     VectorStepper made = {.methods = common_methods,
                           .system = system,
                           .kernels = kernels,
-                          .drag_period = timing.drag_period,
+                          .timing = timing,
                           .creeps = BS_NEW(&arena, double, system->node_count),
                           .node_displacement = BS_NEW(&arena, Vec3, system->node_count),
                           .node_force = BS_NEW(&arena, Vec3, system->node_count),

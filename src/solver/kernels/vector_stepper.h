@@ -16,7 +16,7 @@ typedef struct {
     SlotState state;
     Team *team;
     Share *whole, *shares; /* for one thread, and for each of the team */
-    size_t drag_period;
+    Timing timing;
     double *creeps; /* of each node, s */
     Vec3 *node_displacement, *node_force;
     Shadow shadow;

@@ -1,0 +1,75 @@
+#include "solver/kernels/held_state.h"
+
+#include "solver/ballast.h"
+#include "solver/kernels/shelf.h"
+
+/* Only free beads move, and each lies where the lattice has it. */
+static void draft_row(const Layout *layout, const Body *body, size_t row, Stencil *drafts)
+{
+    const Stiffness *stiffness = &body->stiffness;
+    const size_t slot = layout->slots[row];
+    for (size_t k = stiffness->starts[row]; k < stiffness->starts[row + 1]; k++) {
+        const size_t column = stiffness->columns[k];
+        const ptrdiff_t offset = (ptrdiff_t)layout->slots[column] - (ptrdiff_t)slot;
+        for (size_t entry = 0; body->system->nodes[column].kind == BS_FREE && entry < BS_FLEXURE;
+             entry++) {
+            if (bs_flexure_offset(entry, layout->lattices[0].stride) == offset) {
+                drafts[slot / BS_BLOCK * BS_FLEXURE + entry][slot % BS_BLOCK] =
+                    stiffness->blocks[k].at[2][2];
+                break;
+            }
+        }
+    }
+}
+
+void bs_flexure_lay(const Layout *layout, const Body *body, Arena *arena)
+{
+    const Lattice *lattice = &layout->lattices[0];
+    Arena scratch = {0};
+    Stencil *drafts = BS_NEW(&scratch, Stencil, layout->slot_count / BS_BLOCK * BS_FLEXURE);
+    Shelf shelf = {.rows = BS_FLEXURE, .slow = BS_NEW(arena, Stencil, lattice->count * BS_FLEXURE)};
+    arena->failed = arena->failed || scratch.failed;
+    for (size_t row = 0; !arena->failed && row < body->system->node_count; row++) {
+        draft_row(layout, body, row, drafts);
+    }
+    for (size_t b = 0; !arena->failed && b < lattice->count; b++) {
+        CellBlock *block = &lattice->blocks[b];
+        block->flexure = (const Stencil *)shelf.slow +
+                         bs_shelve(&shelf, drafts[block->slot / BS_BLOCK * BS_FLEXURE]);
+    }
+    bs_arena_free(&scratch);
+}
+
+BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, double squeeze,
+                                Arena *arena)
+{
+    const Ballast ballast = bs_ballast_for(squeeze);
+    const size_t pitch = fields->pitch;
+    /* In one piece, since a stage reads a little before a term's first slot. */
+    float *arrays = BS_NEW(arena, float, 9 * pitch);
+    float *sources = BS_NEW(arena, float, ballast.degree);
+    if (arena->failed) {
+        return (BallastFields){0};
+    }
+    const BallastFields made = {.degree = ballast.degree,
+                                .stride = layout->lattices[0].stride,
+                                .own = (float)ballast.own,
+                                .neighbours = (float)ballast.neighbours,
+                                .sources = sources,
+                                .free = arrays,
+                                .weights = arrays + pitch,
+                                .gains = arrays + 2 * pitch,
+                                .first = arrays + 3 * pitch,
+                                .later = {arrays + 5 * pitch, arrays + 7 * pitch}};
+    for (size_t k = 0; k < ballast.degree; k++) {
+        sources[k] = (float)bs_ballast_source(&ballast, k);
+    }
+    for (size_t slot = 0; slot < layout->slot_count; slot++) {
+        if (fields->mass[slot] > 0.0) {
+            made.free[slot] = 1.0F;
+            made.weights[slot] = (float)(1.0 / sqrt(fields->mass[slot]));
+            made.gains[slot] = (float)(ballast.gain * sqrt(fields->mass[slot]));
+        }
+    }
+    return made;
+}

@@ -1,0 +1,14 @@
+/* What the kernels need beyond a body's slots to step it as a held plate. */
+#ifndef BS_SOLVER_KERNELS_HELD_STATE_H
+#define BS_SOLVER_KERNELS_HELD_STATE_H
+
+#include "solver/body.h"
+#include "solver/kernels/layout.h"
+
+/* Gives the layout's one lattice its flexure. On failure, both mark the arena. */
+void bs_flexure_lay(const Layout *layout, const Body *body, Arena *arena);
+
+BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, double squeeze,
+                                Arena *arena);
+
+#endif
