@@ -39,11 +39,9 @@ static void note(Log *log, Reading reading, double value)
     log->values[reading][log->counts[reading]++] = value;
 }
 
-static Stepper *stepper_of(const Scene *scene, size_t ratio, const Kernels *kernels, size_t threads)
+static Stepper *stepper_of(const Scene *scene, Timing timing, const Kernels *kernels,
+                           size_t threads)
 {
-    const Timing timing = {.dt = 0.5 / scene->limits.stable_rate,
-                           .ratio = ratio,
-                           .drag_period = ratio > 1 ? ratio : 2};
     Error error = {0};
     Stepper *stepper =
         kernels ? bs_vector_stepper_create(&scene->body, timing, kernels, threads, &error)
@@ -134,12 +132,13 @@ static void note_state(Scene *scene, const Stepper *stepper, Log *log)
 }
 
 /* From strains of about 1%, at which every nonlinear term counts. */
-static const Log *run(Scene *scene, size_t ratio, const Kernels *kernels, size_t threads)
+static const Log *run(Scene *scene, Timing timing, const Kernels *kernels, size_t threads)
 {
     Log *log = BS_NEW(&scene->arena, Log, 1);
     ck_assert_ptr_nonnull(log);
     const Port port = port_of(scene);
-    Stepper *stepper = stepper_of(scene, ratio, kernels, threads);
+    const size_t ratio = timing.ratio;
+    Stepper *stepper = stepper_of(scene, timing, kernels, threads);
     stepper->methods->set_state(
         stepper, field_sum(scene, scene->body.settled, 1.0, field_random(scene, 1e-4, 12)),
         field_random(scene, 20.0, 13));
@@ -181,22 +180,30 @@ static void assert_same_bytes(const Log *log, const Log *portable, const char *n
     }
 }
 
-/* A few dozen steps of rounding: in double precision, or in single where steps are nested. */
-static void assert_kernels_agree(Scene *scene, size_t ratio)
+/* A few dozen steps of rounding: in double precision, or in single with nesting or ballast. */
+static void assert_agreement(Scene *scene, Timing timing)
 {
-    const Log *portable = run(scene, ratio, bs_kernels_get(BS_KERNEL_PORTABLE), 1);
-    assert_close(portable, run(scene, ratio, NULL, 1), ratio, ratio > 1 ? 2e-5 : 1e-12);
-    assert_same_bytes(run(scene, ratio, &bs_kernels_wide, 1), portable, "wide");
+    const bool floats = timing.ratio > 1 || bs_has_ballast(timing);
+    const Log *portable = run(scene, timing, bs_kernels_get(BS_KERNEL_PORTABLE), 1);
+    assert_close(portable, run(scene, timing, NULL, 1), timing.ratio, floats ? 2e-5 : 1e-12);
+    assert_same_bytes(run(scene, timing, &bs_kernels_wide, 1), portable, "wide");
     for (KernelKind kind = BS_KERNEL_PORTABLE + 1; kind < BS_KERNEL_KINDS; kind++) {
         const Kernels *kernels = bs_kernels_get(kind);
         if (kernels) {
-            assert_same_bytes(run(scene, ratio, kernels, 1), portable, kernels->name);
+            assert_same_bytes(run(scene, timing, kernels, 1), portable, kernels->name);
         }
     }
     for (size_t threads = 2; threads <= 3; threads++) {
-        assert_same_bytes(run(scene, ratio, bs_kernels_get(bs_kernels_best()), threads), portable,
+        assert_same_bytes(run(scene, timing, bs_kernels_get(bs_kernels_best()), threads), portable,
                           "threaded");
     }
+}
+
+static void assert_kernels_agree(Scene *scene, size_t ratio)
+{
+    assert_agreement(scene, (Timing){.dt = 0.5 / scene->limits.stable_rate,
+                                     .ratio = ratio,
+                                     .drag_period = ratio > 1 ? ratio : 2});
 }
 
 static const size_t awkward_sizes[] = {1, 2, 7, 8, 9, 15, 16, 17, 67};
@@ -257,6 +264,30 @@ START_TEST(sheets_of_many_rows)
 }
 END_TEST
 
+/* The ballast's degrees are 1, 2, 3, 4 and 9, since its first stages differ from the rest. */
+START_TEST(held_plates_with_ballast)
+{
+    static const char *const shapes[] = {
+        "'length': 0.03, 'width': 0.02, 'edge': 'pinned'",
+        "'length': 0.67, 'width': 0.03, 'edge': 'clamped'",
+        "'length': 0.31, 'width': 0.3, 'edge': 'clamped', 'damping': {'t60': [[100, 1], [5000, "
+        "0.1]]}",
+        "'radius': 0.16, 'edge': 'pinned', 'damping': {'sigma0': 300, 'sigma1': 2e-8}"};
+    static const double squeezes[] = {0.5, 2.0, 5.0, 9.0, 45.0};
+    Scene *scene = scene_of("'instrument': {'type': 'plate', %s, 'thickness': 0.001, "
+                            "'spacing': 0.01}, 'play': []",
+                            shapes[_i]);
+    ck_assert_double_gt(scene->limits.held_omega, 0.0);
+    for (size_t s = 0; s < BS_COUNT_OF(squeezes); s++) {
+        assert_agreement(scene, (Timing){.dt = sqrt(squeezes[s]) / scene->limits.held_omega,
+                                         .ratio = 1,
+                                         .drag_period = 1,
+                                         .squeeze = squeezes[s]});
+    }
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 static void report_skipped(void)
 {
     for (KernelKind kind = BS_KERNEL_PORTABLE; kind < BS_KERNEL_KINDS; kind++) {
@@ -274,6 +305,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, chains_of_awkward_sizes, 0, BS_COUNT_OF(awkward_sizes));
     tcase_add_loop_test(tests, plates_of_awkward_sizes, 0, BS_COUNT_OF(awkward_sizes));
     tcase_add_loop_test(tests, sheets_of_many_rows, 0, 5);
+    tcase_add_loop_test(tests, held_plates_with_ballast, 0, 4);
     tcase_add_loop_test(tests, every_kind_of_body, 0, SPECIMENS);
     tcase_add_loop_test(tests, nested_steps_on_every_kind_of_sheet, FIRST_PLATE, SPECIMENS);
 }

@@ -3,9 +3,7 @@
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
 
-#define SHEET                                                                                      \
-    "'type': 'plate', 'length': 0.2, 'width': 0.15, 'thickness': 0.001, 'spacing': 0.0123, "       \
-    "'edge': 'pinned'"
+#define SHEET "'type': 'plate', 'length': 0.2, 'width': 0.15, 'thickness': 0.001, 'spacing': 0.0123"
 #define CAP "'type': 'shell', 'radius': 0.08, 'rise': 0.004, 'thickness': 8e-4, 'spacing': 0.009"
 #define BOWL "'type': 'shell', 'radius': 0.04, 'rise': 0.035, 'thickness': 0.001, 'spacing': 0.007"
 #define LIGHT "'damping': {'sigma0': 2, 'sigma1': 1e-9}"
@@ -45,7 +43,8 @@ END_TEST
 START_TEST(the_ledger_holds_through_a_crash)
 {
     static const char *const cases[] = {
-        "{" SHEET "," LIGHT "}, 'play': [{'type': 'force', 'peak': 100, 'duration': 0.002}]",
+        "{" SHEET "," LIGHT ", 'edge': 'pinned'}, 'play': [{'type': 'force', 'peak': 100,"
+        "'duration': 0.002}, {'type': 'pluck', 'amplitude': 1e-6}]",
         "{" CAP ", 'damping': 'none'}, 'play': [{'mallet': 'stick', 'speed': 3}]",
         "{" CAP "," LIGHT "}, 'play': [{'mallet': 'stick', 'speed': 3}, {'type': 'pluck', 'time': "
         "0.03, 'amplitude': 1e-4}]"};
