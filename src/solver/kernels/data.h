@@ -55,6 +55,7 @@ typedef struct {
 /* Blocks with equal constants share them. */
 typedef struct {
     size_t slot;
+    unsigned lanes; /* a bit for each that holds anything */
     const CellShapes *shapes;
     const Stencil *stretching; /* tension per length, from l^2 - L^2 */
     const Stencil *bending;    /* moments from triple products, times the nesting ratio */

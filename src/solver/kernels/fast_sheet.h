@@ -17,8 +17,7 @@
 INLINE void fast_measure_block(const Sweep *sweep, Around at, bool moved)
 {
     const CellBases *bases = &sweep->lattice.bases[at.index];
-    UNROLLED
-    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+    FOR_LANES (lane, at, FAST_LANES) {
         FastSides sides = {fast_load3(&bases->a[0][lane], BS_BLOCK),
                            fast_load3(&bases->b[0][lane], BS_BLOCK),
                            fast_load3(&bases->strains[0][lane], BS_BLOCK)};
@@ -61,8 +60,7 @@ INLINE Fast3 force_at(Sweep *sweep, Around at, size_t lane, Fast3 tensions, bool
 INLINE void fast_force_block(Sweep *sweep, Around at, bool moved)
 {
     FastBlock *block = &sweep->fields.fast[at.block->slot / BS_BLOCK];
-    UNROLLED
-    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+    FOR_LANES (lane, at, FAST_LANES) {
         const Fast3 tensions = tensions_at(sweep, at, lane);
         const Fast3 force = force_at(sweep, at, lane, tensions, moved);
         if (at.own) {
@@ -88,8 +86,7 @@ INLINE void fast_force_pass(Sweep *sweep, Around at)
 /* The same force, spent at once. */
 INLINE void fast_step_pass(Sweep *sweep, Around at)
 {
-    UNROLLED
-    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+    FOR_LANES (lane, at, FAST_LANES) {
         const Fast3 force = force_at(sweep, at, lane, tensions_at(sweep, at, lane), true);
         if (at.own) {
             move_on(&sweep->fields, sweep->step, at.block->slot, lane, force);

@@ -10,7 +10,7 @@ typedef struct {
     CellShapes shapes;
     Stencil stretching[ROWS];
     Stencil bending[BS_STENCIL];
-    bool needed;
+    unsigned needed; /* a bit for each lane */
 } Draft;
 
 typedef struct {
@@ -128,7 +128,7 @@ static void mark_needed(const Drafting *drafting, size_t site, bool hinged)
         site, site - 1, site - stride, site - stride - 1, site - stride + 1, site + stride - 1};
 
     for (size_t i = 0; i < (hinged ? 6U : 3U); i++) {
-        drafting->drafts[cells[i] / BS_BLOCK].needed = true;
+        drafting->drafts[cells[i] / BS_BLOCK].needed |= 1U << cells[i] % BS_BLOCK;
     }
 }
 
@@ -163,7 +163,7 @@ static bool keep_blocks(const Drafting *drafting, Lattice *lattice, size_t draft
 {
     size_t count = 0;
     for (size_t d = 0; d < drafts; d++) {
-        count += drafting->drafts[d].needed;
+        count += drafting->drafts[d].needed != 0;
     }
     const size_t rows = lattice->taut ? ROWS : BS_STENCIL;
     Shelf stretching = {.rows = rows,
@@ -184,6 +184,7 @@ static bool keep_blocks(const Drafting *drafting, Lattice *lattice, size_t draft
             shapes[lattice->count] = draft->shapes;
             lattice->blocks[lattice->count] = (CellBlock){
                 .slot = first_slot + d * BS_BLOCK,
+                .lanes = draft->needed,
                 .shapes = &shapes[lattice->count],
                 .stretching = (const Stencil *)stretching.slow + row,
                 .bending =

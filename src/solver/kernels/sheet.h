@@ -27,7 +27,7 @@ INLINE SlowSides share_sides(const Sweep *sweep, Around at, size_t lane)
 
 INLINE void sides_pass(Sweep *sweep, Around at)
 {
-    for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
+    FOR_LANES (lane, at, LANES) {
         share3(sweep, STRAINS, at, lane, share_sides(sweep, at, lane).strains);
     }
 }
@@ -36,7 +36,7 @@ INLINE void sides_pass(Sweep *sweep, Around at)
 INLINE void bases_pass(Sweep *sweep, Around at)
 {
     CellBases *bases = &sweep->lattice.bases[at.index];
-    for (size_t lane = 0; lane < BS_BLOCK; lane += FAST_LANES) {
+    FOR_LANES (lane, at, FAST_LANES) {
         const SlowSides low = share_sides(sweep, at, lane);
         const SlowSides high = share_sides(sweep, at, lane + LANES);
         if (at.own) {
@@ -64,8 +64,7 @@ INLINE Slow flexure_at(const Sweep *sweep, const double *heights, const Stencil 
 INLINE void tension_block(Sweep *sweep, Around at, bool flexes)
 {
     const Fields *fields = &sweep->fields;
-    UNROLLED
-    for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
+    FOR_LANES (lane, at, LANES) {
         const size_t slot = at.block->slot + lane;
         const double *heights = fields->displacement + 2 * fields->pitch + slot;
         const Slow3 at_rest = !flexes && sweep->lattice.taut
@@ -127,7 +126,7 @@ INLINE Slow volume(Slow3 a, Slow3 b, Slow3 c)
 /* All three hinges are measured against the one normal of the up triangle. */
 INLINE void folds_pass(Sweep *sweep, Around at)
 {
-    for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
+    FOR_LANES (lane, at, LANES) {
         const Slow3 a = held3(sweep, SIDE_A, at.here + lane);
         const Slow3 b = held3(sweep, SIDE_B, at.here + lane);
         const Wings wings = wings_of(sweep, &sweep->wing_carries[0], at, lane);
@@ -141,7 +140,7 @@ INLINE void folds_pass(Sweep *sweep, Around at)
  */
 INLINE void stress_block(Sweep *sweep, Around at, bool stretches)
 {
-    for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
+    FOR_LANES (lane, at, LANES) {
         const size_t here = at.here + lane;
         const Slow3 moments =
             stresses(sweep, at.block->bending, FOLDS, sweep->stress_carries[1], at, lane);
@@ -191,7 +190,7 @@ INLINE void hinge_stress_pass(Sweep *sweep, Around at)
 
 INLINE void gather_pass(Sweep *sweep, Around at)
 {
-    for (size_t lane = 0; lane < BS_BLOCK; lane += LANES) {
+    FOR_LANES (lane, at, LANES) {
         const Slow3 beside = add(ring3(sweep, FROM_BELOW, at.below_right + lane),
                                  ring3(sweep, FROM_ABOVE, at.above_left + lane));
         store3(sweep->fields.force + at.block->slot + lane, sweep->fields.pitch,

@@ -42,6 +42,16 @@ typedef struct {
     size_t here, left, right, below, below_right, above_left, above;
 } Around;
 
+INLINE bool holds_anything(const CellBlock *block, size_t lane, size_t width)
+{
+    return width == BS_BLOCK || (block->lanes >> lane & ((1U << width) - 1)) != 0;
+}
+
+/* Loops over the vectors of a block, but for those that lie in the gap between two rows. */
+#define FOR_LANES(lane, at, width)                                                                 \
+    UNROLLED for (size_t lane = 0; (lane) < BS_BLOCK;                                              \
+                  (lane) += (width)) if (holds_anything((at).block, lane, width))
+
 typedef void Pass(Sweep *sweep, Around at);
 
 typedef struct {
