@@ -92,9 +92,9 @@ typedef struct {
     const Drag *drag;
     size_t count;
     CellBlock *blocks;          /* by rising slot, leaving out those that hold nothing */
-    CellBases *bases;           /* one for each block; NULL unless steps are nested */
+    CellBases *bases;           /* one for each block; NULL unless stretching is in floats */
     Stencil *energies;          /* one for each block, written when asked for */
-    FastStencil *fast_energies; /* the same, of the stretching where steps are nested */
+    FastStencil *fast_energies; /* the same, of the stretching where it is in floats */
 } Lattice;
 
 /* Elements whose slots advance together: element i joins slots[0] + i, slots[1] + i, and so on.

@@ -57,6 +57,12 @@ INLINE Fast3 force_at(Sweep *sweep, Around at, size_t lane, Fast3 tensions, bool
     return fast_gather_sides(sweep, &sweep->fast_carry, at, lane, pulls);
 }
 
+INLINE void keep_energy(const Sweep *sweep, Around at, size_t lane, Fast3 tensions)
+{
+    fast_store(&sweep->lattice.fast_energies[at.index][lane],
+               0.25F * fast_dot(fast_ring3(sweep, STRAINS, at.here + lane), tensions));
+}
+
 INLINE void fast_force_block(Sweep *sweep, Around at, bool moved)
 {
     FastBlock *block = &sweep->fields.fast[at.block->slot / BS_BLOCK];
@@ -67,8 +73,7 @@ INLINE void fast_force_block(Sweep *sweep, Around at, bool moved)
             fast_store3(&block->force[0][lane], BS_BLOCK, force);
         }
         if (at.own && sweep->energies) {
-            fast_store(&sweep->lattice.fast_energies[at.index][lane],
-                       0.25F * fast_dot(fast_ring3(sweep, STRAINS, at.here + lane), tensions));
+            keep_energy(sweep, at, lane, tensions);
         }
     }
 }
@@ -94,25 +99,16 @@ INLINE void fast_step_pass(Sweep *sweep, Around at)
     }
 }
 
-INLINE void sweep_fast(Sweep sweep, const Reach *reach, Pass *measure, Pass *stress)
-{
-    Progress progress = begin_sweep(&sweep, reach, 2, 1);
-    while (advance_front(&progress, 2)) {
-        run_pass(&sweep, &progress, 0, measure);
-        run_pass(&sweep, &progress, 1, stress);
-    }
-}
-
 static void fast_sheet(const Fields *fields, const Reach *reach, size_t step, bool energies,
                        SweepRings *rings)
 {
     if (step == 0) {
-        sweep_fast(sweep_of(fields, reach, energies, rings), reach, first_sides_pass,
-                   first_force_pass);
+        sweep_twice(sweep_of(fields, reach, energies, rings), reach, first_sides_pass,
+                    first_force_pass);
     } else {
         Sweep sweep = sweep_of(fields, reach, false, rings);
         sweep.shift = fields->shifts[step % 2];
-        sweep_fast(sweep, reach, fast_sides_pass, fast_force_pass);
+        sweep_twice(sweep, reach, fast_sides_pass, fast_force_pass);
     }
 }
 
@@ -121,7 +117,7 @@ static void fast_step(const Fields *fields, const Reach *reach, size_t step, Swe
     Sweep sweep = sweep_of(fields, reach, false, rings);
     sweep.shift = fields->shifts[step % 2];
     sweep.step = inner_step(fields, reach->lattice->drag, step);
-    sweep_fast(sweep, reach, fast_sides_pass, fast_step_pass);
+    sweep_twice(sweep, reach, fast_sides_pass, fast_step_pass);
 }
 
 #endif

@@ -22,9 +22,21 @@ static void draft_row(const Layout *layout, const Body *body, size_t row, Stenci
     }
 }
 
-void bs_flexure_lay(const Layout *layout, const Body *body, Arena *arena)
+static void narrow_sides(const CellShapes *shapes, CellBases *bases)
 {
-    const Lattice *lattice = &layout->lattices[0];
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+            bases->a[axis][lane] = (float)shapes->a[axis][lane];
+            bases->b[axis][lane] = (float)shapes->b[axis][lane];
+        }
+    }
+}
+
+void bs_held_lattice_fill(const Layout *layout, const Body *body, Arena *arena)
+{
+    Lattice *lattice = &layout->lattices[0];
+    lattice->bases = BS_NEW(arena, CellBases, lattice->count);
+    lattice->fast_energies = BS_NEW(arena, FastStencil, lattice->count);
     Arena scratch = {0};
     Stencil *drafts = BS_NEW(&scratch, Stencil, layout->slot_count / BS_BLOCK * BS_FLEXURE);
     Shelf shelf = {.rows = BS_FLEXURE, .slow = BS_NEW(arena, Stencil, lattice->count * BS_FLEXURE)};
@@ -34,6 +46,7 @@ void bs_flexure_lay(const Layout *layout, const Body *body, Arena *arena)
     }
     for (size_t b = 0; !arena->failed && b < lattice->count; b++) {
         CellBlock *block = &lattice->blocks[b];
+        narrow_sides(block->shapes, &lattice->bases[b]);
         block->flexure = (const Stencil *)shelf.slow +
                          bs_shelve(&shelf, drafts[block->slot / BS_BLOCK * BS_FLEXURE]);
     }

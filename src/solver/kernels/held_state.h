@@ -5,8 +5,9 @@
 #include "solver/body.h"
 #include "solver/kernels/layout.h"
 
-/* Gives the layout's one lattice its flexure. On failure, both mark the arena. */
-void bs_flexure_lay(const Layout *layout, const Body *body, Arena *arena);
+/* Gives the layout's one lattice its flexure, and its rest for bases. On failure, both mark the
+ * arena. */
+void bs_held_lattice_fill(const Layout *layout, const Body *body, Arena *arena);
 
 BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, double squeeze,
                                 Arena *arena);

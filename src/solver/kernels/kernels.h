@@ -13,6 +13,8 @@ typedef struct {
     /* Sets the force on the slots in reach, and their energies if asked. Where steps are nested, it
      * leaves the stretching out and sets the bases instead. */
     void (*sheet)(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings);
+    /* The same for a held plate. */
+    void (*held_sheet)(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings);
     /* Sets the fast force, after `step` inner steps. */
     void (*fast_sheet)(const Fields *fields, const Reach *reach, size_t step, bool energies,
                        SweepRings *rings);

@@ -47,57 +47,25 @@ INLINE void bases_pass(Sweep *sweep, Around at)
     }
 }
 
-/* Minus the force of a held plate's linear hinges; see solver/held_plate.h. */
-INLINE Slow flexure_at(const Sweep *sweep, const double *heights, const Stencil *stencil,
-                       size_t lane)
-{
-    Slow sums[3] = {{0}};
-    UNROLLED
-    for (size_t entry = 0; entry < BS_FLEXURE; entry++) {
-        sums[entry % 3] =
-            mad(load(&stencil[entry][lane]),
-                load(heights + bs_flexure_offset(entry, sweep->lattice.stride)), sums[entry % 3]);
-    }
-    return sums[0] + sums[1] + sums[2];
-}
-
-INLINE void tension_block(Sweep *sweep, Around at, bool flexes)
-{
-    const Fields *fields = &sweep->fields;
-    FOR_LANES (lane, at, LANES) {
-        const size_t slot = at.block->slot + lane;
-        const double *heights = fields->displacement + 2 * fields->pitch + slot;
-        const Slow3 at_rest = !flexes && sweep->lattice.taut
-                                  ? load3(&at.block->stretching[BS_STENCIL][lane], BS_BLOCK)
-                                  : (Slow3){0};
-        Slow3 tensions =
-            stresses(sweep, at.block->stretching, STRAINS, sweep->stress_carries[0], at, lane);
-        tensions = flexes ? tensions : add(tensions, at_rest);
-        Slow3 force = gather_sides(sweep, &sweep->carries[0], at, lane,
-                                   pull_kept_sides(sweep, at.here + lane, tensions));
-        if (!at.own) {
-            continue;
-        }
-        const Slow flexure =
-            flexes ? flexure_at(sweep, heights, at.block->flexure, lane) : (Slow){0};
-        force.z -= flexure;
-        store3(fields->force + slot, fields->pitch, force);
-        if (sweep->energies) {
-            store(&sweep->lattice.energies[at.index][lane],
-                  0.25 * dot(ring3(sweep, STRAINS, at.here + lane), add(tensions, at_rest)) +
-                      0.5 * flexure * load(heights));
-        }
-    }
-}
-
 INLINE void membrane_pass(Sweep *sweep, Around at)
 {
-    tension_block(sweep, at, false);
-}
-
-INLINE void held_plate_pass(Sweep *sweep, Around at)
-{
-    tension_block(sweep, at, true);
+    FOR_LANES (lane, at, LANES) {
+        const Slow3 at_rest = sweep->lattice.taut
+                                  ? load3(&at.block->stretching[BS_STENCIL][lane], BS_BLOCK)
+                                  : (Slow3){0};
+        const Slow3 tensions =
+            add(stresses(sweep, at.block->stretching, STRAINS, sweep->stress_carries[0], at, lane),
+                at_rest);
+        const Slow3 force = gather_sides(sweep, &sweep->carries[0], at, lane,
+                                         pull_kept_sides(sweep, at.here + lane, tensions));
+        if (at.own) {
+            store3(sweep->fields.force + at.block->slot + lane, sweep->fields.pitch, force);
+        }
+        if (at.own && sweep->energies) {
+            store(&sweep->lattice.energies[at.index][lane],
+                  0.25 * dot(ring3(sweep, STRAINS, at.here + lane), add(tensions, at_rest)));
+        }
+    }
 }
 
 /* A side of the triangle beyond each of a, b and c, which has that hinge's wing at one end. */
@@ -209,26 +177,15 @@ INLINE void sweep_hinged(Sweep sweep, const Reach *reach, Pass *measure, Pass *s
     }
 }
 
-INLINE void sweep_unhinged(Sweep sweep, const Reach *reach, Pass *stress)
-{
-    Progress progress = begin_sweep(&sweep, reach, 2, 1);
-    while (advance_front(&progress, 2)) {
-        run_pass(&sweep, &progress, 0, sides_pass);
-        run_pass(&sweep, &progress, 1, stress);
-    }
-}
-
 static void sheet(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings)
 {
     const Sweep sweep = sweep_of(fields, reach, energies, rings);
     if (fields->ratio > 1) {
         sweep_hinged(sweep, reach, bases_pass, hinge_stress_pass);
-    } else if (reach->lattice->blocks[0].flexure) {
-        sweep_unhinged(sweep, reach, held_plate_pass);
     } else if (reach->lattice->hinged) {
         sweep_hinged(sweep, reach, sides_pass, plate_stress_pass);
     } else {
-        sweep_unhinged(sweep, reach, membrane_pass);
+        sweep_twice(sweep, reach, sides_pass, membrane_pass);
     }
 }
 

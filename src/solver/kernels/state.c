@@ -176,7 +176,7 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
     }
     list_creases(state, system, arena);
     if (bs_has_ballast(timing)) {
-        bs_flexure_lay(&state->layout, body, arena);
+        bs_held_lattice_fill(&state->layout, body, arena);
         state->ballast = bs_ballast_fields(&state->layout, &state->fields, timing.squeeze, arena);
     }
     return bs_arena_ok(arena, error);

@@ -37,14 +37,12 @@ typedef struct {
     TRIPLE a, b, strains;
 } SIDES;
 
-/* One axis at a time fits in 16 registers. */
-INLINE void NAME(measure_axis)(const REAL *moved, size_t stride, VEC *a, VEC *b, TRIPLE *strains)
+/* Moves the sides along one axis, and adds what that does to the strains. One axis at a time fits
+ * in 16 registers. */
+INLINE void NAME(move_axis)(VEC a_change, VEC b_change, VEC *a, VEC *b, TRIPLE *strains)
 {
-    const VEC origin = NAME(hold)(NAME(load)(moved));
     const VEC a_base = NAME(hold)(*a);
     const VEC b_base = NAME(hold)(*b);
-    const VEC a_change = NAME(load)(moved + 1) - origin;
-    const VEC b_change = NAME(load)(moved + stride) - origin;
     *a = a_base + a_change;
     *b = b_base + b_change;
     const VEC a_sum = a_base + *a;
@@ -52,6 +50,13 @@ INLINE void NAME(measure_axis)(const REAL *moved, size_t stride, VEC *a, VEC *b,
     *strains = NAME(hold3)((TRIPLE){NAME(mad)(a_change, a_sum, strains->x),
                                     NAME(mad)(b_change, b_sum, strains->y),
                                     NAME(mad)(b_change - a_change, b_sum - a_sum, strains->z)});
+}
+
+INLINE void NAME(measure_axis)(const REAL *moved, size_t stride, VEC *a, VEC *b, TRIPLE *strains)
+{
+    const VEC origin = NAME(hold)(NAME(load)(moved));
+    NAME(move_axis)
+    (NAME(load)(moved + 1) - origin, NAME(load)(moved + stride) - origin, a, b, strains);
 }
 
 /* `moved` points at the cell's first slot in a displacement field, and `base` is the cell where

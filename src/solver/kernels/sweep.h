@@ -116,4 +116,14 @@ INLINE void run_pass(Sweep *sweep, Progress *progress, size_t pass, Pass *work)
     progress->next[pass] = index;
 }
 
+/* A sweep of stretching alone, which needs two passes. */
+INLINE void sweep_twice(Sweep sweep, const Reach *reach, Pass *measure, Pass *stress)
+{
+    Progress progress = begin_sweep(&sweep, reach, 2, 1);
+    while (advance_front(&progress, 2)) {
+        run_pass(&sweep, &progress, 0, measure);
+        run_pass(&sweep, &progress, 1, stress);
+    }
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "solver/kernels/bank.h"
 #include "solver/kernels/fast_sheet.h"
 #include "solver/kernels/fast_update.h"
+#include "solver/kernels/held_sheet.h"
 #include "solver/kernels/kernels.h"
 #include "solver/kernels/plane.h"
 #include "solver/kernels/runs.h"
@@ -75,6 +76,7 @@ static void hear(const Microphone *microphone, const size_t *places, const doubl
 const Kernels TABLE(BS_KERNEL) = {
     .name = TEXT(BS_KERNEL_NAME),
     .sheet = sheet,
+    .held_sheet = held_sheet,
     .fast_sheet = fast_sheet,
     .fast_step = fast_step,
     .springs = springs,

@@ -142,7 +142,8 @@ void bs_sheets_sweep(const VectorStepper *self, const Share *share, const Fields
                      bool energies)
 {
     for (size_t r = 0; r < share->reach_count; r++) {
-        self->kernels->sheet(fields, &share->reaches[r], energies, share->rings);
+        (bs_has_ballast(self->timing) ? self->kernels->held_sheet : self->kernels->sheet)(
+            fields, &share->reaches[r], energies, share->rings);
     }
 }
 

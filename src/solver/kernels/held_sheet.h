@@ -1,0 +1,84 @@
+/* The passes that find a held plate's forces; see solver/held_plate.h. Its hinges are in double
+ * precision. Its stretching is in floats, from the differences between neighbours on. */
+#ifndef BS_SOLVER_KERNELS_HELD_SHEET_H
+#define BS_SOLVER_KERNELS_HELD_SHEET_H
+
+#include "solver/kernels/fast_sheet.h"
+
+INLINE void held_axis(const double *moved, size_t stride, Fast *a, Fast *b, Fast3 *strains)
+{
+    const Slow low = hold(load(moved));
+    const Slow high = hold(load(moved + LANES));
+    fast_move_axis(NARROW(load(moved + 1) - low, load(moved + 1 + LANES) - high),
+                   NARROW(load(moved + stride) - low, load(moved + stride + LANES) - high), a, b,
+                   strains);
+}
+
+/* The bases are the cells at rest, which lie flat. */
+INLINE void held_sides_pass(Sweep *sweep, Around at)
+{
+    const CellBases *rest = &sweep->lattice.bases[at.index];
+    const size_t pitch = sweep->fields.pitch;
+    const size_t stride = sweep->lattice.stride;
+    FOR_LANES (lane, at, FAST_LANES) {
+        const double *moved = sweep->fields.displacement + at.block->slot + lane;
+        FastSides sides = {
+            .a = {.x = fast_load(&rest->a[0][lane]), .y = fast_load(&rest->a[1][lane])},
+            .b = {.x = fast_load(&rest->b[0][lane]), .y = fast_load(&rest->b[1][lane])}};
+        held_axis(moved, stride, &sides.a.x, &sides.b.x, &sides.strains);
+        held_axis(moved + pitch, stride, &sides.a.y, &sides.b.y, &sides.strains);
+        held_axis(moved + 2 * pitch, stride, &sides.a.z, &sides.b.z, &sides.strains);
+        fast_keep3(sweep, SIDE_A, at.here + lane, sides.a);
+        fast_keep3(sweep, SIDE_B, at.here + lane, sides.b);
+        fast_share3(sweep, STRAINS, at, lane, sides.strains);
+    }
+}
+
+/* Minus the hinges' force. Three sums keep the additions from waiting on one another. */
+INLINE Slow flexure_at(const Sweep *sweep, const double *heights, const Stencil *stencil,
+                       size_t lane)
+{
+    Slow sums[3] = {{0}};
+    UNROLLED
+    for (size_t entry = 0; entry < BS_FLEXURE; entry++) {
+        sums[entry % 3] =
+            mad(load(&stencil[entry][lane]),
+                load(heights + bs_flexure_offset(entry, sweep->lattice.stride)), sums[entry % 3]);
+    }
+    return sums[0] + sums[1] + sums[2];
+}
+
+INLINE void held_force_pass(Sweep *sweep, Around at)
+{
+    const Fields *fields = &sweep->fields;
+    FOR_LANES (first, at, FAST_LANES) {
+        const Fast3 tensions = tensions_at(sweep, at, first);
+        const Fast3 pull = force_at(sweep, at, first, tensions, true);
+        if (!at.own) {
+            continue;
+        }
+        UNROLLED
+        for (size_t half = 0; half < 2; half++) {
+            const size_t lane = first + half * LANES;
+            const size_t slot = at.block->slot + lane;
+            const double *heights = fields->displacement + 2 * fields->pitch + slot;
+            const Slow flexure = flexure_at(sweep, heights, at.block->flexure, lane);
+            Slow3 force = widen3(pull, half);
+            force.z -= flexure;
+            store3(fields->force + slot, fields->pitch, force);
+            if (sweep->energies) {
+                store(&sweep->lattice.energies[at.index][lane], 0.5 * flexure * load(heights));
+            }
+        }
+        if (sweep->energies) {
+            keep_energy(sweep, at, first, tensions);
+        }
+    }
+}
+
+static void held_sheet(const Fields *fields, const Reach *reach, bool energies, SweepRings *rings)
+{
+    sweep_twice(sweep_of(fields, reach, energies, rings), reach, held_sides_pass, held_force_pass);
+}
+
+#endif
