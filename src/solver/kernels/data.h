@@ -60,19 +60,15 @@ typedef struct {
     const Stencil *stretching; /* tension per length, from l^2 - L^2 */
     const Stencil *bending;    /* moments from triple products, times the nesting ratio */
     const FastStencil *fast_stretching;
-    const Stencil *flexure; /* a held plate's linear hinges, by bs_flexure_offset; or NULL */
+    const Stencil *flexure; /* a held plate's linear hinges, or NULL */
 } CellBlock;
 
-/* A slot and the 18 that lie within two steps of it. */
+/* A flexure has an entry for each slot within two steps, row by row from two below to two above. */
 enum { BS_FLEXURE = 19 };
 
-static inline ptrdiff_t bs_flexure_offset(size_t entry, size_t stride)
+static inline bool bs_within_two_steps(ptrdiff_t along, ptrdiff_t up)
 {
-    static const ptrdiff_t along[BS_FLEXURE] = {0,  -2, -1, 1, 2, -1, 0,  1,  2, -2,
-                                                -1, 0,  1,  0, 1, 2,  -2, -1, 0};
-    static const ptrdiff_t up[BS_FLEXURE] = {0, 0, 0, 0,  0,  -1, -1, -1, -1, 1,
-                                             1, 1, 1, -2, -2, -2, 2,  2,  2};
-    return along[entry] + up[entry] * (ptrdiff_t)stride;
+    return along + up >= -2 && along + up <= 2;
 }
 
 /* A part's damping over one step; see bs_drag_over. */

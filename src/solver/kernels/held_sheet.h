@@ -39,11 +39,19 @@ INLINE Slow flexure_at(const Sweep *sweep, const double *heights, const Stencil 
                        size_t lane)
 {
     Slow sums[3] = {{0}};
+    size_t entry = 0;
+    const double *row = heights - 2 * sweep->lattice.stride;
     UNROLLED
-    for (size_t entry = 0; entry < BS_FLEXURE; entry++) {
-        sums[entry % 3] =
-            mad(load(&stencil[entry][lane]),
-                load(heights + bs_flexure_offset(entry, sweep->lattice.stride)), sums[entry % 3]);
+    for (ptrdiff_t up = -2; up <= 2; up++, row += sweep->lattice.stride) {
+        HOLD_ADDRESS(row);
+        UNROLLED
+        for (ptrdiff_t along = -2; along <= 2; along++) {
+            if (bs_within_two_steps(along, up)) {
+                sums[entry % 3] =
+                    mad(load(&stencil[entry][lane]), load(row + along), sums[entry % 3]);
+                entry++;
+            }
+        }
     }
     return sums[0] + sums[1] + sums[2];
 }

@@ -3,21 +3,34 @@
 #include "solver/ballast.h"
 #include "solver/kernels/shelf.h"
 
-/* Only free beads move, and each lies where the lattice has it. */
+/* The entry for the slot that is `offset` away, or BS_FLEXURE if there is none. */
+static size_t entry_at(ptrdiff_t offset, size_t stride)
+{
+    size_t entry = 0;
+    for (ptrdiff_t up = -2; up <= 2; up++) {
+        for (ptrdiff_t along = -2; along <= 2; along++) {
+            if (bs_within_two_steps(along, up) && along + up * (ptrdiff_t)stride == offset) {
+                return entry;
+            }
+            entry += bs_within_two_steps(along, up);
+        }
+    }
+    return entry;
+}
+
+/* Only free beads count, and each lies where the lattice has it. */
 static void draft_row(const Layout *layout, const Body *body, size_t row, Stencil *drafts)
 {
     const Stiffness *stiffness = &body->stiffness;
+    const Node *nodes = body->system->nodes;
     const size_t slot = layout->slots[row];
     for (size_t k = stiffness->starts[row]; k < stiffness->starts[row + 1]; k++) {
         const size_t column = stiffness->columns[k];
-        const ptrdiff_t offset = (ptrdiff_t)layout->slots[column] - (ptrdiff_t)slot;
-        for (size_t entry = 0; body->system->nodes[column].kind == BS_FREE && entry < BS_FLEXURE;
-             entry++) {
-            if (bs_flexure_offset(entry, layout->lattices[0].stride) == offset) {
-                drafts[slot / BS_BLOCK * BS_FLEXURE + entry][slot % BS_BLOCK] =
-                    stiffness->blocks[k].at[2][2];
-                break;
-            }
+        const size_t entry = entry_at((ptrdiff_t)layout->slots[column] - (ptrdiff_t)slot,
+                                      layout->lattices[0].stride);
+        if (nodes[row].kind == BS_FREE && nodes[column].kind == BS_FREE && entry < BS_FLEXURE) {
+            drafts[slot / BS_BLOCK * BS_FLEXURE + entry][slot % BS_BLOCK] =
+                stiffness->blocks[k].at[2][2];
         }
     }
 }

@@ -8,6 +8,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
+/* Keeps a pointer in a register, where GCC would sooner reload each offset from it. */
+#define HOLD_ADDRESS(pointer) __asm__("" : "+r"(pointer))
 
 enum { LANES = BS_VECTOR_BYTES / sizeof(double), FAST_LANES = BS_VECTOR_BYTES / sizeof(float) };
 
