@@ -25,7 +25,6 @@ double *bs_delay_sum_surface(const DelaySum *sum)
 
 bool bs_delay_sum_take(DelaySum *sum)
 {
-    sum->kernels->add_scaled(bs_delay_sum_surface(sum), -1.0, sum->datum, sum->place_count);
     if (++sum->filled < BS_BATCH) {
         return false;
     }

@@ -21,7 +21,7 @@ typedef struct {
 DelaySum bs_delay_sum_create(const Kernels *kernels, const size_t *places, size_t place_count,
                              size_t delays, Arena *arena);
 
-/* Where to write this tick's displacements along the normals. */
+/* Where to write this tick's displacements along the normals, less the datum. */
 double *bs_delay_sum_surface(const DelaySum *sum);
 
 /* Takes that surface in. True if it completes a batch, which each microphone must then hear. */

@@ -26,7 +26,7 @@ Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
         return ear;
     }
     bs_body_energy(body, body->settled, forces);
-    stepper->methods->surface(stepper, ear.air.datum);
+    stepper->methods->surface(stepper, ear.air.datum, ear.air.datum);
     for (size_t p = 0; p < score->probe_count; p++) {
         const Probe *probe = &score->probes[p];
         ear.tracks[p] = bs_track_create(score->tick_rate, outer_steps_per_tick,
@@ -45,7 +45,7 @@ void bs_ear_listen(Ear *ear, bool first_of_tick)
     const Stepper *stepper = ear->stepper;
     bool batch = false;
     if (first_of_tick && ear->has_microphones) {
-        stepper->methods->surface(stepper, bs_delay_sum_surface(&ear->air));
+        stepper->methods->surface(stepper, ear->air.datum, bs_delay_sum_surface(&ear->air));
         batch = bs_delay_sum_take(&ear->air);
     }
     for (size_t p = 0; p < ear->score->probe_count; p++) {

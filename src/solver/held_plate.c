@@ -39,8 +39,8 @@ static bool plays_across(const Score *score)
     }
     for (size_t p = 0; p < score->probe_count; p++) {
         const Probe *probe = &score->probes[p];
-        across = across && probe->kind != BS_PROBE_REACTION &&
-                 (probe->kind != BS_PROBE_MOTION || are_across(&score->ports[probe->port], 1));
+        across =
+            across && (probe->kind != BS_PROBE_MOTION || are_across(&score->ports[probe->port], 1));
     }
     return across;
 }

@@ -78,11 +78,11 @@ static void hold_supports(Stepper *stepper, const double *forces)
     }
 }
 
-static void surface(const Stepper *stepper, double *heights)
+static void surface(const Stepper *stepper, const double *datum, double *heights)
 {
     const Reference *self = (const Reference *)stepper;
     for (size_t i = 0; i < self->system->node_count; i++) {
-        heights[i] = bs_dot(self->displacement[i], bs_node_up(&self->system->nodes[i]));
+        heights[i] = bs_dot(self->displacement[i], bs_node_up(&self->system->nodes[i])) - datum[i];
     }
 }
 

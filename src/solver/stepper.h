@@ -40,8 +40,9 @@ typedef struct {
      * notice; both by the support's index. */
     double (*support_position)(const Stepper *stepper, size_t support);
     void (*hold_supports)(Stepper *stepper, const double *forces);
-    /* Each node's displacement along its normal, at `places[node]` of `place_count`. */
-    void (*surface)(const Stepper *stepper, double *heights);
+    /* Each node's displacement along its normal less its datum, at `places[node]` of `place_count`.
+     * The two arrays may be the same. */
+    void (*surface)(const Stepper *stepper, const double *datum, double *heights);
 
     /* `audit` says whether `advance` will be asked for one; only an outer step's first can be. */
     void (*forces)(Stepper *stepper, bool audit);

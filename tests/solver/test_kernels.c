@@ -119,7 +119,7 @@ static void note_state(Scene *scene, const Stepper *stepper, Log *log)
     double *heights = BS_NEW(&scene->arena, double, stepper->place_count);
     ck_assert_ptr_nonnull(heights);
     stepper->methods->get_state(stepper, displacement, velocity);
-    stepper->methods->surface(stepper, heights);
+    stepper->methods->surface(stepper, heights, heights);
     for (size_t i = 0; i < scene->system.node_count; i++) {
         for (size_t axis = 0; axis < 3; axis++) {
             note(log, DISPLACEMENTS, bs_component(displacement[i], axis));

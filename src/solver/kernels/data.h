@@ -9,6 +9,10 @@
 
 enum { BS_BLOCK = 16 };
 
+typedef struct {
+    size_t first, count;
+} Span;
+
 /* The stress on each of a cell's sides a, b, c is a sum over five sides: the up triangle's three,
  * whose symmetric matrix is AA to CC, and the two others of the down triangle on that side. */
 typedef enum {
@@ -112,6 +116,12 @@ typedef struct {
     const Drag *drag;
 } Tile;
 
+/* From the first of some tiles to the last, with any gaps. */
+static inline Span bs_tiles_span(const Tile *tile, const Tile *end)
+{
+    return tile < end ? (Span){tile->slot, end[-1].slot + end[-1].count - tile->slot} : (Span){0};
+}
+
 /* A block of slots inside an outer step. Displacement and velocity stand still there, and what the
  * steps add to them is summed in floats. Rounding then scales with those small terms. */
 typedef struct {
@@ -158,12 +168,13 @@ typedef struct {
 /* A held plate's ballast, by the recurrence in solver/ballast.h. It works in floats, whose rounding
  * scales with the small force that is left over in the plane. */
 typedef struct {
-    size_t degree, stride;
+    size_t degree, stride, lag;
+    Span slots; /* from the first block with a free bead to the last */
     float own, neighbours;
     float *sources; /* for each stage */
     /* One array each, 0 but at a free bead: 1, and the factors on the way in and on the way out. */
-    float *free, *weights, *gains;
-    float *first, *later[2]; /* x and y of the first term, and of term k at [k % 2] */
+    float *mobile, *weights, *gains;
+    float *first; /* x and y of the first term */
 } BallastFields;
 
 /* What is the same for all of a part's beads in one inner step. */

@@ -66,33 +66,34 @@ void bs_held_lattice_fill(const Layout *layout, const Body *body, Arena *arena)
     bs_arena_free(&scratch);
 }
 
-BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, double squeeze,
-                                Arena *arena)
+BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, Span slots,
+                                double squeeze, Arena *arena)
 {
     const Ballast ballast = bs_ballast_for(squeeze);
     const size_t pitch = fields->pitch;
     /* In one piece, since a stage reads a little before a term's first slot. */
-    float *arrays = BS_NEW(arena, float, 9 * pitch);
+    float *arrays = BS_NEW(arena, float, 5 * pitch);
     float *sources = BS_NEW(arena, float, ballast.degree);
     if (arena->failed) {
         return (BallastFields){0};
     }
     const BallastFields made = {.degree = ballast.degree,
                                 .stride = layout->lattices[0].stride,
+                                .lag = bs_lattice_lag(&layout->lattices[0]),
+                                .slots = slots,
                                 .own = (float)ballast.own,
                                 .neighbours = (float)ballast.neighbours,
                                 .sources = sources,
-                                .free = arrays,
+                                .mobile = arrays,
                                 .weights = arrays + pitch,
                                 .gains = arrays + 2 * pitch,
-                                .first = arrays + 3 * pitch,
-                                .later = {arrays + 5 * pitch, arrays + 7 * pitch}};
+                                .first = arrays + 3 * pitch};
     for (size_t k = 0; k < ballast.degree; k++) {
         sources[k] = (float)bs_ballast_source(&ballast, k);
     }
     for (size_t slot = 0; slot < layout->slot_count; slot++) {
         if (fields->mass[slot] > 0.0) {
-            made.free[slot] = 1.0F;
+            made.mobile[slot] = 1.0F;
             made.weights[slot] = (float)(1.0 / sqrt(fields->mass[slot]));
             made.gains[slot] = (float)(ballast.gain * sqrt(fields->mass[slot]));
         }

@@ -9,7 +9,7 @@
  * arena. */
 void bs_held_lattice_fill(const Layout *layout, const Body *body, Arena *arena);
 
-BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, double squeeze,
-                                Arena *arena);
+BallastFields bs_ballast_fields(const Layout *layout, const Fields *fields, Span slots,
+                                double squeeze, Arena *arena);
 
 #endif

@@ -33,14 +33,11 @@ typedef struct {
     void (*fast_update)(const Fields *fields, Tile *tile, const Tile *end, size_t step);
     void (*merge)(const Fields *fields, Tile *tile, const Tile *end);
 
-    /* Filter the force in a held plate's plane. Stages count from 1 up to the degree, and each
-     * needs all of the pass before it done. */
-    void (*ballast_start)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
-                          const Tile *end);
-    void (*ballast_stage)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
-                          const Tile *end, size_t stage);
-    void (*ballast_finish)(const Fields *fields, const BallastFields *ballast, const Tile *tile,
-                           const Tile *end);
+    /* Filter the force in a held plate's plane. The second needs the first done on all slots, and
+     * four arrays of its own for `terms`, with an array's room before them. */
+    void (*ballast_start)(const Fields *fields, const BallastFields *ballast, Span slots);
+    void (*ballast_finish)(const Fields *fields, const BallastFields *ballast, Span slots,
+                           float *terms);
 
     /* One step of the oscillators, which uses up their force; and a whole tick without force, from
      * one state to another or the same, adding to the heat if asked. */
@@ -57,6 +54,9 @@ typedef struct {
     void (*add_scaled)(double *sum, double factor, const double *term, size_t count);
     /* sum = a . b, for fields of vectors. */
     void (*project)(double *sum, const double *a, const double *b, size_t pitch, size_t count);
+    /* heights = normals . displacement - datum. If `level`, the normals all lie along z. */
+    void (*heights)(const Fields *fields, const double *normals, bool level, const double *datum,
+                    double *heights, size_t count);
 } Kernels;
 
 extern const Kernels bs_kernels_portable, bs_kernels_portable_fused, bs_kernels_avx2,

@@ -17,10 +17,6 @@ typedef enum { BS_CORNER_TWINS, BS_OTHER_TWINS, BS_RING_TWINS, BS_TWIN_KINDS } T
 typedef enum { BS_SPRING_RUNS, BS_BEND_RUNS, BS_DASHPOT_RUNS, BS_RUN_KINDS } RunKind;
 
 typedef struct {
-    size_t first, count;
-} Span;
-
-typedef struct {
     size_t slot_count; /* whole blocks, with room to read past the last node */
     size_t *slots;     /* each node's master slot */
     Span *parts;       /* the slots of each part */

@@ -339,8 +339,9 @@ static void advance(Stepper *stepper, StepAudit *audit)
     self->steps++;
 }
 
-void bs_nested_steps(StepperMethods *methods)
+void bs_nested_steps(VectorStepper *self)
 {
+    StepperMethods *methods = &self->methods;
     methods->forces = forces;
     methods->position = position;
     methods->force_on = force_on;

@@ -134,26 +134,41 @@ static void finish_audit(const VectorStepper *self, StepAudit *audit)
     }
 }
 
-static void filter_plane(const VectorStepper *self, const Share *share, size_t member)
-{
-    const Fields *fields = &self->state.fields;
-    const BallastFields *ballast = &self->state.ballast;
-    self->kernels->ballast_start(fields, ballast, share->tiles, share->tiles_end);
-    for (size_t stage = 1; stage < ballast->degree; stage++) {
-        bs_team_meet(self->team, member);
-        self->kernels->ballast_stage(fields, ballast, share->tiles, share->tiles_end, stage);
-    }
-    self->kernels->ballast_finish(fields, ballast, share->tiles, share->tiles_end);
-}
-
+/* With ballast, the threads meet before any of them moves a bead. */
 static void update_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
     const Share *share = bs_share_of(self, member, size);
-    if (self->state.ballast.degree > 1) {
-        filter_plane(self, share, member);
+    const Fields *fields = &self->state.fields;
+    if (share->terms) {
+        const Span slots = bs_tiles_span(share->tiles, share->tiles_end);
+        self->kernels->ballast_start(fields, &self->state.ballast, slots);
+        bs_team_meet(self->team, member);
+        if (slots.count > 0) {
+            self->kernels->ballast_finish(fields, &self->state.ballast, slots, share->terms);
+        }
     }
-    self->kernels->update(&self->state.fields, share->tiles, share->tiles_end, self->phase == 0);
+    self->kernels->update(fields, share->tiles, share->tiles_end, self->phase == 0);
+}
+
+static void count_step(VectorStepper *self)
+{
+    self->phase = self->phase + 1 == self->timing.drag_period ? 0 : self->phase + 1;
+}
+
+static void glide_job(void *context, size_t member, size_t size)
+{
+    const VectorStepper *self = context;
+    bs_sheets_sweep(self, bs_share_of(self, member, size), &self->state.fields, false);
+    update_job(context, member, size);
+}
+
+/* A held plate has no runs, twins or creases, so nothing is left for one thread to do. */
+static void glide(Stepper *stepper)
+{
+    VectorStepper *self = (VectorStepper *)stepper;
+    bs_team_run(self->team, glide_job, self);
+    count_step(self);
 }
 
 static void advance(Stepper *stepper, StepAudit *audit)
@@ -173,15 +188,17 @@ static void advance(Stepper *stepper, StepAudit *audit)
     if (fields->travel) {
         bs_twins_follow(state, fields->travel);
     }
-    self->phase = self->phase + 1 == self->timing.drag_period ? 0 : self->phase + 1;
+    count_step(self);
 }
 
-void bs_plain_steps(StepperMethods *methods)
+void bs_plain_steps(VectorStepper *self)
 {
+    StepperMethods *methods = &self->methods;
     methods->forces = forces;
     methods->position = position;
     methods->force_on = force_on;
     methods->coast = coast;
     methods->push = push;
     methods->advance = advance;
+    methods->glide = self->whole->terms ? glide : NULL;
 }

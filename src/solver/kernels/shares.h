@@ -9,6 +9,7 @@ typedef struct {
     size_t reach_count;
     Tile *tiles, *tiles_end;
     SweepRings *rings;
+    float *terms; /* of ballast, if there is any */
 } Share;
 
 /* On failure the arena is marked. */

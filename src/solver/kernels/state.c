@@ -76,7 +76,9 @@ static void fill_fields(SlotState *state, const Body *body)
             fields->kick_gain[slot] = fields->dt / node->mass;
         }
         bs_slot_set(fields->displacement, fields->pitch, slot, body->settled[i]);
-        bs_slot_set(state->normals, fields->pitch, slot, bs_node_up(node));
+        const Vec3 up = bs_node_up(node);
+        bs_slot_set(state->normals, fields->pitch, slot, up);
+        state->level = state->level && up.x == 0.0 && up.y == 0.0;
         if (body->load) {
             const Vec3 load = bs_scale((double)fields->ratio, body->load[i]);
             bs_slot_set(state->steady_load, fields->pitch, slot, load);
@@ -144,7 +146,7 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
                           Error *error)
 {
     const BeadSystem *system = body->system;
-    *state = (SlotState){0};
+    *state = (SlotState){.level = true};
     if (!bs_layout_create(&state->layout, system, timing, arena, error)) {
         return false;
     }
@@ -177,7 +179,9 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
     list_creases(state, system, arena);
     if (bs_has_ballast(timing)) {
         bs_held_lattice_fill(&state->layout, body, arena);
-        state->ballast = bs_ballast_fields(&state->layout, &state->fields, timing.squeeze, arena);
+        state->ballast = bs_ballast_fields(
+            &state->layout, &state->fields,
+            bs_tiles_span(state->tiles, state->tiles + state->tile_count), timing.squeeze, arena);
     }
     return bs_arena_ok(arena, error);
 }

@@ -21,6 +21,7 @@ typedef struct {
     DensePort *supports;
     double *steady_load; /* the body's own, or NULL */
     double *normals;
+    bool level;      /* whether those all lie along z */
     double *scratch; /* a field */
     size_t *creased; /* triangles whose bending is left to scalar code */
     size_t creased_count;

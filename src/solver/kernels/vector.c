@@ -41,6 +41,18 @@ static void project(double *sum, const double *a, const double *b, size_t pitch,
     }
 }
 
+static void find_heights(const Fields *fields, const double *normals, bool level,
+                         const double *datum, double *heights, size_t count)
+{
+    const size_t pitch = fields->pitch;
+    const double *moved = fields->displacement;
+    for (size_t i = 0; i < count; i += LANES) {
+        const Slow height = level ? load(normals + 2 * pitch + i) * load(moved + 2 * pitch + i)
+                                  : dot(load3(normals + i, pitch), load3(moved + i, pitch));
+        store(heights + i, height - load(datum + i));
+    }
+}
+
 static void hear(const Microphone *microphone, const size_t *places, const double *heights,
                  TickBatch *arrivals)
 {
@@ -86,7 +98,6 @@ const Kernels TABLE(BS_KERNEL) = {
     .fast_update = fast_update,
     .merge = merge,
     .ballast_start = ballast_start,
-    .ballast_stage = ballast_stage,
     .ballast_finish = ballast_finish,
     .bank_step = bank_step,
     .bank_tick = bank_tick,
@@ -94,4 +105,5 @@ const Kernels TABLE(BS_KERNEL) = {
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,
     .project = project,
+    .heights = find_heights,
 };

@@ -102,11 +102,11 @@ static void hold_supports(Stepper *stepper, const double *forces)
     }
 }
 
-static void surface(const Stepper *stepper, double *heights)
+static void surface(const Stepper *stepper, const double *datum, double *heights)
 {
     const VectorStepper *self = (const VectorStepper *)stepper;
-    self->kernels->project(heights, self->state.normals, self->state.fields.displacement,
-                           self->state.fields.pitch, stepper->place_count);
+    self->kernels->heights(&self->state.fields, self->state.normals, self->state.level, datum,
+                           heights, stepper->place_count);
 }
 
 /* Returns their energy. */
@@ -231,7 +231,7 @@ Stepper *bs_vector_stepper_create(const Body *body, Timing timing, const Kernels
             made.creeps[i] = 2.0 * part->damping.sigma1;
         }
     }
-    (timing.ratio > 1 ? bs_nested_steps : bs_plain_steps)(&made.methods);
+    (timing.ratio > 1 ? bs_nested_steps : bs_plain_steps)(&made);
     bs_twins_follow(&made.state, made.state.fields.displacement);
     made.base = (Stepper){&self->methods, made.state.layout.slots, made.state.layout.slot_count};
     made.team = start_team(threads);

@@ -29,8 +29,8 @@ typedef struct {
 } VectorStepper;
 
 /* Each fills in the methods that take a step. */
-void bs_plain_steps(StepperMethods *methods);
-void bs_nested_steps(StepperMethods *methods);
+void bs_plain_steps(VectorStepper *self);
+void bs_nested_steps(VectorStepper *self);
 
 const Share *bs_share_of(const VectorStepper *self, size_t member, size_t size);
 

@@ -68,10 +68,10 @@ static void hold_supports(Stepper *stepper, const double *forces)
     elastic->methods->hold_supports(elastic, forces);
 }
 
-static void surface(const Stepper *stepper, double *heights)
+static void surface(const Stepper *stepper, const double *datum, double *heights)
 {
     const Stepper *elastic = ((const Overlay *)stepper)->elastic;
-    elastic->methods->surface(elastic, heights);
+    elastic->methods->surface(elastic, datum, heights);
 }
 
 static double force_on(const Stepper *stepper, const Port *port)
