@@ -64,6 +64,16 @@ def bowl(speed: float, cell: float = 0.0059) -> Keys:
     return _shell("rubber", speed, spacing=cell, **keys)
 
 
+def clamped_disc() -> Keys:
+    damping: Json = {"sigma0": 2, "sigma1": 1e-9}
+    size: Keys = {"radius": 0.18, "thickness": 0.001, "spacing": 0.012}
+    return {
+        **gong(),
+        "instrument": {"type": "plate", "edge": "clamped", "damping": damping, **size},
+        "play": [{"at": [0.6, 10], "speed": 6, "mallet": "rubber"}],
+    }
+
+
 def string() -> Keys:
     return {
         "instrument": {"type": "string", "length": 0.65, "diameter": 4e-4, "tension": 65},

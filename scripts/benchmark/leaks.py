@@ -1,4 +1,4 @@
-"""Holds long nested renders against the same at one rate."""
+"""Holds long renders, nested or with ballast, against the same at one rate."""
 
 import time
 import warnings
@@ -12,7 +12,7 @@ from validation.physics import Array
 from validation.program import Json
 
 from . import bodies
-from .timing import Bench
+from .timing import Bench, nesting_of
 
 SECONDS = 5
 CENTRES = [125 * 2**octave for octave in range(7)]
@@ -31,7 +31,12 @@ def _bands(path: Path) -> Array:
 def leaks(bench: Bench) -> list[str]:
     pickups: Json = [{"at": [0.3 + 0.09 * n, 47 * n], "quantity": "velocity"} for n in range(8)]
     rows = []
-    for name, body in {"cymbal": bodies.cymbal(0.012), "bowl": bodies.bowl(6, 0.011)}.items():
+    cases = {
+        "cymbal": bodies.cymbal(0.012),
+        "bowl": bodies.bowl(6, 0.011),
+        "clamped disc": bodies.clamped_disc(),
+    }
+    for name, body in cases.items():
         for damping in ((), ("--set", "instrument.damping=none")):
             words = ("--duration", str(SECONDS), "--gain", "0", "--bits", "float", "--threads", "1")
             started = [
@@ -47,15 +52,15 @@ def leaks(bench: Bench) -> list[str]:
             row = [
                 name + (", undamped" if damping else ""),
                 str(nested["beads"]),
-                str(nested["nesting"]),
+                nesting_of(nested),
             ]
             row.append(f"{nested['balance_error']:.0e}, {single['balance_error']:.0e}")
             heard = levels > levels.max() - 60
             rows.append(row + [signed(gap) if loud else "" for gap, loud in zip(gaps, heard)])
     return [
-        "## Nesting leaks no energy",
+        "## Nesting and ballast leak no energy",
         paragraph(
-            f"""{SECONDS} s after a blow at 6 m/s, nested as the program chooses and with
+            f"""{SECONDS} s after a blow at 6 m/s, stepped as the program chooses and with
             `render.nesting` at 1. The octave bands are the first's level less the second's in dB,
             summed over eight pickups, and left out where 60 dB down. A crash is chaotic, so they
             never agree exactly."""

@@ -8,13 +8,18 @@ from validation.program import Keys
 
 from . import bodies, lammps
 from .bodies import LARGE, SMALL, sheet
-from .timing import Bench, Run, best, costs
+from .timing import Bench, Run, best, costs, nesting_of
+
+NESTED = ("--set", "render.nesting=7")
+SINGLE = ("--set", "render.nesting=1")
 
 
 def against_lammps(bench: Bench) -> list[str]:
     ours = {
-        "small sheet": bench.pair(sheet(SMALL), 0.2),
-        "large sheet": bench.pair(sheet(LARGE), 0.03),
+        "small sheet": bench.pair(sheet(SMALL), 0.4),
+        "large sheet": bench.pair(sheet(LARGE), 0.06),
+        "small sheet, nested": bench.pair(sheet(SMALL), 0.2, *NESTED),
+        "large sheet, nested": bench.pair(sheet(LARGE), 0.03, *NESTED),
         "gong, 6 m/s": bench.pair(bodies.gong(), 0.08),
         "cymbal, 6 m/s": bench.pair(bodies.cymbal(), 0.04),
         "membrane": bench.pair(bodies.membrane(), 0.1),
@@ -27,16 +32,12 @@ def against_lammps(bench: Bench) -> list[str]:
     for index, (name, cost) in enumerate(zip([*ours, "LAMMPS, small", "LAMMPS, large"], found)):
         report = cost.run.report
         row = [name, str(report["beads"]), f"{1e-3 / report['dt']:.0f}"]
-        row += [
-            str(report.get("nesting", "")),
-            f"{cost.per_second:.3g}",
-            f"{cost.bead_step_ns:.1f}",
-        ]
+        row += [nesting_of(report), f"{cost.per_second:.3g}", f"{cost.bead_step_ns:.1f}"]
         row.append(f"{report['balance_error']:.0e}" if index < len(ours) else "")
-        if theirs and index < 2:
-            row.append(f"{theirs[index].per_second / cost.per_second:.0f}")
+        if theirs and index < 4:
+            row.append(f"{theirs[index % 2].per_second / cost.per_second:.0f}")
         else:
-            per_step = theirs and index < 4
+            per_step = theirs and index < 6
             row.append(f"{theirs[0].bead_step_ns / cost.bead_step_ns:.0f}" if per_step else "")
         rows.append(row)
     header = ["Body", "Beads", "Steps, kHz", "Nesting", "s per s", "ns per bead-step", "Balance"]
@@ -46,7 +47,8 @@ def against_lammps(bench: Bench) -> list[str]:
             """The sheet is steel, 0.4 x 0.3 m x 1 mm, pinned at its rim. LAMMPS, a molecular
             dynamics program, runs it as bonds and dihedrals at 0.9 of its stability limit, with no
             ledger and no audio. The sheets are held against it per second of sound, and the shells
-            per bead-step."""
+            per bead-step. A held plate, as the sheet is, gets ballast; the nested rows show it
+            stepped as any other plate would be."""
         ),
         table([*header, "Times LAMMPS"], rows),
     ]
@@ -66,14 +68,15 @@ def kernels(bench: Bench) -> list[str]:
                 sheet(SMALL), 0.004 if name == "reference" else 0.05, "--kernel", name, *more
             )
             for name in names
-            for more in ((), ("--set", "render.nesting=1"))
+            for more in ((), NESTED, SINGLE)
         ]
     )
     rows = [
-        [f"`{name}`", f"{nested.bead_step_ns:.1f}", f"{single.bead_step_ns:.1f}"]
-        for name, nested, single in zip(names, found[::2], found[1::2])
+        [f"`{name}`", *(f"{cost.per_second:.3g}" for cost in found[3 * index : 3 * index + 3])]
+        for index, name in enumerate(names)
     ]
-    return ["## Kernels", table(["Small sheet, ns per bead-step", "Nested", "At one rate"], rows)]
+    header = ["Small sheet, s per s", "With ballast", "Nested", "At one rate"]
+    return ["## Kernels", table(header, rows)]
 
 
 def sizes(bench: Bench) -> list[str]:
@@ -95,7 +98,7 @@ def _four_renders(bench: Bench, together: bool) -> Run:
     since = time.monotonic()
     started = []
     for number in range(4):
-        words = ("render", f"{number}.wav", "--duration", "0.05")
+        words = ("render", f"{number}.wav", "--duration", "0.1")
         if together:
             started.append(bench.start(sheet(LARGE), *words))
         else:
@@ -110,9 +113,9 @@ def options(bench: Bench) -> list[str]:
     dying = ("--set", "instrument.damping.sigma0=200", "--gain", "0", "--bits", "float")
     draft = ("--quality", "draft")
     cases: dict[str, tuple[Keys, float, Keys, tuple[str, ...]]] = {
-        "`--threads 2`, large sheet": (sheet(LARGE), 0.03, sheet(LARGE), ("--threads", "2")),
+        "`--threads 2`, large sheet": (sheet(LARGE), 0.08, sheet(LARGE), ("--threads", "2")),
         "`--threads 2`, cymbal": (bodies.cymbal(), 0.03, bodies.cymbal(), ("--threads", "2")),
-        "two microphones, small sheet": (sheet(SMALL), 0.2, heard, ()),
+        "two microphones, small sheet": (sheet(SMALL), 0.6, heard, ()),
         "a sound that dies to nothing, small sheet": (sheet(SMALL), 0.5, sheet(SMALL), dying),
         "`--quality draft`, gong": (bodies.gong(), 0.06, bodies.gong(), draft),
         "`--quality draft`, membrane": (bodies.membrane(), 0.1, bodies.membrane(), draft),
@@ -149,6 +152,7 @@ def engines(bench: Bench) -> list[str]:
         ("bowl", bowl, 30, "auto"),
         ("string", bodies.string(), 5, "auto"),
         ("membrane", bodies.membrane(), 1, "auto"),
+        ("small sheet", sheet(SMALL), 2, "leapfrog"),
         ("cymbal", bodies.cymbal(), 0.3, "leapfrog"),
     ]:
         words = ("--duration", str(length), "--engine", engine)

@@ -34,6 +34,10 @@ class Cost:
         return float(1e9 * self.per_second * self.run.report["dt"] / self.run.report["beads"])
 
 
+def nesting_of(report: dict[str, Any]) -> str:
+    return "ballast" if report.get("ballast") else str(report.get("nesting", ""))
+
+
 Trial = Callable[[], Run]
 
 

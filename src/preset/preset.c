@@ -72,7 +72,7 @@ static const Param render_members[] = {
      .help = "The step, as a fraction of the stability limit."},
     {BS_KEY(RenderSpec, nesting, BS_COUNT), .min = 1, .max = 64,
      .help = "A plate's or shell's steps to each step of its hinges. Left out, as many as are "
-             "stable; 1 steps everything at one rate."},
+             "stable; 1 steps everything at one rate. Any value turns a held plate's ballast off."},
     {BS_KEY(RenderSpec, quality, BS_CHOICE), .choices = quality_names, .fallback = "\"normal\"",
      .help = "Sets the default spacing."},
     {BS_KEY(RenderSpec, engine, BS_CHOICE), .choices = bs_engine_names, .fallback = "\"auto\"",

@@ -31,10 +31,12 @@ static const double usual_cfl = 0.9;
 static const double outer_cost = 4.5;
 static const double plain_cost = 5.5;
 /* The same for a held plate's step, and for each degree of its ballast. */
-static const double held_cost = 3.6;
-static const double degree_cost = 0.2;
+static const double held_cost = 2.9;
+static const double degree_cost = 0.15;
 /* The share of their stability limit that a held plate's hinges may use; tension stiffens them. */
 static const double held_share = 0.75;
+/* Radians a step that ballast may stand in for. Its rounding in floats grows as their square. */
+static const double ballast_reach = 200.0;
 
 unsigned bs_oversampling(unsigned sample_rate)
 {
@@ -332,8 +334,9 @@ static Timing plan_nesting(const BeadSystem *system, const Score *score, const S
 static Timing plan_held_plate(const BeadSystem *system, const Score *score,
                               const StepLimits *limits, double cfl)
 {
-    const double rate = fmax(fmax(limits->held_rate / held_share, limits->action_rate),
-                             least_outer_rate(system, limits));
+    const double rate =
+        fmax(fmax(limits->held_rate / held_share, limits->action_rate),
+             fmax(least_outer_rate(system, limits), limits->held_omega / ballast_reach));
     const double usual_steps = ceil(rate / score->tick_rate);
     Timing timing = timing_of(score, (size_t)round(usual_steps * fmax(1.0, usual_cfl / cfl)), 1);
     const double creep = 1.0 + 4.0 * largest_sigma1(system) / timing.dt;
