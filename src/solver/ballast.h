@@ -20,7 +20,8 @@ typedef struct {
     double angle, own, neighbours, gain;
 } Ballast;
 
-/* The cheapest that lowers the square of the highest frequency by the factor `squeeze`. */
+/* The cheapest that lowers the square of the highest frequency by the factor `squeeze`. Up to
+ * 1, that is of degree 1 and does nothing. */
 Ballast bs_ballast_for(double squeeze);
 
 static inline double bs_ballast_source(const Ballast *ballast, size_t k)

@@ -21,7 +21,7 @@ typedef struct {
     const Score *score;
     Stepper *stepper;
     size_t ratio;
-    double squeeze;
+    Ballast ballast;
     size_t step, phase; /* within the tick, and within the outer step */
     size_t hold_ticks, since_hold;
     Ear ear;
@@ -76,6 +76,13 @@ static double coast(const Engine *engine, size_t port)
     return self->stepper->methods->coast(self->stepper, &self->score->ports[port]);
 }
 
+static void filter_plane(const Leapfrog *self, Vec3 *forces)
+{
+    if (self->ballast.degree > 1) {
+        bs_ballast_apply(&self->ballast, self->body->system, forces, self->scratch);
+    }
+}
+
 static double yield(const Engine *engine, size_t port, size_t pushed)
 {
     const Leapfrog *self = (const Leapfrog *)engine;
@@ -83,6 +90,7 @@ static double yield(const Engine *engine, size_t port, size_t pushed)
     Vec3 *field = self->kicks;
     memset(field, 0, system->node_count * sizeof(Vec3));
     bs_port_push(&self->score->ports[pushed], 1.0, field);
+    filter_plane(self, field);
     for (size_t i = 0; i < system->node_count; i++) {
         field[i] = bs_scale(self->contacts.touching.yields[i], field[i]);
     }
@@ -149,10 +157,7 @@ static double add_kick(Leapfrog *self, double fraction)
     memset(self->kicks, 0, system->node_count * sizeof(Vec3));
     const double potential = bs_body_energy(self->body, self->displacement, self->kicks);
     bs_potential_bending(system, self->displacement, (double)self->ratio - 1.0, self->kicks);
-    if (self->squeeze > 0.0) {
-        const Ballast ballast = bs_ballast_for(self->squeeze);
-        bs_ballast_apply(&ballast, system, self->kicks, self->scratch);
-    }
+    filter_plane(self, self->kicks);
     for (size_t i = 0; i < system->node_count; i++) {
         const Node *node = &system->nodes[i];
         self->kicks[i] =
@@ -294,7 +299,7 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
                      .score = score,
                      .stepper = stepper,
                      .ratio = timing.ratio,
-                     .squeeze = timing.squeeze,
+                     .ballast = bs_ballast_for(timing.squeeze),
                      .scratch = BS_NEW(&arena, Vec3, bs_has_ballast(timing) ? 2 * count : 0),
                      .rattles = bs_system_rattles(body->system),
                      .limp = limp,

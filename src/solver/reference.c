@@ -29,6 +29,7 @@ typedef struct {
     double elastic, heat;
     Shadow shadow;
     Ballast ballast;
+    Vec3 *pushes;  /* in a plane with ballast, not yet filtered */
     Vec3 *scratch; /* two fields */
 } Reference;
 
@@ -121,6 +122,7 @@ static void forces(Stepper *stepper, bool audit)
     self->elastic += bs_potential_stretching(system, self->displacement, self->force);
     if (bs_has_ballast(self->timing)) {
         self->elastic += bs_held_plate_bending(self->body, self->displacement, self->force);
+        bs_ballast_apply(&self->ballast, system, self->force, self->scratch);
     } else if (slow > 0.0) {
         self->elastic += bs_potential_bending(system, self->displacement, slow, self->force);
     }
@@ -151,7 +153,7 @@ static double coast(const Stepper *stepper, const Port *port)
     double sum = 0.0;
     for (size_t i = 0; i < port->count; i++) {
         const Bead *bead = &self->beads[port->nodes[i]];
-        const Vec3 kick = bs_foreseen(self->timing, kick_of(self, port->nodes[i]));
+        const Vec3 kick = kick_of(self, port->nodes[i]);
         sum +=
             bs_dot(port->weights[i], travel_after(self, bead, bs_add(bead->velocity, kick), kick));
     }
@@ -160,7 +162,26 @@ static double coast(const Stepper *stepper, const Port *port)
 
 static void push(Stepper *stepper, const Port *port, double force)
 {
-    bs_port_push(port, force, ((Reference *)stepper)->force);
+    Reference *self = (Reference *)stepper;
+    if (self->ballast.degree == 1) {
+        bs_port_push(port, force, self->force);
+        return;
+    }
+    for (size_t i = 0; i < port->count; i++) {
+        const size_t node = port->nodes[i];
+        self->pushes[node].x += force * port->weights[i].x;
+        self->pushes[node].y += force * port->weights[i].y;
+        self->force[node].z += force * port->weights[i].z;
+    }
+}
+
+static void add_pushes(Reference *self)
+{
+    bs_ballast_apply(&self->ballast, self->system, self->pushes, self->scratch);
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        self->force[i] = bs_add(self->force[i], self->pushes[i]);
+        self->pushes[i] = (Vec3){0};
+    }
 }
 
 /* Returns the change of velocity; see bs_drag_over. */
@@ -239,8 +260,8 @@ static void advance(Stepper *stepper, StepAudit *audit)
     if (audit && self->timing.ratio > 1) {
         audit_nesting(self, &sums);
     }
-    if (bs_has_ballast(self->timing)) {
-        bs_ballast_apply(&self->ballast, system, self->force, self->scratch);
+    if (self->ballast.degree > 1) {
+        add_pushes(self);
     }
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         for (size_t i = part->first; i < part->first + part->count; i++) {
@@ -293,6 +314,7 @@ Stepper *bs_reference_stepper_create(const Body *body, Timing timing, Error *err
                       .dashpot_pulls = BS_NEW(&arena, Vec3, system->spring_count),
                       .shadow = bs_shadow_create(system, timing, &arena),
                       .ballast = bs_ballast_for(timing.squeeze),
+                      .pushes = BS_NEW(&arena, Vec3, count),
                       .scratch = BS_NEW(&arena, Vec3, 2 * count)};
     if (!bs_arena_ok(&arena, error)) {
         bs_arena_free(&arena);

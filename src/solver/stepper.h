@@ -13,13 +13,6 @@
 #include "solver/limp/audit.h"
 #include "solver/timing.h"
 
-/* What `coast` can foresee of a force. In a plane with ballast, that is nothing, so friction there
- * only slows a slip. */
-static inline Vec3 bs_foreseen(Timing timing, Vec3 force)
-{
-    return bs_has_ballast(timing) ? (Vec3){0.0, 0.0, force.z} : force;
-}
-
 /* The body's terms of the ledger at one step, each from its own forces. J. */
 typedef struct {
     double kinetic; /* leapfrog's own form, from the velocities half a step either side */

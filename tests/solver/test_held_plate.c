@@ -1,6 +1,7 @@
 /* Held plates: when they get ballast, and that they sound as they do without it. */
 #include "solver/ballast.h"
 #include "solver/held_plate.h"
+#include "solver/leapfrog.h"
 #include "solver/potential.h"
 #include "tests/support/field.h"
 #include "tests/support/near.h"
@@ -188,6 +189,30 @@ START_TEST(a_stroke_that_stirs_the_plane_is_redone_without_ballast)
 }
 END_TEST
 
+/* Friction is found from these two, so a mallet sticks only if they are right. */
+START_TEST(coast_and_yield_foretell_a_step_in_the_plane)
+{
+    Scene *scene = scene_of("'instrument': {" PINNED "," LIGHT "}, 'play': [{'mallet': 'felt'}]");
+    const Timing timing = bs_render_method(scene, &(RenderOptions){0}).timing;
+    ck_assert_double_gt(timing.squeeze, 10.0);
+    Error error = {0};
+    Engine *engine = bs_leapfrog_create(&scene->body, &scene->score, timing,
+                                        _i ? bs_kernels_get(bs_kernels_best()) : NULL, 1, &error);
+    ck_assert_msg(engine, "%s", error.message);
+    const EngineMethods *methods = engine->methods;
+    const size_t port = scene->score.actions[0].port + 1;
+    methods->jump(engine, field_random(scene, 1e-8, 4), NULL);
+    methods->begin(engine, false);
+    const double coasted = methods->position(engine, port) + methods->coast(engine, port);
+    methods->push(engine, port, 3.0);
+    methods->advance(engine, NULL);
+    ASSERT_RELATIVE(methods->position(engine, port) - coasted,
+                    3.0 * methods->yield(engine, port, port), 1e-4);
+    bs_engine_destroy(engine);
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(floats_stay_90_db_down)
 {
     Rendering runs[2];
@@ -233,6 +258,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hard_push_sounds_as_it_does_at_one_rate);
     tcase_add_loop_test(tests, an_undamped_crash_keeps_its_energy, 0, 2);
     tcase_add_test(tests, a_stroke_that_stirs_the_plane_is_redone_without_ballast);
+    tcase_add_loop_test(tests, coast_and_yield_foretell_a_step_in_the_plane, 0, 2);
     tcase_add_test(tests, floats_stay_90_db_down);
     tcase_add_test(tests, it_passes_to_and_from_the_modes);
 }

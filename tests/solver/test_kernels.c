@@ -270,8 +270,7 @@ START_TEST(held_plates_with_ballast)
     static const char *const shapes[] = {
         "'length': 0.03, 'width': 0.02, 'edge': 'pinned'",
         "'length': 0.67, 'width': 0.03, 'edge': 'clamped'",
-        "'length': 0.31, 'width': 0.3, 'edge': 'clamped', 'damping': {'t60': [[100, 1], [5000, "
-        "0.1]]}",
+        "'length': 0.31, 'width': 0.3, 'edge': 'clamped', 'material': 'bronze'",
         "'radius': 0.16, 'edge': 'pinned', 'damping': {'sigma0': 300, 'sigma1': 2e-8}"};
     static const double squeezes[] = {0.5, 2.0, 5.0, 9.0, 45.0};
     Scene *scene = scene_of("'instrument': {'type': 'plate', %s, 'thickness': 0.001, "

@@ -23,10 +23,25 @@ static void add_runs(const VectorStepper *self)
     }
 }
 
+static void filter_plane(const VectorStepper *self, const Share *share, size_t member,
+                         const Fields *fields)
+{
+    const Span slots = bs_tiles_span(share->tiles, share->tiles_end);
+    self->kernels->ballast_start(fields, &self->state.ballast, slots);
+    bs_team_meet(self->team, member);
+    if (slots.count > 0) {
+        self->kernels->ballast_finish(fields, &self->state.ballast, slots, share->terms);
+    }
+}
+
 static void sweep_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
-    bs_sheets_sweep(self, bs_share_of(self, member, size), &self->state.fields, self->audit);
+    const Share *share = bs_share_of(self, member, size);
+    bs_sheets_sweep(self, share, &self->state.fields, self->audit);
+    if (share->terms) {
+        filter_plane(self, share, member, &self->state.fields);
+    }
 }
 
 static void forces(Stepper *stepper, bool audit)
@@ -77,18 +92,23 @@ static double coast(const Stepper *stepper, const Port *port)
         const double gain = fields->kick_gain[slot] * (fields->dt + self->creeps[port->nodes[i]]);
         const Vec3 stride =
             bs_scale(fields->dt, bs_slot_get(fields->velocity, fields->pitch, slot));
-        const Vec3 force = bs_foreseen(self->timing, bs_slot_force(fields, slot));
-        sum += bs_dot(port->weights[i], bs_add_scaled(stride, gain, force));
+        sum += bs_dot(port->weights[i], bs_add_scaled(stride, gain, bs_slot_force(fields, slot)));
     }
     return sum;
 }
 
 static void push(Stepper *stepper, const Port *port, double force)
 {
-    const Fields *fields = &((VectorStepper *)stepper)->state.fields;
+    VectorStepper *self = (VectorStepper *)stepper;
+    const Fields *fields = &self->state.fields;
+    double *plane = self->state.pushes ? self->state.pushes : fields->force;
     for (size_t i = 0; i < port->count; i++) {
-        bs_slot_add(fields->force, fields->pitch, stepper->places[port->nodes[i]],
-                    bs_scale(force, port->weights[i]));
+        const size_t slot = stepper->places[port->nodes[i]];
+        const Vec3 pushed = bs_scale(force, port->weights[i]);
+        plane[slot] += pushed.x;
+        plane[fields->pitch + slot] += pushed.y;
+        fields->force[2 * fields->pitch + slot] += pushed.z;
+        self->pushed = self->pushed || (self->state.pushes && (pushed.x != 0.0 || pushed.y != 0.0));
     }
 }
 
@@ -134,21 +154,28 @@ static void finish_audit(const VectorStepper *self, StepAudit *audit)
     }
 }
 
-/* With ballast, the threads meet before any of them moves a bead. */
 static void update_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
     const Share *share = bs_share_of(self, member, size);
+    self->kernels->update(&self->state.fields, share->tiles, share->tiles_end, self->phase == 0);
+}
+
+static void pushes_job(void *context, size_t member, size_t size)
+{
+    const VectorStepper *self = context;
+    Fields pushed = self->state.fields;
+    pushed.force = self->state.pushes;
+    filter_plane(self, bs_share_of(self, member, size), member, &pushed);
+}
+
+static void add_pushes(VectorStepper *self)
+{
     const Fields *fields = &self->state.fields;
-    if (share->terms) {
-        const Span slots = bs_tiles_span(share->tiles, share->tiles_end);
-        self->kernels->ballast_start(fields, &self->state.ballast, slots);
-        bs_team_meet(self->team, member);
-        if (slots.count > 0) {
-            self->kernels->ballast_finish(fields, &self->state.ballast, slots, share->terms);
-        }
-    }
-    self->kernels->update(fields, share->tiles, share->tiles_end, self->phase == 0);
+    bs_team_run(self->team, pushes_job, self);
+    self->kernels->add_scaled(fields->force, 1.0, self->state.pushes, 2 * fields->pitch);
+    memset(self->state.pushes, 0, 2 * fields->pitch * sizeof(double));
+    self->pushed = false;
 }
 
 static void count_step(VectorStepper *self)
@@ -156,10 +183,13 @@ static void count_step(VectorStepper *self)
     self->phase = self->phase + 1 == self->timing.drag_period ? 0 : self->phase + 1;
 }
 
+/* The threads meet in the filter, so none moves a bead that another has still to read. */
 static void glide_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
-    bs_sheets_sweep(self, bs_share_of(self, member, size), &self->state.fields, false);
+    const Share *share = bs_share_of(self, member, size);
+    bs_sheets_sweep(self, share, &self->state.fields, false);
+    filter_plane(self, share, member, &self->state.fields);
     update_job(context, member, size);
 }
 
@@ -179,6 +209,9 @@ static void advance(Stepper *stepper, StepAudit *audit)
     if (audit) {
         *audit = (StepAudit){.elastic = self->elastic, .stored = stored_energy(self)};
         memcpy(state->scratch, fields->velocity, 3 * fields->pitch * sizeof(double));
+    }
+    if (self->pushed) {
+        add_pushes(self);
     }
     bs_team_run(self->team, update_job, self);
     if (audit) {

@@ -182,6 +182,8 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, Are
         state->ballast = bs_ballast_fields(
             &state->layout, &state->fields,
             bs_tiles_span(state->tiles, state->tiles + state->tile_count), timing.squeeze, arena);
+        state->pushes =
+            state->ballast.degree > 1 ? BS_NEW(arena, double, 2 * state->fields.pitch) : NULL;
     }
     return bs_arena_ok(arena, error);
 }

@@ -15,7 +15,8 @@ typedef struct {
     Layout layout;
     Fields fields;
     BallastFields ballast; /* of degree 0, unless it is a held plate */
-    Drag *drags;           /* of each part */
+    double *pushes; /* x and y of those that ballast has yet to filter; NULL if it has no stages */
+    Drag *drags;    /* of each part */
     Tile *tiles;
     size_t tile_count;
     DensePort *supports;

@@ -25,6 +25,7 @@ typedef struct {
     _Alignas(64) size_t steps;
     size_t phase; /* steps done of this outer step, or since drag last acted */
     bool audit;   /* of this step */
+    bool pushed;  /* whether the state holds any pushes */
     double elastic;
 } VectorStepper;
 
