@@ -2,6 +2,8 @@
 #ifndef BS_BASE_RANDOM_H
 #define BS_BASE_RANDOM_H
 
+#include "base/vec3.h"
+
 #include <stdint.h>
 
 /* What each number adds to the state, so that the nth can be had without those before it. */
@@ -20,6 +22,16 @@ static inline uint64_t bs_random_bits(uint64_t *state)
 static inline double bs_random_signed(uint64_t *state)
 {
     return (double)(bs_random_bits(state) >> 11U) * 0x1p-52 - 1.0;
+}
+
+/* Three of those, drawn in the order x, y, z. */
+static inline Vec3 bs_random_vector(uint64_t *state)
+{
+    Vec3 vector;
+    vector.x = bs_random_signed(state);
+    vector.y = bs_random_signed(state);
+    vector.z = bs_random_signed(state);
+    return vector;
 }
 
 #endif

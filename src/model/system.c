@@ -137,3 +137,12 @@ Vec3 bs_patch_place(const BeadSystem *system, const Patch *patch)
     }
     return bs_scale(total > 0.0 ? 1.0 / total : 0.0, sum);
 }
+
+double bs_system_sigma1(const BeadSystem *system)
+{
+    double sigma1 = 0.0;
+    for (size_t p = 0; p < system->part_count; p++) {
+        sigma1 = fmax(sigma1, system->parts[p].damping.sigma1);
+    }
+    return sigma1;
+}

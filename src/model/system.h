@@ -183,6 +183,9 @@ bool bs_port_touches(const Port *port, const Part *part);
 /* The least rate, 1/s, at which any elastic part's damping takes a vibration down. */
 double bs_system_decay(const BeadSystem *system, double omega);
 
+/* The largest of any part, s. */
+double bs_system_sigma1(const BeadSystem *system);
+
 /* The middle of a patch at rest. */
 Vec3 bs_patch_place(const BeadSystem *system, const Patch *patch);
 

@@ -32,10 +32,7 @@ static void probe(const BeadSystem *system, Vec3 *motion, Vec3 *forces, Coupling
     const double size = 1e-7 * system->edges[0].rest_length;
     uint64_t seed = 1;
     for (size_t i = 0; i < system->node_count; i++) {
-        Vec3 way;
-        way.x = bs_random_signed(&seed);
-        way.y = bs_random_signed(&seed);
-        way.z = bs_random_signed(&seed);
+        const Vec3 way = bs_random_vector(&seed);
         const Vec3 up = bs_node_up(&system->nodes[i]);
         motion[i] = bs_scale(system->nodes[i].kind == BS_FREE ? size : 0.0,
                              bs_add_scaled(way, -bs_dot(way, up), up));
@@ -104,10 +101,7 @@ bool bs_nesting_is_stable(const BeadSystem *system, SpectrumTop top, Coupling co
     const double outer = (double)ratio * dt;
     const double pump = 2.0 * M_PI / outer;
     const double bending = top.omega_across;
-    double sigma1 = 0.0;
-    for (size_t p = 0; p < system->part_count; p++) {
-        sigma1 = fmax(sigma1, system->parts[p].damping.sigma1);
-    }
+    const double sigma1 = bs_system_sigma1(system);
     if (!coupling.possible ||
         bending * bending * outer * (outer + 4.0 * sigma1) > bending_turn * bending_turn) {
         return false;

@@ -42,22 +42,13 @@ static double move_on(Lanczos *lanczos)
     return sqrt(square);
 }
 
-static Vec3 random_motion(uint64_t *seed)
-{
-    Vec3 motion;
-    motion.x = bs_random_signed(seed);
-    motion.y = bs_random_signed(seed);
-    motion.z = bs_random_signed(seed);
-    return motion;
-}
-
 static double highest(Lanczos *lanczos)
 {
     const BeadSystem *system = lanczos->body->system;
     uint64_t seed = 1;
     for (size_t i = 0; i < system->node_count; i++) {
         const Node *node = &system->nodes[i];
-        const Vec3 start = random_motion(&seed);
+        const Vec3 start = bs_random_vector(&seed);
         lanczos->next[i] = allowed(lanczos, node, bs_scale(1.0 / sqrt(node->mass), start));
         lanczos->current[i] = (Vec3){0};
     }
@@ -136,7 +127,7 @@ bool bs_spectrum_in_plane(const Body *body, double *omega, Error *error)
     }
     uint64_t seed = 1;
     for (size_t i = 0; i < count; i++) {
-        motion[i] = body->system->nodes[i].kind == BS_FREE ? random_motion(&seed) : (Vec3){0};
+        motion[i] = body->system->nodes[i].kind == BS_FREE ? bs_random_vector(&seed) : (Vec3){0};
         motion[i].z = 0.0;
     }
     const Ballast ballast = bs_ballast_for(trial_squeeze);

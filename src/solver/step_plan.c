@@ -185,19 +185,10 @@ static double stiffening(const BeadSystem *system, double energy)
     return capacity > 0.0 ? 1.0 + fmin(3.0, 30.0 * sqrt(2.0 * fmax(energy, 0.0) / capacity)) : 1.0;
 }
 
-static double largest_sigma1(const BeadSystem *system)
-{
-    double sigma1 = 0.0;
-    for (size_t p = 0; p < system->part_count; p++) {
-        sigma1 = fmax(sigma1, system->parts[p].damping.sigma1);
-    }
-    return sigma1;
-}
-
 /* A mode whose drag lags half a step is stable while (omega dt)^2 + 2 drag dt < 4. */
 static double stable_rate(const BeadSystem *system, double square, double drag)
 {
-    const double total = drag + 2.0 * largest_sigma1(system) * square;
+    const double total = drag + 2.0 * bs_system_sigma1(system) * square;
     return (total + sqrt(total * total + 4.0 * square)) / 4.0;
 }
 
@@ -339,7 +330,7 @@ static Timing plan_held_plate(const BeadSystem *system, const Score *score,
              fmax(least_outer_rate(system, limits), limits->held_omega / ballast_reach));
     const double usual_steps = ceil(rate / score->tick_rate);
     Timing timing = timing_of(score, (size_t)round(usual_steps * fmax(1.0, usual_cfl / cfl)), 1);
-    const double creep = 1.0 + 4.0 * largest_sigma1(system) / timing.dt;
+    const double creep = 1.0 + 4.0 * bs_system_sigma1(system) / timing.dt;
     timing.squeeze = creep * pow(limits->held_omega * timing.dt / (2.0 * usual_cfl), 2);
     return timing;
 }
