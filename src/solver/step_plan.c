@@ -270,15 +270,20 @@ static double least_outer_rate(const BeadSystem *system, const StepLimits *limit
     return fmax(rate, bs_nesting_crash_rate(system, limits->energy));
 }
 
+/* With its inner steps, in which it is counted. */
+static double outer_step_cost(size_t ratio)
+{
+    return ratio > 1 ? outer_cost + (double)ratio : plain_cost;
+}
+
 /* Of a second of sound, in inner steps. */
 static double cost_of(Timing timing)
 {
-    const double ratio = (double)timing.ratio;
     if (bs_has_ballast(timing)) {
         return (held_cost + degree_cost * (double)bs_ballast_for(timing.squeeze).degree) /
                timing.dt;
     }
-    return (timing.ratio > 1 ? 1.0 + outer_cost / ratio : plain_cost) / timing.dt;
+    return outer_step_cost(timing.ratio) / (double)timing.ratio / timing.dt;
 }
 
 /* An inner step more than is needed can pay, since leapfrog then plays the top modes less sharp. */
@@ -286,12 +291,12 @@ static Timing cheapest(const BeadSystem *system, const Score *score, const StepL
                        size_t steps, size_t fewest_outer)
 {
     Timing best = timing_of(score, steps, 1);
-    double least = plain_cost * (double)steps;
+    double least = (double)steps * outer_step_cost(1);
     for (size_t outer = fewest_outer; outer_cost * (double)outer < least; outer++) {
         for (size_t spare = 0; spare < 2; spare++) {
             const size_t ratio = divide_up(steps, outer) + spare;
             const Timing timing = timing_of(score, outer, ratio);
-            const double cost = (double)outer * (outer_cost + (double)ratio);
+            const double cost = (double)outer * outer_step_cost(ratio);
             if (ratio > 1 && cost < least &&
                 bs_nesting_is_stable(system, limits->top, limits->coupling, timing.dt, ratio)) {
                 best = timing;
