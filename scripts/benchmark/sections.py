@@ -121,10 +121,19 @@ def options(bench: Bench) -> list[str]:
         "`--quality draft`, membrane": (bodies.membrane(), 0.1, bodies.membrane(), draft),
         "`--quality draft`, string": (bodies.string(), 1.5, bodies.string(), draft),
     }
-    rows = []
-    for name, (usual, length, changed, words) in cases.items():
-        before, after = costs([bench.pair(usual, length), bench.pair(changed, length, *words)], 7)
-        rows.append([name, f"{before.per_second / after.per_second:.2f}"])
+    # All take turns, since a host may keep two threads on distant cores for many seconds.
+    found = costs(
+        [
+            pair
+            for usual, length, changed, words in cases.values()
+            for pair in (bench.pair(usual, length), bench.pair(changed, length, *words))
+        ],
+        7,
+    )
+    rows = [
+        [name, f"{before.per_second / after.per_second:.2f}"]
+        for name, before, after in zip(cases, found[::2], found[1::2])
+    ]
     apart, together = best(
         [lambda: _four_renders(bench, False), lambda: _four_renders(bench, True)], 3
     )
