@@ -143,7 +143,11 @@ def options(bench: Bench) -> list[str]:
             f"{apart.seconds / together.seconds:.2f}",
         ]
     )
-    return ["## Threads, microphones and quality", table(["Change", "Times as fast"], rows)]
+    return [
+        "## Threads, microphones and quality",
+        "The gain from threads depends on [how near the cores are](kernels.md#threads).",
+        table(["Change", "Times as fast"], rows),
+    ]
 
 
 def engines(bench: Bench) -> list[str]:
