@@ -182,7 +182,7 @@ static bool write_audio(Job *job, const Take *take, const char *suffix, Error *e
     const char *path = bs_batch_path(batch, name, &job->arena);
     OutFile *file =
         take && bs_arena_ok(&job->arena, error) &&
-                bs_records_check(&(OutputPaths){.audio = path}, job->item->source.path, error)
+                bs_outputs_check(&(OutputPaths){.audio = path}, job->item->source.path, error)
             ? bs_outfile_create(path, error)
             : NULL;
     if (!bs_outfile_close(

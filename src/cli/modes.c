@@ -131,7 +131,7 @@ static bool check_page(const char *path, const Scene *scene, Error *error)
         return BS_FAIL(error, BS_BAD_INPUT,
                        "the table needs standard output; write the page elsewhere");
     }
-    return bs_records_check(&(OutputPaths){.page = path}, scene->path, error);
+    return bs_outputs_check(&(OutputPaths){.page = path}, scene->path, error);
 }
 
 static bool write_page(Listing *listing, const char *path, Error *error)

@@ -114,7 +114,7 @@ static Status run_render(const Arguments *arguments, Error *error)
     const bool ok =
         bs_cli_source(arguments, &request.source, &arena, error) &&
         bs_cli_programme(arguments, &request.source, &programme, &arena, error) &&
-        bs_records_check(&request.options.paths, bs_option_text(arguments, "--tuning"), error) &&
+        bs_outputs_check(&request.options.paths, bs_option_text(arguments, "--tuning"), error) &&
         bs_source_load(&request.source, &arena, error) &&
         (programme.song.count > 0 ? render_song(&request, &programme, error)
                                   : render_stroke(&request, error));

@@ -2,16 +2,12 @@
 #ifndef BS_JOB_RECORDS_H
 #define BS_JOB_RECORDS_H
 
+#include "job/outputs.h"
 #include "job/scene.h"
 #include "report/digest.h"
 #include "report/film.h"
 #include "report/frames.h"
 #include "solver/simulation.h"
-
-/* Any may be NULL, for none. */
-typedef struct {
-    const char *audio, *trace, *frames, *page;
-} OutputPaths;
 
 /* Given each row of the trace. A render that is redone starts again from time 0. */
 typedef struct {
@@ -29,13 +25,6 @@ typedef struct {
     Film *film;
     Vec3 *beads, *mallets;
 } Records;
-
-/* Fails if two of the paths, or one and `input`, which may be NULL, are the same file. */
-bool bs_records_check(const OutputPaths *paths, const char *input, Error *error);
-
-/* The same for a preset's own file, which may be NULL, and for those that its events read. */
-bool bs_records_check_preset(const OutputPaths *paths, const Preset *preset, const char *path,
-                             Error *error);
 
 /* Whatever the result, bs_records_close must follow. */
 bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *scene, Error *error);

@@ -179,7 +179,7 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
     bool ok =
         (!audio || bs_sound_file_check(audio, mastering.bits, scene->score.channel_count,
                                        scene->sample_rate, error)) &&
-        bs_records_check_preset(&options->paths, &scene->preset, scene->path, error) &&
+        bs_outputs_check_preset(&options->paths, &scene->preset, scene->path, error) &&
         simulate(scene, options, &records, render, error) &&
         bs_take_master(render->take, &mastering, &render->gain_db, &scene->warnings, error) &&
         (!audio || bs_sound_file_write(records.audio, audio, render->take, &mastering, error));

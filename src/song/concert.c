@@ -183,8 +183,8 @@ static bool open_files(const Source *source, const Song *song, const RenderOptio
                        const Preset *preset, OutFile *files[2], Error *error)
 {
     const char *const paths[] = {options->paths.audio, options->paths.trace};
-    bool ok = bs_records_check_preset(&options->paths, preset, source->path, error) &&
-              bs_records_check(&options->paths, song->path, error) &&
+    bool ok = bs_outputs_check_preset(&options->paths, preset, source->path, error) &&
+              bs_outputs_check(&options->paths, song->path, error) &&
               (!paths[0] || bs_sound_file_check(paths[0], options->mastering.bits,
                                                 preset->pickups.items ? preset->pickups.count : 2,
                                                 (unsigned)preset->render.sample_rate, error));
