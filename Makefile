@@ -12,8 +12,11 @@ SOURCES := .ci .clang-format .clang-tidy .gitignore .mypy.ini COPYING Makefile R
 
 # pkg-config module : Debian package
 MODULES := sndfile:libsndfile1-dev libcjson:libcjson-dev fftw3:libfftw3-dev soxr:libsoxr-dev \
-           arpack:libarpack2-dev lapack:libopenblas-serial-dev blas:libopenblas-serial-dev
-NAMES := $(foreach module,$(MODULES),$(firstword $(subst :, ,$(module))))
+           arpack:libarpack2-dev openblas:libopenblas-serial-dev
+# scripts/setup installs OpenBLAS. A system without it can still build on its own BLAS and LAPACK.
+BLAS := $(shell $(PKG_CONFIG) --exists openblas 2>/dev/null && echo openblas || echo lapack blas)
+LINKED := $(filter-out openblas:%,$(MODULES)) $(BLAS:=:libopenblas-serial-dev)
+NAMES := $(foreach module,$(LINKED),$(firstword $(subst :, ,$(module))))
 CHOLMOD_CFLAGS ?= -isystem /usr/include/suitesparse
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -100,7 +103,7 @@ packages:
 	@missing=; \
 	command -v $(firstword $(CC)) >/dev/null || missing=" gcc"; \
 	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
-	for module in $(MODULES) $(if $(filter tests,$(MAKECMDGOALS)),check:check); do \
+	for module in $(LINKED) $(if $(filter tests,$(MAKECMDGOALS)),check:check); do \
 	    $(PKG_CONFIG) --exists "$${module%:*}" 2>/dev/null || missing="$$missing $${module#*:}"; \
 	done; \
 	$(CC) $(CHOLMOD_CFLAGS) -include cholmod.h -E -x c /dev/null >/dev/null 2>&1 \

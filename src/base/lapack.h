@@ -1,5 +1,6 @@
 /* The few LAPACK and BLAS routines in use, in Fortran's calling convention: column-major matrices,
- * and the length of each character argument after all the others. */
+ * and the length of each character argument after all the others. Linking this module keeps
+ * OpenBLAS to one thread from the start of the process. */
 #ifndef BS_BASE_LAPACK_H
 #define BS_BASE_LAPACK_H
 
