@@ -2,10 +2,12 @@
 
 #include "base/arena.h"
 #include "base/clock.h"
+#include "base/cpu_quota.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 enum { SPINS = 32768, JOBS_PER_LOOK = 16 };
@@ -41,7 +43,8 @@ struct Team {
 size_t bs_team_cores(void)
 {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    const int count = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (size_t)fmin(count, ceil(bs_cpu_quota("")));
 }
 
 static bool has_reached(const Member *member, size_t count)
@@ -163,6 +166,19 @@ void bs_team_run(Team *team, TeamJob *job, void *context)
     await_others(team, 0, arrive(&team->members[0]));
 }
 
+/* The thread inherits SIGTERM blocked, as base/sigterm.h requires. */
+static bool start_member(Member *member)
+{
+    sigset_t blocked;
+    sigset_t before;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const bool started = pthread_create(&member->thread, NULL, serve, member) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
 Team *bs_team_create(size_t size)
 {
     Arena arena = {0};
@@ -182,7 +198,7 @@ Team *bs_team_create(size_t size)
     for (; team->size < size; team->size++) {
         Member *member = &members[team->size];
         member->team = team;
-        if (pthread_create(&member->thread, NULL, serve, member) != 0) {
+        if (!start_member(member)) {
             bs_team_destroy(team);
             return NULL;
         }

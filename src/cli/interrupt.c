@@ -1,6 +1,7 @@
 #include "cli/interrupt.h"
 
 #include "base/arena.h"
+#include "base/sigterm.h"
 
 #include <assert.h>
 #include <signal.h>
@@ -27,8 +28,7 @@ static void stop_waiting(int number)
     static const char message[] = "beadsynth: interrupted\n";
     number = caught_signal;
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    set_handler(number, SIG_DFL);
-    kill(getpid(), number);
+    bs_signal_end_process(number);
 }
 
 static void note_signal(int number)
@@ -59,8 +59,7 @@ void bs_interrupt_reraise(void)
 {
     const int number = caught_signal;
     if (number != 0) {
-        set_handler(number, SIG_DFL);
-        raise(number);
+        bs_signal_end_process(number);
     }
 }
 

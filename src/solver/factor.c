@@ -1,5 +1,6 @@
 #include "solver/factor.h"
 
+#include "base/sigterm.h"
 #include "solver/potential.h"
 #include "solver/substitution.h"
 
@@ -107,7 +108,11 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
                                 true, 1, CHOLMOD_REAL, &factor->common);
     if (factor->matrix) {
         list_entries(factor, stiffness);
+        /* METIS would take SIGTERM for an error of its own, which CHOLMOD passes over. */
+        SigtermGuard guard;
+        bs_sigterm_guard(&guard);
         factor->triangle = cholmod_analyze(factor->matrix, &factor->common);
+        bs_sigterm_release(&guard);
     }
     return factor->triangle && !factor->arena.failed;
 }

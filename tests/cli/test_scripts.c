@@ -18,7 +18,64 @@ START_TEST(the_setup_installs_openblas_beside_another_blas)
 }
 END_TEST
 
+/* Prints its options and runs the job at once, on a node that gives 6 CPUs unless asked. */
+static const char sbatch[] =
+    "#!/bin/sh\n"
+    "export SLURM_CPUS_ON_NODE=6; tasks=; options=\n"
+    "while [ ! -f \"$1\" ]; do\n"
+    "    case $1 in\n"
+    "    --array) tasks=${2#1-} ;;\n"
+    "    --cpus-per-task=*) export SLURM_CPUS_PER_TASK=${1#*=} SLURM_CPUS_ON_NODE=4 ;;\n"
+    "    esac\n"
+    "    options=\"$options $1\"; shift\n"
+    "done\n"
+    "echo \"sbatch$options\" >>log\n"
+    "[ -n \"$tasks\" ] || sh \"$@\" >>log\n"
+    "for task in $(seq \"${tasks:-0}\"); do\n"
+    "    SLURM_ARRAY_TASK_ID=$task SLURM_ARRAY_TASK_COUNT=$tasks sh \"$@\" >>log\n"
+    "done\n"
+    "echo '77;cluster'\n";
+
+static const char *submit(Scratch *scratch, const char *arguments)
+{
+    scratch_write(scratch, "sbatch", sbatch);
+    scratch_write(scratch, "program", "#!/bin/sh\nprintf '[%s]' \"$@\"; echo\n");
+    const Outcome outcome =
+        shell_run(scratch, bs_arena_print(&scratch->arena,
+                                          WITH_STAND_INS "SLURM_ARRAY_TASK_ID=9 BEADSYNTH=program "
+                                                         "\"$TOP/scripts/slurm-array\" %s",
+                                          arguments));
+    ck_assert_msg(outcome.status == 0, "%s", outcome.err);
+    return scratch_read(scratch, "log").data;
+}
+
+START_TEST(a_slurm_shard_runs_a_job_for_each_cpu_that_it_has)
+{
+    Scratch scratch = scratch_create();
+    ck_assert_str_eq(submit(&scratch, "2 batch --out 'my toms' -- tom"),
+                     "sbatch --parsable --job-name beadsynth --array 1-2\n"
+                     "[batch][--jobs][6][--shard][1/2][--out][my toms][--][tom]\n"
+                     "[batch][--jobs][6][--shard][2/2][--out][my toms][--][tom]\n"
+                     "sbatch --job-name beadsynth-gather --dependency afterany:77\n"
+                     "[batch][--jobs][6][--out][my toms][--][tom]\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(slurm_is_asked_for_the_jobs_that_the_user_wants)
+{
+    Scratch scratch = scratch_create();
+    const char *log = submit(&scratch, _i ? "1 library tom --jobs=3" : "1 library tom --jobs 3");
+    ASSERT_CONTAINS(log, "--array 1-1 --cpus-per-task=3\n");
+    ASSERT_CONTAINS(log, "afterany:77 --cpus-per-task=3\n");
+    ASSERT_CONTAINS(log, _i ? "[1/1][tom][--jobs=3]\n" : "[1/1][tom][--jobs][3]\n");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_slurm_shard_runs_a_job_for_each_cpu_that_it_has);
+    tcase_add_loop_test(tests, slurm_is_asked_for_the_jobs_that_the_user_wants, 0, 2);
     tcase_add_test(tests, the_setup_installs_openblas_beside_another_blas);
 }
