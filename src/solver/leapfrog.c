@@ -37,7 +37,8 @@ typedef struct {
 static void hold_supports(Leapfrog *self)
 {
     if (++self->since_hold == self->hold_ticks) {
-        bs_supports_hold(&self->supports, (double)self->hold_ticks / self->score->tick_rate);
+        bs_supports_hold(&self->supports, (double)self->hold_ticks / self->score->tick_rate,
+                         (double)self->ratio * self->base.dt);
         self->since_hold = 0;
     }
 }

@@ -243,8 +243,10 @@ static void audit_nesting(Reference *self, StepAudit *sums)
     Shadow *shadow = &self->shadow;
     for (size_t i = 0; i < self->system->node_count; i++) {
         shadow->velocity[i] = self->beads[i].velocity;
+        shadow->kicks[i] = self->beads[i].last_kicks;
     }
     bs_shadow_find_slow(shadow, self->displacement);
+    bs_shadow_find_kicked(shadow, self->displacement);
     for (size_t i = 0; i < self->system->node_count; i++) {
         shadow->fast[i] = bs_add_scaled(self->force[i], -(double)self->timing.ratio,
                                         bs_add(shadow->slow[i], self->beads[i].load));

@@ -8,7 +8,9 @@
  *     -(H - h) (2 H - h) / 12  S . F / m    and    (H^2 - h^2) / 12  (S . (S + F) / m - v . S')
  *
  * The first matters under a mallet. The second is (omega H)^2 / 6 of a mode's energy, so it grows
- * as a crash passes energy upwards. Damping takes its share of that, which is booked as heat. */
+ * as a crash passes energy upwards. Damping takes its share of that, which is booked as heat. That
+ * share is found from the beads' mean acceleration over an outer step: their velocities and their
+ * forces at one instant hold a ripple at the outer rate, which is no motion of any mode. */
 #ifndef BS_SOLVER_SHADOW_H
 #define BS_SOLVER_SHADOW_H
 
@@ -21,8 +23,10 @@ typedef struct {
     Vec3 *velocity;       /* half a step behind */
     Vec3 *slow, *earlier; /* S now, and where that velocity puts the beads an outer step ago */
     Vec3 *fast;           /* F */
-    double power, heat;   /* lost at the last audit, W; and so far, J */
-    size_t step;          /* of the last audit */
+    Vec3 *kicks;  /* the change of velocity by all forces but drag, over the last outer step */
+    Vec3 *kicked; /* S with the beads moved by an outer step times that; for audits only */
+    double power, heat; /* lost at the last audit, W; and so far, J */
+    size_t step;        /* of the last audit */
 } Shadow;
 
 /* On failure the arena is marked. */
@@ -30,6 +34,9 @@ Shadow bs_shadow_create(const BeadSystem *system, Timing timing, Arena *arena);
 
 /* Fills `slow` and `earlier` from `velocity` in scalar code, using `fast` as scratch. */
 void bs_shadow_find_slow(Shadow *shadow, const Vec3 *displacement);
+
+/* The same for `kicked`, from `kicks`. */
+void bs_shadow_find_kicked(Shadow *shadow, const Vec3 *displacement);
 
 double bs_shadow_energy(const Shadow *shadow);
 

@@ -7,6 +7,7 @@ Supports bs_supports_create(const BeadSystem *system, Stepper *stepper, Arena *a
                          .stepper = stepper,
                          .positions = BS_NEW(arena, double, count),
                          .travels = BS_NEW(arena, double, count),
+                         .speeds = BS_NEW(arena, double, count),
                          .forces = BS_NEW(arena, double, count)};
     for (size_t s = 0; s < count; s++) {
         supports.whole_body = supports.whole_body || system->supports[s].whole_body;
@@ -64,7 +65,10 @@ double bs_supports_account(Supports *supports)
     return held_energy(supports);
 }
 
-void bs_supports_hold(Supports *supports, double interval)
+/* Leapfrog's work over a step is the travel times the mean of the forces at its ends, so a new
+ * force has half a share in the step before it. The speed there is extrapolated from the last two
+ * means. */
+void bs_supports_hold(Supports *supports, double interval, double outer_step)
 {
     if (!supports->whole_body) {
         return;
@@ -73,8 +77,14 @@ void bs_supports_hold(Supports *supports, double interval)
     for (size_t s = 0; s < supports->system->support_count; s++) {
         const Support *support = &supports->system->supports[s];
         if (support->whole_body) {
-            supports->forces[s] = -support->stiffness * supports->positions[s] -
-                                  support->dashpot * supports->travels[s] / interval;
+            const double speed = supports->travels[s] / interval;
+            const double last_speed =
+                speed + 0.5 * (1.0 - outer_step / interval) * (speed - supports->speeds[s]);
+            const double force =
+                -support->stiffness * supports->positions[s] - support->dashpot * speed;
+            supports->heat -= 0.5 * (force - supports->forces[s]) * last_speed * outer_step;
+            supports->forces[s] = force;
+            supports->speeds[s] = speed;
             supports->travels[s] = 0.0;
         }
     }

@@ -11,6 +11,7 @@ typedef struct {
     Stepper *stepper;
     double *positions; /* when each was last read */
     double *travels;   /* since its force was last set */
+    double *speeds;    /* the mean over the interval before that */
     double *forces;    /* a local one's is its dashpot's alone */
     bool local, whole_body;
     double heat;
@@ -23,7 +24,7 @@ Supports bs_supports_create(const BeadSystem *system, Stepper *stepper, Arena *a
 void bs_supports_push(Supports *supports, double dt);
 
 /* Between outer steps: sets the held forces, `interval` seconds after the last time. */
-void bs_supports_hold(Supports *supports, double interval);
+void bs_supports_hold(Supports *supports, double interval, double outer_step);
 
 /* Between outer steps: brings the heat up to date, and returns the whole-body springs' energy. */
 double bs_supports_account(Supports *supports);

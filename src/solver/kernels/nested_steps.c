@@ -154,40 +154,57 @@ static void get_slow_force(const VectorStepper *self, Vec3 *nodes)
     }
 }
 
-static Fields earlier_fields(const VectorStepper *self)
+static Fields moved_fields(const VectorStepper *self)
 {
-    Fields earlier = self->state.fields;
-    earlier.displacement = self->state.scratch;
-    return earlier;
+    Fields moved = self->state.fields;
+    moved.displacement = self->state.scratch;
+    return moved;
 }
 
-static void earlier_job(void *context, size_t member, size_t size)
+static void moved_job(void *context, size_t member, size_t size)
 {
     const VectorStepper *self = context;
-    const Fields earlier = earlier_fields(self);
-    bs_sheets_sweep(self, bs_share_of(self, member, size), &earlier, false);
+    const Fields moved = moved_fields(self);
+    bs_sheets_sweep(self, bs_share_of(self, member, size), &moved, false);
+}
+
+/* The hinges' force at the displacement in the scratch field. */
+static void find_moved_force(VectorStepper *self, Vec3 *force)
+{
+    const Fields moved = moved_fields(self);
+    bs_twins_follow(&self->state, moved.displacement);
+    bs_team_run(self->team, moved_job, self);
+    bs_sheets_finish(self, &moved);
+    get_slow_force(self, force);
 }
 
 /* See shadow.h. */
-static void find_earlier_force(VectorStepper *self)
+static void find_shadow_forces(VectorStepper *self)
 {
     const Fields *fields = &self->state.fields;
-    const Fields earlier = earlier_fields(self);
+    Shadow *shadow = &self->shadow;
+    double *moved = self->state.scratch;
     const double outer_step = (double)fields->ratio * fields->dt;
     for (size_t i = 0; i < 3 * fields->pitch; i++) {
-        earlier.displacement[i] = fields->displacement[i] - outer_step * fields->velocity[i];
+        moved[i] = fields->displacement[i] - outer_step * fields->velocity[i];
     }
-    bs_twins_follow(&self->state, earlier.displacement);
-    bs_team_run(self->team, earlier_job, self);
-    bs_sheets_finish(self, &earlier);
-    get_slow_force(self, self->shadow.earlier);
+    find_moved_force(self, shadow->earlier);
+    for (size_t i = 0; i < self->system->node_count; i++) {
+        const size_t slot = self->base.places[i];
+        shadow->kicks[i] = bs_scale(1.0 / fields->dt,
+                                    from_rows(fields->losses[slot / BS_BLOCK].last_kick[0], slot));
+        bs_slot_set(moved, fields->pitch, slot,
+                    bs_add_scaled(bs_slot_get(fields->displacement, fields->pitch, slot),
+                                  outer_step, shadow->kicks[i]));
+    }
+    find_moved_force(self, shadow->kicked);
 }
 
 static void forces(Stepper *stepper, bool audit)
 {
     VectorStepper *self = (VectorStepper *)stepper;
     if (audit) {
-        find_earlier_force(self);
+        find_shadow_forces(self);
     }
     self->audit = audit;
     bs_team_run(self->team, forces_job, self);
@@ -312,7 +329,7 @@ static void finish_audit(VectorStepper *self, StepAudit *audit)
         const LossBlock *losses = &fields->losses[slot / BS_BLOCK];
         const Vec3 before = bs_slot_get(fields->velocity, fields->pitch, slot);
         const Vec3 after = bs_add_scaled(before, rate, extras_after(fields, 1, slot).velocity);
-        const Vec3 last = bs_scale(rate, from_rows(losses->last_kick[0], slot));
+        const Vec3 last = shadow->kicks[i];
         const double pending_creep = self->creeps[i] * rate / (double)fields->ratio;
         audit->kinetic += 0.5 * fields->mass[slot] * bs_dot(before, after);
         audit->heat +=
