@@ -51,7 +51,17 @@ struct Engine {
     const EngineMethods *methods;
     size_t steps_per_tick;
     double dt;
+    /* NULL, or one for each step of a tick: the largest normal force of any contact, N. Whoever
+     * lends the array zeroes it before the tick. */
+    double *contact_forces;
 };
+
+static inline void bs_engine_note_contact(const Engine *engine, size_t step, double force)
+{
+    if (engine->contact_forces) {
+        engine->contact_forces[step] = fmax(engine->contact_forces[step], force);
+    }
+}
 
 static inline void bs_engine_destroy(Engine *engine)
 {

@@ -27,7 +27,8 @@ typedef struct {
     Ear ear;
     Supports supports;
     Contacts contacts;
-    bool rattles, limp; /* whether it has contacts or limp parts, and whether the latter */
+    double contact_force; /* N, their largest since the last audit */
+    bool rattles, limp;   /* whether it has contacts or limp parts, and whether the latter */
     Shadow shadow;
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
@@ -109,16 +110,20 @@ static void advance(Engine *engine, EngineAudit *audit)
     Leapfrog *self = (Leapfrog *)engine;
     StepAudit terms = {0};
     if (self->rattles) {
+        Touching *touching = &self->contacts.touching;
         bs_contacts_grip(&self->contacts);
+        bs_engine_note_contact(engine, self->step, touching->largest_force);
+        self->contact_force = fmax(self->contact_force, touching->largest_force);
+        touching->largest_force = 0.0;
     }
     self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
     if (audit) {
         audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
                         bs_contacts_energy(&self->contacts);
         audit->heat = terms.heat + self->supports.heat + self->contacts.touching.heat;
-        audit->contact_force = self->contacts.touching.largest_force;
+        audit->contact_force = self->contact_force;
         audit->limp = terms.limp;
-        self->contacts.touching.largest_force = 0.0;
+        self->contact_force = 0.0;
     }
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
     self->phase = self->phase + 1 == self->ratio ? 0 : self->phase + 1;
@@ -295,7 +300,7 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
     const size_t steps = (size_t)round(1.0 / (timing.dt * score->tick_rate));
     Arena arena = {0};
     Leapfrog *self = BS_NEW(&arena, Leapfrog, 1);
-    Leapfrog made = {.base = {&methods, steps, timing.dt},
+    Leapfrog made = {.base = {&methods, steps, timing.dt, NULL},
                      .body = body,
                      .score = score,
                      .stepper = stepper,

@@ -277,7 +277,7 @@ Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *
     const double dt = 1.0 / (score->tick_rate * (double)setup->steps_per_tick);
     Arena arena = {0};
     Modal *self = BS_NEW(&arena, Modal, 1);
-    Modal made = {.base = {&methods, setup->steps_per_tick, dt},
+    Modal made = {.base = {&methods, setup->steps_per_tick, dt, NULL},
                   .system = body->system,
                   .modes = modes,
                   .kernels = setup->kernels,

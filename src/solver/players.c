@@ -75,7 +75,7 @@ void bs_players_cue(Players *players, Engine *engine, size_t tick)
 }
 
 /* Returns the summed normal force. */
-static double push_all(Players *players, Engine *engine, double time)
+static double push_all(Players *players, Engine *engine, size_t step, double time)
 {
     double total = 0.0;
     for (size_t p = 0; p < players->count; p++) {
@@ -83,6 +83,7 @@ static double push_all(Players *players, Engine *engine, double time)
         interaction->press(interaction, engine, time);
         total += interaction->contact_force;
         players->past.contact_force = fmax(players->past.contact_force, interaction->contact_force);
+        bs_engine_note_contact(engine, step, interaction->contact_force);
     }
     for (size_t p = 0; p < players->count; p++) {
         Interaction *interaction = &players->playing[p].base;
@@ -124,7 +125,7 @@ void bs_players_tick(Players *players, Engine *engine, size_t tick, Track *malle
         const bool audited = audit && step == 0;
         const double time = (double)tick / players->score->tick_rate + (double)step * engine->dt;
         engine->methods->begin(engine, audited);
-        const double force = push_all(players, engine, time);
+        const double force = push_all(players, engine, step, time);
         if (mallets) {
             bs_track_feed(mallets, force);
         }
