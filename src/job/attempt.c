@@ -72,8 +72,13 @@ static bool take_tick(Attempt *run, Course *course, size_t tick, double *frame, 
         return false;
     }
     const bool audit = strikes(&course->rows, tick) && tick <= course->end;
-    return bs_simulation_tick(run->simulation, audit, frame, error) &&
-           (!audit || check_ledger(run, course, tick, error)) &&
+    if (!bs_simulation_tick(run->simulation, audit, frame, error)) {
+        return false;
+    }
+    if (tick <= course->end) {
+        bs_records_add_contact(run->records, run->simulation);
+    }
+    return (!audit || check_ledger(run, course, tick, error)) &&
            (tick % 64 != 0 || observe(run, tick, error));
 }
 
@@ -104,6 +109,9 @@ bool bs_attempt_run(Attempt *run, Error *error)
     }
     if (!open && !bs_take_reserve(run->take, course.end / oversampling, error)) {
         return false; /* now, and not hours from now */
+    }
+    if (run->records->force && !bs_simulation_watch_contact(run->simulation, error)) {
+        return false;
     }
     const size_t overrun = BS_TRACK_LATENCY + BS_TAKE_LOOKAHEAD * oversampling;
     for (size_t tick = 0; tick < course.end + overrun; tick++) {

@@ -82,7 +82,8 @@ bool bs_pages_write_render(const Records *records, const Scene *scene, const Ren
     bs_digest_write(records->digest, &page);
     bs_props_write(&records->film->figure, &scene->system, &scene->score, &page);
     bs_film_write(records->film, &page);
-    const bool ok = bs_preview_write(render->take, &page, error);
+    const bool ok = bs_force_curve_write(records->force, &page, error) &&
+                    bs_preview_write(render->take, &page, error);
     return bs_page_end(&page, error) && ok;
 }
 

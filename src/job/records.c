@@ -60,6 +60,7 @@ static bool open_page(Records *records, const char *path, const Scene *scene, Er
 {
     const FilmPlan plan = plan_film(scene);
     records->digest = BS_NEW(&records->arena, Digest, 1);
+    records->force = BS_NEW(&records->arena, ForceCurve, 1);
     records->film =
         bs_film_create(&scene->system, scene->body.settled, &plan, &records->arena, error);
     records->page = records->film ? bs_outfile_create(path, error) : NULL;
@@ -120,6 +121,18 @@ bool bs_records_add_frame(const Records *records, Simulation *simulation, double
     }
     return bs_simulation_pose(simulation, records->beads, records->mallets, error) &&
            bs_frames_append(records->frames, time, records->beads, records->mallets, error);
+}
+
+void bs_records_add_contact(const Records *records, const Simulation *simulation)
+{
+    if (!records->force) {
+        return;
+    }
+    const TickContact tick = bs_simulation_contact(simulation);
+    for (size_t step = 0; step < tick.count; step++) {
+        bs_force_curve_add(records->force, tick.time + (double)step * tick.dt, tick.forces[step],
+                           tick.onset);
+    }
 }
 
 bool bs_records_film(const Records *records, Simulation *simulation, double time, Error *error)

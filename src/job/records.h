@@ -6,6 +6,7 @@
 #include "job/scene.h"
 #include "report/digest.h"
 #include "report/film.h"
+#include "report/force_curve.h"
 #include "report/frames.h"
 #include "solver/simulation.h"
 
@@ -21,7 +22,8 @@ typedef struct {
     bool constrained; /* whether the trace has that column */
     OutFile *audio, *trace, *page;
     Frames *frames;
-    Digest *digest; /* for the page, like the film */
+    Digest *digest; /* for the page, like the next two */
+    ForceCurve *force;
     Film *film;
     Vec3 *beads, *mallets;
 } Records;
@@ -32,6 +34,9 @@ bool bs_records_open(Records *records, const OutputPaths *paths, const Scene *sc
 bool bs_records_add_row(const Records *records, const Entry *entry, Error *error);
 bool bs_records_add_frame(const Records *records, Simulation *simulation, double time,
                           Error *error);
+
+/* Gives the page the contact force of the tick just run, which the simulation must be watching. */
+void bs_records_add_contact(const Records *records, const Simulation *simulation);
 
 /* Offers the page's film a frame, at the start of every tick. */
 bool bs_records_film(const Records *records, Simulation *simulation, double time, Error *error);

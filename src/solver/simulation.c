@@ -18,7 +18,7 @@ struct Simulation {
     Ledger ledger;
     size_t tick, cued; /* ticks done, and those whose actions have been started */
     Track mallets[2];  /* their force under leapfrog and under the modes, whose steps differ */
-    bool hears_mallets;
+    bool hears_mallets, watches_contact;
     HighPass *high_passes;
     double *signals; /* of the probes */
     Vec3 *displacement;
@@ -31,6 +31,14 @@ static Track *mallet_track(Simulation *simulation)
                : NULL;
 }
 
+static void lend_contact_forces(Simulation *simulation)
+{
+    Engine *engine = simulation->relay.engine;
+    if (simulation->watches_contact) {
+        engine->contact_forces = BS_NEW(&simulation->arena, double, engine->steps_per_tick);
+    }
+}
+
 static bool suit_engine(Simulation *simulation, Error *error)
 {
     Track *track = mallet_track(simulation);
@@ -39,6 +47,7 @@ static bool suit_engine(Simulation *simulation, Error *error)
             bs_track_create(simulation->score->tick_rate, simulation->relay.engine->steps_per_tick,
                             0, 0, &simulation->arena);
     }
+    lend_contact_forces(simulation);
     bs_players_rejoin(&simulation->players, simulation->relay.engine);
     return bs_arena_ok(&simulation->arena, error);
 }
@@ -166,6 +175,10 @@ bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error
     if (!cue(simulation, error)) {
         return false;
     }
+    if (simulation->watches_contact) {
+        const Engine *engine = simulation->relay.engine;
+        memset(engine->contact_forces, 0, engine->steps_per_tick * sizeof(double));
+    }
     if (audit) {
         audited_tick(simulation);
     } else {
@@ -176,6 +189,26 @@ bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error
     finish_frame(simulation, frame);
     simulation->tick++;
     return true;
+}
+
+bool bs_simulation_watch_contact(Simulation *simulation, Error *error)
+{
+    simulation->watches_contact = true;
+    lend_contact_forces(simulation);
+    return bs_arena_ok(&simulation->arena, error);
+}
+
+TickContact bs_simulation_contact(const Simulation *simulation)
+{
+    const Score *score = simulation->score;
+    const Engine *engine = simulation->relay.engine;
+    const size_t started = simulation->players.next;
+    const size_t onset = started > 0 ? bs_action_tick(score, &score->actions[started - 1]) : 0;
+    return (TickContact){.forces = engine->contact_forces,
+                         .count = engine->steps_per_tick,
+                         .time = (double)(simulation->tick - 1) / score->tick_rate,
+                         .dt = engine->dt,
+                         .onset = (double)onset / score->tick_rate};
 }
 
 bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error)

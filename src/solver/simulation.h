@@ -16,6 +16,20 @@ void bs_simulation_destroy(Simulation *simulation);
  * the ledger gets an entry for the tick's start, after that instant's events. */
 bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error *error);
 
+/* The largest normal force of any contact, at each step of one tick. */
+typedef struct {
+    const double *forces; /* N */
+    size_t count;
+    double time, dt; /* s at the first step, and between steps */
+    double onset;    /* s at which the latest action was started, or 0 */
+} TickContact;
+
+/* Has the contact force kept step by step from now on, which changes no result. */
+bool bs_simulation_watch_contact(Simulation *simulation, Error *error);
+
+/* Of the tick just run, while that is watched. It lasts until the next tick. */
+TickContact bs_simulation_contact(const Simulation *simulation);
+
 /* Where the beads and each strike's mallet are at the start of the coming tick. */
 bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error);
 
