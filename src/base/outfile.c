@@ -1,6 +1,7 @@
 #include "base/outfile.h"
 
 #include "base/folder.h"
+#include "base/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,8 @@ struct OutFile {
     char path[PATH_MAX];       /* as the user spelled it */
     char target[PATH_MAX];     /* the regular file to replace; empty for a stream */
     char draft_name[PATH_MAX]; /* empty while the draft has no name */
+    struct stat folder;        /* of `target` */
+    Lock lock;                 /* on that folder, during a commit */
 };
 
 /* Helpers that take no Error leave the cause of a failure in errno. */
@@ -171,10 +174,9 @@ static bool name_draft(OutFile *file)
 }
 
 /* A file without a name vanishes with the process, however that ends. Naming it needs /proc. */
-static int open_nameless(const char *target)
+static int open_nameless(const char *folder)
 {
-    char folder[PATH_MAX];
-    if (!beside(target, ".", folder) || access("/proc/self/fd", X_OK) != 0) {
+    if (access("/proc/self/fd", X_OK) != 0) {
         return -1;
     }
     return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
@@ -182,7 +184,9 @@ static int open_nameless(const char *target)
 
 static bool open_replacement(OutFile *file)
 {
-    if (!follow_links(file->path, file->target)) {
+    char folder[PATH_MAX];
+    if (!follow_links(file->path, file->target) || !beside(file->target, ".", folder) ||
+        stat(folder, &file->folder) != 0) {
         return false;
     }
     struct stat old;
@@ -194,7 +198,7 @@ static bool open_replacement(OutFile *file)
     if (exists && access(file->target, W_OK) != 0) {
         return false;
     }
-    file->draft = open_nameless(file->target);
+    file->draft = open_nameless(folder);
     if (file->draft < 0 && !name_draft(file)) {
         return false;
     }
@@ -339,17 +343,59 @@ static bool replace_target(OutFile *file)
     return true;
 }
 
-bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error)
+static bool do_each(bool (*stage)(OutFile *), OutFile *const *files, size_t count, Error *error)
 {
-    bool (*const stages[])(OutFile *) = {finish_draft, fill_pipe, link_draft, replace_target};
-    for (size_t stage = 0; stage < sizeof stages / sizeof stages[0]; stage++) {
-        for (size_t i = 0; i < count; i++) {
-            if (files[i] && !stages[stage](files[i])) {
-                return cannot_write(files[i]->path, errno, error);
-            }
+    for (size_t i = 0; i < count; i++) {
+        if (files[i] && !stage(files[i])) {
+            return cannot_write(files[i]->path, errno, error);
         }
     }
     return true;
+}
+
+/* Inode numbers come first, since machines that share a folder give it different devices. */
+static bool folder_precedes(const OutFile *a, const OutFile *b)
+{
+    return a->folder.st_ino != b->folder.st_ino ? a->folder.st_ino < b->folder.st_ino
+                                                : a->folder.st_dev < b->folder.st_dev;
+}
+
+/* Each folder is locked once, and all runs take them in one order, so none can deadlock. */
+static bool lock_folders(OutFile *const *files, size_t count, Error *error)
+{
+    for (const OutFile *last = NULL;;) {
+        OutFile *next = NULL;
+        for (size_t i = 0; i < count; i++) {
+            if (files[i] && files[i]->target[0] && (!last || folder_precedes(last, files[i])) &&
+                (!next || folder_precedes(files[i], next))) {
+                next = files[i];
+            }
+        }
+        if (!next) {
+            return true;
+        }
+        char path[PATH_MAX];
+        if (beside(next->target, ".beadsynth-lock", path) &&
+            !bs_lock_take(&next->lock, path, error)) {
+            return false;
+        }
+        last = next;
+    }
+}
+
+bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error)
+{
+    const bool ok = do_each(finish_draft, files, count, error) &&
+                    do_each(fill_pipe, files, count, error) &&
+                    (count == 1 || lock_folders(files, count, error)) &&
+                    do_each(link_draft, files, count, error) &&
+                    do_each(replace_target, files, count, error);
+    for (size_t i = 0; i < count; i++) {
+        if (files[i]) {
+            bs_lock_release(&files[i]->lock);
+        }
+    }
+    return ok;
 }
 
 bool bs_outfile_close(OutFile *file, bool complete, Error *error)

@@ -1,5 +1,5 @@
 /* An output that replaces its target only when it is complete. Every failure is BS_CANNOT_WRITE,
- * with the path and the cause, except for running out of memory. */
+ * with the path and the cause, except for running out of memory and for a signal. */
 #ifndef BS_BASE_OUTFILE_H
 #define BS_BASE_OUTFILE_H
 
@@ -25,7 +25,8 @@ FILE *bs_outfile_stream(OutFile *file);
 bool bs_outfile_ok(const OutFile *file, Error *error);
 
 /* Puts the files in place, skipping NULL entries. All are flushed and checked before any target
- * is touched. Afterwards, whatever the result, they can only be destroyed. */
+ * is touched, and they are replaced in their order. Processes take turns at that, so two commits
+ * never interleave. Afterwards, whatever the result, the files can only be destroyed. */
 bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error);
 
 /* Commits one file and destroys it, if `complete`, and otherwise only destroys it. */

@@ -71,8 +71,27 @@ static bool render_stroke(Request *request, Error *error)
     return ok;
 }
 
+/* A body that plays one key of a score is given no paths, and so checks none itself. */
+static bool check_score_inputs(const Request *request, Error *error)
+{
+    Arena arena = {0};
+    Preset preset;
+    bool ok = bs_source_read(&request->source, &preset, &arena, error);
+    if (ok) {
+        List inputs = bs_score_recordings(&request->source, &preset, &arena);
+        bs_cli_score_files(request->arguments, &inputs, &arena);
+        ok = bs_arena_ok(&arena, error) &&
+             bs_outputs_check_all(&request->options.paths, inputs, error);
+    }
+    bs_arena_free(&arena);
+    return ok;
+}
+
 static bool render_song(Request *request, const Programme *programme, Error *error)
 {
+    if (!check_score_inputs(request, error)) {
+        return false;
+    }
     request->options.observer = bs_cli_observer(&request->progress);
     Concert concert;
     const bool ok =
@@ -114,7 +133,6 @@ static Status run_render(const Arguments *arguments, Error *error)
     const bool ok =
         bs_cli_source(arguments, &request.source, &arena, error) &&
         bs_cli_programme(arguments, &request.source, &programme, &arena, error) &&
-        bs_outputs_check(&request.options.paths, bs_option_text(arguments, "--tuning"), error) &&
         bs_source_load(&request.source, &arena, error) &&
         (programme.song.count > 0 ? render_song(&request, &programme, error)
                                   : render_stroke(&request, error));

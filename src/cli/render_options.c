@@ -1,6 +1,7 @@
 #include "cli/render_options.h"
 
 #include "base/team.h"
+#include "base/texts.h"
 #include "base/units.h"
 #include "cli/interrupt.h"
 
@@ -109,6 +110,16 @@ bool bs_cli_programme(const Arguments *arguments, const Source *source, Programm
            bs_options_exclusive(arguments, "--midi", "--page", error) &&
            bs_cli_scale(arguments, &programme->scale, error) &&
            (!path || bs_song_read(path, &programme->song, arena, error));
+}
+
+void bs_cli_score_files(const Arguments *arguments, List *paths, Arena *arena)
+{
+    static const char *const options[] = {"--midi", "--tuning"};
+    for (size_t o = 0; o < BS_COUNT_OF(options); o++) {
+        if (bs_option_given(arguments, options[o])) {
+            bs_texts_add(paths, bs_option_text(arguments, options[o]), arena);
+        }
+    }
 }
 
 static bool show_progress(void *context, double done, double total)

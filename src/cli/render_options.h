@@ -24,6 +24,9 @@ bool bs_cli_scale(const Arguments *arguments, Scale *scale, Error *error);
 bool bs_cli_programme(const Arguments *arguments, const Source *source, Programme *programme,
                       Arena *arena, Error *error);
 
+/* Adds the paths that --midi and --tuning name. On failure the arena is marked. */
+void bs_cli_score_files(const Arguments *arguments, List *paths, Arena *arena);
+
 /* Shows progress, and stops the work on a signal, which is caught from now on. */
 Observer bs_cli_observer(Progress *progress);
 

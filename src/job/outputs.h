@@ -2,17 +2,21 @@
 #ifndef BS_JOB_OUTPUTS_H
 #define BS_JOB_OUTPUTS_H
 
-#include "preset/preset.h"
+#include "job/inputs.h"
 
 /* Any may be NULL, for none. */
 typedef struct {
     const char *audio, *trace, *frames, *page;
 } OutputPaths;
 
-/* Fails if two of the paths, or one and `input`, which may be NULL, are the same file. */
+/* Fails if two of the files, the frames' other arrays among them, or one and `input` are the same.
+ * An `input` of NULL or "-" is standard input. */
 bool bs_outputs_check(const OutputPaths *paths, const char *input, Error *error);
 
-/* The same for a preset's own file, which may be NULL, and for those that its events read. */
+/* The same for each of a list of paths. */
+bool bs_outputs_check_all(const OutputPaths *paths, List inputs, Error *error);
+
+/* The same for a preset's own file, and for those that its events read. */
 bool bs_outputs_check_preset(const OutputPaths *paths, const Preset *preset, const char *path,
                              Error *error);
 

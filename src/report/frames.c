@@ -52,33 +52,34 @@ static bool write_values(Frames *frames, size_t array, const void *values, size_
     return bs_outfile_ok(file, error);
 }
 
-static OutFile *create_beside(const char *path, const char *word, Error *error)
+size_t bs_frames_file_count(const char *path)
 {
+    return bs_path_is_stream(path) ? 1 : BS_FRAMES_FILES;
+}
+
+const char *bs_frames_path(const char *path, size_t array, Arena *arena)
+{
+    static const char *const words[] = {[REST] = "rest", [TIMES] = "times", [MALLETS] = "mallets"};
     const char *dot = strrchr(path, '.');
     const size_t stem = dot && strcasecmp(dot, ".npy") == 0 ? (size_t)(dot - path) : strlen(path);
-    char *name = NULL;
-    if (asprintf(&name, "%.*s.%s.npy", (int)stem, path, word) < 0) {
-        (void)BS_FAIL_MEMORY(error);
-        return NULL;
-    }
-    OutFile *file = bs_outfile_create(name, error);
-    free(name);
-    return file;
+    return array == POSITIONS ? path
+                              : bs_arena_print(arena, "%.*s.%s.npy", (int)stem, path, words[array]);
 }
 
 static bool open_arrays(Frames *frames, const char *path, Error *error)
 {
-    static const char *const words[] = {[REST] = "rest", [TIMES] = "times", [MALLETS] = "mallets"};
-    const size_t count = bs_path_is_stream(path) ? 1 : BS_FRAMES_FILES;
-    for (size_t array = 0; array < count; array++) {
-        frames->files[array] = array == POSITIONS ? bs_outfile_create(path, error)
-                                                  : create_beside(path, words[array], error);
-        if (!frames->files[array]) {
-            return false;
+    Arena arena = {0};
+    bool ok = true;
+    for (size_t array = 0; ok && array < bs_frames_file_count(path); array++) {
+        const char *name = bs_frames_path(path, array, &arena);
+        frames->files[array] = bs_arena_ok(&arena, error) ? bs_outfile_create(name, error) : NULL;
+        ok = frames->files[array] != NULL;
+        if (ok) {
+            write_header(frames, array);
         }
-        write_header(frames, array);
     }
-    return true;
+    bs_arena_free(&arena);
+    return ok;
 }
 
 Frames *bs_frames_create(const char *path, const Vec3 *rest, size_t beads, size_t mallets,

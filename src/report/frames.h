@@ -9,12 +9,18 @@
 #ifndef BS_REPORT_FRAMES_H
 #define BS_REPORT_FRAMES_H
 
+#include "base/arena.h"
 #include "base/outfile.h"
 #include "base/vec3.h"
 
 enum { BS_FRAMES_FILES = 4 };
 
 typedef struct Frames Frames;
+
+/* How many files `path` stands for, and the path of each, in the order above. On failure the arena
+ * is marked. */
+size_t bs_frames_file_count(const char *path);
+const char *bs_frames_path(const char *path, size_t array, Arena *arena);
 
 /* Returns NULL with `error` set on failure. `rest` is not kept. */
 Frames *bs_frames_create(const char *path, const Vec3 *rest, size_t beads, size_t mallets,
