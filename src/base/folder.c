@@ -15,6 +15,12 @@ bool bs_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool bs_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool bs_folder_make(const char *path, Error *error)
 {
     char part[PATH_MAX];

@@ -8,6 +8,9 @@
 
 bool bs_is_folder(const char *path);
 
+/* Whether it is a regular file, or a link to one. */
+bool bs_is_file(const char *path);
+
 /* Makes it and its parents, unless they are there. Fails with BS_CANNOT_WRITE. */
 bool bs_folder_make(const char *path, Error *error);
 

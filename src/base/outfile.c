@@ -297,6 +297,22 @@ bool bs_outfile_ok(const OutFile *file, Error *error)
     return !file->failure || cannot_write(file->path, file->failure, error);
 }
 
+bool bs_outfile_append_file(OutFile *file, const char *source, Error *error)
+{
+    FILE *from = fopen(source, "rbe");
+    char bytes[1 << 16];
+    while (from && !file->failure && !feof(from) && !ferror(from)) {
+        fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, from), file->stream);
+    }
+    const bool ok = (from && !ferror(from)) ||
+                    BS_FAIL(error, BS_CANNOT_WRITE, "cannot write %s: its draft was lost (%s)",
+                            file->path, strerror(errno));
+    if (from) {
+        fclose(from);
+    }
+    return ok && bs_outfile_ok(file, error);
+}
+
 static bool finish_draft(OutFile *file)
 {
     fclose(file->stream);
@@ -385,11 +401,10 @@ static bool lock_folders(OutFile *const *files, size_t count, Error *error)
 
 bool bs_outfiles_commit(OutFile *const *files, size_t count, Error *error)
 {
-    const bool ok = do_each(finish_draft, files, count, error) &&
-                    do_each(fill_pipe, files, count, error) &&
-                    (count == 1 || lock_folders(files, count, error)) &&
-                    do_each(link_draft, files, count, error) &&
-                    do_each(replace_target, files, count, error);
+    const bool ok =
+        do_each(finish_draft, files, count, error) && do_each(fill_pipe, files, count, error) &&
+        (count == 1 || lock_folders(files, count, error)) &&
+        do_each(link_draft, files, count, error) && do_each(replace_target, files, count, error);
     for (size_t i = 0; i < count; i++) {
         if (files[i]) {
             bs_lock_release(&files[i]->lock);

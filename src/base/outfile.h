@@ -21,6 +21,9 @@ void bs_outfile_destroy(OutFile *file);
  * Writes need no checks of their own: the first failure is remembered. */
 FILE *bs_outfile_stream(OutFile *file);
 
+/* Writes all that the file `source` holds. */
+bool bs_outfile_append_file(OutFile *file, const char *source, Error *error);
+
 /* False, with `error` set, if a write has failed so far. Cheap; lets a long job stop early. */
 bool bs_outfile_ok(const OutFile *file, Error *error);
 

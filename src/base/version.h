@@ -1,6 +1,6 @@
 #ifndef BS_BASE_VERSION_H
 #define BS_BASE_VERSION_H
 
-#define BS_VERSION "0.1.0"
+#define BS_VERSION "0.2.0"
 
 #endif

@@ -1,15 +1,14 @@
 #include "batch/batch.h"
 
 #include "base/folder.h"
-#include "base/hash.h"
+#include "base/lock.h"
 #include "base/runner.h"
-#include "base/version.h"
+#include "batch/fingerprint.h"
 #include "batch/making.h"
+#include "batch/manifest.h"
 #include "batch/names.h"
-#include "preset/write.h"
-
-#include <inttypes.h>
-#include <unistd.h>
+#include "batch/ownership.h"
+#include "batch/sfz.h"
 
 /* Items to work on, in tasks: task t has those from starts[t] up to starts[t + 1]. */
 typedef struct {
@@ -25,57 +24,22 @@ static void fail_item(Batch *batch, Item *item, const Error *failure)
     item->receipt.message = bs_arena_print(&batch->arena, "%s", failure->message);
 }
 
-static void describe_programme(const Programme *programme, FILE *out)
-{
-    fprintf(out, "%d\n", programme->timed);
-    for (const SongNote *note = programme->song.notes;
-         note < programme->song.notes + programme->song.count; note++) {
-        fprintf(out, "%a %a %a %d %d\n", note->start, note->end, programme->scale.hz[note->key],
-                note->velocity, note->channel);
-    }
-}
-
-/* The preset counts as it was understood, so its comments and layout do not. */
-static void describe(const Batch *batch, const Item *item, Preset preset, FILE *out)
-{
-    const Mastering *mastering = &batch->options.mastering;
-    preset.description = NULL;
-    bs_document_write(out, &bs_preset_param, &preset);
-    fprintf(out, BS_VERSION " %a %u %u %u %d %d%d%d%d\n", item->source.note, item->key,
-            item->velocity, item->round_robin, batch->options.kernels != NULL, batch->traces,
-            batch->frames, batch->pages, batch->samples);
-    for (size_t e = 0; e < preset.play.count; e++) {
-        const char *file = ((const EventSpec *)((const Tagged *)preset.play.items)[e].spec)->file;
-        char hash[BS_HASH_TEXT_SIZE];
-        fputs(file ? bs_file_hash("", file, hash) : "", out);
-    }
-    if (!batch->shared_gain) {
-        fprintf(out, "%s %d %d %a %a\n", batch->extension, (int)mastering->bits,
-                mastering->fixed_gain, mastering->gain_db, mastering->peak_db);
-    }
-    if (batch->programme) {
-        describe_programme(batch->programme, out);
-    }
-}
-
-static bool fingerprint(Batch *batch, Item *item, Error *error)
+/* Finds what an item reads and what it will write. */
+static bool read_item(Batch *batch, Item *item, const char *common, Inputs *inputs, Error *error)
 {
     Arena scratch = {0};
     Preset preset;
     bool ok = bs_source_read(&item->source, &preset, &scratch, error);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = ok ? open_memstream(&text, &size) : NULL;
-    if (out) {
-        describe(batch, item, preset, out);
-    }
-    ok = ok && ((out && fclose(out) == 0) || BS_FAIL_MEMORY(error));
     if (ok) {
-        item->inputs =
-            bs_arena_print(&batch->arena, "%016" PRIx64, bs_hash(BS_HASH_START, text, size));
+        const List recordings = batch->programme
+                                    ? bs_score_recordings(&item->source, &preset, &scratch)
+                                    : bs_preset_recordings(&preset, &scratch);
+        bs_inputs_add_all(inputs, recordings);
+        item->channels = batch->samples ? bs_preset_channels(&preset, &batch->arena) : (List){0};
         item->receipt.seed = preset.render.seed;
+        ok = bs_arena_ok(&scratch, error) &&
+             bs_item_fingerprint(batch, item, common, preset, recordings, error);
     }
-    free(text);
     bs_arena_free(&scratch);
     return ok;
 }
@@ -92,16 +56,19 @@ static bool fetch_receipt(Batch *batch, Item *item)
 }
 
 /* Shards take whole groups in turn, if there are enough to go round. */
-static void survey(Batch *batch)
+static void survey(Batch *batch, Inputs *inputs)
 {
+    const char *common = bs_batch_fingerprint(batch, &batch->arena);
+    bs_inputs_add_all(inputs, batch->score_files);
     const size_t shards = batch->shard_count > 0 ? batch->shard_count : 1;
     const bool by_group = batch->items[batch->count - 1].group + 1 >= shards;
     for (size_t i = 0; i < batch->count; i++) {
         Item *item = &batch->items[i];
         item->is_ours = (by_group ? item->group : i) % shards == batch->shard;
         item->receipt.seed = BS_NONE;
+        bs_inputs_add(inputs, item->source.path ? item->source.path : item->source.name);
         Error failure;
-        if (item->refusal || !fingerprint(batch, item, &failure)) {
+        if (item->refusal || !read_item(batch, item, common, inputs, &failure)) {
             fail_item(batch, item, item->refusal ? item->refusal : &failure);
         } else if (item->is_ours) {
             item->was_ready = fetch_receipt(batch, item) && item->receipt.status == BS_OK &&
@@ -131,11 +98,12 @@ static bool render_task(void *context, size_t task, Observer observer, Error *er
 static bool collect_renders(void *context, size_t task, const Error *failure, Error *error)
 {
     const Queue *queue = context;
-    const Error lost = {BS_CANNOT_WRITE,
-                        "its receipt was lost; is another batch writing the same names?", false};
     for (size_t i = queue->starts[task]; i < queue->starts[task + 1]; i++) {
-        if (!fetch_receipt(queue->batch, queue->items[i])) {
-            fail_item(queue->batch, queue->items[i], failure ? failure : &lost);
+        Item *item = queue->items[i];
+        /* If the task ended early, the receipt may be an earlier run's, or lack its files. */
+        if (!fetch_receipt(queue->batch, item) ||
+            (failure && !bs_marks_hold(item->receipt.made, queue->batch->folder))) {
+            fail_item(queue->batch, item, failure ? failure : &bs_receipt_lost);
         }
     }
     return bs_arena_ok(&queue->batch->arena, error);
@@ -146,7 +114,6 @@ static bool render_all(Queue *queue, Observer observer, Error *error)
     Batch *batch = queue->batch;
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
         if (item->is_ours && item->inputs && !item->was_ready) {
-            unlink(bs_receipt_path(batch, item, &batch->arena));
             item->receipt = (Receipt){.seed = item->receipt.seed};
             queue->items[queue->count++] = item;
         }
@@ -210,13 +177,23 @@ static bool deliver_all(Queue *queue, Observer observer, Error *error)
                          &(Tasks){queue->count, queue, deliver_task, collect_delivery}, error);
 }
 
+/* The folder is made before the check, since a path may lead through it and out again. */
+static bool prepare(Batch *batch, Error *error)
+{
+    Inputs inputs = {0};
+    survey(batch, &inputs);
+    const bool ok = bs_arena_ok(&batch->arena, error) && bs_folder_make(batch->folder, error) &&
+                    bs_batch_may_write(batch, &inputs, error);
+    bs_inputs_free(&inputs);
+    return ok;
+}
+
 bool bs_batch_run(Batch *batch, Observer observer, Error *error)
 {
     Queue queue = {.batch = batch,
                    .items = BS_NEW(&batch->arena, Item *, batch->count),
                    .starts = BS_NEW(&batch->arena, size_t, batch->count + 1)};
-    survey(batch);
-    const bool ok = bs_arena_ok(&batch->arena, error) && bs_folder_make(batch->folder, error) &&
+    const bool ok = prepare(batch, error) &&
                     bs_folder_make(bs_batch_path(batch, BS_STORE, &batch->arena), error) &&
                     render_all(&queue, observer, error) &&
                     (!batch->shared_gain || deliver_all(&queue, observer, error));
@@ -224,4 +201,17 @@ bool bs_batch_run(Batch *batch, Observer observer, Error *error)
         bs_error_set(error, BS_INTERRUPTED, "interrupted; the same command carries on from here");
     }
     return ok && bs_arena_ok(&batch->arena, error);
+}
+
+bool bs_batch_gather(Batch *batch, const Keyboard *keyboard, Error *error)
+{
+    Arena *arena = &batch->arena;
+    Lock lock = {0};
+    const bool ok =
+        bs_lock_take(&lock, bs_batch_path(batch, BS_STORE "/" BS_MANIFEST ".lock", arena), error) &&
+        bs_batch_may_gather(batch, error) && bs_manifest_write(batch, error) &&
+        (!keyboard ||
+         bs_sfz_write(bs_batch_path(batch, batch->sfz, arena), batch, keyboard, error));
+    bs_lock_release(&lock);
+    return ok;
 }

@@ -136,7 +136,7 @@ bool bs_keyboard_plan(Batch *batch, Source source, Keyboard *keyboard, Error *er
         return BS_FAIL(error, BS_BAD_INPUT, "that makes %zu samples; expected at most %d", total,
                        BS_MAX_ITEMS);
     }
-    keyboard->damped = bs_place_given(&preset.damper.at);
+    batch->sfz = bs_arena_print(arena, "%s.sfz", bs_name_stem(&source, arena));
     batch->items = BS_NEW(arena, Item, total);
     batch->parameter_count = BS_COUNT_OF(parameters);
     batch->parameters =

@@ -14,7 +14,6 @@ typedef struct {
 
     /* Set by the plan. */
     unsigned low, high; /* the keys that are to sound */
-    bool damped;        /* whether letting a key go stops its sound */
 } Keyboard;
 
 /* Reads keys and ranges of them, by name or number: "C3-C6", "60-72", "C4,E4,G4". */

@@ -4,12 +4,13 @@
 #include "audio/take_file.h"
 #include "base/clock.h"
 #include "base/note.h"
+#include "base/texts.h"
 #include "batch/names.h"
-#include "job/performance.h"
+#include "batch/sample.h"
+#include "batch/staging.h"
 
-/* How far a round robin's stroke strays: along `at`'s first coordinate, and in degrees. */
-static const double stray_place = 0.03;
-static const double stray_angle = 10.0;
+const Error bs_receipt_lost = {
+    BS_CANNOT_WRITE, "its receipt was lost; is another batch writing the same names?", false};
 
 /* One item in hand. */
 typedef struct {
@@ -17,27 +18,26 @@ typedef struct {
     const Item *item;
     Arena arena;
     RenderOptions options;
-    const char *names[4]; /* of its audio, or where that is put aside, and of its other files */
+    List names; /* of the files that it stages */
     Receipt receipt;
 } Job;
 
-static const char *path_of(Job *job, size_t file, bool wanted, const char *folder,
-                           const char *extension)
+static const char *staged(Job *job, const char *name)
 {
-    job->names[file] =
-        wanted ? bs_arena_print(&job->arena, "%s%s.%s", folder, job->item->name, extension) : NULL;
-    return wanted ? bs_batch_path(job->batch, job->names[file], &job->arena) : NULL;
+    return name ? bs_staged_path(job->batch, name, &job->arena) : NULL;
 }
 
 static void plan_outputs(Job *job)
 {
     const Batch *batch = job->batch;
+    const OutputPaths outputs = bs_render_outputs(batch, job->item, &job->arena);
+    job->names = bs_render_names(batch, job->item, &job->arena);
     job->options = batch->options;
     job->options.paths =
-        (OutputPaths){.audio = path_of(job, 0, !batch->shared_gain, "", batch->extension),
-                      .trace = path_of(job, 1, batch->traces, "", "energy.csv"),
-                      .frames = path_of(job, 2, batch->frames, "", "npy"),
-                      .page = path_of(job, 3, batch->pages, "", "html")};
+        (OutputPaths){.audio = batch->shared_gain ? NULL : staged(job, outputs.audio),
+                      .trace = staged(job, outputs.trace),
+                      .frames = staged(job, outputs.frames),
+                      .page = staged(job, outputs.page)};
     if (batch->shared_gain) {
         job->options.mastering = (Mastering){.bits = BS_BITS_FLOAT, .peak_db = -1.0};
     }
@@ -45,12 +45,15 @@ static void plan_outputs(Job *job)
 
 static bool put_aside(Job *job, Take *take, Error *error)
 {
+    Receipt *receipt = &job->receipt;
+    const double to_si = pow(10.0, -receipt->figures.gain_db / 20.0);
     if (job->batch->samples) {
         bs_take_trim(take);
-        job->receipt.figures.duration = (double)take->frames / take->sample_rate;
+        receipt->figures.duration = (double)take->frames / take->sample_rate;
+        receipt->loudness = bs_sample_loudness(take) * to_si;
     }
-    job->receipt.peak = bs_take_peak(take) * pow(10.0, -job->receipt.figures.gain_db / 20.0);
-    OutFile *file = bs_outfile_create(path_of(job, 0, true, BS_STORE "/", "take"), error);
+    receipt->peak = bs_take_peak(take) * to_si;
+    OutFile *file = bs_outfile_create(staged(job, bs_text_at(job->names, 0)), error);
     if (file) {
         bs_take_save(take, bs_outfile_stream(file));
     }
@@ -62,46 +65,12 @@ static bool book(Job *job, Take *take, List pickups, const Warnings *warnings, E
 {
     Arena *arena = &job->arena;
     Receipt *receipt = &job->receipt;
-    const char **channels = BS_NEW(arena, const char *, take->channels);
-    if (!bs_arena_ok(arena, error) || (job->batch->shared_gain && !put_aside(job, take, error))) {
-        return false;
-    }
-    for (size_t c = 0; c < take->channels; c++) {
-        const char *name = c < pickups.count
-                               ? ((const PickupSpec *)((Tagged *)pickups.items)[c].spec)->name
-                               : NULL;
-        channels[c] = bs_name_part(name ? name : "", arena);
-        channels[c] = *channels[c] ? channels[c] : bs_arena_print(arena, "mic%zu", c + 1);
-    }
-    bs_names_part(channels, take->channels, arena);
-    receipt->channels = (List){(void *)channels, take->channels};
+    receipt->channels = bs_channel_names(pickups, take->channels, arena);
     for (size_t w = 0; w < warnings->count; w++) {
         receipt->message = bs_arena_print(arena, "%s%s%s", receipt->message, w > 0 ? " | " : "",
                                           warnings->messages[w]);
     }
-    for (size_t f = 0; f < BS_COUNT_OF(job->names); f++) {
-        if (job->names[f]) {
-            bs_marks_add(&receipt->made, job->batch->folder, job->names[f], arena);
-        }
-    }
-    return bs_arena_ok(arena, error);
-}
-
-/* The first round robin is the preset's own stroke. */
-static List sample_events(const Scene *scene, const Item *item, Arena *arena)
-{
-    const double stray = item->round_robin > 1;
-    const Variation variation = {.strength = bs_velocity_strength(item->velocity),
-                                 .place = stray * stray_place,
-                                 .angle = stray * stray_angle};
-    uint64_t seed = scene->preset.render.seed ^
-                    (uint64_t)(item->key << 24 | item->velocity << 16 | item->round_robin) << 32;
-    Tagged *events = BS_NEW(arena, Tagged, scene->events.count);
-    for (size_t e = 0; events && e < scene->events.count; e++) {
-        events[e] = bs_event_vary(&scene->preset, ((const Tagged *)scene->events.items)[e],
-                                  variation, &seed, arena);
-    }
-    return (List){events, events ? scene->events.count : 0};
+    return bs_arena_ok(arena, error) && (!job->batch->shared_gain || put_aside(job, take, error));
 }
 
 static bool render_stroke(Job *job, Scene **shared, Error *error)
@@ -110,10 +79,11 @@ static bool render_stroke(Job *job, Scene **shared, Error *error)
     Render render = {0};
     bool ok = scene &&
               (!job->item->velocity ||
-               bs_scene_replay(scene, sample_events(scene, job->item, &job->arena), error)) &&
+               bs_scene_replay(scene, bs_sample_events(scene, job->item, &job->arena), error)) &&
               bs_arena_ok(&job->arena, error) && bs_render(scene, &job->options, &render, error);
     if (ok) {
         job->receipt.figures = bs_render_figures(&render);
+        job->receipt.release = job->batch->samples ? bs_sample_release(scene) : 0.0;
         ok = book(job, render.take, scene->preset.pickups, &scene->warnings, error);
     }
     bs_render_free(&render);
@@ -131,17 +101,28 @@ static bool render_song(Job *job, Error *error)
     return ok;
 }
 
-static bool conclude(Job *job, bool succeeded, Error *error)
+static bool publish_render(Job *job, List names, Error *error)
 {
-    if (!succeeded) {
-        job->receipt.status = error->status;
-        job->receipt.message = bs_arena_print(&job->arena, "%s", error->message);
-    }
-    const bool ok =
-        (succeeded || error->status != BS_INTERRUPTED) &&
-        bs_receipt_write(bs_receipt_path(job->batch, job->item, &job->arena), &job->receipt, error);
-    bs_arena_free(&job->arena);
+    Lock lock = {0};
+    const bool ok = bs_item_lock(job->batch, job->item, &lock, error) &&
+                    bs_item_publish(job->batch, job->item, names, &job->receipt, &job->receipt.made,
+                                    &job->arena, error);
+    bs_lock_release(&lock);
     return ok;
+}
+
+static bool publish_failure(Job *job, Error *error)
+{
+    bs_unstage_message(error->message);
+    job->receipt.status = error->status;
+    job->receipt.message = bs_arena_print(&job->arena, "%s", error->message);
+    return error->status != BS_INTERRUPTED && publish_render(job, (List){0}, error);
+}
+
+static void tidy_up(Job *job)
+{
+    bs_staged_remove(job->batch, job->names, &job->arena);
+    bs_arena_free(&job->arena);
 }
 
 bool bs_items_render(const Batch *batch, Item *const *items, size_t count, Observer observer,
@@ -162,7 +143,8 @@ bool bs_items_render(const Batch *batch, Item *const *items, size_t count, Obser
             bs_arena_ok(&job.arena, error) &&
             (batch->programme ? render_song(&job, error) : render_stroke(&job, &scene, error));
         job.receipt.wall_seconds = bs_clock() - start;
-        ok = conclude(&job, rendered, error);
+        ok = (rendered && publish_render(&job, job.names, error)) || publish_failure(&job, error);
+        tidy_up(&job);
     }
     bs_scene_destroy(scene);
     return ok;
@@ -174,24 +156,12 @@ const char *bs_batch_delivery(const Batch *batch, Arena *arena)
                           (int)batch->options.mastering.bits, batch->split ? ", split" : "");
 }
 
-static bool write_audio(Job *job, const Take *take, const char *suffix, Error *error)
+static bool write_audio(Job *job, const Take *take, size_t index, Error *error)
 {
-    const Batch *batch = job->batch;
-    const char *name = bs_arena_print(&job->arena, "%s%s%s.%s", job->item->name, *suffix ? "_" : "",
-                                      suffix, batch->extension);
-    const char *path = bs_batch_path(batch, name, &job->arena);
-    OutFile *file =
-        take && bs_arena_ok(&job->arena, error) &&
-                bs_outputs_check(&(OutputPaths){.audio = path}, job->item->source.path, error)
-            ? bs_outfile_create(path, error)
-            : NULL;
-    if (!bs_outfile_close(
-            file, file && bs_sound_file_write(file, path, take, &job->options.mastering, error),
-            error)) {
-        return false;
-    }
-    bs_marks_add(&job->receipt.delivered, batch->folder, name, &job->arena);
-    return bs_arena_ok(&job->arena, error);
+    const char *path = staged(job, bs_text_at(job->names, index));
+    OutFile *file = take && bs_arena_ok(&job->arena, error) ? bs_outfile_create(path, error) : NULL;
+    return bs_outfile_close(
+        file, file && bs_sound_file_write(file, path, take, &job->options.mastering, error), error);
 }
 
 static bool deliver(Job *job, Take *take, Error *error)
@@ -208,16 +178,35 @@ static bool deliver(Job *job, Take *take, Error *error)
     if (!bs_take_regain(take, job->receipt.figures.gain_db, mastering, error)) {
         return false;
     }
-    if (!job->batch->split) {
-        return write_audio(job, take, "", error);
+    if (job->names.count == 1) {
+        return write_audio(job, take, 0, error);
     }
     bool ok = true;
-    for (size_t c = 0; ok && c < take->channels && c < job->receipt.channels.count; c++) {
+    for (size_t c = 0; ok && c < job->names.count; c++) {
         Take *single = bs_take_channel(take, c, error);
-        ok = write_audio(job, single, ((const char **)job->receipt.channels.items)[c], error);
+        ok = write_audio(job, single, c, error);
         bs_take_destroy(single);
     }
     return ok;
+}
+
+/* Fails if another run has rendered the item otherwise in the meantime. */
+static Take *load_take(Job *job, Error *error)
+{
+    const Batch *batch = job->batch;
+    Arena *arena = &job->arena;
+    const Receipt now = bs_receipt_read(bs_receipt_path(batch, job->item, arena), arena);
+    if (!now.inputs || strcmp(now.inputs, job->item->inputs) != 0) {
+        *error = bs_receipt_lost;
+        return NULL;
+    }
+    FILE *stream =
+        fopen(bs_batch_path(batch, bs_render_outputs(batch, job->item, arena).audio, arena), "rb");
+    Take *take = bs_take_load(stream, error);
+    if (stream) {
+        fclose(stream);
+    }
+    return take;
 }
 
 /* A failure leaves the receipt as it was, since the render itself still stands. */
@@ -225,15 +214,18 @@ bool bs_item_deliver(const Batch *batch, const Item *item, Error *error)
 {
     Job job = {.batch = batch, .item = item, .receipt = item->receipt};
     job.receipt.delivery = bs_batch_delivery(batch, &job.arena);
-    job.receipt.delivered = (List){0};
-    FILE *stream = fopen(path_of(&job, 0, true, BS_STORE "/", "take"), "rb");
-    Take *take = bs_take_load(stream, error);
-    if (stream) {
-        fclose(stream);
+    job.names = bs_audio_names(batch, item, job.receipt.channels, &job.arena);
+    Lock lock = {0};
+    Take *take = bs_item_lock(batch, item, &lock, error) ? load_take(&job, error) : NULL;
+    const bool ok = take && deliver(&job, take, error) &&
+                    bs_item_publish(batch, item, job.names, &job.receipt, &job.receipt.delivered,
+                                    &job.arena, error);
+    if (!ok) {
+        bs_unstage_message(error->message);
     }
-    const bool ok = take && deliver(&job, take, error) && conclude(&job, true, error);
+    bs_lock_release(&lock);
     bs_take_destroy(take);
-    bs_arena_free(&job.arena);
+    tidy_up(&job);
     return ok;
 }
 

@@ -4,6 +4,9 @@
 
 #include "batch/plan.h"
 
+/* What an item fails with if its receipt is no longer the one that this run wrote. */
+extern const Error bs_receipt_lost;
+
 /* The items must be of one group. Each one's result, good or bad, goes into its receipt, so this
  * fails only if that cannot be written or the work is interrupted. */
 bool bs_items_render(const Batch *batch, Item *const *items, size_t count, Observer observer,

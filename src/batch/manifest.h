@@ -5,7 +5,9 @@
 #include "batch/plan.h"
 #include "report/folders.h"
 
-bool bs_manifest_write(Batch *batch, Error *error);
+/* Keeps the rows that the batch's `manifest` has for other files, and any column that a user added.
+ */
+bool bs_manifest_write(const Batch *batch, Error *error);
 
 /* Writes text as a cell that no spreadsheet takes for a formula, whatever it splits rows at. */
 void bs_manifest_write_text(FILE *out, const char *text);

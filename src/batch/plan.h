@@ -2,6 +2,7 @@
 #ifndef BS_BATCH_PLAN_H
 #define BS_BATCH_PLAN_H
 
+#include "batch/manifest_reader.h"
 #include "batch/receipt.h"
 #include "song/concert.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     unsigned key, velocity, round_robin; /* of a library's sample; otherwise 0 */
 
     const char *inputs; /* a fingerprint of all that decides its sound */
+    List channels;      /* of a library's sample, as text: the names that its preset gives them */
     Receipt receipt;
     bool is_ours;   /* it is in this shard */
     bool was_ready; /* an earlier run had rendered it */
@@ -36,8 +38,13 @@ typedef struct {
     const char *extension;      /* of the audio: "wav" or "flac" */
     bool traces, frames, pages;
     bool shared_gain;
-    bool samples; /* they are trimmed, and carry their root note */
-    bool split;   /* a file for each channel */
+    bool samples;    /* they are trimmed, and carry their root note */
+    bool split;      /* a file for each channel, even of two */
+    const char *sfz; /* the name of a library's SFZ file, or NULL */
+
+    List score_files;  /* the paths of the MIDI and Scala files that it reads */
+    bool force;        /* it may replace files that no earlier run made */
+    Manifest manifest; /* as earlier runs left it */
 
     size_t jobs;
     size_t shard, shard_count; /* from 0; a count of 0 is the whole, with its manifest */

@@ -1,11 +1,12 @@
 #include "batch/receipt.h"
 
+#include "base/folder.h"
 #include "base/hash.h"
+#include "base/texts.h"
 #include "preset/document.h"
 #include "preset/write.h"
 
 #include <inttypes.h>
-#include <limits.h>
 
 #define TEXT(Type, field) BS_KEY(Type, field, BS_TEXT)
 #define NUMBER(Type, field) BS_KEY(Type, field, BS_NUMBER)
@@ -30,6 +31,9 @@ static const Param receipt_members[] = {
     {NUMBER(Receipt, wall_seconds)},
     {BS_LIST_OF(Receipt, channels, const char *, &channel_item, 0, BS_MAX_PICKUPS)},
     {BS_LIST_OF(Receipt, made, FileMark, &mark_item, 0, BS_MAX_PICKUPS)},
+    {BS_LIST_OF(Receipt, earlier, FileMark, &mark_item, 0, 1e6)},
+    {NUMBER(Receipt, loudness)},
+    {NUMBER(Receipt, release)},
     {NUMBER(Receipt, peak)},
     {TEXT(Receipt, delivery)},
     {BS_LIST_OF(Receipt, delivered, FileMark, &mark_item, 0, BS_MAX_PICKUPS)},
@@ -48,22 +52,14 @@ Receipt bs_receipt_read(const char *path, Arena *arena)
                : (Receipt){0};
 }
 
-bool bs_receipt_write(const char *path, const Receipt *receipt, Error *error)
+void bs_receipt_write(FILE *out, const Receipt *receipt)
 {
-    OutFile *file = bs_outfile_create(path, error);
-    if (file) {
-        bs_document_write(bs_outfile_stream(file), &receipt_param, receipt);
-    }
-    return bs_outfile_close(file, true, error);
+    bs_document_write(out, &receipt_param, receipt);
 }
 
-const char *bs_file_hash(const char *folder, const char *name, char text[BS_HASH_TEXT_SIZE])
+const char *bs_file_hash(const char *path, Arena *arena)
 {
-    char path[PATH_MAX];
-    FILE *file =
-        snprintf(path, sizeof(path), "%s/%s", folder, name) < PATH_MAX && !bs_path_is_stream(path)
-            ? fopen(path, "rb")
-            : NULL;
+    FILE *file = bs_is_file(path) ? fopen(path, "rbe") : NULL;
     if (!file) {
         return "";
     }
@@ -73,28 +69,52 @@ const char *bs_file_hash(const char *folder, const char *name, char text[BS_HASH
         hash = bs_hash(hash, bytes, size);
     }
     fclose(file);
-    snprintf(text, BS_HASH_TEXT_SIZE, "%016" PRIx64, hash);
-    return text;
+    return bs_arena_print(arena, "%016" PRIx64, hash);
 }
 
-void bs_marks_add(List *marks, const char *folder, const char *name, Arena *arena)
+List bs_marks_of(const char *folder, List names, Arena *arena)
+{
+    List marks = {0};
+    for (size_t n = 0; n < names.count; n++) {
+        const char *path = bs_arena_print(arena, "%s/%s", folder, bs_text_at(names, n));
+        if (bs_is_file(path)) {
+            bs_marks_add(&marks, (FileMark){bs_text_at(names, n), bs_file_hash(path, arena)},
+                         arena);
+        }
+    }
+    return marks;
+}
+
+void bs_marks_add(List *marks, FileMark mark, Arena *arena)
 {
     FileMark *items = bs_arena_copy(arena, marks->items, marks->count, 1, sizeof(FileMark));
     if (items) {
-        char text[BS_HASH_TEXT_SIZE];
-        items[marks->count] =
-            (FileMark){name, bs_arena_print(arena, "%s", bs_file_hash(folder, name, text))};
+        items[marks->count] = mark;
         *marks = (List){items, marks->count + 1};
     }
 }
 
+bool bs_marks_have(List marks, FileMark mark)
+{
+    for (size_t m = 0; m < marks.count; m++) {
+        const FileMark *other = (const FileMark *)marks.items + m;
+        if (strcmp(other->name, mark.name) == 0 &&
+            (!mark.hash || (*mark.hash && strcmp(other->hash, mark.hash) == 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool bs_marks_hold(List marks, const char *folder)
 {
+    Arena arena = {0};
     bool hold = marks.count > 0;
-    for (const FileMark *mark = marks.items; hold && mark < (FileMark *)marks.items + marks.count;
-         mark++) {
-        char text[BS_HASH_TEXT_SIZE];
-        hold = *mark->hash && strcmp(bs_file_hash(folder, mark->name, text), mark->hash) == 0;
+    for (size_t m = 0; hold && m < marks.count; m++) {
+        const FileMark *mark = (const FileMark *)marks.items + m;
+        const char *path = bs_arena_print(&arena, "%s/%s", folder, mark->name);
+        hold = *mark->hash && strcmp(bs_file_hash(path, &arena), mark->hash) == 0;
     }
+    bs_arena_free(&arena);
     return hold;
 }

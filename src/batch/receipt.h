@@ -1,5 +1,5 @@
 /* What an item was made from and what came of it, kept beside the output so that another run need
- * not repeat it. A receipt that is missing or cannot be read only means that the item is redone. */
+ * not repeat it, and knows which files it may replace. */
 #ifndef BS_BATCH_RECEIPT_H
 #define BS_BATCH_RECEIPT_H
 
@@ -19,6 +19,11 @@ typedef struct {
     double wall_seconds;
     List channels; /* of text: their names */
     List made;     /* of FileMark */
+    List earlier;  /* of FileMark: what earlier runs of the item made, and may still be there */
+
+    /* Of a library's sample. */
+    double loudness; /* in the pickups' SI units */
+    double release;  /* s that it takes to die away once its key is up; 0 if it rings out */
 
     /* For audio that is put aside until a shared gain is known. */
     double peak;          /* in the pickups' SI units */
@@ -28,16 +33,21 @@ typedef struct {
 
 /* Zeroed if it cannot be read. */
 Receipt bs_receipt_read(const char *path, Arena *arena);
-bool bs_receipt_write(const char *path, const Receipt *receipt, Error *error);
+void bs_receipt_write(FILE *out, const Receipt *receipt);
 
-/* Adds a file that has been written. On failure the arena is marked. */
-void bs_marks_add(List *marks, const char *folder, const char *name, Arena *arena);
+/* The fingerprint of a regular file; empty if it cannot be read. Here and below, the arena is
+ * marked on failure. */
+const char *bs_file_hash(const char *path, Arena *arena);
 
-/* Whether all the files are still as they were. */
+/* FileMarks of those of `names` that are regular files in the folder. */
+List bs_marks_of(const char *folder, List names, Arena *arena);
+
+void bs_marks_add(List *marks, FileMark mark, Arena *arena);
+
+/* A hash of NULL matches any. */
+bool bs_marks_have(List marks, FileMark mark);
+
+/* Whether there are any, and all the files are still as they were. */
 bool bs_marks_hold(List marks, const char *folder);
-
-/* The fingerprint of a file in a folder; empty if it cannot be read. */
-enum { BS_HASH_TEXT_SIZE = 17 };
-const char *bs_file_hash(const char *folder, const char *name, char text[BS_HASH_TEXT_SIZE]);
 
 #endif

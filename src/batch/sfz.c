@@ -1,9 +1,18 @@
 #include "batch/sfz.h"
 
+#include "base/hash.h"
+#include "base/texts.h"
 #include "batch/making.h"
+#include "job/performance.h"
 
-/* How long a damper takes, s. */
-static const double release_seconds = 0.3;
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#define FIRST_LINE "// Made by beadsynth."
+#define LAST_LINE "// Checksum, by which beadsynth knows an edited file and keeps it: %016" PRIx64
+
+/* The longest release that the format allows, s. */
+static const double longest_release = 100.0;
 
 /* Neighbouring keys that play one sample at one detuning. */
 typedef struct {
@@ -20,11 +29,62 @@ static long detuning(const Keyboard *keyboard, unsigned sampled, unsigned key)
                : 0;
 }
 
+/* The gain that makes a layer's softest velocity as loud as the top of the layer below. Without
+ * one, it is the ratio of the strokes' strengths. */
+static double softest_gain(const Item *item, const Item *below, unsigned lowest)
+{
+    const double measured = below && below->receipt.status == BS_OK
+                                ? below->receipt.loudness / item->receipt.loudness
+                                : 0.0;
+    return lowest < item->velocity && measured > 0.0 && isfinite(measured)
+               ? measured
+               : bs_velocity_strength(lowest) / bs_velocity_strength(item->velocity);
+}
+
+/* The gain is a power of the velocity, from `softest` at the layer's lowest to 1 at its top.
+ * Players join the points with straight lines, and take none above 1, so `volume` makes up any
+ * more. */
+static void write_velocities(unsigned lowest, unsigned top, double softest, FILE *out)
+{
+    const double largest = fmax(softest, 1.0);
+    fprintf(out, " lovel=%u hivel=%u", lowest, top);
+    for (unsigned velocity = lowest; velocity < top; velocity += (velocity + 1) / 2) {
+        const double share = log((double)velocity / top) / log((double)lowest / top);
+        fprintf(out, " amp_velcurve_%u=%.5f", velocity, pow(softest, share) / largest);
+    }
+    fprintf(out, " amp_velcurve_%u=%.5f", top, 1.0 / largest);
+    if (largest > 1.0) {
+        fprintf(out, " volume=%.2f", 20.0 * log10(largest));
+    }
+}
+
+static double side_of(const char *channel)
+{
+    return strcasecmp(channel, "left") == 0 ? -1.0 : strcasecmp(channel, "right") == 0 ? 1.0 : 0.0;
+}
+
+/* Pickups lie from left to right in their order, unless some are named for a side. */
+static double pan_of(List channels, size_t index)
+{
+    for (size_t c = 0; channels.count > 2 && c < channels.count; c++) {
+        if (side_of(bs_text_at(channels, c)) != 0.0) {
+            return 100.0 * side_of(bs_text_at(channels, index));
+        }
+    }
+    return 200.0 * (double)index / (double)(channels.count - 1) - 100.0;
+}
+
 static void write_regions(const Batch *batch, const Keyboard *keyboard, size_t index, Zone zone,
                           FILE *out)
 {
     const Item *item = &batch->items[index];
+    const Receipt *receipt = &item->receipt;
     const size_t layer = index / keyboard->round_robins % keyboard->layers;
+    const unsigned lowest = bs_layer_top(keyboard, layer) + 1;
+    const Item *below = layer > 0 ? item - keyboard->round_robins : NULL;
+    const bool follows_key = receipt->release > 0.0;
+    /* A player that ignores one_shot must still let the sample ring out. */
+    const double release = follows_key ? receipt->release : receipt->figures.duration;
     const List audio = bs_item_audio(batch, item);
     for (size_t f = 0; f < audio.count; f++) {
         fprintf(out, "<region> lokey=%u hikey=%u pitch_keycenter=%u tune=%ld", zone.low, zone.high,
@@ -32,29 +92,21 @@ static void write_regions(const Batch *batch, const Keyboard *keyboard, size_t i
         if (zone.cents / 100 != 0) {
             fprintf(out, " transpose=%ld", zone.cents / 100);
         }
-        fprintf(out, " lovel=%u hivel=%u amp_velcurve_%u=1 seq_length=%zu seq_position=%u",
-                bs_layer_top(keyboard, layer) + 1, item->velocity, item->velocity,
-                keyboard->round_robins, item->round_robin);
+        write_velocities(lowest, item->velocity, softest_gain(item, below, lowest), out);
+        fprintf(out, " seq_length=%zu seq_position=%u", keyboard->round_robins, item->round_robin);
         if (audio.count > 1) {
-            fprintf(out, " pan=%.0f", 200.0 * (double)f / (double)(audio.count - 1) - 100.0);
+            fprintf(out, " pan=%.0f", pan_of(receipt->channels, f));
         }
-        /* A player that ignores one_shot must still let the sample ring out. */
         fprintf(out, " loop_mode=%s ampeg_release=%.3g sample=%s\n",
-                keyboard->damped ? "no_loop" : "one_shot",
-                keyboard->damped ? release_seconds : fmin(item->receipt.figures.duration, 100.0),
+                follows_key ? "no_loop" : "one_shot", fmin(release, longest_release),
                 ((const FileMark *)audio.items)[f].name);
     }
 }
 
 /* Each key plays the nearest sample, or the higher of two, which sounds better shifted down. */
-bool bs_sfz_write(const char *path, const Batch *batch, const Keyboard *keyboard, Error *error)
+static void write_instrument(const Batch *batch, const Keyboard *keyboard, FILE *out)
 {
-    OutFile *file = bs_outfile_create(path, error);
-    if (!file) {
-        return false;
-    }
-    FILE *out = bs_outfile_stream(file);
-    fputs("// Made by beadsynth.\n", out);
+    fputs(FIRST_LINE "\n", out);
     const size_t each = keyboard->layers * keyboard->round_robins;
     unsigned key = keyboard->low;
     for (size_t first = 0; first < batch->count; first += each) {
@@ -73,5 +125,63 @@ bool bs_sfz_write(const char *path, const Batch *batch, const Keyboard *keyboard
             }
         }
     }
+}
+
+bool bs_sfz_write(const char *path, const Batch *batch, const Keyboard *keyboard, Error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *draft = open_memstream(&text, &size);
+    if (draft) {
+        write_instrument(batch, keyboard, draft);
+        fputc('\n', draft);
+    }
+    OutFile *file = (draft && fclose(draft) == 0) || BS_FAIL_MEMORY(error)
+                        ? bs_outfile_create(path, error)
+                        : NULL;
+    if (file) {
+        fprintf(bs_outfile_stream(file), "%s" LAST_LINE "\n", text,
+                bs_hash(BS_HASH_START, text, size));
+    }
+    free(text);
     return bs_outfile_close(file, true, error);
+}
+
+static bool has_first_release_form(const char *line)
+{
+    static const char region[] =
+        "<region> lokey=+([0-9]) hikey=+([0-9]) pitch_keycenter=+([0-9]) tune=+([-0-9])"
+        "?( transpose=+([-0-9])) lovel=+([0-9]) hivel=+([0-9]) amp_velcurve_+([0-9])=1 "
+        "seq_length=+([0-9]) seq_position=+([0-9])?( pan=+([-0-9])) "
+        "loop_mode=@(no_loop ampeg_release=0.3|one_shot ampeg_release=+([-0-9.e])) sample=+([! ])";
+    return !*line || strcmp(line, "<group>") == 0 || fnmatch(region, line, FNM_EXTMATCH) == 0;
+}
+
+/* Line endings do not count, since copying a file to another system may change them. */
+SfzState bs_sfz_state(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    SfzState state = BS_SFZ_FOREIGN;
+    uint64_t hash = BS_HASH_START;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (file && getline(&line, &capacity, file) >= 0) {
+        const size_t length = strcspn(line, "\r\n");
+        line[length] = '\0';
+        char last[128];
+        snprintf(last, sizeof(last), LAST_LINE, hash);
+        if (state == BS_SFZ_FOREIGN && strcmp(line, FIRST_LINE) != 0) {
+            break;
+        }
+        state = state == BS_SFZ_FOREIGN                                     ? BS_SFZ_UNCHECKED
+                : strcmp(line, last) == 0                                   ? BS_SFZ_INTACT
+                : state == BS_SFZ_UNCHECKED && has_first_release_form(line) ? BS_SFZ_UNCHECKED
+                                                                            : BS_SFZ_EDITED;
+        hash = bs_hash(bs_hash(hash, line, length), "\n", 1);
+    }
+    free(line);
+    if (file) {
+        fclose(file);
+    }
+    return state;
 }

@@ -18,6 +18,9 @@ static bool plan(const Arguments *arguments, Batch *batch, Programme *programme,
                               texts.count, error)) {
         return false;
     }
+    bs_cli_input(arguments, "--midi", &batch->score_files, &batch->arena);
+    /* A swept duration is the score's, as one that is set. */
+    programme->timed = bs_cli_is_timed(&batch->items[0].source);
     programme->jobs = (batch->jobs + batch->count - 1) / batch->count;
     batch->programme = programme->song.count > 0 ? programme : NULL;
     return true;
@@ -60,7 +63,8 @@ const Command bs_batch_command = {
     .max_operands = BS_MAX_ITEMS,
     .summary = "Render many presets, or sweeps of their keys, into a folder.",
     .details = "DIR/manifest.csv lists the files. One that fails stops no other. Run again, it "
-               "redoes only what is unfinished or whose inputs have changed.",
+               "redoes only what is unfinished or whose inputs have changed. It replaces no file "
+               "that is not its own.",
     .options = batch_options,
     .shared = {bs_batch_options, bs_preset_options, bs_render_options, bs_scale_options},
     .run = run_batch,

@@ -6,7 +6,6 @@
 #include "batch/making.h"
 #include "batch/manifest.h"
 #include "batch/names.h"
-#include "batch/sfz.h"
 #include "cli/render_options.h"
 
 #include <ctype.h>
@@ -21,6 +20,9 @@ const Option bs_batch_options[] = {
     {.name = "--shard",
      .value = "I/N",
      .help = "Do only share I of N, from 1. A last run without it gathers them."},
+    {.name = "--force",
+     .help = "Replace files in DIR that no earlier run made, or that have been changed since; "
+             "never one that this run reads."},
     {0},
 };
 
@@ -49,6 +51,8 @@ bool bs_cli_batch(const Arguments *arguments, Batch *batch, Error *error)
         (shard && !read_shard(shard, batch, error))) {
         return false;
     }
+    batch->force = bs_option_given(arguments, "--force");
+    bs_cli_input(arguments, "--tuning", &batch->score_files, &batch->arena);
     batch->extension = format_names[format].name;
     return format == 0 || batch->options.mastering.bits != BS_BITS_FLOAT ||
            BS_FAIL(error, BS_BAD_INPUT, "FLAC cannot hold floats; use --bits 24, or --format wav");
@@ -156,13 +160,9 @@ static bool gather(Batch *batch, const Keyboard *keyboard, Tally *tally, Error *
 {
     Arena *arena = &batch->arena;
     tally->manifest = bs_batch_path(batch, BS_MANIFEST, arena);
-    if (keyboard && tally->failed < batch->count) {
-        tally->sfz = bs_batch_path(
-            batch, bs_arena_print(arena, "%s.sfz", bs_name_stem(&batch->items[0].source, arena)),
-            arena);
-    }
-    return bs_manifest_write(batch, error) &&
-           (!tally->sfz || bs_sfz_write(tally->sfz, batch, keyboard, error));
+    tally->sfz =
+        keyboard && tally->failed < batch->count ? bs_batch_path(batch, batch->sfz, arena) : NULL;
+    return bs_batch_gather(batch, tally->sfz ? keyboard : NULL, error);
 }
 
 bool bs_cli_run_batch(const Arguments *arguments, Batch *batch, const Keyboard *keyboard,

@@ -79,7 +79,8 @@ static bool check_score_inputs(const Request *request, Error *error)
     bool ok = bs_source_read(&request->source, &preset, &arena, error);
     if (ok) {
         List inputs = bs_score_recordings(&request->source, &preset, &arena);
-        bs_cli_score_files(request->arguments, &inputs, &arena);
+        bs_cli_input(request->arguments, "--midi", &inputs, &arena);
+        bs_cli_input(request->arguments, "--tuning", &inputs, &arena);
         ok = bs_arena_ok(&arena, error) &&
              bs_outputs_check_all(&request->options.paths, inputs, error);
     }
@@ -130,12 +131,11 @@ static Status run_render(const Arguments *arguments, Error *error)
     request.silent = quiet || piped;
     Arena arena = {0};
     Programme programme;
-    const bool ok =
-        bs_cli_source(arguments, &request.source, &arena, error) &&
-        bs_cli_programme(arguments, &request.source, &programme, &arena, error) &&
-        bs_source_load(&request.source, &arena, error) &&
-        (programme.song.count > 0 ? render_song(&request, &programme, error)
-                                  : render_stroke(&request, error));
+    const bool ok = bs_cli_source(arguments, &request.source, &arena, error) &&
+                    bs_cli_programme(arguments, &request.source, &programme, &arena, error) &&
+                    bs_source_load(&request.source, &arena, error) &&
+                    (programme.song.count > 0 ? render_song(&request, &programme, error)
+                                              : render_stroke(&request, error));
     bs_arena_free(&arena);
     return ok ? BS_OK : error->status;
 }

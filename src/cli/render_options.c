@@ -89,16 +89,21 @@ bool bs_cli_scale(const Arguments *arguments, Scale *scale, Error *error)
     return !path || bs_scale_read(path, a4, scale, error);
 }
 
+bool bs_cli_is_timed(const Source *source)
+{
+    static const char duration[] = "render.duration=";
+    bool timed = false;
+    for (size_t s = 0; s < source->set_count; s++) {
+        timed = timed || strncasecmp(source->sets[s], duration, strlen(duration)) == 0;
+    }
+    return timed;
+}
+
 bool bs_cli_programme(const Arguments *arguments, const Source *source, Programme *programme,
                       Arena *arena, Error *error)
 {
-    static const char duration[] = "render.duration=";
     const char *path = bs_option_text(arguments, "--midi");
-    *programme = (Programme){0};
-    for (size_t s = 0; s < source->set_count; s++) {
-        programme->timed =
-            programme->timed || strncasecmp(source->sets[s], duration, strlen(duration)) == 0;
-    }
+    *programme = (Programme){.timed = bs_cli_is_timed(source)};
     for (const Option *option = bs_scale_options; !path && option->name; option++) {
         if (bs_option_given(arguments, option->name)) {
             return BS_FAIL(error, BS_BAD_INPUT,
@@ -112,13 +117,10 @@ bool bs_cli_programme(const Arguments *arguments, const Source *source, Programm
            (!path || bs_song_read(path, &programme->song, arena, error));
 }
 
-void bs_cli_score_files(const Arguments *arguments, List *paths, Arena *arena)
+void bs_cli_input(const Arguments *arguments, const char *option, List *paths, Arena *arena)
 {
-    static const char *const options[] = {"--midi", "--tuning"};
-    for (size_t o = 0; o < BS_COUNT_OF(options); o++) {
-        if (bs_option_given(arguments, options[o])) {
-            bs_texts_add(paths, bs_option_text(arguments, options[o]), arena);
-        }
+    if (bs_option_given(arguments, option)) {
+        bs_texts_add(paths, bs_option_text(arguments, option), arena);
     }
 }
 

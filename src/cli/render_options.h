@@ -20,12 +20,15 @@ bool bs_cli_render_options(const Arguments *arguments, RenderOptions *options, E
 bool bs_cli_jobs(const Arguments *arguments, size_t *jobs, Error *error);
 bool bs_cli_scale(const Arguments *arguments, Scale *scale, Error *error);
 
+/* Whether one of its sets gives render.duration, which is then a whole score's. */
+bool bs_cli_is_timed(const Source *source);
+
 /* Reads --midi and what goes with it. Without it, `programme` gets no notes. */
 bool bs_cli_programme(const Arguments *arguments, const Source *source, Programme *programme,
                       Arena *arena, Error *error);
 
-/* Adds the paths that --midi and --tuning name. On failure the arena is marked. */
-void bs_cli_score_files(const Arguments *arguments, List *paths, Arena *arena);
+/* Adds the file that an option names, if it was given. On failure the arena is marked. */
+void bs_cli_input(const Arguments *arguments, const char *option, List *paths, Arena *arena);
 
 /* Shows progress, and stops the work on a signal, which is caught from now on. */
 Observer bs_cli_observer(Progress *progress);

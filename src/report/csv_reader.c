@@ -48,7 +48,8 @@ static void detect_encoding(CsvReader *reader)
     }
 }
 
-CsvReader *bs_csv_reader_create(const char *path, Error *error)
+/* Of the file itself if `text` is NULL. */
+static CsvReader *create(const char *path, char *text, Error *error)
 {
     CsvReader *reader = calloc(1, sizeof *reader);
     if (!reader) {
@@ -57,7 +58,9 @@ CsvReader *bs_csv_reader_create(const char *path, Error *error)
     }
     reader->path = path;
     reader->line = 1;
-    reader->stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    reader->stream = text                     ? fmemopen(text, strlen(text), "r")
+                     : strcmp(path, "-") == 0 ? stdin
+                                              : fopen(path, "rbe");
     if (!reader->stream) {
         cannot_read(path, error);
         free(reader);
@@ -65,6 +68,16 @@ CsvReader *bs_csv_reader_create(const char *path, Error *error)
     }
     detect_encoding(reader);
     return reader;
+}
+
+CsvReader *bs_csv_reader_create(const char *path, Error *error)
+{
+    return create(path, NULL, error);
+}
+
+CsvReader *bs_csv_reader_of_text(const char *path, char *text, Error *error)
+{
+    return create(path, text, error);
 }
 
 void bs_csv_reader_destroy(CsvReader *reader)

@@ -20,6 +20,9 @@ typedef struct {
 CsvReader *bs_csv_reader_create(const char *path, Error *error);
 void bs_csv_reader_destroy(CsvReader *reader);
 
+/* The same for the file's text, which must outlive the reader too. */
+CsvReader *bs_csv_reader_of_text(const char *path, char *text, Error *error);
+
 /* Reads the next row that has anything in it. The first such row decides the separator.
  * Fails with BS_BAD_INPUT, naming the file and line. */
 bool bs_csv_reader_next(CsvReader *reader, CsvRow *row, Error *error);

@@ -85,8 +85,10 @@ START_TEST(only_what_is_missing_damaged_or_changed_is_redone)
     write_bead(&scratch, 4e4, "The same sound.");
     assert_tally(BATCH("a", "--json"), 0, 3);
     unlink(scratch_path(&scratch, "a/bead_peak=1.wav"));
-    scratch_write(&scratch, "a/bead_peak=2.energy.csv", "time\n");
+    scratch_write(&scratch, "a/bead_peak=2.energy.csv", "");
     assert_tally(BATCH("a", "--json"), 2, 1);
+    scratch_write(&scratch, "a/bead_peak=2.energy.csv", "time\n");
+    assert_tally(BATCH("a", "--json", "--force"), 1, 2);
     write_bead(&scratch, 5e4, "");
     assert_tally(BATCH("a", "--json"), 3, 0);
     assert_tally(BATCH("a", "--json", "--peak", "-6"), 3, 0);

@@ -24,12 +24,10 @@ START_TEST(samples_are_tuned_layered_varied_and_mapped)
         wave_distance(wave_between(other.left, 0.0, 0.1), wave_between(hard.left, 0.0, 0.1)), 1e-3);
 
     const char *sfz = scratch_read(&scratch, "marimba.sfz").data;
-    ASSERT_CONTAINS(
-        sfz, "lokey=60 hikey=61 pitch_keycenter=60 tune=0 lovel=1 hivel=64 amp_velcurve_64=1 "
-             "seq_length=2 seq_position=1 loop_mode=one_shot");
-    ASSERT_CONTAINS(
-        sfz, "lokey=62 hikey=64 pitch_keycenter=63 tune=0 lovel=65 hivel=127 amp_velcurve_127=1 "
-             "seq_length=2 seq_position=2");
+    ASSERT_CONTAINS(sfz, "lokey=60 hikey=61 pitch_keycenter=60 tune=0 lovel=1 hivel=64 ");
+    ASSERT_CONTAINS(sfz, "_64=1.00000 seq_length=2 seq_position=1 loop_mode=one_shot");
+    ASSERT_CONTAINS(sfz, "lokey=62 hikey=64 pitch_keycenter=63 tune=0 lovel=65 hivel=127 ");
+    ASSERT_CONTAINS(sfz, "_127=1.00000 seq_length=2 seq_position=2");
     ck_assert(!strstr(scratch_list(&scratch), "energy"));
     scratch_destroy(&scratch);
 }
@@ -77,6 +75,102 @@ START_TEST(a_scale_tunes_the_samples_and_the_keys_between)
 }
 END_TEST
 
+static double opcode(const char *region, const char *name)
+{
+    const char *found = strstr(region, name);
+    return found && found < strchr(region, '\n') ? strtod(found + strlen(name), NULL) : (double)NAN;
+}
+
+/* As a player takes it: straight lines between the curve's points, from 0 at 0. */
+static double gain_at(const char *region, int velocity)
+{
+    int below = 0;
+    double gain = 0.0;
+    for (int point = 1; point <= 127; point++) {
+        char name[32];
+        snprintf(name, sizeof name, "amp_velcurve_%d=", point);
+        const double value = opcode(region, name);
+        ck_assert(!(value > 1.0));
+        if (!isnan(value) && point >= velocity) {
+            gain += (value - gain) * (velocity - below) / (point - below);
+            break;
+        }
+        below = isnan(value) ? below : point;
+        gain = isnan(value) ? gain : value;
+    }
+    return gain * pow(10.0, fmax(0.0, opcode(region, "volume=")) / 20.0);
+}
+
+static double energy_of(Wave wave)
+{
+    return pow(wave_rms(wave), 2.0) * (double)wave.count;
+}
+
+/* A hard stroke is brighter, so the marimba's level rises faster than the stroke's speed. */
+START_TEST(loudness_rises_smoothly_through_the_layers)
+{
+    Scratch scratch = scratch_create();
+    LIBRARY("marimba", "--notes", "C6", "--layers", "4");
+    const char *region = scratch_read(&scratch, "marimba.sfz").data;
+    double decibels[128] = {0};
+    for (int layer = 1; layer <= 4; layer++) {
+        region = strstr(region + 1, "<region>");
+        const Heard heard = sound_read(
+            &scratch, bs_arena_print(&scratch.arena, "marimba_084_C6_vl%d_rr1.wav", layer));
+        const double level = 10.0 * log10(energy_of(heard.left) + energy_of(heard.right));
+        const int lowest = (int)opcode(region, "lovel=");
+        for (int velocity = lowest; velocity <= opcode(region, "hivel="); velocity++) {
+            decibels[velocity] = level + 20.0 * log10(gain_at(region, velocity));
+        }
+        ck_assert(layer == 1 || fabs(decibels[lowest] - decibels[lowest - 1]) < 0.05);
+    }
+    for (int velocity = 33; velocity <= 127; velocity++) {
+        ASSERT_WITHIN(decibels[velocity] - decibels[velocity - 1], 0.35, 0.4);
+    }
+    /* Under the softest sample, it follows the stroke's strength. */
+    ASSERT_WITHIN(decibels[32] - decibels[16], 30.0 * log10(2.0), 0.2);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_held_note_dies_away_with_its_body_once_the_key_is_up)
+{
+    const char *const plays[] = {"play.0.type=bow",
+                                 "play=[{\"type\": \"scrape\", \"duration\": 0.05}]"};
+    Scratch scratch = scratch_create();
+    LIBRARY("bowed-string", "--notes", "D3", "--set", plays[_i], "--set", "by_note=null", "--set",
+            "instrument.damping={\"t60\": [[146.83, 0.7], [2000, 0.1]]}");
+    const char *region = strstr(scratch_read(&scratch, "bowed-string.sfz").data, "<region>");
+    ASSERT_CONTAINS(region, "loop_mode=no_loop");
+    ASSERT_RELATIVE(opcode(region, "ampeg_release="), 0.7, 0.01);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(three_pickups_are_three_mono_samples)
+{
+    Scratch scratch = scratch_create();
+    LIBRARY("nylon-string", "--notes", "G3", "--set",
+            "pickups=[{\"at\": 0.1, \"name\": \"left\"}, {\"at\": 0.3, \"name\": \"right\"}, "
+            "{\"at\": 0.4}]");
+    const char *region = scratch_read(&scratch, "nylon-string.sfz").data;
+    const char *const pickups[] = {"left", "right", "mic3"};
+    const double pans[] = {-100.0, 100.0, 0.0};
+    double last_peak = 0.0;
+    for (size_t p = 0; p < 3; p++) {
+        const char *name =
+            bs_arena_print(&scratch.arena, "nylon-string_055_G3_vl1_rr1_%s.wav", pickups[p]);
+        const Heard heard = sound_read(&scratch, name);
+        ck_assert(heard.channels == 1 && fabs(wave_peak(heard.left) - last_peak) > 1e-3);
+        last_peak = wave_peak(heard.left);
+        region = strstr(region + 1, "<region>");
+        ASSERT_CONTAINS(region, name);
+        ASSERT_WITHIN(opcode(region, "pan="), pans[p], 0.0);
+    }
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_network_needs_a_key)
 {
     Scratch scratch = scratch_create();
@@ -93,5 +187,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, samples_are_tuned_layered_varied_and_mapped);
     tcase_add_test(tests, microphones_lose_one_delay_and_stay_aligned);
     tcase_add_test(tests, a_scale_tunes_the_samples_and_the_keys_between);
+    tcase_add_test(tests, loudness_rises_smoothly_through_the_layers);
+    tcase_add_loop_test(tests, a_held_note_dies_away_with_its_body_once_the_key_is_up, 0, 2);
+    tcase_add_test(tests, three_pickups_are_three_mono_samples);
     tcase_add_test(tests, a_network_needs_a_key);
 }

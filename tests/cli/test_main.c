@@ -8,9 +8,9 @@ START_TEST(prints_its_version)
     Scratch scratch = scratch_create();
     const Outcome text = RUN(&scratch, "--version");
     ck_assert_int_eq(text.status, 0);
-    ck_assert_str_eq(text.out, "beadsynth 0.1.0\n");
+    ck_assert_str_eq(text.out, "beadsynth 0.2.0\n");
     ck_assert_str_eq(RUN(&scratch, "--json", "--version").out,
-                     "{\n  \"name\": \"beadsynth\",\n  \"version\": \"0.1.0\"\n}\n");
+                     "{\n  \"name\": \"beadsynth\",\n  \"version\": \"0.2.0\"\n}\n");
     scratch_destroy(&scratch);
 }
 END_TEST

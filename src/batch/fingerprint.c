@@ -1,0 +1,74 @@
+#include "batch/fingerprint.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/texts.h"
+#include "base/version.h"
+#include "preset/write.h"
+
+#include <inttypes.h>
+
+/* A score counts byte for byte. One from a pipe cannot be read again, so it is always new. */
+static const char *describe_programme(const Programme *programme, Arena *arena)
+{
+    const char *path = programme->song.path;
+    const char *hash = bs_file_hash(strcmp(path, "-") == 0 ? "/dev/stdin" : path, arena);
+    return bs_arena_print(arena, "%s %d %" PRIx64,
+                          *hash ? hash : bs_arena_print(arena, "%a", bs_clock()), programme->timed,
+                          bs_hash(BS_HASH_START, programme->scale.hz, sizeof(programme->scale.hz)));
+}
+
+const char *bs_batch_fingerprint(const Batch *batch, Arena *arena)
+{
+    const Mastering *mastering = &batch->options.mastering;
+    const char *level =
+        batch->shared_gain
+            ? "shared"
+            : bs_arena_print(arena, "%s %d %d %a %a", batch->extension, (int)mastering->bits,
+                             mastering->fixed_gain, mastering->gain_db, mastering->peak_db);
+    return bs_arena_print(arena, BS_VERSION " %d %d%d%d%d %s %s", batch->options.kernels != NULL,
+                          batch->traces, batch->frames, batch->pages, batch->samples, level,
+                          batch->programme ? describe_programme(batch->programme, arena) : "");
+}
+
+/* The preset counts as it was understood, so its comments and layout do not. */
+static void describe_item(const Batch *batch, const Item *item, Preset preset, FILE *out)
+{
+    if (batch->pages) {
+        fprintf(out, "%s\n", item->source.name);
+    } else {
+        preset.description = NULL;
+    }
+    bs_document_write(out, &bs_preset_param, &preset);
+    fprintf(out, "%a %u %u %u\n", item->source.note, item->key, item->velocity, item->round_robin);
+    /* A score applies by_note later, and the preset does not show which of its keys the sets hold
+     * against that. */
+    for (size_t s = 0; batch->programme && preset.by_note && s < item->source.set_count; s++) {
+        fprintf(out, "%s\n", item->source.sets[s]);
+    }
+}
+
+bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset,
+                         List recordings, Error *error)
+{
+    Arena scratch = {0};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (out) {
+        fprintf(out, "%s\n", common);
+        describe_item(batch, item, preset, out);
+        for (size_t r = 0; r < recordings.count; r++) {
+            fprintf(out, "%s\n", bs_file_hash(bs_text_at(recordings, r), &scratch));
+        }
+    }
+    const bool ok =
+        ((out && fclose(out) == 0) || BS_FAIL_MEMORY(error)) && bs_arena_ok(&scratch, error);
+    if (ok) {
+        item->inputs =
+            bs_arena_print(&batch->arena, "%016" PRIx64, bs_hash(BS_HASH_START, text, size));
+    }
+    free(text);
+    bs_arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,17 @@
+/* Sums up all that decides an item's files, so that a later run can tell whether they still hold.
+ */
+#ifndef BS_BATCH_FINGERPRINT_H
+#define BS_BATCH_FINGERPRINT_H
+
+#include "batch/plan.h"
+
+/* The part that all items share: the version, the options and the score. On failure the arena is
+ * marked. */
+const char *bs_batch_fingerprint(const Batch *batch, Arena *arena);
+
+/* Sets the item's `inputs`. `common` is the batch's part, `preset` the item's source as read, and
+ * `recordings` the paths of those that it may play. */
+bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset,
+                         List recordings, Error *error);
+
+#endif

@@ -1,0 +1,169 @@
+#include "batch/manifest_reader.h"
+
+#include "base/spelling.h"
+#include "base/texts.h"
+#include "preset/encoding.h"
+#include "report/csv_reader.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *const bs_fixed_columns[BS_FIXED_COLUMNS] = {
+    "file",        "preset",   "seed",         "gain_db", "balance_error",
+    "max_stretch", "duration", "wall_seconds", "status",  "message"};
+
+const char *bs_manifest_cell(const ManifestRow *row, size_t column)
+{
+    return row && column < row->cells.count ? bs_text_at(row->cells, column) : "";
+}
+
+/* The manifest of a large batch may pass the limit on other inputs. Returns text to free(). */
+static char *read_text(const char *path, time_t *written, Error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    struct stat status;
+    char *bytes =
+        file && fstat(fileno(file), &status) == 0 ? malloc((size_t)status.st_size + 1) : NULL;
+    const size_t size = bytes ? fread(bytes, 1, (size_t)status.st_size, file) : 0;
+    char *text = NULL;
+    if (!bytes || ferror(file)) {
+        bs_error_set(error, BS_BAD_INPUT, "it cannot be read: %s", strerror(errno));
+    } else {
+        *written = status.st_mtime;
+        text = bs_encoding_decode(bytes, size, error);
+        if (!text && error->status == BS_BAD_INPUT) {
+            bs_error_set(error, BS_BAD_INPUT, "it is not text");
+        }
+    }
+    free(bytes);
+    if (file) {
+        fclose(file);
+    }
+    return text;
+}
+
+static List copy_cells(const CsvRow *row, Arena *arena)
+{
+    List cells = {0};
+    for (size_t c = 0; c < row->count; c++) {
+        bs_texts_add(&cells, *row->cells[c] ? bs_arena_print(arena, "%s", row->cells[c]) : "",
+                     arena);
+    }
+    return cells;
+}
+
+/* A mistaken sweep can have a fixed column's name too, so each is sought from its own end. */
+static bool find_fixed_columns(Manifest *manifest, Error *error)
+{
+    const size_t count = manifest->columns.count;
+    for (size_t f = 0; f < BS_FIXED_COLUMNS; f++) {
+        manifest->fixed[f] = BS_NONE;
+        for (size_t step = 0; step < count && manifest->fixed[f] == BS_NONE; step++) {
+            const size_t c = f < BS_SEED_COLUMN ? step : count - 1 - step;
+            if (bs_spelling_matches(bs_text_at(manifest->columns, c), bs_fixed_columns[f])) {
+                manifest->fixed[f] = c;
+            }
+        }
+        if (manifest->fixed[f] == BS_NONE) {
+            return BS_FAIL(error, BS_BAD_INPUT, "its first row has no column \"%s\"",
+                           bs_fixed_columns[f]);
+        }
+    }
+    return true;
+}
+
+static const char *unguarded(const char *cell)
+{
+    return cell + (*cell == '\'');
+}
+
+static double number_in(const char *cell)
+{
+    char text[64];
+    snprintf(text, sizeof(text), "%s", cell);
+    char *comma = strchr(text, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    return strtod(text, NULL);
+}
+
+static ManifestRow row_of(List cells, const size_t fixed[BS_FIXED_COLUMNS])
+{
+    ManifestRow row = {.cells = cells};
+    const char *status = bs_manifest_cell(&row, fixed[BS_STATUS_COLUMN]);
+    row.file = unguarded(bs_manifest_cell(&row, fixed[BS_FILE_COLUMN]));
+    row.preset = unguarded(bs_manifest_cell(&row, fixed[BS_PRESET_COLUMN]));
+    row.is_ok = bs_spelling_matches(status, "ok");
+    row.has_failed = bs_spelling_matches(status, "failed");
+    row.duration = number_in(bs_manifest_cell(&row, fixed[BS_DURATION_COLUMN]));
+    return row;
+}
+
+static bool read_rows(CsvReader *reader, Manifest *manifest, Arena *arena, Error *error)
+{
+    CsvRow row;
+    while (bs_csv_reader_next(reader, &row, error) && bs_arena_ok(arena, error)) {
+        if (row.count == 0) {
+            return true;
+        }
+        while (manifest->columns.count < row.count && !arena->failed) {
+            bs_texts_add(&manifest->columns, "", arena);
+        }
+        manifest->rows[manifest->count] = row_of(copy_cells(&row, arena), manifest->fixed);
+        manifest->by_file[manifest->count] = &manifest->rows[manifest->count];
+        manifest->count++;
+    }
+    return false;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    return strcmp((*(const ManifestRow *const *)left)->file,
+                  (*(const ManifestRow *const *)right)->file);
+}
+
+static size_t most_rows(const char *text)
+{
+    size_t count = 1;
+    for (const char *c = text; *c; c++) {
+        count += *c == '\n' || *c == '\r';
+    }
+    return count;
+}
+
+bool bs_manifest_read(const char *path, Manifest *manifest, Arena *arena, Error *error)
+{
+    Manifest read = {0};
+    char *text = read_text(path, &read.written, error);
+    CsvReader *reader = text ? bs_csv_reader_of_text(path, text, error) : NULL;
+    CsvRow header;
+    bool ok = reader && bs_csv_reader_next(reader, &header, error);
+    if (ok) {
+        read.columns = copy_cells(&header, arena);
+        read.rows = BS_NEW(arena, ManifestRow, most_rows(text));
+        read.by_file = BS_NEW(arena, const ManifestRow *, most_rows(text));
+        ok = bs_arena_ok(arena, error) && find_fixed_columns(&read, error) &&
+             read_rows(reader, &read, arena, error);
+    }
+    if (ok) {
+        qsort((void *)read.by_file, read.count, sizeof(ManifestRow *), compare_files);
+        *manifest = read;
+    }
+    bs_csv_reader_destroy(reader);
+    free(text);
+    return ok;
+}
+
+const ManifestRow *bs_manifest_row(const Manifest *manifest, const char *file)
+{
+    const ManifestRow *wanted = &(ManifestRow){.file = file};
+    const void *found = manifest->count > 0
+                            ? bsearch((const void *)&wanted, (const void *)manifest->by_file,
+                                      manifest->count, sizeof(ManifestRow *), compare_files)
+                            : NULL;
+    return found ? *(const ManifestRow *const *)found : NULL;
+}
