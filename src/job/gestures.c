@@ -5,8 +5,15 @@
 
 static const double usual_scrape_speed = 0.2; /* m/s */
 
-static void take_course(const EventSpec *event, Action *action)
+static Curve copy_scale(const Curve *scale, Arena *arena)
 {
+    return scale ? bs_curve_between(scale, 0.0, HUGE_VAL, arena) : (Curve){.initial = 1.0};
+}
+
+static void take_course(const Scoring *scoring, const EventSpec *event, Action *action)
+{
+    action->force_scale = copy_scale(event->force_scale, scoring->arena);
+    action->speed_scale = copy_scale(event->speed_scale, scoring->arena);
     action->force = event->force;
     action->speed = event->speed;
     action->duration = event->duration;
@@ -17,7 +24,7 @@ bool bs_score_bow(const Scoring *scoring, const EventSpec *event, Action *action
 {
     action->kind = BS_BOW;
     action->rosin = event->rosin;
-    take_course(event, action);
+    take_course(scoring, event, action);
     return event->rosin.sliding <= event->rosin.sticking ||
            BS_FAIL(scoring->error, BS_BAD_INPUT,
                    "%s.rosin.sliding is %g; expected at most the %g of sticking", scoring->path,
@@ -70,7 +77,7 @@ bool bs_score_scrape(const Scoring *scoring, const EventSpec *event, Action *act
     action->mallet = event->mallet;
     action->roughness = event->roughness;
     action->grain = event->grain;
-    take_course(event, action);
+    take_course(scoring, event, action);
     bs_default(&action->speed, distance > 0.0 ? distance / (action->duration - action->attack)
                                               : usual_scrape_speed);
     return true;

@@ -1,5 +1,7 @@
 #include "music/midi.h"
 
+#include "music/sysex.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,7 +97,7 @@ static void keep(Reader *reader, Timed event)
 static bool read_message(Reader *reader, Cursor *track, uint8_t status, uint64_t tick)
 {
     MidiMessage message = {.kind = status >> 4, .channel = status & 0xF};
-    const size_t length = message.kind == 0xC || message.kind == 0xD ? 1 : 2;
+    const size_t length = message.kind == BS_PROGRAM || message.kind == BS_CHANNEL_PRESSURE ? 1 : 2;
     for (size_t i = 0; i < length; i++) {
         message.data[i] = (uint8_t)take_number(track, 1);
     }
@@ -122,6 +124,9 @@ static bool read_track(Reader *reader, Cursor track)
             const uint32_t tempo = type == SET_TEMPO ? take_number(&data, 3) : 0;
             if (tempo > 0) {
                 keep(reader, (Timed){.tick = tick, .tempo = tempo});
+            } else if (status == SYSEX) {
+                const uint8_t kind = (uint8_t)bs_sysex_kind(data.at, left(&data));
+                keep(reader, (Timed){.tick = tick, .message = {.kind = BS_SYSEX, .data = {kind}}});
             }
         } else {
             running = status;

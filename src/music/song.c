@@ -1,84 +1,227 @@
 #include "music/song.h"
 
 #include "base/infile.h"
+#include "music/sysex.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    SUSTAIN = 64,
-    ALL_SOUND_OFF = 120,
-    RESET_CONTROLLERS = 121,
-    ALL_NOTES_OFF = 123,
-    WHEEL_CENTRE = 64
-};
+/* A sustain pedal that comes up within the first of these of a note's start is being changed for a
+ * new chord. Notation programs put it down again at once, which would leave the dampers no time to
+ * stop the old chord, so they stay down for at least the second. In seconds. */
+static const double change_window = 0.05;
+static const double change_seconds = 0.15;
 
 typedef struct {
-    SongNote *sounding[BS_MIDI_KEYS];
-    unsigned fingers[BS_MIDI_KEYS]; /* A key may go down again before it has come up. */
-    bool pedal;
-} Channel;
+    SongNote *sounding;
+    unsigned fingers; /* A key may go down again before it has come up. */
+    bool caught;      /* by the sostenuto pedal */
+} Key;
 
-static void end_note(Channel *channel, size_t key, double time)
+/* The keys and the pedals of one channel. */
+typedef struct {
+    SongChannel *channel;
+    Key keys[BS_MIDI_KEYS];
+    bool sustain, sostenuto, mono;
+    double dampers_busy; /* until when a change of pedal keeps them down, s */
+    double first;        /* the first start since the last all-sound-off, s; infinite if none */
+    double latest;       /* the latest start, s */
+} Keyboard;
+
+typedef struct {
+    Song *song;
+    size_t started; /* notes */
+    Keyboard keyboards[BS_MIDI_CHANNELS];
+    Arena *arena;
+} Reader;
+
+static void end_note(Key *key, double time)
 {
-    if (channel->sounding[key]) {
-        channel->sounding[key]->end = time;
-        channel->sounding[key] = NULL;
+    if (key->sounding) {
+        key->sounding->end = time;
+        key->sounding = NULL;
     }
 }
 
-static void control(Channel *channel, const MidiMessage *message)
+static void end_free_notes(Keyboard *keyboard, double time)
+{
+    for (Key *key = keyboard->keys; key < keyboard->keys + BS_MIDI_KEYS; key++) {
+        if (!key->fingers && !key->caught && !keyboard->sustain) {
+            end_note(key, time);
+        }
+    }
+}
+
+static void lift_keys(Keyboard *keyboard)
+{
+    for (Key *key = keyboard->keys; key < keyboard->keys + BS_MIDI_KEYS; key++) {
+        key->fingers = 0;
+    }
+}
+
+static void start_note(Reader *reader, Keyboard *keyboard, const MidiMessage *message)
+{
+    if (keyboard->mono) {
+        lift_keys(keyboard);
+    }
+    Key *key = &keyboard->keys[message->data[0]];
+    end_note(key, message->time);
+    key->fingers++;
+    key->sounding = &reader->song->notes[reader->started++];
+    keyboard->first = fmin(keyboard->first, message->time);
+    keyboard->latest = message->time;
+}
+
+static bool is_near_a_start(const Reader *reader, double time)
+{
+    const Song *song = reader->song;
+    const size_t next = reader->started;
+    return (next > 0 && time - song->notes[next - 1].start <= change_window) ||
+           (next < song->count && song->notes[next].start - time <= change_window);
+}
+
+static void set_sustain(const Reader *reader, Keyboard *keyboard, bool down, double time)
+{
+    bs_curve_step(&keyboard->channel->sustain, fmax(time, keyboard->dampers_busy), down ? 1.0 : 0.0,
+                  reader->arena);
+    if (keyboard->sustain && !down && is_near_a_start(reader, time)) {
+        keyboard->dampers_busy = time + change_seconds;
+    }
+    keyboard->sustain = down;
+}
+
+/* It catches the keys that are down when it is pressed, and no later ones. */
+static void set_sostenuto(Keyboard *keyboard, bool down)
+{
+    for (Key *key = keyboard->keys; key < keyboard->keys + BS_MIDI_KEYS; key++) {
+        key->caught = down && (keyboard->sostenuto ? key->caught : key->fingers > 0);
+    }
+    keyboard->sostenuto = down;
+}
+
+static void lift_pedals(const Reader *reader, Keyboard *keyboard, double time)
+{
+    set_sustain(reader, keyboard, false, time);
+    set_sostenuto(keyboard, false);
+}
+
+/* A note that starts at this very time is spared, whichever comes first in the file. */
+static void silence(const Reader *reader, Keyboard *keyboard, double time)
+{
+    if (keyboard->first >= time) {
+        return;
+    }
+    for (Key *key = keyboard->keys; key < keyboard->keys + BS_MIDI_KEYS; key++) {
+        if (!key->sounding || key->sounding->start < time) {
+            end_note(key, time);
+            *key = (Key){0};
+        }
+    }
+    Curve *silences = &keyboard->channel->silences;
+    bs_curve_step(silences, time, (double)silences->count + 1.0, reader->arena);
+    keyboard->first = keyboard->latest == time ? time : HUGE_VAL;
+}
+
+static void control(const Reader *reader, Keyboard *keyboard, const MidiMessage *message)
 {
     const uint8_t number = message->data[0];
-    if (number == SUSTAIN || number == RESET_CONTROLLERS || number == ALL_SOUND_OFF) {
-        channel->pedal = number == SUSTAIN && message->data[1] >= 64;
+    const bool down = message->data[1] >= BS_CC_CENTRE;
+    if (number == BS_CC_SUSTAIN) {
+        set_sustain(reader, keyboard, down, message->time);
+    } else if (number == BS_CC_SOSTENUTO) {
+        set_sostenuto(keyboard, down);
+    } else if (number == BS_CC_RESET) {
+        lift_pedals(reader, keyboard, message->time);
+    } else if (number == BS_CC_SOUND_OFF) {
+        silence(reader, keyboard, message->time);
+    } else if (number >= BS_CC_NOTES_OFF) {
+        lift_keys(keyboard);
+        keyboard->mono = number == BS_CC_MONO || (keyboard->mono && number != BS_CC_POLY);
     }
-    for (size_t key = 0; key < BS_MIDI_KEYS; key++) {
-        channel->fingers[key] *= number != ALL_NOTES_OFF && number != ALL_SOUND_OFF;
-        if (!channel->fingers[key] && !channel->pedal) {
-            end_note(channel, key, message->time);
-        }
-    }
+    bs_controls_take(&keyboard->channel->controls, message, reader->arena);
 }
 
-static bool starts_note(const MidiMessage *message)
+static void restart(const Reader *reader, Keyboard *keyboard, double time)
 {
-    return message->kind == BS_NOTE_ON && message->data[1] > 0;
+    silence(reader, keyboard, time);
+    lift_pedals(reader, keyboard, time);
+    keyboard->mono = false;
+    bs_controls_restart(&keyboard->channel->controls, time, reader->arena);
 }
 
-static void play(Song *song, Channel *channel, const MidiMessage *message)
+static void play(Reader *reader, Keyboard *keyboard, const MidiMessage *message)
 {
-    const uint8_t key = message->data[0];
-    if (starts_note(message)) {
-        end_note(channel, key, message->time);
-        channel->fingers[key]++;
-        channel->sounding[key] = &song->notes[song->count++];
-        *channel->sounding[key] =
-            (SongNote){message->time, HUGE_VAL, key, message->data[1], message->channel};
+    if (bs_midi_starts_note(message)) {
+        start_note(reader, keyboard, message);
     } else if (message->kind == BS_NOTE_ON || message->kind == BS_NOTE_OFF) {
-        channel->fingers[key] -= channel->fingers[key] > 0;
-        if (!channel->fingers[key] && !channel->pedal) {
-            end_note(channel, key, message->time);
-        }
+        Key *key = &keyboard->keys[message->data[0]];
+        key->fingers -= key->fingers > 0;
     } else if (message->kind == BS_CONTROL) {
-        control(channel, message);
-    } else if (message->kind == BS_PITCH_BEND) {
-        song->bends = song->bends || message->data[1] != WHEEL_CENTRE;
+        control(reader, keyboard, message);
+    } else if (message->kind == BS_SYSEX && message->data[0] == BS_SYSEX_RESET) {
+        if (message->time == 0.0) {
+            return; /* It could only undo the settings of the tracks that come before its own. */
+        }
+        restart(reader, keyboard, message->time);
+    }
+    end_free_notes(keyboard, message->time);
+    bs_ignored_take(&keyboard->channel->ignored, message, &keyboard->channel->controls);
+}
+
+/* A body is built at one pitch, so a note keeps the tuning that it starts with. */
+static void mark_retuned_notes(const Song *song)
+{
+    for (const SongNote *note = song->notes; note < song->notes + song->count; note++) {
+        SongChannel *channel = &song->channels[note->channel];
+        const double retuned = bs_curve_next_time(&channel->controls.tuning, note->start);
+        if (retuned < note->end) {
+            double *first = &channel->ignored.first[BS_IGNORED_RETUNING];
+            *first = fmin(*first, retuned);
+        }
     }
 }
 
-Song bs_song_of(List messages, Arena *arena)
+/* The notes, as yet without their ends. */
+static Song list_notes(List messages, Arena *arena)
 {
     const MidiMessage *items = messages.items;
     size_t count = 0;
     for (size_t m = 0; m < messages.count; m++) {
-        count += starts_note(&items[m]);
+        count += bs_midi_starts_note(&items[m]);
     }
     Song song = {.notes = BS_NEW(arena, SongNote, count)};
-    Channel *channels = BS_NEW(arena, Channel, BS_MIDI_CHANNELS);
-    for (size_t m = 0; !arena->failed && m < messages.count; m++) {
-        play(&song, &channels[items[m].channel], &items[m]);
+    for (size_t m = 0; song.notes && m < messages.count; m++) {
+        const MidiMessage *item = &items[m];
+        if (bs_midi_starts_note(item)) {
+            song.notes[song.count++] =
+                (SongNote){item->time, HUGE_VAL, item->data[0], item->data[1], item->channel};
+        }
     }
+    return song;
+}
+
+Song bs_song_of(List messages, Arena *arena)
+{
+    Song song = list_notes(messages, arena);
+    song.channels = BS_NEW(arena, SongChannel, BS_MIDI_CHANNELS);
+    if (!song.notes || !song.channels) {
+        return (Song){0};
+    }
+    Reader reader = {.song = &song, .arena = arena};
+    for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
+        song.channels[c] =
+            (SongChannel){.controls = bs_controls_start(), .ignored = bs_ignored_start()};
+        reader.keyboards[c] = (Keyboard){.channel = &song.channels[c], .first = HUGE_VAL};
+    }
+    for (size_t m = 0; m < messages.count; m++) {
+        const MidiMessage *message = (const MidiMessage *)messages.items + m;
+        for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
+            if (c == message->channel || message->kind == BS_SYSEX) {
+                play(&reader, &reader.keyboards[c], message);
+            }
+        }
+    }
+    mark_retuned_notes(&song);
     return song;
 }
 

@@ -1,22 +1,29 @@
-/* A piece of music as the notes that are played. */
+/* A piece of music as the notes that are played, and the controls of their channels. */
 #ifndef BS_MUSIC_SONG_H
 #define BS_MUSIC_SONG_H
 
-#include "music/midi.h"
+#include "music/ignored.h"
 
 enum { BS_DRUM_CHANNEL = 9, BS_MAX_NOTES = 1000000 };
 
 typedef struct {
     double start; /* s */
-    double end;   /* when its key and its channel's sustain pedal are both up; infinite if never */
+    double end;   /* when neither its key nor a pedal holds it; infinite if never */
     uint8_t key, velocity, channel;
 } SongNote;
+
+typedef struct {
+    Controls controls;
+    Curve sustain;  /* 1 while the pedal keeps the dampers up, and otherwise 0 */
+    Curve silences; /* counts the all-sound-off messages that had something to silence */
+    Ignored ignored;
+} SongChannel;
 
 typedef struct {
     const char *path;
     SongNote *notes; /* in order of their start */
     size_t count;
-    bool bends; /* whether the pitch wheel is moved */
+    SongChannel *channels; /* BS_MIDI_CHANNELS of them */
 } Song;
 
 /* On failure the arena is marked. */

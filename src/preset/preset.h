@@ -2,6 +2,7 @@
 #ifndef BS_PRESET_PRESET_H
 #define BS_PRESET_PRESET_H
 
+#include "base/curve.h"
 #include "instruments/members.h"
 #include "solver/method.h"
 
@@ -35,6 +36,8 @@ typedef struct {
     double dashpot, radius;
     RepeatSpec repeat;
     size_t origin; /* no key: its index in `play`, or BS_NONE for the damper */
+    /* No keys: what scales a bow or a scrape from `time` on, or NULL. */
+    const Curve *force_scale, *speed_scale;
 } EventSpec;
 
 typedef enum { BS_DISPLACEMENT, BS_VELOCITY, BS_ACCELERATION, BS_FORCE } Quantity;

@@ -17,8 +17,9 @@ static void press(Interaction *interaction, Engine *engine, double time)
     const Action *action = interaction->action;
     const double since = time - action->time;
     interaction->contact_force =
-        action->force * (since < action->attack ? bs_ease(since / (bearing_share * action->attack))
-                                                : bs_action_envelope(action, time));
+        action->force * bs_action_force_scale(action, time) *
+        (since < action->attack ? bs_ease(since / (bearing_share * action->attack))
+                                : bs_action_envelope(action, time));
     interaction->done = time >= action->time + action->duration;
 }
 
@@ -42,7 +43,7 @@ static void grip(Interaction *interaction, Engine *engine, double time)
     Bow *bow = (Bow *)interaction;
     const Action *action = interaction->action;
     const double dt = engine->dt;
-    const double stride = action->speed * dt * bs_action_envelope(action, time + 0.5 * dt);
+    const double stride = bs_action_stride(action, time + 0.5 * dt, dt);
     const double lag = (stride - engine->methods->coast(engine, action->port)) / dt;
     double friction = 0.0;
     if (bow->yield > 0.0 && interaction->contact_force > 0.0) {

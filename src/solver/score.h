@@ -3,6 +3,7 @@
 #define BS_SOLVER_SCORE_H
 
 #include "audio/microphone.h"
+#include "base/curve.h"
 #include "model/limp.h"
 #include "model/mallet.h"
 
@@ -61,6 +62,7 @@ typedef struct {
      * passes `port_count` stations on its way, each with a port into the surface and one
      * ahead. */
     double force, speed, attack;
+    Curve force_scale, speed_scale; /* from 0 to 1, in the time since it started */
     Rosin rosin;
 
     double roughness, grain; /* m */
@@ -131,6 +133,19 @@ static inline double bs_action_envelope(const Action *action, double time)
 {
     const double since = time - action->time;
     return bs_ease(fmin(since, action->duration - since) / action->attack);
+}
+
+/* The share of its force that the player gives it at a time. */
+static inline double bs_action_force_scale(const Action *action, double time)
+{
+    return bs_curve_at(&action->force_scale, time - action->time);
+}
+
+/* How far it travels in a step of `dt` whose middle is at `time`, m. */
+static inline double bs_action_stride(const Action *action, double time, double dt)
+{
+    return action->speed * dt * bs_action_envelope(action, time) *
+           bs_curve_at(&action->speed_scale, time - action->time);
 }
 
 #endif

@@ -6,6 +6,9 @@
 static const double falloff = 0.6;
 /* The share of its force with which the tip is lifted at the end. */
 static const double lifting = 0.2;
+/* The least share with which it is pressed on. With none it would float away, and strike the body
+ * when it came back. */
+static const double resting = 0.05;
 
 /* Friction fades out under this share of the tip's speed, as where the body is dragged along. */
 static const double creeping = 0.1;
@@ -76,7 +79,7 @@ static void press(Interaction *interaction, Engine *engine, double time)
     const Action *action = interaction->action;
     const ContactLaw law = bs_mallet_law(&action->mallet);
     const double dt = engine->dt;
-    const double stride = action->speed * dt * bs_action_envelope(action, time - 0.5 * dt);
+    const double stride = bs_action_stride(action, time - 0.5 * dt, dt);
     const double slip = stride - blend(scraper, 1);
     const double sunk = blend(scraper, 0);
     const double rise = advance(scraper, engine, stride);
@@ -85,7 +88,9 @@ static void press(Interaction *interaction, Engine *engine, double time)
 
     const double over = (time - action->time - action->duration) / action->attack;
     const double pressing =
-        action->force * (bs_action_envelope(action, time) - lifting * bs_ease(over));
+        action->force *
+        (bs_action_envelope(action, time) * fmax(bs_action_force_scale(action, time), resting) -
+         lifting * bs_ease(over));
     const double elastic = bs_contact_force(&law, scraper->depth);
     const double lossy = bs_contact_loss(&law, elastic, deepening, dt);
     const double way = fmax(-1.0, fmin(slip / (creeping * action->speed * dt), 1.0));

@@ -4,21 +4,26 @@
 #include "base/folder.h"
 #include "base/note.h"
 #include "base/runner.h"
+#include "song/phrase.h"
 
 #include <unistd.h>
 
 /* The outermost bodies sit this far from the centre, if they are two octaves or more apart. */
 static const double widest_pan = 0.7;
 
+/* A warning names at most this many keys. */
+enum { MOST_NAMES = 12 };
+
 typedef struct {
     Voice voice;
     unsigned key;
     FILE *file;
-    bool played;
+    VoiceReport *report; /* NULL until it has been played */
 } Seat;
 
 typedef struct {
     Arena arena;
+    Arrangement arrangement;
     Seat seats[BS_MIDI_KEYS];
     size_t count, mixed;
     bool pitched;
@@ -26,95 +31,57 @@ typedef struct {
     Concert *concert;
 } Stage;
 
-/* General MIDI keeps a channel for drums, whose keys are no pitches. */
-static bool plays_drums_too(const Song *song)
+static bool take_seat(Stage *stage, Voice voice, Error *error)
 {
-    size_t drums = 0;
-    for (size_t n = 0; n < song->count; n++) {
-        drums += song->notes[n].channel == BS_DRUM_CHANNEL;
-    }
-    return drums > 0 && drums < song->count;
-}
-
-/* Returns a voice of all the notes that are to be played. On failure the arena is marked. */
-static Voice choose_notes(Stage *stage, const Song *song, double duration)
-{
-    Warnings *warnings = &stage->concert->report.warnings;
-    const bool skips_drums = stage->pitched && plays_drums_too(song);
-    if (skips_drums) {
-        bs_warn(warnings, "%s: channel 10 is for drums, and was left out", song->path);
-    }
-    if (song->bends && stage->pitched) {
-        bs_warn(warnings, "%s: the pitch wheel is ignored", song->path);
-    }
-    Voice all = {.notes = BS_NEW(&stage->arena, SongNote, song->count), .duration = duration};
-    for (const SongNote *note = song->notes; all.notes && note < song->notes + song->count;
-         note++) {
-        if (!(note->start + 1e-3 >= duration) &&
-            !(skips_drums && note->channel == BS_DRUM_CHANNEL)) {
-            all.notes[all.count++] = *note;
-            all.last_start = note->start;
-            all.last_end = fmax(all.last_end, isfinite(note->end) ? note->end : 0.0);
-        }
-    }
-    return all;
-}
-
-static bool take_seat(Stage *stage, const Voice *all, unsigned key, double hz, Error *error)
-{
-    Seat seat = {.voice = *all, .key = key};
-    if (stage->pitched) {
-        seat.voice.source.note = hz;
-        seat.voice.count = 0;
-        for (size_t n = 0; n < all->count; n++) {
-            seat.voice.count += all->notes[n].key == key;
-        }
-        SongNote *next = seat.voice.notes = BS_NEW(&stage->arena, SongNote, seat.voice.count);
-        for (size_t n = 0; next && n < all->count; n++) {
-            if (all->notes[n].key == key) {
-                *next++ = all->notes[n];
-            }
-        }
-    }
-    if (!bs_arena_ok(&stage->arena, error) || seat.voice.count == 0) {
-        return !stage->arena.failed;
-    }
     const int descriptor = bs_temporary_file(error);
-    seat.file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
-    stage->seats[stage->count] = seat;
-    stage->count += seat.file != NULL;
-    return descriptor >= 0 && (seat.file || BS_FAIL_MEMORY(error));
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    stage->seats[stage->count] = (Seat){voice, (unsigned)voice.notes[0].voice, file, NULL};
+    stage->count += file != NULL;
+    return descriptor >= 0 && (file || BS_FAIL_MEMORY(error));
 }
 
-static bool set_stage(Stage *stage, const Source *source, const Programme *programme,
-                      double duration, Error *error)
+static bool set_stage(Stage *stage, const Source *source, const Preset *preset,
+                      const Programme *programme, double duration, Error *error)
 {
-    Voice all = choose_notes(stage, &programme->song, duration);
-    all.source = *source;
-    stage->concert->notes = all.count;
+    const Abilities abilities = {.pitched = stage->pitched,
+                                 .bowed = bs_events_are_bowed(preset->play),
+                                 .pans = preset->pickups.count <= 2};
+    stage->arrangement = bs_arrange(&programme->song, &programme->scale, abilities, duration,
+                                    &stage->arena, &stage->concert->report.warnings);
+    const Arrangement *all = &stage->arrangement;
     bool ok =
         bs_arena_ok(&stage->arena, error) &&
-        (all.count > 0 || BS_FAIL(error, BS_BAD_INPUT,
-                                  "%s: no note starts in the first %g s; use a longer --duration",
-                                  programme->song.path, duration)) &&
-        (all.last_start + 1e-3 < BS_MAX_SECONDS ||
+        (all->count > 0 || BS_FAIL(error, BS_BAD_INPUT,
+                                   "%s: no note starts in the first %g s; use a longer --duration",
+                                   programme->song.path, duration)) &&
+        (all->last_start + 1e-3 < BS_MAX_SECONDS ||
          BS_FAIL(
              error, BS_BAD_INPUT,
              "%s: its last note is at %.6g s; expected at most %d s, so set --duration or split it",
-             programme->song.path, all.last_start, BS_MAX_SECONDS));
-    for (unsigned key = 0; ok && key < (stage->pitched ? BS_MIDI_KEYS : 1); key++) {
-        ok = take_seat(stage, &all, key, programme->scale.hz[key], error);
+             programme->song.path, all->last_start, BS_MAX_SECONDS));
+    for (size_t first = 0, last = 0; ok && first < all->count; first = last) {
+        while (last < all->count && all->notes[last].voice == all->notes[first].voice) {
+            last++;
+        }
+        ok = take_seat(stage, (Voice){source, all, all->notes + first, last - first, duration},
+                       error);
     }
-    stage->concert->bodies = stage->count;
     return ok;
 }
 
-static bool play_voice(void *context, size_t index, Observer observer, Error *error)
+/* The highest key is played first, since no voice can be placed until that is known to sound. */
+static Seat *seat_of(Stage *stage, size_t task)
 {
-    const Stage *stage = context;
+    return &stage->seats[(task + stage->count - 1) % stage->count];
+}
+
+static bool play_voice(void *context, size_t task, Observer observer, Error *error)
+{
+    Stage *stage = context;
+    const Seat *seat = seat_of(stage, task);
     RenderOptions options = stage->options;
     options.observer = observer;
-    return bs_voice_play(&stage->seats[index].voice, &options, stage->seats[index].file, error);
+    return bs_voice_play(&seat->voice, &options, seat->file, error);
 }
 
 static const char *label_of(Stage *stage, const Seat *seat)
@@ -124,39 +91,103 @@ static const char *label_of(Stage *stage, const Seat *seat)
                           : "";
 }
 
-static double pan_of(const Stage *stage, const Seat *seat)
+static bool is_left_out(const Seat *seat)
 {
-    const double low = stage->seats[0].key;
-    const double high = stage->seats[stage->count - 1].key;
-    return stage->pitched ? widest_pan * (2.0 * seat->key - low - high) / fmax(high - low, 24.0)
-                          : (double)NAN;
+    return seat->report && seat->report->notes == 0;
+}
+
+/* The lowest and the highest of those that sound, or that may yet. */
+static void find_outermost(const Stage *stage, const Seat **low, const Seat **high)
+{
+    *low = stage->seats;
+    *high = stage->seats + stage->count - 1;
+    while (*low < *high && is_left_out(*low)) {
+        ++*low;
+    }
+    while (*high > *low && is_left_out(*high)) {
+        --*high;
+    }
+}
+
+static double place_of(const Stage *stage, double key, double low, double high)
+{
+    return stage->pitched ? widest_pan * (2.0 * key - low - high) / fmax(high - low, 24.0)
+           : stage->arrangement.panned ? 0.0
+                                       : (double)NAN;
+}
+
+static void add_report(Stage *stage, const Seat *seat)
+{
+    const VoiceReport *report = seat->report;
+    VoiceReport *total = &stage->concert->report;
+    stage->concert->notes += report->notes;
+    stage->concert->bodies += report->bodies;
+    total->beads += report->beads;
+    total->springs += report->springs;
+    total->hinges += report->hinges;
+    total->limp = total->limp || report->limp;
+    bs_warn_of_new(&total->warnings, &report->warnings, label_of(stage, seat));
 }
 
 /* Voices are added in the order of their keys, however they finish, so the sum's bytes are fixed.
  */
-static bool mix_voices(void *context, size_t index, const Error *failure, Error *error)
+static bool mix_voices(void *context, size_t task, const Error *failure, Error *error)
 {
     Stage *stage = context;
+    Seat *played = seat_of(stage, task);
     if (failure) {
-        return BS_FAIL(error, failure->status, "%s%s", label_of(stage, &stage->seats[index]),
-                       failure->message);
+        return BS_FAIL(error, failure->status, "%s%s", label_of(stage, played), failure->message);
     }
-    stage->seats[index].played = true;
-    for (; stage->mixed < stage->count && stage->seats[stage->mixed].played; stage->mixed++) {
+    played->report = BS_NEW(&stage->arena, VoiceReport, 1);
+    if (!bs_arena_ok(&stage->arena, error) ||
+        !bs_mix_read_report(played->file, played->report, error)) {
+        return false;
+    }
+    const Seat *low = NULL;
+    const Seat *high = NULL;
+    find_outermost(stage, &low, &high);
+    for (; high->report && stage->mixed < stage->count && stage->seats[stage->mixed].report;
+         stage->mixed++) {
         const Seat *seat = &stage->seats[stage->mixed];
-        VoiceReport report;
-        rewind(seat->file);
-        if (!bs_mix_add(&stage->concert->mix, seat->file, pan_of(stage, seat), &report, error)) {
+        if (!bs_mix_add(&stage->concert->mix, seat->file, stage->arrangement.groups,
+                        place_of(stage, seat->key, low->key, high->key), error)) {
             return false;
         }
-        VoiceReport *total = &stage->concert->report;
-        total->beads += report.beads;
-        total->springs += report.springs;
-        total->hinges += report.hinges;
-        total->limp = total->limp || report.limp;
-        bs_warn_of_new(&total->warnings, &report.warnings, label_of(stage, seat));
+        add_report(stage, seat);
         (void)!ftruncate(fileno(seat->file), 0); /* Only to free the disk sooner. */
     }
+    return true;
+}
+
+/* Notes out of reach get one warning, which gives the reason for the lowest. If no others are left,
+ * that reason is an error. */
+static bool report_refusals(Stage *stage, const Song *song, Error *error)
+{
+    const Seat *first = NULL;
+    const char *names = "";
+    size_t keys = 0;
+    for (const Seat *seat = stage->seats; seat < stage->seats + stage->count; seat++) {
+        if (seat->report->refusal.status == BS_OK) {
+            continue;
+        }
+        char name[8];
+        if (++keys <= MOST_NAMES + 1) {
+            names = bs_arena_print(&stage->arena, "%s%s%s", names, first ? ", " : "",
+                                   keys <= MOST_NAMES ? bs_key_name(seat->key, name) : "...");
+        }
+        first = first ? first : seat;
+    }
+    if (!first) {
+        return true;
+    }
+    const char *reason = first->report->refusal.message;
+    if (stage->concert->notes == 0) {
+        return BS_FAIL(error, BS_BAD_INPUT, "%s%s", label_of(stage, first), reason);
+    }
+    const size_t lost = stage->arrangement.count - stage->concert->notes;
+    bs_warn(&stage->concert->report.warnings, "%s: %zu %s out of reach and left out (%s); %s%s",
+            song->path, lost, lost == 1 ? "note is" : "notes are", names, label_of(stage, first),
+            reason);
     return true;
 }
 
@@ -208,12 +239,13 @@ bool bs_concert_play(const Source *source, const Programme *programme, const Ren
         const double duration = programme->timed ? preset.render.duration : (double)NAN;
         stage.pitched = source->note == 0.0 && bs_preset_is_pitched(&preset);
         stage.options.mastering.seed = preset.render.seed;
-        ok = set_stage(&stage, source, programme, duration, error);
+        ok = set_stage(&stage, source, &preset, programme, duration, error);
         stage.options.threads =
             !options->threads && stage.count > 1 && programme->jobs > 1 ? 1 : options->threads;
         ok = ok &&
              bs_runner_run(&(Crew){programme->jobs, options->observer},
                            &(Tasks){stage.count, &stage, play_voice, mix_voices}, error) &&
+             report_refusals(&stage, &programme->song, error) &&
              bs_mix_finish(&concert->mix, duration, &concert->figures, error) &&
              write_files(concert, files, &stage.options, error);
     }

@@ -1,4 +1,5 @@
-/* A preset playing a song: a body for each pitch, or one for all if it has no pitch. */
+/* A preset playing a song: a body for each pitch, or one for all if it has no pitch, in each group
+ * of channels. */
 #ifndef BS_SONG_CONCERT_H
 #define BS_SONG_CONCERT_H
 
@@ -15,8 +16,8 @@ typedef struct {
 typedef struct {
     Mix mix; /* as it was written */
     Figures figures;
-    size_t notes, bodies;
-    VoiceReport report; /* of all the bodies together */
+    size_t notes, bodies; /* that were played */
+    VoiceReport report;   /* of all the bodies together */
 } Concert;
 
 /* Like bs_render, but writes no frames or page. `source` must be loaded. Whatever the result,

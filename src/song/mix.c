@@ -51,9 +51,19 @@ static bool add_rows(Mix *mix, const PhraseHeader *header, FILE *voice, Error *e
     return true;
 }
 
-static bool add_audio(Mix *mix, const Take *part, size_t first, double pan, Error *error)
+/* A channel's pan moves its keys' own places towards one side, and closes them up as it nears it.
+ * The law keeps the power constant, with a gain of 1 in the middle. */
+static void pan_gains(double pan, double place, double gains[2])
 {
-    const bool placed = !isnan(pan) && part->channels <= 2;
+    const double position = pan + (1.0 - fabs(pan)) * place;
+    gains[0] = M_SQRT2 * cos(M_PI_4 * (1.0 + position));
+    gains[1] = M_SQRT2 * cos(M_PI_4 * (1.0 - position));
+}
+
+static bool add_audio(Mix *mix, const Take *part, size_t first, const ChannelGroup *group,
+                      double place, Error *error)
+{
+    const bool placed = !isnan(place) && part->channels <= 2;
     const size_t channels = placed ? 2 : part->channels;
     mix->take = mix->take ? mix->take : bs_take_silence(channels, part->sample_rate, 0, error);
     if (!mix->take || (first + part->frames > mix->take->frames &&
@@ -65,26 +75,42 @@ static bool add_audio(Mix *mix, const Take *part, size_t first, double pan, Erro
                        "by_note changes the sample rate or the number of pickups; expected the "
                        "same for every note of a song");
     }
-    for (size_t c = 0; c < channels; c++) {
-        const double gain = placed ? M_SQRT2 * cos(M_PI_4 * (1.0 + (c == 0 ? pan : -pan))) : 1.0;
-        const float *from = part->samples + c % part->channels;
-        float *to = mix->take->samples + first * channels + c;
-        for (size_t frame = 0; frame < part->frames; frame++) {
-            to[frame * channels] += (float)(gain * from[frame * part->channels]);
+    double pan = NAN;
+    double sides[2] = {1.0, 1.0};
+    for (size_t frame = 0; frame < part->frames; frame++) {
+        const double time = (double)(first + frame) / part->sample_rate;
+        const double gain = bs_curve_at(&group->gain, time);
+        const double new_pan = bs_curve_at(&group->pan, time);
+        if (placed && new_pan != pan) {
+            pan = new_pan;
+            pan_gains(pan, place, sides);
+        }
+        const float *from = part->samples + frame * part->channels;
+        float *to = mix->take->samples + (first + frame) * channels;
+        for (size_t c = 0; c < channels; c++) {
+            to[c] += (float)(gain * sides[c % 2] * from[c < part->channels ? c : 0]);
         }
     }
     return true;
 }
 
-bool bs_mix_add(Mix *mix, FILE *voice, double pan, VoiceReport *report, Error *error)
+bool bs_mix_read_report(FILE *voice, VoiceReport *report, Error *error)
 {
+    fseek(voice, -(long)sizeof(*report), SEEK_END);
+    return fetch(report, sizeof(*report), voice, error);
+}
+
+bool bs_mix_add(Mix *mix, FILE *voice, const ChannelGroup *groups, double place, Error *error)
+{
+    fseek(voice, 0, SEEK_SET);
     PhraseHeader header;
     while (fetch(&header, sizeof(header), voice, error)) {
         if (header.row_count == 0) {
-            return fetch(report, sizeof(*report), voice, error);
+            return true;
         }
         Take *part = add_rows(mix, &header, voice, error) ? bs_take_load(voice, error) : NULL;
-        const bool ok = part && add_audio(mix, part, header.first_frame, pan, error);
+        const bool ok =
+            part && add_audio(mix, part, header.first_frame, &groups[header.group], place, error);
         bs_take_destroy(part);
         if (!ok) {
             break;

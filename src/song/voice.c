@@ -1,12 +1,13 @@
 #include "song/voice.h"
 
 #include "audio/take_file.h"
-#include "job/performance.h"
+#include "song/phrase.h"
 
 #include <errno.h>
 
-/* A damper has done its work after this long, s. */
-static const double damper_seconds = 1.5;
+/* The pitches that --note takes, Hz. A scale or a transposition can go far beyond them. */
+static const double lowest_hz = 1.0;
+static const double highest_hz = 20000.0;
 
 typedef struct {
     TraceRow *items;
@@ -29,74 +30,6 @@ static bool take_row(void *context, const TraceRow *row, Error *error)
     return true;
 }
 
-static bool has_damper(const Scene *scene)
-{
-    return bs_place_given(&scene->preset.damper.at);
-}
-
-/* Whether it goes on for as long as the key is down. */
-static bool is_held_on(const Tagged *event)
-{
-    return event->type == &bs_bow_event || event->type == &bs_scrape_event;
-}
-
-/* The notes up to a gap in which the body would have fallen 80 dB. A wrong guess loses nothing,
- * since a phrase rings on beneath the next. */
-static size_t phrase_length(const Scene *scene, const SongNote *notes, size_t count)
-{
-    const double hz = scene->tuning.by ? scene->tuning.hz : 100.0;
-    const double ring =
-        4.0 / 3.0 * BS_T60_NEPERS / bs_system_decay(&scene->system, 2.0 * M_PI * hz);
-    bool sustained = false;
-    for (size_t e = 0; e < scene->events.count; e++) {
-        sustained = sustained || is_held_on((const Tagged *)scene->events.items + e);
-    }
-    size_t length = 1;
-    for (double held = 0.0; length < count; length++) {
-        const SongNote *last = &notes[length - 1];
-        held = fmax(held, last->end);
-        if (notes[length].start > fmin((sustained ? held : last->start) + ring,
-                                       has_damper(scene) ? held + damper_seconds : HUGE_VAL)) {
-            break;
-        }
-    }
-    return length;
-}
-
-/* On failure the arena is marked. */
-static List events_of(const Scene *scene, const Voice *phrase, double start, Arena *arena)
-{
-    Tagged *events = BS_NEW(arena, Tagged, phrase->count * (scene->events.count + 1));
-    EventSpec *dampers = BS_NEW(arena, EventSpec, phrase->count);
-    size_t count = 0;
-    double held = 0.0;
-    uint64_t seed = 0;
-    for (size_t n = 0; !arena->failed && n < phrase->count; n++) {
-        const SongNote *note = &phrase->notes[n];
-        const Variation variation = {.delay = note->start - start,
-                                     .strength = bs_velocity_strength(note->velocity)};
-        for (size_t e = 0; e < scene->events.count; e++) {
-            events[count++] = bs_event_vary(
-                &scene->preset, ((const Tagged *)scene->events.items)[e], variation, &seed, arena);
-            if (is_held_on(&events[count - 1]) && !arena->failed) {
-                ((EventSpec *)events[count - 1].spec)->duration =
-                    fmax(note->end - note->start, 1e-3);
-            }
-        }
-        held = fmax(held, note->end);
-        const double next = n + 1 < phrase->count ? note[1].start : HUGE_VAL;
-        if (has_damper(scene) && held < next && held - start < scene->cap) {
-            dampers[n] = scene->preset.damper;
-            dampers[n].time = held - start;
-            dampers[n].duration = fmin(next - held, damper_seconds);
-            dampers[n].direction = (Vec3){NAN, NAN, NAN};
-            dampers[n].origin = BS_NONE;
-            events[count++] = (Tagged){&bs_mute_event, &dampers[n]};
-        }
-    }
-    return (List){events, count};
-}
-
 /* A phrase must start on both a frame and a row. Returns how many such instants a second has. */
 static unsigned common_rate(unsigned sample_rate)
 {
@@ -107,9 +40,14 @@ static unsigned common_rate(unsigned sample_rate)
     return rate;
 }
 
-static bool play_phrase(Scene *scene, const Voice *phrase, double end, RenderOptions options,
-                        FILE *out, Error *error)
+static bool play_phrase(Scene *scene, const Phrase *phrase, double end, bool fades,
+                        RenderOptions options, FILE *out, Error *error)
 {
+    if (phrase->count * (scene->events.count + 1) > 2 * (size_t)BS_MAX_EVENTS) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "one body plays %zu notes without a rest; expected at most %d events",
+                       phrase->count, BS_MAX_EVENTS);
+    }
     const unsigned rate = common_rate(scene->sample_rate);
     const size_t instant = (size_t)(phrase->notes[0].start * rate);
     const double start = (double)instant / rate;
@@ -118,18 +56,16 @@ static bool play_phrase(Scene *scene, const Voice *phrase, double end, RenderOpt
     Rows rows = {0};
     Render render = {0};
     options.rows = (RowSink){take_row, &rows};
-    const bool ok = (phrase->count * (scene->events.count + 1) <= 2 * (size_t)BS_MAX_EVENTS ||
-                     BS_FAIL(error, BS_BAD_INPUT,
-                             "one body plays %zu notes without a rest; expected at most %d events",
-                             phrase->count, BS_MAX_EVENTS)) &&
-                    bs_scene_replay(scene, events_of(scene, phrase, start, &arena), error) &&
-                    bs_arena_ok(&arena, error) && bs_render(scene, &options, &render, error);
+    const List events = bs_phrase_events(scene, phrase, start, &arena);
+    const bool ok = bs_arena_ok(&arena, error) && bs_scene_replay(scene, events, error) &&
+                    bs_render(scene, &options, &render, error);
     if (ok) {
-        if (end != phrase->duration) {
+        if (fades) {
             bs_take_fade(render.take, BS_FADE_SECONDS);
         }
         const PhraseHeader header = {instant * (scene->sample_rate / rate),
-                                     instant * (BS_ROW_RATE / rate), rows.count};
+                                     instant * (BS_ROW_RATE / rate), rows.count,
+                                     phrase->notes[0].group};
         fwrite(&header, sizeof(header), 1, out);
         fwrite(rows.items, sizeof(TraceRow), rows.count, out);
         bs_take_save(render.take, out);
@@ -143,42 +79,79 @@ static bool play_phrase(Scene *scene, const Voice *phrase, double end, RenderOpt
 /* The preset's own duration is how long the last note may ring. */
 static double end_of(const Voice *voice, double ring)
 {
+    const Arrangement *all = voice->arrangement;
     return !isnan(voice->duration) ? voice->duration
-           : isnan(ring)
-               ? BS_MAX_SECONDS
-               : fmin(fmax(voice->last_start + ring, voice->last_end + 0.3), BS_MAX_SECONDS);
+           : isnan(ring)           ? BS_MAX_SECONDS
+                         : fmin(fmax(all->last_start + ring, all->last_end + 0.3), BS_MAX_SECONDS);
 }
 
-bool bs_voice_play(const Voice *voice, const RenderOptions *options, FILE *out, Error *error)
+static void count_body(VoiceReport *report, const BeadSystem *system)
 {
-    Scene *scene = bs_scene_create(&voice->source, error);
-    if (!scene) {
-        return false;
-    }
-    const double end = end_of(voice, scene->preset.render.duration);
+    report->bodies++;
+    report->beads += bs_system_beads(system);
+    report->springs += bs_system_springs(system);
+    report->hinges += bs_system_hinges(system);
+    report->limp = report->limp || bs_system_limp_parts(system) > 0;
+}
+
+/* Plays the voice's notes from `first` up to `last`, which have the scene's pitch. */
+static bool play_pitch(Scene *scene, const Voice *voice, size_t first, size_t last,
+                       const RenderOptions *options, FILE *out, VoiceReport *report, Error *error)
+{
+    const double song_end = end_of(voice, scene->preset.render.duration);
     scene->preset.render.duration = NAN;
-    const BeadSystem *system = &scene->system;
-    VoiceReport report = {bs_system_beads(system),
-                          bs_system_springs(system),
-                          bs_system_hinges(system),
-                          bs_system_limp_parts(system) > 0,
-                          {0}};
+    report->notes += last - first;
     bool ok = true;
-    for (size_t first = 0; ok && first < voice->count;) {
-        Voice phrase = *voice;
-        phrase.notes += first;
-        phrase.count = phrase_length(scene, phrase.notes, voice->count - first);
-        ObservedPart part = {options->observer, (double)first / (double)phrase.count,
+    for (size_t n = first; ok && n < last;) {
+        const PlayedNote *note = &voice->notes[n];
+        if (n == first || note->group != note[-1].group) {
+            count_body(report, &scene->system);
+        }
+        const Phrase phrase = {note, bs_phrase_length(scene, note, last - n),
+                               &voice->arrangement->groups[note->group]};
+        ObservedPart part = {options->observer, (double)n / (double)phrase.count,
                              (double)voice->count / (double)phrase.count};
         const RenderOptions raw = {.mastering = BS_RAW_MASTERING,
                                    .kernels = options->kernels,
                                    .threads = options->threads,
                                    .observer = {bs_observe_part, &part}};
-        ok = play_phrase(scene, &phrase, end, raw, out, error);
-        bs_warn_of_new(&report.warnings, &scene->warnings, "");
-        first += phrase.count;
+        const double end = fmin(song_end, note->silenced + BS_FADE_SECONDS);
+        ok = play_phrase(scene, &phrase, end, end != voice->duration, raw, out, error);
+        bs_warn_of_new(&report->warnings, &scene->warnings, "");
+        n += phrase.count;
     }
-    bs_scene_destroy(scene);
+    return ok;
+}
+
+static Scene *scene_at(const Source *source, double hz, Error *error)
+{
+    if (hz > highest_hz || (hz > 0.0 && hz < lowest_hz)) {
+        bs_error_set(error, BS_BAD_INPUT, "its pitch is %.6g Hz; expected %g to %g Hz", hz,
+                     lowest_hz, highest_hz);
+        return NULL;
+    }
+    Source tuned = *source;
+    tuned.note = hz > 0.0 ? hz : source->note;
+    return bs_scene_create(&tuned, error);
+}
+
+bool bs_voice_play(const Voice *voice, const RenderOptions *options, FILE *out, Error *error)
+{
+    VoiceReport report = {0};
+    bool ok = true;
+    for (size_t first = 0, last = 0; ok && first < voice->count; first = last) {
+        const double hz = voice->notes[first].hz;
+        while (last < voice->count && voice->notes[last].hz == hz) {
+            last++;
+        }
+        Scene *scene = scene_at(voice->source, hz, error);
+        ok = scene ? play_pitch(scene, voice, first, last, options, out, &report, error)
+                   : error->status == BS_BAD_INPUT;
+        if (!scene && report.refusal.status == BS_OK) {
+            report.refusal = *error;
+        }
+        bs_scene_destroy(scene);
+    }
     fwrite(&(PhraseHeader){0}, sizeof(PhraseHeader), 1, out);
     fwrite(&report, sizeof(report), 1, out);
     return ok && ((fflush(out) == 0 && !ferror(out)) ||

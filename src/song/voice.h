@@ -1,32 +1,37 @@
-/* One body playing its notes of a song. Where it falls silent between notes, it is not computed: it
- * plays in phrases, each from rest. */
+/* The bodies of one key playing their notes of a song, one body after another. Where a body falls
+ * silent between notes, it is not computed: it plays in phrases, each from rest. */
 #ifndef BS_SONG_VOICE_H
 #define BS_SONG_VOICE_H
 
 #include "job/render.h"
-#include "music/song.h"
+#include "song/arrangement.h"
 
 typedef struct {
-    Source source;
-    SongNote *notes; /* in order of their start */
+    const Source *source;
+    const Arrangement *arrangement;
+    const PlayedNote *notes; /* those of the arrangement that have one `voice` */
     size_t count;
-    double last_start, last_end; /* of the whole song, s */
-    double duration;             /* at which the song is cut, or NAN */
+    double duration; /* s at which the song is cut, or NAN */
 } Voice;
 
 /* In a voice's file each is followed by its trace's rows and its take. The last has neither, and is
  * followed by the VoiceReport. */
 typedef struct {
     size_t first_frame, first_row, row_count;
+    size_t group;
 } PhraseHeader;
 
+/* Of what was played. */
 typedef struct {
+    size_t notes, bodies;
     size_t beads, springs, hinges;
     bool limp;
     Warnings warnings;
+    Error refusal; /* why the first pitch that was left out cannot be built; else BS_OK */
 } VoiceReport;
 
-/* Of `options`, only the kernels, the threads and the observer count. */
+/* A pitch at which the preset is refused is left out, and is no failure. Of `options`, only the
+ * kernels, the threads and the observer count. */
 bool bs_voice_play(const Voice *voice, const RenderOptions *options, FILE *out, Error *error);
 
 #endif

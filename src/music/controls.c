@@ -1,0 +1,112 @@
+#include "music/controls.h"
+
+#include <math.h>
+
+/* Of a number of 14 bits. */
+enum { LOW_BITS = 0x7F, HIGH_STEP = 0x80, MIDDLE = 0x2000, LARGEST = 0x3FFF };
+
+Controls bs_controls_start(void)
+{
+    return (Controls){.volume = {.initial = 1.0},
+                      .expression = {.initial = 1.0},
+                      .breath = {.initial = 1.0},
+                      .rpn = BS_RPN_NULL,
+                      .nrpn = BS_RPN_NULL,
+                      .registered = true,
+                      .fine = MIDDLE,
+                      .coarse = MIDDLE};
+}
+
+static void reset(Controls *controls, double time, Arena *arena)
+{
+    bs_curve_step(&controls->expression, time, 1.0, arena);
+    bs_curve_step(&controls->breath, time, 1.0, arena);
+    bs_curve_step(&controls->soft, time, 0.0, arena);
+    controls->rpn = controls->nrpn = BS_RPN_NULL;
+}
+
+void bs_controls_restart(Controls *controls, double time, Arena *arena)
+{
+    reset(controls, time, arena);
+    bs_curve_step(&controls->volume, time, 1.0, arena);
+    bs_curve_step(&controls->pan, time, 0.0, arena);
+    bs_curve_step(&controls->tuning, time, 0.0, arena);
+    controls->fine = controls->coarse = MIDDLE;
+}
+
+static void select_parameter(Controls *controls, unsigned number, unsigned value)
+{
+    controls->registered = number >= BS_CC_RPN_LOW;
+    unsigned *parameter = controls->registered ? &controls->rpn : &controls->nrpn;
+    *parameter = number == BS_CC_RPN_HIGH || number == BS_CC_NRPN_HIGH
+                     ? value * HIGH_STEP + (*parameter & LOW_BITS)
+                     : *parameter - (*parameter & LOW_BITS) + value;
+}
+
+/* `step` is that of an increment. Setting the high bits clears the low ones. */
+static unsigned entered(unsigned data, unsigned step, const MidiMessage *message)
+{
+    switch (message->data[0]) {
+    case BS_CC_DATA:
+        return message->data[1] * (unsigned)HIGH_STEP;
+    case BS_CC_DATA_FINE:
+        return data - (data & LOW_BITS) + message->data[1];
+    case BS_CC_INCREMENT:
+        return data + step <= LARGEST ? data + step : data;
+    default:
+        return data >= step ? data - step : data;
+    }
+}
+
+/* Fine tuning spans a semitone each way. Coarse tuning counts semitones in its high bits alone. */
+static void enter_data(Controls *controls, const MidiMessage *message, Arena *arena)
+{
+    if (controls->registered && controls->rpn == BS_RPN_FINE_TUNING) {
+        controls->fine = entered(controls->fine, 1, message);
+    } else if (controls->registered && controls->rpn == BS_RPN_COARSE_TUNING) {
+        controls->coarse = entered(controls->coarse, HIGH_STEP, message);
+    }
+    const double semitones = floor((double)controls->coarse / HIGH_STEP) - BS_CC_CENTRE +
+                             ((double)controls->fine - MIDDLE) / MIDDLE;
+    bs_curve_step(&controls->tuning, message->time, 100.0 * semitones, arena);
+}
+
+void bs_controls_take(Controls *controls, const MidiMessage *message, Arena *arena)
+{
+    const double time = message->time;
+    const double value = message->data[1];
+    switch (message->data[0]) {
+    case BS_CC_VOLUME:
+        bs_curve_step(&controls->volume, time, pow(value / 100.0, 2), arena);
+        break;
+    case BS_CC_EXPRESSION:
+        bs_curve_step(&controls->expression, time, pow(value / 127.0, 2), arena);
+        break;
+    case BS_CC_BREATH:
+        bs_curve_step(&controls->breath, time, pow(value / 127.0, 2), arena);
+        break;
+    case BS_CC_PAN: /* Both 0 and 1 are hard left, so that 64 is the middle. */
+        bs_curve_step(&controls->pan, time, fmax((value - BS_CC_CENTRE) / 63.0, -1.0), arena);
+        break;
+    case BS_CC_SOFT:
+        bs_curve_step(&controls->soft, time, value >= BS_CC_CENTRE ? 1.0 : 0.0, arena);
+        break;
+    case BS_CC_NRPN_LOW:
+    case BS_CC_NRPN_HIGH:
+    case BS_CC_RPN_LOW:
+    case BS_CC_RPN_HIGH:
+        select_parameter(controls, message->data[0], message->data[1]);
+        break;
+    case BS_CC_DATA:
+    case BS_CC_DATA_FINE:
+    case BS_CC_INCREMENT:
+    case BS_CC_DECREMENT:
+        enter_data(controls, message, arena);
+        break;
+    case BS_CC_RESET:
+        reset(controls, time, arena);
+        break;
+    default:
+        break;
+    }
+}

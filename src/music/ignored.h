@@ -1,0 +1,41 @@
+/* Keeps track of the messages on a MIDI channel that would change its sound, but are not played. */
+#ifndef BS_MUSIC_IGNORED_H
+#define BS_MUSIC_IGNORED_H
+
+#include "music/controls.h"
+
+/* The kinds under BS_IGNORED_WHEEL are the controllers, by their numbers. */
+typedef enum {
+    BS_IGNORED_WHEEL = 128,
+    BS_IGNORED_RETUNING, /* of a note that has started */
+    BS_IGNORED_SYSEX_TUNING,
+    BS_IGNORED_SYSEX_VOLUME,
+    BS_IGNORED_SYSEX,
+    BS_IGNORED_KEY_PRESSURE,
+    BS_IGNORED_CHANNEL_PRESSURE,
+    BS_IGNORED_PROGRAM,
+    BS_IGNORED_RPN,
+    BS_IGNORED_NRPN,
+    BS_IGNORED_KINDS
+} IgnoredKind;
+
+typedef struct {
+    /* When each kind would first have been heard, s; infinite if never. That takes a value other
+     * than the usual one, and a note. */
+    double first[BS_IGNORED_KINDS];
+
+    bool unusual[BS_IGNORED_KINDS]; /* as the last message left it */
+    bool has_notes;
+    unsigned program, program_played;
+} Ignored;
+
+Ignored bs_ignored_start(void);
+
+/* Takes any message for the channel, in order of time, and its controls as they then are. Breath
+ * and pan are counted too, since not every preset can follow them. */
+void bs_ignored_take(Ignored *ignored, const MidiMessage *message, const Controls *controls);
+
+/* Names the kinds that are `chosen`, with commas between. It is empty if none are. */
+const char *bs_ignored_list(const bool chosen[BS_IGNORED_KINDS], Arena *arena);
+
+#endif

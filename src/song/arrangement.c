@@ -1,0 +1,206 @@
+#include "song/arrangement.h"
+
+#include "job/performance.h"
+
+#include <stdlib.h>
+
+/* How long a controller takes to reach its new value, s: in the mix, just long enough not to click,
+ * and on a bow, long enough for a string to keep its Helmholtz motion. */
+static const double mix_glide = 0.01;
+static const double bow_glide = 0.08;
+
+/* The soft pedal slows a stroke to this, as an upright piano's does by shortening it. */
+static const double soft_strength = 2.0 / 3.0;
+
+/* A bow's speed sets the amplitude. Its force goes as this power of the speed: in proportion, the
+ * friction of a slow bow would no longer outweigh the damping, and a glass would stop singing; at a
+ * lower power, a string would pass Schelleng's upper limit. */
+static const double bow_force_power = 0.7;
+
+/* General MIDI keeps a channel for drums, whose keys are no pitches. */
+static bool plays_drums_too(const Song *song)
+{
+    size_t drums = 0;
+    for (size_t n = 0; n < song->count; n++) {
+        drums += song->notes[n].channel == BS_DRUM_CHANNEL;
+    }
+    return drums > 0 && drums < song->count;
+}
+
+/* Still in steps. Expression works a bow if there is one, and otherwise the gain. */
+static ChannelGroup group_of(const Controls *controls, Abilities abilities, Arena *arena)
+{
+    const Curve steady = {.initial = 1.0};
+    return (ChannelGroup){
+        .gain = bs_curve_product(&controls->volume,
+                                 abilities.bowed ? &steady : &controls->expression, arena),
+        .pan = abilities.pans ? bs_curve_between(&controls->pan, 0.0, HUGE_VAL, arena) : (Curve){0},
+        .bow_speed = abilities.bowed
+                         ? bs_curve_product(&controls->expression, &controls->breath, arena)
+                         : steady};
+}
+
+/* Sets the group of each channel that is played. */
+static void form_groups(Arrangement *arrangement, const Song *song, const bool *played,
+                        Abilities abilities, size_t *groups, Arena *arena)
+{
+    const Curve *silences[BS_MIDI_CHANNELS];
+    for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
+        if (!played[c]) {
+            continue;
+        }
+        const SongChannel *channel = &song->channels[c];
+        const ChannelGroup own = group_of(&channel->controls, abilities, arena);
+        for (groups[c] = 0; groups[c] < arrangement->group_count; groups[c]++) {
+            const ChannelGroup *group = &arrangement->groups[groups[c]];
+            if (bs_curve_equal(&own.gain, &group->gain) && bs_curve_equal(&own.pan, &group->pan) &&
+                bs_curve_equal(&own.bow_speed, &group->bow_speed) &&
+                bs_curve_equal(&channel->silences, silences[groups[c]])) {
+                break;
+            }
+        }
+        if (groups[c] == arrangement->group_count) {
+            silences[groups[c]] = &channel->silences;
+            arrangement->groups[arrangement->group_count++] = own;
+        }
+    }
+}
+
+/* Each step becomes a glide that starts with its message, or as much earlier as lets it end by the
+ * group's next note, whose attack must have the new value. The notes are in order of time. */
+static void glide(Curve *curve, double seconds, const Arrangement *arrangement, size_t group)
+{
+    const PlayedNote *note = arrangement->notes;
+    const PlayedNote *const last = note + arrangement->count;
+    for (size_t c = 0; c < curve->count; c++) {
+        Change *change = &curve->changes[c];
+        while (note < last && (note->group != group || note->start < change->end)) {
+            note++;
+        }
+        change->end = fmin(change->end + seconds, note < last ? note->start : HUGE_VAL);
+        change->start = change->end - seconds;
+    }
+}
+
+static void finish_group(Arrangement *arrangement, size_t index, Arena *arena)
+{
+    ChannelGroup *group = &arrangement->groups[index];
+    glide(&group->gain, mix_glide, arrangement, index);
+    glide(&group->pan, mix_glide, arrangement, index);
+    glide(&group->bow_speed, bow_glide, arrangement, index);
+    Curve *force = &group->bow_force;
+    *force = bs_curve_between(&group->bow_speed, 0.0, HUGE_VAL, arena);
+    force->initial = pow(force->initial, bow_force_power);
+    for (size_t c = 0; c < force->count; c++) {
+        force->changes[c].value = pow(force->changes[c].value, bow_force_power);
+    }
+    arrangement->panned = arrangement->panned || bs_curve_leaves(&group->pan, 0.0);
+}
+
+/* A note that is transposed to another key's pitch is played on that key's body. */
+static void tune_note(PlayedNote *played, const Scale *scale, unsigned key, double cents)
+{
+    played->voice = (size_t)fmax(0.0, fmin(key + round(cents / 100.0), BS_MIDI_KEYS - 1));
+    const double hz = scale->hz[key] * exp2(cents / 1200.0);
+    const double nearest = scale->hz[played->voice];
+    played->hz = fabs(hz - nearest) < 1e-9 * hz ? nearest : hz;
+}
+
+static PlayedNote played_note(const Song *song, const SongNote *note, size_t group)
+{
+    const SongChannel *channel = &song->channels[note->channel];
+    const bool soft = bs_curve_at(&channel->controls.soft, note->start) > 0.0;
+    return (PlayedNote){.start = note->start,
+                        .end = note->end,
+                        .silenced = bs_curve_next_time(&channel->silences, note->start),
+                        .strength =
+                            bs_velocity_strength(note->velocity) * (soft ? soft_strength : 1.0),
+                        .sustain = &channel->sustain,
+                        .group = group,
+                        .voice = group,
+                        .order = (size_t)(note - song->notes)};
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+    const PlayedNote *a = left;
+    const PlayedNote *b = right;
+    return a->voice != b->voice   ? (a->voice > b->voice) - (a->voice < b->voice)
+           : a->hz != b->hz       ? (a->hz > b->hz) - (a->hz < b->hz)
+           : a->group != b->group ? (a->group > b->group) - (a->group < b->group)
+                                  : (a->order > b->order) - (a->order < b->order);
+}
+
+/* A preset without a pitch has no keys to retune, or to glide between. */
+static bool is_missed(size_t kind, Abilities abilities)
+{
+    switch (kind) {
+    case BS_CC_BREATH:
+        return !abilities.bowed;
+    case BS_CC_PAN:
+        return !abilities.pans;
+    case BS_CC_PORTAMENTO:
+    case BS_IGNORED_RETUNING:
+    case BS_IGNORED_SYSEX_TUNING:
+        return abilities.pitched;
+    default:
+        return true;
+    }
+}
+
+static void warn_of_ignored(const Song *song, const bool *played, Abilities abilities,
+                            double duration, Arena *arena, Warnings *warnings)
+{
+    bool missed[BS_IGNORED_KINDS] = {false};
+    for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
+        for (size_t kind = 0; played[c] && kind < BS_IGNORED_KINDS; kind++) {
+            missed[kind] |= song->channels[c].ignored.first[kind] < fmin(duration, HUGE_VAL) &&
+                            is_missed(kind, abilities);
+        }
+    }
+    const char *list = bs_ignored_list(missed, arena);
+    if (*list) {
+        bs_warn(warnings, "%s: these messages are ignored: %s", song->path, list);
+    }
+}
+
+Arrangement bs_arrange(const Song *song, const Scale *scale, Abilities abilities, double duration,
+                       Arena *arena, Warnings *warnings)
+{
+    const bool skips_drums = abilities.pitched && plays_drums_too(song);
+    if (skips_drums) {
+        bs_warn(warnings, "%s: channel 10 is for drums, and was left out", song->path);
+    }
+    bool played[BS_MIDI_CHANNELS] = {false};
+    size_t count = 0;
+    for (; count < song->count && !(song->notes[count].start + 1e-3 >= duration); count++) {
+        const uint8_t channel = song->notes[count].channel;
+        played[channel] = !(skips_drums && channel == BS_DRUM_CHANNEL);
+    }
+    warn_of_ignored(song, played, abilities, duration, arena, warnings);
+
+    Arrangement arrangement = {.notes = BS_NEW(arena, PlayedNote, count)};
+    if (!arrangement.notes) {
+        return arrangement;
+    }
+    size_t groups[BS_MIDI_CHANNELS] = {0};
+    form_groups(&arrangement, song, played, abilities, groups, arena);
+    for (const SongNote *note = song->notes; note < song->notes + count; note++) {
+        if (!played[note->channel]) {
+            continue;
+        }
+        PlayedNote *added = &arrangement.notes[arrangement.count++];
+        *added = played_note(song, note, groups[note->channel]);
+        if (abilities.pitched) {
+            const Curve *tuning = &song->channels[note->channel].controls.tuning;
+            tune_note(added, scale, note->key, bs_curve_at(tuning, note->start));
+        }
+        arrangement.last_start = note->start;
+        arrangement.last_end = fmax(arrangement.last_end, isfinite(note->end) ? note->end : 0.0);
+    }
+    for (size_t g = 0; g < arrangement.group_count; g++) {
+        finish_group(&arrangement, g, arena);
+    }
+    qsort(arrangement.notes, arrangement.count, sizeof(PlayedNote), compare_notes);
+    return arrangement;
+}

@@ -1,0 +1,50 @@
+/* A song as one preset plays it: which notes, on which bodies, and how each is mixed.
+ *
+ * Channels whose controls are alike form a group, and share a body for each pitch. Those that
+ * differ cannot, since a body has one volume and one place at a time. */
+#ifndef BS_SONG_ARRANGEMENT_H
+#define BS_SONG_ARRANGEMENT_H
+
+#include "music/scale.h"
+#include "music/song.h"
+
+/* What a preset can follow. */
+typedef struct {
+    bool pitched; /* it is built anew for each pitch */
+    bool bowed;   /* it has a bow or a scrape */
+    bool pans;    /* it has at most two pickups */
+} Abilities;
+
+/* These curves have no steps. */
+typedef struct {
+    Curve gain;
+    Curve pan;                  /* from -1, left, to 1 */
+    Curve bow_force, bow_speed; /* from 0 to 1 */
+} ChannelGroup;
+
+typedef struct {
+    double start, end; /* s, as in a SongNote */
+    double silenced;   /* s at which all-sound-off stops it; infinite if never */
+    double strength;   /* 1 is the preset's own stroke */
+    double hz;         /* 0 if the preset has no pitch */
+    const Curve *sustain;
+    size_t group;
+    size_t voice; /* the key nearest its pitch, or with no pitch its group */
+    size_t order; /* in the song */
+} PlayedNote;
+
+typedef struct {
+    PlayedNote *notes; /* in order of voice, pitch, group and start, so a body's are together */
+    size_t count;
+    ChannelGroup groups[BS_MIDI_CHANNELS];
+    size_t group_count;
+    bool panned;                 /* whether any group leaves the centre */
+    double last_start, last_end; /* s; of the notes that do end */
+} Arrangement;
+
+/* Takes the notes that start within `duration`, which may be NAN, and warns of what is left out of
+ * the song. The song must outlive the result. On failure the arena is marked. */
+Arrangement bs_arrange(const Song *song, const Scale *scale, Abilities abilities, double duration,
+                       Arena *arena, Warnings *warnings);
+
+#endif

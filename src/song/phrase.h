@@ -1,0 +1,24 @@
+/* A phrase is the notes that one body plays between two rests. These turn it into events. */
+#ifndef BS_SONG_PHRASE_H
+#define BS_SONG_PHRASE_H
+
+#include "job/scene.h"
+#include "song/arrangement.h"
+
+typedef struct {
+    const PlayedNote *notes;
+    size_t count;
+    const ChannelGroup *group;
+} Phrase;
+
+/* Whether any of these events goes on for as long as the key is down: a bow or a scrape. */
+bool bs_events_are_bowed(List events);
+
+/* How many of the notes, which have one pitch, make the first phrase. */
+size_t bs_phrase_length(const Scene *scene, const PlayedNote *notes, size_t count);
+
+/* The scene's events for each note, and its damper between them, timed from `start`. On failure
+ * the arena is marked. */
+List bs_phrase_events(const Scene *scene, const Phrase *phrase, double start, Arena *arena);
+
+#endif
