@@ -40,7 +40,7 @@ static bool read_channel(Reading *pass, size_t channel, Channel *own, Error *err
         }
     }
     own->count = own->samples ? own->count : count;
-    return bs_reading_check(pass, count, error);
+    return bs_reading_check(pass, error);
 }
 
 bool bs_feed_read(const char *path, size_t channel, double rate, Feed *feed, Arena *arena,

@@ -1,9 +1,9 @@
 #include "audio/likeness.h"
 
-#include "base/arena.h"
+#include "audio/reading.h"
 
 #include <math.h>
-#include <sndfile.h>
+#include <string.h>
 
 static double step_of(const SF_INFO *info)
 {
@@ -11,30 +11,41 @@ static double step_of(const SF_INFO *info)
     return encoding == SF_FORMAT_PCM_16 ? 0x1p-15 : encoding == SF_FORMAT_PCM_24 ? 0x1p-23 : 0.0;
 }
 
-/* False if a sample is not finite. */
-static bool measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *likeness,
-                    Arena *arena)
+/* Reads up to `wanted` frames, and returns how many. */
+static size_t read_window(Reading *pass, double *block, size_t wanted)
 {
-    const size_t channels = (size_t)infos[0].channels;
-    const sf_count_t window = infos[0].samplerate / 10 + 1;
-    double *blocks[2] = {BS_NEW(arena, double, (size_t)window *channels),
-                         BS_NEW(arena, double, (size_t)window *channels)};
-    const double step = fmax(step_of(&infos[0]), step_of(&infos[1]));
+    const size_t channels = (size_t)pass->info.channels;
+    size_t count = 0;
+    for (const double *frame = NULL; count < wanted && (frame = bs_reading_next(pass)); count++) {
+        memcpy(block + count * channels, frame, channels * sizeof(double));
+    }
+    return count;
+}
+
+/* False if a sample is not finite. */
+static bool measure(Reading passes[2], Likeness *likeness, Arena *arena)
+{
+    const size_t channels = (size_t)passes[0].info.channels;
+    const int rate = passes[0].info.samplerate;
+    const size_t window = (size_t)rate / 10 + 1;
+    double *blocks[2] = {BS_NEW(arena, double, (window * channels)),
+                         BS_NEW(arena, double, (window * channels))};
+    const double step = fmax(step_of(&passes[0].info), step_of(&passes[1].info));
     double peak = 0.0;
     double loudest = 0.0;
-    for (sf_count_t first = 0, count = window; !arena->failed && count == window; first += count) {
-        count = sf_readf_double(files[1], blocks[1], sf_readf_double(files[0], blocks[0], window));
+    for (size_t first = 0, count = window; !arena->failed && count == window; first += count) {
+        count = read_window(&passes[1], blocks[1], read_window(&passes[0], blocks[0], window));
         double squares[2] = {0.0, 0.0};
-        for (size_t i = 0; i < (size_t)count * channels; i++) {
+        for (size_t i = 0; i < count * channels; i++) {
             for (size_t f = 0; f < 2; f++) {
                 squares[f] += blocks[f][i] * blocks[f][i];
                 peak = fmax(peak, fabs(blocks[f][i]));
             }
             const double apart = fabs(blocks[0][i] - blocks[1][i]) - step;
             if (apart > likeness->samples.share) {
-                const size_t frame = (size_t)first + i / channels;
+                const size_t frame = first + i / channels;
                 likeness->samples.share = apart;
-                likeness->samples.time = (double)frame / infos[0].samplerate;
+                likeness->samples.time = (double)frame / rate;
             }
         }
         if (!isfinite(squares[0] + squares[1])) {
@@ -44,7 +55,7 @@ static bool measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *l
         loudest = fmax(loudest, sqrt(fmax(squares[0], squares[1])));
         if (apart > likeness->level.share) {
             likeness->level.share = apart;
-            likeness->level.time = (double)first / infos[0].samplerate;
+            likeness->level.time = (double)first / rate;
         }
     }
     likeness->samples.share /= peak > 0.0 ? peak : 1.0;
@@ -52,32 +63,48 @@ static bool measure(SNDFILE *const files[2], const SF_INFO infos[2], Likeness *l
     return true;
 }
 
+static bool fail_reading(const char *path, Error *error)
+{
+    bs_error_prefix(error, "%s cannot be read as audio: ", path);
+    return false;
+}
+
+static bool read_to_end(Reading *pass, size_t *frames, Error *error)
+{
+    while (bs_reading_next(pass)) {
+    }
+    *frames = (size_t)pass->decoded;
+    return bs_reading_whole(pass, error);
+}
+
 bool bs_likeness_measure(const char *const paths[2], Likeness *likeness, Error *error)
 {
-    SNDFILE *files[2] = {NULL, NULL};
-    SF_INFO infos[2] = {{0}, {0}};
+    Arena arena = {0};
+    FILE *streams[2] = {NULL, NULL};
+    Reading passes[2] = {{0}, {0}};
     bool ok = true;
     *likeness = (Likeness){0};
     for (size_t f = 0; ok && f < 2; f++) {
-        files[f] = sf_open(paths[f], SFM_READ, &infos[f]);
-        ok = files[f] || BS_FAIL(error, BS_BAD_INPUT, "%s cannot be read as audio: %s", paths[f],
-                                 sf_strerror(NULL));
-        likeness->frames[f] = (size_t)infos[f].frames;
+        streams[f] = bs_reading_open(paths[f], error);
+        ok = (streams[f] && bs_reading_begin(&passes[f], streams[f], &arena, error)) ||
+             fail_reading(paths[f], error);
     }
-    likeness->same_layout =
-        infos[0].channels == infos[1].channels && infos[0].samplerate == infos[1].samplerate;
-    Arena arena = {0};
+    likeness->same_layout = passes[0].info.channels == passes[1].info.channels &&
+                            passes[0].info.samplerate == passes[1].info.samplerate;
     if (ok && likeness->same_layout) {
-        ok = (measure(files, infos, likeness, &arena) ||
+        ok = (measure(passes, likeness, &arena) ||
               BS_FAIL(error, BS_BAD_INPUT, "%s or %s has samples that are not finite numbers",
                       paths[0], paths[1])) &&
              bs_arena_ok(&arena, error);
     }
-    bs_arena_free(&arena);
     for (size_t f = 0; f < 2; f++) {
-        if (files[f]) {
-            sf_close(files[f]);
+        ok = ok && (read_to_end(&passes[f], &likeness->frames[f], error) ||
+                    fail_reading(paths[f], error));
+        bs_reading_end(&passes[f]);
+        if (streams[f]) {
+            fclose(streams[f]);
         }
     }
+    bs_arena_free(&arena);
     return ok;
 }

@@ -1,5 +1,8 @@
 #include "audio/reading.h"
 
+#include "audio/formats/ogg_pages.h"
+#include "audio/formats/stated_size.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -52,6 +55,38 @@ FILE *bs_reading_open(const char *path, Error *error)
     return ok ? copy : NULL;
 }
 
+static bool fail_format(const char *cause, Error *error)
+{
+    return BS_FAIL(error, BS_BAD_INPUT, "%s Expected audio such as WAV, AIFF, FLAC, Ogg or MP3",
+                   cause);
+}
+
+static bool open_mpeg(Reading *pass, FileView file, Error *error)
+{
+    MpegLayout layout = {0};
+    const bool ok = bs_mpeg_open(file, &pass->mpeg, &layout, error);
+    pass->info = (SF_INFO){.frames = SF_COUNT_MAX,
+                           .samplerate = layout.rate,
+                           .channels = layout.channels,
+                           .format = SF_FORMAT_MPEG};
+    return ok && (pass->mpeg || fail_format(sf_error_number(SF_ERR_UNRECOGNISED_FORMAT), error));
+}
+
+static bool open_decoder(Reading *pass, FileView file, Error *error)
+{
+    if (bs_mpeg_starts(file)) {
+        return open_mpeg(pass, file, error);
+    }
+    /* libsndfile closes the descriptor when it fails, whatever it is told, so it gets its own. */
+    pass->file = sf_open_fd(dup(file.descriptor), SFM_READ, &pass->info, SF_TRUE);
+    /* An MP3's first frame may come after padding, or inside a WAV file. */
+    if (pass->file ? (pass->info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_MPEG_LAYER_III
+                   : sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT) {
+        return open_mpeg(pass, file, error);
+    }
+    return pass->file || fail_format(sf_strerror(NULL), error);
+}
+
 bool bs_reading_begin(Reading *pass, FILE *stream, Arena *arena, Error *error)
 {
     struct stat status;
@@ -62,38 +97,68 @@ bool bs_reading_begin(Reading *pass, FILE *stream, Arena *arena, Error *error)
         return BS_FAIL(error, BS_BAD_INPUT, "it is %s",
                        S_ISDIR(status.st_mode) ? "a folder" : "empty");
     }
-    /* libsndfile closes the descriptor when it fails, whatever it is told, so it gets its own. */
-    pass->file = sf_open_fd(dup(fileno(stream)), SFM_READ, &pass->info, SF_TRUE);
-    if (!pass->file) {
-        return BS_FAIL(error, BS_BAD_INPUT, "%s Expected audio such as WAV, AIFF, FLAC or Ogg",
-                       sf_strerror(NULL));
-    }
+    FileView file = {.descriptor = fileno(stream), .length = status.st_size};
+    file.position = bs_view_skip_id3(file, 0);
     pass->block = BS_NEW(arena, double, BLOCK_SAMPLES);
-    return bs_arena_ok(arena, error);
+    return bs_arena_ok(arena, error) && bs_stated_size_check(file, error) &&
+           bs_ogg_check(file, error) && open_decoder(pass, file, error);
 }
 
 void bs_reading_end(Reading *pass)
 {
+    bs_mpeg_destroy(pass->mpeg);
     if (pass->file) {
         sf_close(pass->file);
     }
 }
 
+/* Returns the frames that it puts in the block. */
+static size_t decode_block(Reading *pass)
+{
+    if (pass->mpeg) {
+        size_t samples = BLOCK_SAMPLES;
+        bs_mpeg_read(pass->mpeg, pass->block, &samples, &pass->damage);
+        return samples / (size_t)pass->info.channels;
+    }
+    /* Asked for more than it states, a FLAC file would have a tag at its end taken for damage. */
+    const sf_count_t left = pass->info.frames - pass->decoded;
+    const sf_count_t room = BLOCK_SAMPLES / pass->info.channels;
+    const sf_count_t count = sf_readf_double(pass->file, pass->block, left < room ? left : room);
+    /* The next read would clear the error. */
+    if (sf_error(pass->file) != SF_ERR_NO_ERROR) {
+        bs_error_set(&pass->damage, BS_BAD_INPUT, "it is cut short or damaged: %s",
+                     sf_strerror(pass->file));
+    }
+    return count > 0 ? (size_t)count : 0;
+}
+
 const double *bs_reading_next(Reading *pass)
 {
     if (pass->next == pass->count) {
-        const sf_count_t count =
-            sf_readf_double(pass->file, pass->block, BLOCK_SAMPLES / pass->info.channels);
-        pass->count = count > 0 ? (size_t)count : 0;
+        pass->count = pass->damage.status == BS_OK ? decode_block(pass) : 0;
+        pass->decoded += (sf_count_t)pass->count;
         pass->next = 0;
     }
     return pass->count > 0 ? pass->block + pass->next++ * (size_t)pass->info.channels : NULL;
 }
 
-bool bs_reading_check(const Reading *pass, uint64_t frames, Error *error)
+bool bs_reading_whole(const Reading *pass, Error *error)
 {
-    if (sf_error(pass->file) != SF_ERR_NO_ERROR) {
-        return BS_FAIL(error, BS_BAD_INPUT, "it is damaged: %s", sf_strerror(pass->file));
+    const SF_INFO *info = &pass->info;
+    /* In other formats, libsndfile may have worked the length out for itself. */
+    if ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info->frames != SF_COUNT_MAX &&
+        pass->decoded < info->frames) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "it is cut short or damaged: it holds %.4g s of the %.4g s that it states",
+                       (double)pass->decoded / info->samplerate,
+                       (double)info->frames / info->samplerate);
     }
-    return frames > 0 || BS_FAIL(error, BS_BAD_INPUT, "it holds no samples");
+    return pass->damage.status == BS_OK ||
+           BS_FAIL(error, pass->damage.status, "%s", pass->damage.message);
+}
+
+bool bs_reading_check(const Reading *pass, Error *error)
+{
+    return bs_reading_whole(pass, error) &&
+           (pass->decoded > 0 || BS_FAIL(error, BS_BAD_INPUT, "it holds no samples"));
 }

@@ -3,6 +3,7 @@
 #ifndef BS_AUDIO_READING_H
 #define BS_AUDIO_READING_H
 
+#include "audio/formats/mpeg.h"
 #include "base/arena.h"
 
 #include <sndfile.h>
@@ -14,19 +15,26 @@ FILE *bs_reading_open(const char *path, Error *error);
 /* One reading of the file from its start. Not every format can seek, so each opens it anew. */
 typedef struct {
     SNDFILE *file;
-    SF_INFO info;
+    Mpeg *mpeg;   /* decodes instead, unless it is NULL */
+    SF_INFO info; /* `frames` is SF_COUNT_MAX if it is not known */
     double *block;
     size_t count, next; /* frames in `block` */
+    sf_count_t decoded; /* frames in all */
+    Error damage;       /* what stopped the decoder, unless its status is BS_OK */
 } Reading;
 
 /* `pass` starts as {0}. Whatever the result, bs_reading_end must follow. */
 bool bs_reading_begin(Reading *pass, FILE *stream, Arena *arena, Error *error);
 void bs_reading_end(Reading *pass);
 
-/* A sample for each channel, or NULL at the end. The length in the header is not trusted. */
+/* A sample for each channel, or NULL at the end. */
 const double *bs_reading_next(Reading *pass);
 
-/* At the end, after so many frames: fails if the file was damaged or held none. */
-bool bs_reading_check(const Reading *pass, uint64_t frames, Error *error);
+/* At the end: fails if the file was cut short or damaged. Some of that makes bs_reading_begin fail
+ * instead. */
+bool bs_reading_whole(const Reading *pass, Error *error);
+
+/* The same, and fails too if it held no samples. */
+bool bs_reading_check(const Reading *pass, Error *error);
 
 #endif

@@ -32,7 +32,7 @@ static bool tally_frames(Reading *pass, Recording *recording, Tally *tallies, ui
             *end = frame[c] != 0.0 ? recording->frames + 1 : *end;
         }
     }
-    return bs_reading_check(pass, recording->frames, error);
+    return bs_reading_check(pass, error);
 }
 
 static ChannelLevels sum_up(Tally *tally, uint64_t frames)

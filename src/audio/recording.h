@@ -29,8 +29,9 @@ typedef struct {
     Sound sound;           /* without the digital silence at the file's end */
 } Recording;
 
-/* `path` is a file, a pipe, or "-" for standard input. One that cannot be read, holds no samples or
- * holds any that is not finite is BS_BAD_INPUT. The result lives in `arena`. */
+/* `path` is a file, a pipe, or "-" for standard input. One that cannot be read, is cut short or
+ * damaged, holds no samples or holds any that is not finite is BS_BAD_INPUT. The result lives in
+ * `arena`. */
 bool bs_recording_read(const char *path, Recording *recording, Arena *arena, Error *error);
 
 /* How many samples last that long, or all that there are. */
