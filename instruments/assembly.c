@@ -1,6 +1,7 @@
 /* Named instruments, placed beside one another and joined. */
 #include "instruments/joints.h"
 #include "model/merge.h"
+#include "model/ordering.h"
 #include "model/rigid.h"
 
 static const Param position_members[] = BS_VECTOR_MEMBERS(BS_METRE, 1000);
@@ -27,7 +28,8 @@ static const Param members[] = {
     {BS_LIST_OF(AssemblySpec, parts, Member, &part_item, 1, BS_MAX_PARTS), .required = true,
      .help = "Their order makes no difference."},
     {BS_LIST_OF(AssemblySpec, joints, Tagged, &bs_joint_item, 0, 1000),
-     .help = "What joins the parts to one another, or to the ground."},
+     .help = "What joins the parts to one another, or to the ground. Their order makes no "
+             "difference."},
     {0},
 };
 
@@ -151,6 +153,7 @@ static bool assemble(const void *spec, BeadSystem *system, Warnings *warnings, E
         !bs_system_merge(system, pieces, count, error) || !bs_joints_add(spec, system, error)) {
         return false;
     }
+    bs_system_sort(system);
     for (size_t rank = 0; rank < count; rank++) {
         add_weight(system, &system->parts[rank], bs_member_at(&whole, rank).weight);
     }

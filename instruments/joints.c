@@ -4,6 +4,7 @@
 #include "model/cavity.h"
 #include "model/limp.h"
 #include "model/merge.h"
+#include "model/ordering.h"
 #include "model/patch.h"
 
 typedef struct {
@@ -100,11 +101,20 @@ void bs_joints_complete(AssemblySpec *assembly)
     }
 }
 
+/* A port that a joint has made, and which must be able to move. */
+typedef struct {
+    Port port;
+    size_t joint;
+} JointPort;
+
 /* Errors start after the joint's path and its dot. */
 typedef struct {
     Tagged whole;
     BeadSystem *system;
     const JointSpec *joint;
+    size_t index; /* of `joint` */
+    JointPort *ports;
+    size_t port_count;
     Error *error;
 } Joining;
 
@@ -185,20 +195,28 @@ static bool locate_ends(const Joining *joining, size_t number, Patch patches[2])
     return true;
 }
 
-static bool check_joint(const Joining *joining, const Port *port)
+static bool note_port(Joining *joining, const Port *port)
 {
     const Vec3 direction = joining->joint->direction;
-    if (!bs_arena_ok(&joining->system->arena, joining->error)) {
-        return false;
+    joining->ports[joining->port_count++] = (JointPort){*port, joining->index};
+    return bs_arena_ok(&joining->system->arena, joining->error) &&
+           (isnan(direction.x) || bs_length(direction) > 0.0 ||
+            BS_FAIL(joining->error, BS_BAD_INPUT,
+                    "direction has no length; expected a vector that points somewhere"));
+}
+
+/* Only once every joint is in, because a later one may free a held end. */
+static bool check_ports(Joining *joining)
+{
+    for (size_t p = 0; p < joining->port_count; p++) {
+        if (!(bs_system_mobility(joining->system, &joining->ports[p].port) > 0.0)) {
+            joining->index = joining->ports[p].joint;
+            return BS_FAIL(
+                joining->error, BS_BAD_INPUT,
+                "from joins places that cannot move apart; expected one at least that is not held");
+        }
     }
-    if (!isnan(direction.x) && bs_length(direction) == 0.0) {
-        return BS_FAIL(joining->error, BS_BAD_INPUT,
-                       "direction has no length; expected a vector that points somewhere");
-    }
-    return bs_system_mobility(joining->system, port) > 0.0 ||
-           BS_FAIL(
-               joining->error, BS_BAD_INPUT,
-               "from joins places that cannot move apart; expected one at least that is not held");
+    return true;
 }
 
 /* A frame goes on bearing the string's tension, so that the joint is left with its changes. */
@@ -225,7 +243,7 @@ static void take_over(BeadSystem *system, size_t index)
     }
 }
 
-static bool add_spring(const Joining *joining, const Patch patches[2])
+static bool add_spring(Joining *joining, const Patch patches[2])
 {
     BeadSystem *system = joining->system;
     const JointSpec *joint = joining->joint;
@@ -233,7 +251,9 @@ static bool add_spring(const Joining *joining, const Patch patches[2])
     if (all_ways && patches[0].count == 1) {
         take_over(system, patches[0].nodes[0]);
     }
-    const Patch both = bs_patch_difference(&patches[0], &patches[1], &system->arena);
+    /* A spring is the same from either end, so the lesser is always taken first. */
+    const bool swap = patches[1].count > 0 && bs_patch_compare(&patches[1], &patches[0]) < 0;
+    const Patch both = bs_patch_difference(&patches[swap], &patches[!swap], &system->arena);
     for (size_t axis = 0; axis < (all_ways ? 3U : 1U); axis++) {
         system->supports[system->support_count++] = (Support){
             .port = bs_port_along(&both, all_ways ? bs_axis(axis) : bs_unit(joint->direction),
@@ -241,10 +261,10 @@ static bool add_spring(const Joining *joining, const Patch patches[2])
             .stiffness = joint->stiffness,
             .dashpot = joint->dashpot};
     }
-    return check_joint(joining, &system->supports[system->support_count - 1].port);
+    return note_port(joining, &system->supports[system->support_count - 1].port);
 }
 
-static bool add_contact(const Joining *joining, const Patch patches[2])
+static bool add_contact(Joining *joining, const Patch patches[2])
 {
     BeadSystem *system = joining->system;
     const JointSpec *joint = joining->joint;
@@ -261,7 +281,7 @@ static bool add_contact(const Joining *joining, const Patch patches[2])
     *contact =
         bs_contact_create(&both, closing, isnan(joint->gap) ? bs_dot(apart, closing) : joint->gap,
                           joint->law, &system->arena);
-    return check_joint(joining, &contact->ports[0]);
+    return note_port(joining, &contact->ports[0]);
 }
 
 static bool is_landing(const Joining *joining, size_t *rank)
@@ -320,15 +340,28 @@ static bool add_cavity(const Joining *joining)
                 w);
         }
     }
+    if (walls[1] && walls[1] < walls[0]) {
+        Part *const first = walls[1];
+        walls[1] = walls[0];
+        walls[0] = first;
+    }
+    const bool open_above[2] = {walls[0] && walls[0]->outside > 0,
+                                walls[1] && walls[1]->outside > 0};
     Support *air = &joining->system->supports[joining->system->support_count++];
     if (!bs_cavity_create(joining->system, walls, joint->volume, air, joining->error)) {
         return false;
     }
     air->dashpot = joint->dashpot;
+    /* A sheet between two cavities is heard by its upper face, whichever of them came last. */
+    for (size_t w = 0; w < 2; w++) {
+        if (open_above[w]) {
+            walls[w]->outside = 1;
+        }
+    }
     return true;
 }
 
-static bool add_joint(const Joining *joining, const Param *type)
+static bool add_joint(Joining *joining, const Param *type)
 {
     size_t limp = 0;
     if (type == &cavity_joint) {
@@ -364,13 +397,19 @@ bool bs_joints_add(const AssemblySpec *assembly, BeadSystem *system, Error *erro
     system->contacts =
         bs_arena_copy(arena, system->contacts, system->contact_count, total, sizeof(Contact));
     system->landings = BS_NEW(arena, Landing, assembly->joints.count);
+    Joining joining = {.whole = bs_assembly_tagged(assembly),
+                       .system = system,
+                       .ports = BS_NEW(arena, JointPort, total),
+                       .error = error};
     bool ok = bs_arena_ok(arena, error);
     for (size_t j = 0; ok && j < assembly->joints.count; j++) {
-        const Joining joining = {bs_assembly_tagged(assembly), system, joints[j].spec, error};
+        joining.joint = joints[j].spec;
+        joining.index = j;
         ok = add_joint(&joining, joints[j].type);
-        if (!ok && error->status == BS_BAD_INPUT) {
-            bs_error_prefix(error, "instrument.joints.%zu.", j);
-        }
+    }
+    ok = ok && check_ports(&joining);
+    if (!ok && error->status == BS_BAD_INPUT) {
+        bs_error_prefix(error, "instrument.joints.%zu.", joining.index);
     }
     return ok;
 }
