@@ -42,9 +42,33 @@ static void set_frequency(const BeadSystem *system, Mode *mode, double eigenvalu
     }
 }
 
-/* On soft enough mounts, six modes are nearly the rigid motions. */
-static bool swings_on_mounts(const BeadSystem *system, const Vec3 *shape)
+/* Twice the energy that a shape stores in local supports and closed contacts. */
+static double stored_in_mounts(const Body *body, const Vec3 *shape)
 {
+    const BeadSystem *system = body->system;
+    double stored = 0.0;
+    for (size_t s = 0; s < system->support_count; s++) {
+        const Support *support = &system->supports[s];
+        if (!support->whole_body) {
+            stored += support->stiffness * square(bs_port_read(&support->port, shape));
+        }
+    }
+    for (size_t c = 0; c < system->contact_count; c++) {
+        const Contact *contact = &system->contacts[c];
+        const double depth = bs_port_read(&contact->ports[0], body->settled) - contact->gap;
+        if (depth > 0.0) {
+            stored += contact->law.exponent * bs_contact_force(&contact->law, depth) / depth *
+                      square(bs_port_read(&contact->ports[0], shape));
+        }
+    }
+    return stored;
+}
+
+/* On soft enough mounts, six modes are nearly the rigid motions. A cantilever's first mode is also
+ * close to a rigid turn, but there it is the body that bends and stores the energy. */
+static bool swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue)
+{
+    const BeadSystem *system = body->system;
     double rigid_share = 0.0;
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         const bool mounted = bs_part_is_loose(system, part) && !bs_part_floats(system, part);
@@ -53,7 +77,7 @@ static bool swings_on_mounts(const BeadSystem *system, const Vec3 *shape)
             rigid_share += square(bs_rigid_amount(system, part, &motions, m, shape));
         }
     }
-    return rigid_share > 0.95;
+    return rigid_share > 0.95 && stored_in_mounts(body, shape) > 0.75 * eigenvalue;
 }
 
 static bool describe(const Body *body, const Factor *factor, const Eigenpairs *pairs, size_t wanted,
@@ -73,7 +97,7 @@ static bool describe(const Body *body, const Factor *factor, const Eigenpairs *p
         Mode *mode = &modes->modes[modes->count++];
         mode->shape = shape;
         mode->rigid = pairs->values[m] < BS_ZERO_EIGENVALUE * bs_factor_scale(factor);
-        mode->listed = !mode->rigid && !swings_on_mounts(system, shape);
+        mode->listed = !mode->rigid && !swings_on_mounts(body, shape, pairs->values[m]);
         set_frequency(system, mode, mode->rigid ? 0.0 : pairs->values[m]);
         listed += mode->listed;
     }
@@ -95,8 +119,8 @@ static bool check_size(const Body *body, Factor *factor, size_t wanted, double c
     }
     return fits(body, count) ||
            BS_FAIL(error, BS_BAD_INPUT,
-                   "%zu modes of %zu beads would take over %.0f GB; use a larger "
-                   "instrument.spacing, fewer modes, or --engine leapfrog",
+                   "%zu modes of %zu beads would take over %.0f GB; use fewer beads, fewer modes, "
+                   "or --engine leapfrog",
                    count, bs_system_beads(body->system), max_shape_bytes / 1e9);
 }
 
