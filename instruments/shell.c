@@ -10,6 +10,10 @@ static const double wanted_cutoff = 16000.0; /* Hz */
 static const double fewest_beads = 1800.0;
 static const double most_beads = 3200.0;
 
+/* With this many spacings to its radius, a tube has twelve beads round it. With six it bends over a
+ * semitone flat, and cannot go oval as it should. */
+static const double spacings_per_radius = 1.6;
+
 typedef struct {
     BodySpec body;
     List profile; /* of ProfilePoint */
@@ -135,7 +139,10 @@ static double usual_spacing(const ShellSpec *shell, Quality quality)
         sqrt(bs_material_rigidity(material, thickness) / (material->density * thickness));
     const double area = bs_profile_area(shell->line);
     const double needed = area * 2.0 * M_PI * wanted_cutoff / (6.9 * stiffness);
-    return bs_spacing_for(area, fmax(fewest_beads, fmin(needed, most_beads)), quality);
+    const double beads = fmax(fewest_beads, fmin(needed, most_beads));
+    const double round_enough = fmax(bs_profile_radius(shell->line) / spacings_per_radius,
+                                     bs_spacing_for(area, beads, BS_NORMAL));
+    return fmin(bs_spacing_for(area, beads, quality), round_enough);
 }
 
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
