@@ -33,10 +33,11 @@ static const Param support_params[] = {
 static const Param partial_item = {.key = "ratio", .kind = BS_NUMBER, .min = 1, .max = 100};
 
 static const Param tune_params[] = {
-    {BS_QUANTITY(TuneSpec, note, BS_PITCH, 1, 20000), .help = "The pitch, at small amplitude."},
+    {BS_QUANTITY(TuneSpec, note, BS_PITCH, BS_LOWEST_NOTE, BS_HIGHEST_NOTE),
+     .help = "The pitch, at small amplitude."},
     {BS_KEY(TuneSpec, mode, BS_COUNT), .min = 1, .max = 200,
-     .help = "Which mode is tuned (1), counting distinct frequencies, and on a bar vertical "
-             "bending only."},
+     .help = "Which mode is tuned (1), counting distinct frequencies that move the surface in and "
+             "out, and on a bar vertical bending only."},
     {BS_QUANTITY(TuneSpec, ratio, BS_PLAIN, 0.01, 100),
      .help = "That mode sounds at this times the note (1)."},
     {BS_KEY(TuneSpec, by, BS_TEXT),

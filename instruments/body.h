@@ -18,6 +18,9 @@ typedef struct {
     List mounts; /* of Mount */
 } SupportSpec;
 
+/* The range of a note, Hz. */
+enum { BS_LOWEST_NOTE = 1, BS_HIGHEST_NOTE = 20000 };
+
 typedef struct {
     double note, ratio;
     size_t mode;
@@ -34,6 +37,7 @@ typedef struct {
     double spacing;
     SupportSpec support;
     TuneSpec tune;
+    const void *plan; /* no key: while a search holds the mesh still, the spec that it is that of */
 } BodySpec;
 
 extern const Param bs_body_params[];

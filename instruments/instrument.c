@@ -27,7 +27,8 @@ static bool add_mounts(const Instrument *instrument, const void *spec, BeadSyste
 bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,
                               BeadSystem *system, Warnings *warnings, Error *error)
 {
-    if (!instrument->build(spec, plan, system, error)) {
+    const void *held = instrument->has_body ? ((const BodySpec *)spec)->plan : NULL;
+    if (!instrument->build(spec, held ? held : plan, system, error)) {
         return false;
     }
     Part *part = &system->parts[system->part_count - 1];
@@ -44,11 +45,11 @@ bool bs_instrument_build_part(const Instrument *instrument, const void *spec, co
     return add_mounts(instrument, spec, system, error);
 }
 
-bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
-                         BeadSystem *system, Warnings *warnings, Error *error)
+bool bs_instrument_build(const Instrument *instrument, const void *spec, BeadSystem *system,
+                         Warnings *warnings, Error *error)
 {
     *system = (BeadSystem){0};
     return instrument->assemble
                ? instrument->assemble(spec, system, warnings, error)
-               : bs_instrument_build_part(instrument, spec, plan, system, warnings, error);
+               : bs_instrument_build_part(instrument, spec, spec, system, warnings, error);
 }

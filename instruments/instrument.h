@@ -75,8 +75,8 @@ static inline const Instrument *bs_instrument_of(const Tagged *tagged)
 
 /* Builds a whole system from a completed spec: the part, its damping and its supports. The caller
  * frees the system's arena, whatever the result. */
-bool bs_instrument_build(const Instrument *instrument, const void *spec, const void *plan,
-                         BeadSystem *system, Warnings *warnings, Error *error);
+bool bs_instrument_build(const Instrument *instrument, const void *spec, BeadSystem *system,
+                         Warnings *warnings, Error *error);
 
 /* The same for an instrument that has `build`, into an empty system. */
 bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,

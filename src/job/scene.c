@@ -39,13 +39,26 @@ static bool build_body(Scene *scene, double note, Error *error)
     Preset *preset = &scene->preset;
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
-    return bs_tune_all(&preset->instrument, preset->render.quality, note, &scene->tuning,
-                       &scene->arena, &scene->warnings, error) &&
+    const TuneRequest request = {preset->render.quality, note,
+                                 preset->render.engine != BS_ENGINE_MODAL};
+    return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
+                   error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
-           bs_instrument_build(instrument, spec, spec, &scene->system, &scene->warnings, error) &&
+           bs_instrument_build(instrument, spec, &scene->system, &scene->warnings, error) &&
            check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error);
+}
+
+/* What gives a part a finer mesh, or a coarser one, for a message. */
+static const char *remeshing(Scene *scene, size_t rank, bool finer)
+{
+    const Member member = bs_member_at(&scene->preset.instrument, rank);
+    char path[BS_MEMBER_PATH_SIZE];
+    return !bs_instrument_of(&member.instrument)->has_body
+               ? finer ? "more beads, closer together," : "heavier beads, softer springs"
+               : bs_arena_print(&scene->playing, "a %s %sinstrument.spacing",
+                                finer ? "smaller" : "larger", bs_member_path(&member, path));
 }
 
 static bool limit_step(Scene *scene, Error *error)
@@ -58,9 +71,11 @@ static bool limit_step(Scene *scene, Error *error)
         fmax(scene->limits.stable_rate / scene->preset.render.cfl, scene->limits.action_rate);
     return rate <= max_step_rate ||
            BS_FAIL(error, BS_BAD_INPUT,
-                   "this needs %.2g steps a second; expected at most %.0g, so use a larger "
-                   "instrument.spacing or render.cfl, a softer mallet or spring, or less sigma1",
-                   rate, max_step_rate);
+                   "this needs %.2g steps a second; expected at most %.0g, so use %s, a larger "
+                   "render.cfl, a softer mallet, or less sigma1",
+                   rate, max_step_rate,
+                   scene->system.parts[0].alone ? "coarser parts, softer joints"
+                                                : remeshing(scene, 0, false));
 }
 
 /* A smooth pulse has half its power at this frequency. */
@@ -84,8 +99,8 @@ static bool warn_if_too_sharp(Scene *scene, const Action *action)
     if (too_sharp) {
         bs_warn(&scene->warnings,
                 "play.%zu reaches %.0f Hz, but the mesh's bandwidth is %.0f Hz, and modes above "
-                "that are over 10%% flat; use a smaller instrument.spacing or a softer stroke",
-                action->event, reach, part->bandwidth);
+                "that are over 10%% flat; use %s or a softer stroke",
+                action->event, reach, part->bandwidth, remeshing(scene, action->part, true));
     }
     return too_sharp;
 }
@@ -174,8 +189,10 @@ Scene *bs_scene_create(const Source *source, Error *error)
     scene->name = bs_source_name(source);
     Source loaded = *source;
     if (bs_source_load(&loaded, &scene->arena, error) &&
-        bs_source_read(&loaded, &scene->preset, &scene->arena, error) && bs_lapack_prepare(error) &&
-        prepare(scene, source->note, error) && bs_scene_replay(scene, scene->events, error)) {
+        bs_source_read(&loaded, &scene->preset, &scene->arena, error) &&
+        bs_source_check_note(&loaded, &scene->preset, &scene->warnings, error) &&
+        bs_lapack_prepare(error) && prepare(scene, source->note, error) &&
+        bs_scene_replay(scene, scene->events, error)) {
         scene->path = loaded.path;
         return scene;
     }

@@ -1,7 +1,7 @@
 #include "job/source.h"
 
 #include "base/units.h"
-
+#include "instruments/body.h"
 #include "preset/encoding.h"
 #include "preset/library.h"
 #include "preset/voicing.h"
@@ -17,8 +17,8 @@ const char *bs_source_name(const Source *source)
 
 bool bs_source_set_note(Source *source, const char *what, const char *text, Error *error)
 {
-    return (bs_units_parse(text, BS_PITCH, &source->note, error) && source->note >= 1.0 &&
-            source->note <= 20000.0) ||
+    return (bs_units_parse(text, BS_PITCH, &source->note, error) &&
+            source->note >= BS_LOWEST_NOTE && source->note <= BS_HIGHEST_NOTE) ||
            BS_FAIL(error, BS_BAD_INPUT, "%s is %s; expected a note such as F#3, or 1 to 20000 Hz",
                    what, text);
 }
@@ -83,6 +83,61 @@ bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *e
     return bs_arena_ok(arena, error);
 }
 
+/* `by_note` is gone from a preset that was read for a note, so this reads it again without one. */
+static bool read_by_note(Source source, const char **by_note, Arena *arena, Error *error)
+{
+    Preset unvoiced;
+    source.note = 0.0;
+    const bool ok = bs_source_read(&source, &unvoiced, arena, error);
+    *by_note = unvoiced.by_note;
+    return ok;
+}
+
+bool bs_source_read_whole(const Source *source, Preset *preset, Arena *arena, Error *error)
+{
+    if (!bs_source_read(source, preset, arena, error) ||
+        !read_by_note(*source, &preset->by_note, arena, error)) {
+        return false;
+    }
+    bs_tune_transpose(&preset->instrument, source->note);
+    return bs_voicing_override(&preset->by_note, source->sets, source->set_count, arena, error);
+}
+
+static bool has_a_body(const Tagged *instrument)
+{
+    bool found = false;
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        const Member member = bs_member_at(instrument, rank);
+        found = found || bs_instrument_of(&member.instrument)->has_body;
+    }
+    return found;
+}
+
+bool bs_source_check_note(const Source *source, const Preset *preset, Warnings *warnings,
+                          Error *error)
+{
+    const Tagged *instrument = &preset->instrument;
+    if (source->note == 0.0 || bs_tune_lead(instrument) != BS_NONE) {
+        return true;
+    }
+    Arena scratch = {0};
+    const char *by_note = NULL;
+    const bool ok = read_by_note(*source, &by_note, &scratch, error);
+    const bool voiced = by_note != NULL;
+    bs_arena_free(&scratch);
+    if (voiced && has_a_body(instrument)) {
+        bs_warn(warnings, "no part has a note in `tune`, so a note only chooses the values of "
+                          "by_note; give one a note to have it at pitch");
+    }
+    return ok &&
+           (voiced ||
+            BS_FAIL(error, BS_BAD_INPUT,
+                    "%s: this %s cannot be retuned; %sgive its values for each note "
+                    "in by_note",
+                    bs_source_name(source), instrument->type->key,
+                    has_a_body(instrument) ? "give one of its parts a note in `tune`, or " : ""));
+}
+
 double bs_preset_note(const Preset *preset)
 {
     return bs_tune_note(&preset->instrument);
@@ -92,7 +147,7 @@ bool bs_preset_is_pitched(const Preset *preset)
 {
     const size_t lead = bs_tune_lead(&preset->instrument);
     if (lead == BS_NONE) {
-        return false;
+        return preset->by_note != NULL;
     }
     const bool alone = bs_member_count(&preset->instrument) == 1;
     const Tagged own = bs_member_at(&preset->instrument, lead).instrument;

@@ -27,6 +27,14 @@ bool bs_source_load(Source *source, Arena *arena, Error *error);
  * in no default that depends on the body. */
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error);
 
+/* Reads it into a preset that plays as this source does at any note: the source's note is written
+ * into `tune`, and `by_note` is kept, except where the source's settings override it. */
+bool bs_source_read_whole(const Source *source, Preset *preset, Arena *arena, Error *error);
+
+/* Fails if the source has a note that can change nothing in the preset that was read from it. */
+bool bs_source_check_note(const Source *source, const Preset *preset, Warnings *warnings,
+                          Error *error);
+
 /* Whether a preset, as read, is one that plays notes: it is tuned, voiced by note, or a kind of
  * instrument that always has a pitch. */
 bool bs_preset_is_pitched(const Preset *preset);

@@ -1,5 +1,6 @@
 #include "preset/voicing.h"
 
+#include "base/spelling.h"
 #include "base/units.h"
 #include "preset/document.h"
 #include "preset/json.h"
@@ -131,6 +132,70 @@ static bool voice(const char *by_note, double note, const char **sets, size_t *c
     }
     cJSON_Delete(curves);
     return ok && bs_arena_ok(arena, error);
+}
+
+/* Whether `path` is `outer`, or leads to something within it. */
+static bool lies_within(const char *path, const char *outer, Arena *arena)
+{
+    static const char separators[] = ".[]";
+    char *steps = bs_arena_copy(arena, path, strlen(path), 1, 1);
+    char *outer_steps = bs_arena_copy(arena, outer, strlen(outer), 1, 1);
+    char *rests[2] = {NULL, NULL};
+    for (; !arena->failed; steps = outer_steps = NULL) {
+        const char *step = strtok_r(steps, separators, &rests[0]);
+        const char *outer_step = strtok_r(outer_steps, separators, &rests[1]);
+        if (!outer_step || !step ||
+            !(bs_spelling_matches(step, outer_step) || bs_spelling_matches(outer_step, step))) {
+            return !outer_step;
+        }
+    }
+    return false;
+}
+
+/* A curve of one point, which therefore holds at every note. */
+static bool add_level_curve(cJSON *curves, const char *path, const cJSON *note, const char *value)
+{
+    cJSON *curve = cJSON_AddArrayToObject(curves, path);
+    return curve && cJSON_AddItemToArray(curve, cJSON_CreateArray()) &&
+           cJSON_AddItemToArray(curve->child, cJSON_Duplicate(note, true)) &&
+           cJSON_AddItemToArray(curve->child, bs_json_parse_or_quote(value));
+}
+
+/* Drops the curves that a setting replaces. If it changes only a part of a curve's value, it goes
+ * after that curve as one of its own. False if memory ran out. */
+static bool override(cJSON *curves, const char *set, Arena *arena)
+{
+    const size_t length = strcspn(set, "=");
+    const char *path = bs_arena_print(arena, "%.*s", (int)length, set);
+    const cJSON *outer = NULL;
+    for (cJSON *curve = curves->child, *next = NULL; curve; curve = next) {
+        next = curve->next;
+        if (lies_within(curve->string, path, arena)) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(curves, curve));
+        } else if (lies_within(path, curve->string, arena)) {
+            outer = curve;
+        }
+    }
+    return !outer || add_level_curve(curves, path, outer->child->child, set + length + 1);
+}
+
+bool bs_voicing_override(const char **by_note, const char *const *sets, size_t set_count,
+                         Arena *arena, Error *error)
+{
+    if (!*by_note) {
+        return true;
+    }
+    cJSON *curves = bs_json_parse(*by_note, error);
+    bool ok = curves != NULL;
+    for (size_t s = 0; ok && s < set_count; s++) {
+        ok = override(curves, sets[s], arena);
+    }
+    char *json = ok ? cJSON_PrintUnformatted(curves) : NULL;
+    arena->failed = arena->failed || !json;
+    *by_note = bs_arena_print(arena, "%s", json ? json : "");
+    cJSON_free(json);
+    cJSON_Delete(curves);
+    return bs_arena_ok(arena, error);
 }
 
 bool bs_voicing_range(const char *by_note, double range[2])

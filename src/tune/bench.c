@@ -1,7 +1,11 @@
 #include "tune/bench.h"
 
+#include "instruments/body.h"
 #include "solver/links.h"
+#include "solver/statics.h"
 #include "tune/pitches.h"
+
+enum { DIGITS = 6 };
 
 void bs_bench_apply(const Bench *bench, const Setting *setting, void *spec, Arena *arena)
 {
@@ -9,38 +13,83 @@ void bs_bench_apply(const Bench *bench, const Setting *setting, void *spec, Aren
         bs_lever_set(&bench->lever, setting->value, spec, arena);
     }
     if (bench->shapes) {
-        bench->request->instrument->tuner.shaper->apply(spec, setting->knobs, arena);
+        bench->instrument->tuner.shaper->apply(spec, setting->knobs, arena);
     }
 }
 
 void *bs_bench_draft(const Bench *bench, const Setting *setting, Arena *arena, Error *error)
 {
-    const TuneRequest *request = bench->request;
-    void *spec = bs_arena_copy(arena, request->spec, 1, 0, request->instrument->param.size);
+    void *spec = bs_arena_copy(arena, bench->spec, 1, 0, bench->instrument->param.size);
     if (spec) {
         bs_bench_apply(bench, setting, spec, arena);
     }
     const bool ok = bs_arena_ok(arena, error) &&
-                    request->instrument->complete(spec, request->quality, arena, error);
+                    bench->instrument->complete(spec, bench->quality, arena, error);
     return ok ? spec : NULL;
 }
 
 /* Warnings are for the body that is finally built to give. */
-static bool build(const Bench *bench, const void *spec, const void *plan, BeadSystem *system,
-                  Error *error)
+static bool build(const Instrument *instrument, const void *spec, BeadSystem *system, Error *error)
 {
     Warnings unheard = {0};
-    return bs_instrument_build(bench->request->instrument, spec, plan, system, &unheard, error);
+    return bs_instrument_build(instrument, spec, system, &unheard, error);
+}
+
+static bool build_on(const Bench *bench, const void *plan, BodySpec *spec, BeadSystem *system,
+                     Error *error)
+{
+    spec->plan = plan;
+    return build(bench->instrument, spec, system, error);
+}
+
+static bool is_named(const Bench *bench, size_t pitch)
+{
+    return pitch == bench->target.index || (bench->shapes && pitch <= bench->target.ratio_count);
+}
+
+/* Replaces the pitches that the target names with those of the assembly. */
+static bool join(const Bench *bench, void *spec, Pitch *pitches, Arena *scratch, Error *error)
+{
+    AssemblySpec assembly = bench->joined->spec;
+    Member *members =
+        bs_arena_copy(scratch, assembly.parts.items, assembly.parts.count, 0, sizeof(Member));
+    if (!members) {
+        return BS_FAIL_MEMORY(error);
+    }
+    assembly.parts.items = members;
+    const Tagged whole = bs_assembly_tagged(&assembly);
+    members[bs_member_at(&whole, bench->rank).index].instrument.spec = spec;
+    BeadSystem system = {0};
+    Body body;
+    bool ok = build(&bs_assembly, &assembly, &system, error) &&
+              bs_body_settle(&body, &system, scratch, error);
+    for (size_t p = 0; ok && p < bench->pitch_count; p++) {
+        ok = !is_named(bench, p) ||
+             bs_counterpart_find(&body, &system.parts[bench->rank], &pitches[p].mode,
+                                 bench->joined->coupled, &pitches[p].hz, error);
+    }
+    bs_arena_free(&system.arena);
+    return ok;
 }
 
 bool bs_bench_try(const Bench *bench, Setting *setting, Error *error)
 {
     Arena scratch = {0};
     BeadSystem system = {0};
-    const void *spec = bs_bench_draft(bench, setting, &scratch, error);
-    const bool ok = spec && build(bench, spec, bench->plan, &system, error) &&
-                    bs_pitches_find(bench->request->instrument, spec, &system, bench->pitch_count,
-                                    setting->hz, error);
+    Pitch pitches[BS_MAX_PITCHES];
+    void *spec = bs_bench_draft(bench, setting, &scratch, error);
+    bool ok = spec && build_on(bench, bench->plan, spec, &system, error) &&
+              bs_pitches_find(bench->instrument, spec, &system, bench->pitch_count, pitches,
+                              &scratch, error) &&
+              (!bench->joined || join(bench, spec, pitches, &scratch, error));
+    for (size_t p = 0; ok && p < bench->pitch_count; p++) {
+        setting->hz[p] = pitches[p].hz;
+        ok = pitches[p].hz > 0.0 || !is_named(bench, p) ||
+             BS_FAIL(error, BS_BAD_INPUT,
+                     "instrument.tune is for a mode that is too damped to ring; use less damping "
+                     "or another mode");
+    }
+    setting->beads = system.node_count;
     setting->rest_stretch = 0.0;
     for (size_t i = 0; ok && i < bs_link_count(&system); i++) {
         setting->rest_stretch =
@@ -51,14 +100,28 @@ bool bs_bench_try(const Bench *bench, Setting *setting, Error *error)
     return ok;
 }
 
+bool bs_bench_move(const Bench *bench, double stride, Setting *setting)
+{
+    const Lever *lever = &bench->lever;
+    Setting moved = *setting;
+    moved.value =
+        fmax(lever->low, fmin(lever->high, bs_round_digits(setting->value * exp(stride), DIGITS)));
+    Error ignored;
+    if (moved.value == setting->value || !bs_bench_try(bench, &moved, &ignored)) {
+        return false;
+    }
+    *setting = moved;
+    return true;
+}
+
 bool bs_bench_keeps_mesh(const Bench *bench, const Setting *setting, bool *keeps, Error *error)
 {
     Arena scratch = {0};
     BeadSystem held = {0};
     BeadSystem own = {0};
-    const void *spec = bs_bench_draft(bench, setting, &scratch, error);
-    const bool ok = spec && build(bench, spec, bench->plan, &held, error) &&
-                    build(bench, spec, spec, &own, error);
+    void *spec = bs_bench_draft(bench, setting, &scratch, error);
+    const bool ok = spec && build_on(bench, bench->plan, spec, &held, error) &&
+                    build_on(bench, NULL, spec, &own, error);
     *keeps = ok && held.node_count == own.node_count;
     for (size_t i = 0; *keeps && i < own.node_count; i++) {
         const Vec3 position = own.nodes[i].position;

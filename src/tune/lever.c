@@ -48,7 +48,7 @@ static bool find_size(const void *spec, Lever *lever, Error *error)
     if (copy) {
         scale(&scaling, lever->type, copy);
     }
-    *lever = (Lever){lever->type, NULL, "size", "", scaling.low, scaling.high, false, 1.0};
+    *lever = (Lever){lever->type, NULL, "size", "", scaling.low, scaling.high, false, 1.0, false};
     const bool ok = bs_arena_ok(&scratch, error);
     bs_arena_free(&scratch);
     return ok;
@@ -66,7 +66,8 @@ static bool find_key(const Instrument *instrument, const void *spec, const Param
                      fmax(key->min, 1e-9),
                      key->max,
                      !isnan(given),
-                     isnan(given) && usual ? instrument->tuner.guess : given};
+                     isnan(given) && usual ? instrument->tuner.guess : given,
+                     key->unit == BS_NEWTON || key->unit == BS_NEWTON_PER_METRE};
     if (isnan(lever->start)) {
         lever->start = sqrt(lever->low * lever->high);
     }

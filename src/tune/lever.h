@@ -11,6 +11,7 @@ typedef struct {
     double low, high; /* the range that the tables allow */
     bool given;       /* whether the preset set the key */
     double start;
+    bool pulls; /* whether it is a tension */
 } Lever;
 
 /* `by` is the preset's choice, or NULL for the instrument's usual one. */

@@ -8,6 +8,22 @@ static const double same_pitch = 1e-4;
 static const double split_pair = 0.025;
 static const double alike_within = 0.1;
 
+/* A mode is silent if less of its energy than this moves the surface in and out. The share is a
+ * half as a tube bends, and close to nothing as it twists or stretches. */
+static const double least_normal_share = 0.1;
+
+static bool counts(const Instrument *instrument, const void *spec, const BeadSystem *system,
+                   const Mode *mode)
+{
+    double normal_share = 0.0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        const Node *node = &system->nodes[i];
+        normal_share += node->mass * pow(bs_dot(mode->shape[i], bs_node_up(node)), 2);
+    }
+    return mode->listed && normal_share > least_normal_share &&
+           (!instrument->tuner.counts || instrument->tuner.counts(spec, system, mode->shape));
+}
+
 /* How far from the z axis a mode's energy lies, and how much of it moves along that axis: both the
  * same for two modes that differ by a turn about it. */
 static Pair spread_of(const BeadSystem *system, const Mode *mode)
@@ -27,55 +43,71 @@ static bool are_split_pair(const BeadSystem *system, const Mode *a, const Mode *
 {
     const Pair first = spread_of(system, a);
     const Pair second = spread_of(system, b);
-    return system->triangle_count > 0 && b->hz < a->hz * (1.0 + split_pair) &&
+    return system->triangle_count > 0 && b->omega < a->omega * (1.0 + split_pair) &&
            fabs(first.u - second.u) < alike_within * first.u &&
            fabs(first.v - second.v) < alike_within;
 }
 
+/* `whole` says whether the last pitch found can have no partner among higher modes. */
 static size_t pick(const Instrument *instrument, const void *spec, const BeadSystem *system,
-                   const Modes *modes, size_t count, double *hz)
+                   const Modes *modes, size_t count, Pitch *pitches, bool *whole)
 {
     size_t found = 0;
     const Mode *single = NULL; /* the last pitch's mode, while it has no partner */
-    for (const Mode *mode = modes->modes; mode < modes->modes + modes->count && found < count;
-         mode++) {
-        if (!mode->listed || mode->hz == 0.0 ||
-            (instrument->tuner.counts && !instrument->tuner.counts(spec, system, mode->shape))) {
+    const Mode *end = modes->modes + modes->count;
+    for (const Mode *mode = modes->modes; mode < end; mode++) {
+        if (!counts(instrument, spec, system, mode)) {
             continue;
         }
-        const bool doubled =
-            mode + 1 < modes->modes + modes->count && mode[1].hz < mode->hz * (1.0 + same_pitch);
-        if ((found > 0 && mode->hz < hz[found - 1] * (1.0 + same_pitch)) ||
+        const bool doubled = mode + 1 < end && mode[1].omega < mode->omega * (1.0 + same_pitch);
+        if ((found > 0 && mode->omega < pitches[found - 1].mode.omega * (1.0 + same_pitch)) ||
             (single && !doubled && are_split_pair(system, single, mode))) {
+            pitches[found - 1].mode.shapes[1] = mode->shape;
             single = NULL;
-        } else {
-            hz[found++] = mode->hz;
+        } else if (found < count) {
+            pitches[found++] = (Pitch){mode->hz, {mode->omega, {mode->shape}}};
             single = mode;
+        } else {
+            break;
         }
     }
+    *whole = !single || single + 1 < end;
     return found;
 }
 
-bool bs_pitches_find(const Instrument *instrument, const void *spec, const BeadSystem *system,
-                     size_t count, double *hz, Error *error)
+/* A string's two polarisations come in any mixture, and it is played in the vertical one. */
+static void keep_vertical(const BeadSystem *system, OwnMode *mode, Arena *arena)
 {
-    Arena arena = {0};
-    Body body;
-    bool ok = bs_body_settle(&body, system, &arena, error);
-    size_t found = 0;
-    bool exhausted = false;
-    for (size_t wanted = (instrument->tuner.counts ? 4 : 2) * count;
-         ok && found < count && !exhausted; wanted *= 2) {
-        Modes modes;
-        ok = bs_modes_find(&body, wanted, HUGE_VAL, &modes, error);
-        found = ok ? pick(instrument, spec, system, &modes, count, hz) : 0;
-        exhausted = !bs_modes_numbered(&modes, wanted) || wanted > 32 * count;
-        bs_arena_free(&modes.arena);
+    Vec3 *vertical = BS_NEW(arena, Vec3, system->node_count);
+    for (size_t i = 0; vertical && i < system->node_count; i++) {
+        vertical[i].z = mode->shapes[0][i].z;
     }
-    bs_arena_free(&arena);
-    return ok && (found == count ||
-                  BS_FAIL(error, BS_BAD_INPUT,
-                          "instrument.tune needs %zu distinct modes that ring, and this body has "
-                          "%zu; use a smaller spacing, less damping or a lower mode",
-                          count, found));
+    *mode = (OwnMode){mode->omega, {vertical}};
+}
+
+bool bs_pitches_find(const Instrument *instrument, const void *spec, const BeadSystem *system,
+                     size_t count, Pitch *pitches, Arena *arena, Error *error)
+{
+    Body body;
+    Modes modes = {0};
+    bool ok = bs_body_settle(&body, system, arena, error);
+    size_t found = 0;
+    bool done = false;
+    for (size_t wanted = (instrument->tuner.counts ? 4 : 2) * count; ok && !done; wanted *= 2) {
+        bs_arena_free(&modes.arena);
+        ok = bs_modes_find(&body, wanted, HUGE_VAL, &modes, error);
+        bool whole = false;
+        found = ok ? pick(instrument, spec, system, &modes, count, pitches, &whole) : 0;
+        done =
+            (found == count && whole) || !bs_modes_numbered(&modes, wanted) || wanted > 32 * count;
+    }
+    bs_arena_adopt(arena, &modes.arena);
+    for (size_t p = 0; p < found && system->triangle_count == 0; p++) {
+        keep_vertical(system, &pitches[p].mode, arena);
+    }
+    return ok && bs_arena_ok(arena, error) &&
+           (found == count || BS_FAIL(error, BS_BAD_INPUT,
+                                      "instrument.tune needs %zu distinct modes, and this body has "
+                                      "%zu; use a smaller spacing or a lower mode",
+                                      count, found));
 }

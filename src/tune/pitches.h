@@ -3,10 +3,17 @@
 #define BS_TUNE_PITCHES_H
 
 #include "instruments/instrument.h"
+#include "solver/counterpart.h"
 
-/* Writes the lowest `count`, Hz. The two modes of a pair count once, at the lower, even where the
- * mesh splits them. */
+typedef struct {
+    double hz; /* 0 if it is too damped to swing */
+    OwnMode mode;
+} Pitch;
+
+/* Writes the lowest `count`, whose shapes live in `arena`. The two modes of a pair count once, at
+ * the lower, even where the mesh splits them. Modes that hardly move the surface in and out, such
+ * as a tube's twisting, do not count. */
 bool bs_pitches_find(const Instrument *instrument, const void *spec, const BeadSystem *system,
-                     size_t count, double *hz, Error *error);
+                     size_t count, Pitch *pitches, Arena *arena, Error *error);
 
 #endif

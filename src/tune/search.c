@@ -1,113 +1,59 @@
 #include "tune/search.h"
 
 #include "base/lapack.h"
-#include "base/note.h"
 
-enum { MAX_TRIALS = 40, DIGITS = 6 };
+enum { MAX_TRIALS = 40, MAX_STALLS = 4 };
 
 static const double per_cent = M_LN2 / 1200.0;
-/* No material is tuned to a stretch beyond this, where the model means nothing. */
-static const double max_stretch = 0.25;
-/* The longest stride in the logarithm of the lever, so that a held mesh stays of some use. */
-static const double max_stride = 1.5;
+static const double pitch_cents = 0.05;
 static const double partial_cents = 0.5;
+/* The longest stride in the logarithm of a dimension, so that a held mesh stays of some use. */
+static const double max_stride = 1.5;
+/* Values of six digits that are this close, as logarithms, may have none between them. */
+static const double adjacent = 2.1e-5;
 
-typedef struct {
-    const Bench *bench;
-    size_t index;
-    double low, high; /* of the lever */
-    double slope;     /* of the logarithm of the pitch in that of the lever */
-} Slide;
-
-/* Moves by `stride` in the logarithm, within the range, and learns the slope. */
-static bool slide_by(Slide *slide, double stride, Setting *setting, Error *error)
+static double secant_stride(const Lever *lever, double value, double lack, double slope)
 {
-    const double from = setting->value;
-    const double from_hz = setting->hz[slide->index];
-    setting->value =
-        bs_round_digits(fmax(slide->low, fmin(slide->high, from * exp(stride))), DIGITS);
-    if (setting->value == from) {
-        return true;
-    }
-    if (!bs_bench_try(slide->bench, setting, error)) {
-        return false;
-    }
-    const double moved = log(setting->value / from);
-    if (fabs(moved) > 1e-4) {
-        slide->slope = log(setting->hz[slide->index] / from_hz) / moved;
-    }
-    return true;
+    const double limit = lever->key && !lever->pulls ? max_stride : 8.0;
+    const double probe = value * 1.02 < lever->high ? 0.02 : -0.02;
+    return isnan(slope) ? probe : fmax(-limit, fmin(limit, lack / slope));
 }
 
-/* The pitch at one end of the range, or as near to it as the body can still be built and rings. */
-static double pitch_at_end(Slide *slide, double direction, Setting setting)
-{
-    double hz = setting.hz[slide->index];
-    Error ignored;
-    for (double before = NAN; setting.value != before;) {
-        before = setting.value;
-        if (!slide_by(slide, 3.0 * direction, &setting, &ignored)) {
-            break;
-        }
-        hz = setting.hz[slide->index];
-    }
-    return hz;
-}
-
-static bool refuse_note(Slide *slide, double note, double ratio, const Setting *setting,
-                        Error *error)
-{
-    const double ends[2] = {pitch_at_end(slide, -1.0, *setting) / ratio,
-                            pitch_at_end(slide, 1.0, *setting) / ratio};
-    const double here = setting->hz[slide->index] / ratio;
-    const double hz[3] = {note, fmin(here, fmin(ends[0], ends[1])),
-                          fmax(here, fmax(ends[0], ends[1]))};
-    char names[3][8];
-    for (size_t i = 0; i < 3; i++) {
-        double cents = 0.0;
-        bs_note_nearest(hz[i], names[i], &cents);
-    }
-    return BS_FAIL(
-        error, BS_BAD_INPUT,
-        "instrument.tune is %.6g Hz (%s), which %s cannot reach; the reachable range is "
-        "%.4g Hz (%s) to %.4g Hz (%s), so choose a note in it or change another dimension",
-        note, names[0], slide->bench->lever.name, hz[1], names[1], hz[2], names[2]);
-}
-
-/* The secant method on logarithms, where pitch is nearly a power of any dimension. */
-bool bs_search_pitch(const Bench *bench, size_t index, double note, double ratio, double cents,
-                     Setting *setting, Error *error)
+/* The secant method on logarithms, where pitch is nearly a power of any dimension. Once the note is
+ * bracketed, bisection stands in for any step that would leave the bracket or follows a poor one.
+ */
+PitchOutcome bs_search_pitch(const Bench *bench, Setting *setting)
 {
     const Lever *lever = &bench->lever;
-    const bool pulls =
-        lever->key && (lever->key->unit == BS_NEWTON || lever->key->unit == BS_NEWTON_PER_METRE);
-    Slide slide = {bench, index, lever->low, lever->high,
-                   !lever->key ? -1.0
-                   : pulls     ? 0.5
-                               : (double)NAN};
-    if (pulls) {
-        slide.high = fmin(slide.high, setting->value * max_stretch / setting->rest_stretch);
-    }
-    for (int trial = 0; trial < MAX_TRIALS; trial++) {
-        const double lacking = log(note * ratio / setting->hz[index]);
-        if (fabs(lacking) <= cents * per_cent && setting->value <= slide.high * 1.00001) {
-            return true;
+    double slope = !lever->key ? -1.0 : lever->pulls ? 0.5 : (double)NAN;
+    Setting beyond = {.value = NAN}; /* the last on the other side of the note */
+    bool poor = false;
+    for (int trial = 0, stalls = 0; trial < 2 * MAX_TRIALS && stalls < MAX_STALLS; trial++) {
+        const double lack = bs_bench_lack(bench, setting);
+        if (fabs(lack) <= pitch_cents * per_cent) {
+            return BS_PITCH_FOUND;
         }
-        const double before = setting->value;
-        const double probe = before * 1.02 < slide.high ? 0.02 : -0.02;
-        const double stride = isnan(slide.slope) ? probe : lacking / slide.slope;
-        const double limit = lever->key && !pulls ? max_stride : 8.0;
-        Setting moved = *setting;
-        if (!slide_by(&slide, fmax(-limit, fmin(limit, stride)), &moved, error)) {
-            return error->status == BS_BAD_INPUT &&
-                   refuse_note(&slide, note, ratio, setting, error);
+        const double span = log(beyond.value / setting->value);
+        if (fabs(span) < adjacent) {
+            *setting = fabs(bs_bench_lack(bench, &beyond)) < fabs(lack) ? beyond : *setting;
+            return BS_PITCH_JUMPS;
         }
-        *setting = moved;
-        if (setting->value == before) {
+        double stride = secant_stride(lever, setting->value, lack, slope);
+        if (!isnan(span) && (poor || !(stride / span > 0.0 && stride / span < 1.0))) {
+            stride = 0.5 * span;
+        }
+        const Setting from = *setting;
+        if (!bs_bench_move(bench, copysign(fmax(fabs(stride), 0.5 * adjacent), stride), setting)) {
             break;
         }
+        const double moved = log(setting->value / from.value);
+        const double new_lack = bs_bench_lack(bench, setting);
+        slope = fabs(moved) > 1e-4 ? (lack - new_lack) / moved : slope;
+        beyond = (new_lack > 0.0) != (lack > 0.0) ? from : beyond;
+        poor = fabs(new_lack) > 0.5 * fabs(lack);
+        stalls += isnan(beyond.value) && fabs(new_lack) >= fabs(lack);
     }
-    return refuse_note(&slide, note, ratio, setting, error);
+    return BS_PITCH_MISSED;
 }
 
 /* The ratios' errors as logarithms; returns the sum of their squares. */
@@ -165,38 +111,31 @@ static void turn_knobs(const Shaping *shaping, double restraint, Setting *settin
     const int one = 1;
     int info = 0;
     dposv_("U", &order, &one, &matrix[0][0], &order, step, &order, &info, 1);
-    const Shaper *shaper = shaping->bench->request->instrument->tuner.shaper;
+    const Shaper *shaper = shaping->bench->instrument->tuner.shaper;
     for (size_t k = 0; k < BS_MAX_KNOBS; k++) {
         setting->knobs[k] =
             fmax(shaper->low[k], fmin(shaper->high[k], setting->knobs[k] + step[k]));
     }
 }
 
-static bool refuse_partials(const Shaping *shaping, const Setting *setting, Error *error)
+bool bs_partials_fit(const Bench *bench, const Setting *setting)
 {
-    char nearest[100] = "1";
-    for (size_t p = 0; p < shaping->count; p++) {
-        snprintf(nearest + strlen(nearest), sizeof(nearest) - strlen(nearest), ", %.3g",
-                 setting->hz[p + 1] / setting->hz[0]);
-    }
-    return BS_FAIL(
-        error, BS_BAD_INPUT,
-        "instrument.tune.partials cannot be reached by shaping the %s; the nearest found is [%s]",
-        shaping->bench->request->instrument->tuner.shaper->key, nearest);
+    double errors[BS_MAX_KNOBS];
+    return sqrt(misses(setting, bench->target.ratios, bench->target.ratio_count, errors)) <=
+           partial_cents * per_cent;
 }
 
-bool bs_search_partials(const Bench *bench, const double *ratios, size_t count, Setting *setting,
-                        Error *error)
+bool bs_search_partials(const Bench *bench, Setting *setting, Error *error)
 {
+    const double *ratios = bench->target.ratios;
+    const size_t count = bench->target.ratio_count;
     Shaping shaping = {.bench = bench, .ratios = ratios, .count = count};
     double restraint = 1e-4;
     bool fresh = false; /* whether the slopes were measured at this setting */
     bool known = false;
-    for (int trial = 0; trial < MAX_TRIALS && restraint < 1.0; trial++) {
+    for (int trial = 0; trial < MAX_TRIALS && restraint < 1.0 && !bs_partials_fit(bench, setting);
+         trial++) {
         const double miss = misses(setting, ratios, count, shaping.errors);
-        if (sqrt(miss) <= partial_cents * per_cent) {
-            return true;
-        }
         if (!known && !measure_slopes(&shaping, setting, error)) {
             return false;
         }
@@ -216,5 +155,5 @@ bool bs_search_partials(const Bench *bench, const double *ratios, size_t count, 
             fresh = false;
         }
     }
-    return refuse_partials(&shaping, setting, error);
+    return true;
 }

@@ -1,17 +1,23 @@
 /* The two searches, each on a mesh that is held still. A setting comes in with its pitches known,
- * and leaves with them known. */
+ * and leaves with them known, as near to the target as the search came. */
 #ifndef BS_TUNE_SEARCH_H
 #define BS_TUNE_SEARCH_H
 
 #include "tune/bench.h"
 
-/* Moves the lever until pitch `index` is at `ratio` times `note`, within `cents`. An unreachable
- * note is an error that gives the reachable range. */
-bool bs_search_pitch(const Bench *bench, size_t index, double note, double ratio, double cents,
-                     Setting *setting, Error *error);
+typedef enum {
+    BS_PITCH_FOUND,
+    BS_PITCH_JUMPS,  /* over the note, as the lever passes the setting's value */
+    BS_PITCH_MISSED, /* the search stalled, or met the end of the lever's range */
+} PitchOutcome;
 
-/* Turns the knobs until the overtones are at `ratios` times the first pitch. */
-bool bs_search_partials(const Bench *bench, const double *ratios, size_t count, Setting *setting,
-                        Error *error);
+/* Moves the lever until the target's pitch is within 0.05 cents. */
+PitchOutcome bs_search_pitch(const Bench *bench, Setting *setting);
+
+/* Turns the knobs until the overtones are at the target's ratios, if it can. */
+bool bs_search_partials(const Bench *bench, Setting *setting, Error *error);
+
+/* Whether they are, within half a cent. */
+bool bs_partials_fit(const Bench *bench, const Setting *setting);
 
 #endif

@@ -1,160 +1,246 @@
 #include "tune/tune.h"
 
 #include "instruments/body.h"
-#include "tune/search.h"
+#include "tune/part_tuner.h"
 
-/* Each round searches on a mesh that is held still, and the next takes the mesh that suits the
- * result, until the two agree. */
-enum { MAX_ROUNDS = 12 };
-static const double fine_cents = 0.05;
+/* Joined parts move each other's pitch, so they are tuned in turn until none has to change. */
+enum { MAX_PASSES = 8 };
 
-typedef struct {
-    double note, ratio;
-    size_t index;
-    const double *ratios; /* of the overtones */
-    size_t ratio_count;
-} Target;
-
-static bool read_partials(const TuneRequest *request, Target *target, Warnings *warnings,
-                          Error *error)
+static double note_of(const Member *member)
 {
-    const List partials = ((const BodySpec *)request->spec)->tune.partials;
-    const Param *type = &request->instrument->param;
-    const Shaper *shaper = request->instrument->tuner.shaper;
-    if (!shaper) {
-        return BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.tune.partials is for bars; a %s's overtones cannot be shaped",
-                       type->key);
-    }
-    const size_t skipped = ((const double *)partials.items)[0] == 1.0;
-    target->ratios = (const double *)partials.items + skipped;
-    target->ratio_count = partials.count - skipped;
-    bool rising = target->ratio_count >= 1 && target->ratio_count <= BS_MAX_KNOBS;
-    for (size_t p = 0; rising && p < target->ratio_count; p++) {
-        rising = target->ratios[p] > (p > 0 ? target->ratios[p - 1] : 1.0);
-    }
-    for (const Param *key = type->members; key->key; key++) {
-        if (strcmp(key->key, shaper->key) == 0 &&
-            ((const List *)((const char *)request->spec + key->offset))->items) {
-            bs_warn(warnings, "instrument.%s is set by hand as well; tune.partials replaces it",
-                    key->key);
-        }
-    }
-    return rising || BS_FAIL(error, BS_BAD_INPUT,
-                             "instrument.tune.partials must be 1 and then one to %d rising ratios, "
-                             "such as [1, 4, 10]",
-                             BS_MAX_KNOBS);
+    return bs_instrument_of(&member->instrument)->has_body
+               ? ((const BodySpec *)member->instrument.spec)->tune.note
+               : (double)NAN;
 }
 
-static bool set_up(Bench *bench, Target *target, Warnings *warnings, Error *error)
+size_t bs_tune_lead(const Tagged *instrument)
 {
-    const TuneRequest *request = bench->request;
-    const TuneSpec *tune = &((const BodySpec *)request->spec)->tune;
-    *target = (Target){.note = request->note > 0.0 ? request->note : tune->note,
-                       .ratio = isnan(tune->ratio) ? 1.0 : tune->ratio,
-                       .index = tune->mode == BS_NONE ? 0 : tune->mode - 1};
-    bench->moves_lever = !isnan(target->note);
-    bench->shapes = tune->partials.items != NULL;
-    if (!bench->moves_lever && (tune->by || tune->mode != BS_NONE || !isnan(tune->ratio))) {
-        return BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.tune.note is missing; expected a note such as \"A4\", or hertz");
+    const size_t count = bs_member_count(instrument);
+    for (size_t rank = 0; rank < count; rank++) {
+        const Member member = bs_member_at(instrument, rank);
+        if (count == 1 ? bs_instrument_of(&member.instrument)->has_body
+                       : !isnan(note_of(&member))) {
+            return rank;
+        }
     }
-    if ((bench->shapes && !read_partials(request, target, warnings, error)) ||
-        !bs_lever_find(request->instrument, request->spec, tune->by, &bench->lever, error)) {
-        return false;
+    return BS_NONE;
+}
+
+double bs_tune_note(const Tagged *instrument)
+{
+    const size_t lead = bs_tune_lead(instrument);
+    const Member member = bs_member_at(instrument, lead == BS_NONE ? 0 : lead);
+    return note_of(&member);
+}
+
+/* Each member's note when the lead's is `note`; 0 for one that has none, and for all if that is 0.
+ */
+static void transposed(const Tagged *instrument, double note, double notes[BS_MAX_PARTS])
+{
+    const size_t lead = bs_tune_lead(instrument);
+    const double interval = note / bs_tune_note(instrument);
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        const Member member = bs_member_at(instrument, rank);
+        notes[rank] = rank == lead ? note : fmax(interval * note_of(&member), 0.0);
     }
-    if (bench->lever.given && !isnan(tune->note)) {
-        bs_warn(warnings, "instrument.%s is set by hand as well; tune replaces it",
-                bench->lever.name);
+}
+
+void bs_tune_transpose(const Tagged *instrument, double note)
+{
+    double notes[BS_MAX_PARTS] = {0};
+    transposed(instrument, note, notes);
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        if (notes[rank] > 0.0) {
+            ((BodySpec *)bs_member_at(instrument, rank).instrument.spec)->tune.note = notes[rank];
+        }
     }
-    bench->pitch_count =
-        1 + (target->index > target->ratio_count ? target->index : target->ratio_count);
+}
+
+typedef struct {
+    const Tagged *instrument;
+    PartTuner *tuners; /* by rank */
+    size_t count;
+    size_t working; /* how many of them have work */
+    Arena *arena;
+    Error *error;
+} Tuners;
+
+static const char *path_of(const Tuners *all, size_t rank, char text[BS_MEMBER_PATH_SIZE])
+{
+    const Member member = bs_member_at(all->instrument, rank);
+    return bs_member_path(&member, text);
+}
+
+/* Says which part the error is of, and is false. */
+static bool blame(const Tuners *all, size_t rank)
+{
+    char text[BS_MEMBER_PATH_SIZE];
+    bs_error_prefix(all->error, "%s", path_of(all, rank, text));
+    return false;
+}
+
+static bool start(Tuners *all, const TuneRequest *request, Warnings *warnings)
+{
+    double notes[BS_MAX_PARTS] = {0};
+    transposed(all->instrument, request->note, notes);
+    for (size_t rank = 0; rank < all->count; rank++) {
+        const Tagged own = bs_member_at(all->instrument, rank).instrument;
+        PartTuner *tuner = &all->tuners[rank];
+        tuner->bench = (Bench){.instrument = bs_instrument_of(&own),
+                               .spec = own.spec,
+                               .quality = request->quality,
+                               .rank = rank};
+        Warnings own_warnings = {0};
+        if (!bs_part_tuner_start(tuner, notes[rank], &own_warnings, all->error)) {
+            return blame(all, rank);
+        }
+        char text[BS_MEMBER_PATH_SIZE];
+        bs_warn_of_new(warnings, &own_warnings, path_of(all, rank, text));
+        all->working += bs_part_tuner_has_work(tuner);
+    }
     return true;
 }
 
-/* The two searches hardly disturb each other, so taking turns soon satisfies both. */
-static bool search(const Bench *bench, const Target *target, bool roughly, Setting *setting,
-                   Error *error)
+/* Whether anything in the assembly can change a part's pitch. */
+static bool is_joined(const Tagged *instrument)
 {
-    bool ok = bs_bench_try(bench, setting, error);
-    for (int turn = 0; ok && turn < (bench->shapes && !roughly ? 2 : 1); turn++) {
-        ok = (!bench->shapes ||
-              bs_search_partials(bench, target->ratios, target->ratio_count, setting, error)) &&
-             (!bench->moves_lever || bs_search_pitch(bench, target->index, target->note,
-                                                     target->ratio, fine_cents, setting, error));
+    if (instrument->type != &bs_assembly.param) {
+        return false;
     }
+    bool joined = ((const AssemblySpec *)instrument->spec)->joints.count > 0;
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        joined = joined || bs_member_at(instrument, rank).weight == BS_YES;
+    }
+    return joined;
+}
+
+/* For parts that will be joined this only finds a start, and a note may be out of reach till then.
+ */
+static bool tune_apart(const Tuners *all, bool joined)
+{
+    for (size_t rank = 0; rank < all->count; rank++) {
+        PartTuner *tuner = &all->tuners[rank];
+        if (bs_part_tuner_has_work(tuner) && !bs_part_tuner_solve(tuner, all->arena, all->error) &&
+            !joined) {
+            return blame(all, rank);
+        }
+    }
+    return true;
+}
+
+/* Puts a part, as it is now set, in the assembly. */
+static bool install(const Tuners *all, size_t rank, Joined *joined)
+{
+    const PartTuner *tuner = &all->tuners[rank];
+    void *spec = bs_bench_draft(&tuner->bench, &tuner->setting, all->arena, all->error);
+    Member *members = joined->spec.parts.items;
+    members[bs_member_at(all->instrument, rank).index].instrument.spec = spec;
+    return spec || blame(all, rank);
+}
+
+/* Makes a working copy of the assembly, and builds it once, for any fault that is not a part's. */
+static bool assemble(const Tuners *all, Quality quality, Joined *joined)
+{
+    joined->spec = *(const AssemblySpec *)all->instrument->spec;
+    joined->spec.parts.items =
+        bs_arena_copy(all->arena, joined->spec.parts.items, all->count, 0, sizeof(Member));
+    bool ok = bs_arena_ok(all->arena, all->error);
+    for (size_t rank = 0; ok && rank < all->count; rank++) {
+        all->tuners[rank].bench.joined = joined;
+        ok = install(all, rank, joined);
+    }
+    BeadSystem system = {0};
+    Warnings unheard = {0};
+    ok = ok && bs_assembly.complete(&joined->spec, quality, all->arena, all->error) &&
+         bs_instrument_build(&bs_assembly, &joined->spec, &system, &unheard, all->error);
+    bs_arena_free(&system.arena);
     return ok;
 }
 
-static bool settle(Bench *bench, const Target *target, Setting *setting, Arena *scratch,
-                   Error *error)
+static bool differ(const Setting *a, const Setting *b)
 {
-    BodySpec *body = bench->request->spec;
-    const bool scales = bench->moves_lever && !bench->lever.key;
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        bench->plan = bs_bench_draft(bench, setting, scratch, error);
-        if (bench->plan && (scales || round >= 2)) {
-            /* A spacing that scales with the body keeps its mesh. Otherwise the result may lie just
-             * where the count of cells changes, and a slightly different spacing moves it off. */
-            const double spacing =
-                ((const BodySpec *)bench->plan)->spacing / (scales ? setting->value : 1.0);
-            body->spacing = round >= 2 ? bs_round_digits(0.996 * spacing, 4) : spacing;
-            bench->plan = bs_bench_draft(bench, setting, scratch, error);
-        }
-        bool keeps = false;
-        if (!bench->plan ||
-            !search(bench, target, round == 0 && bench->lever.key, setting, error) ||
-            !bs_bench_keeps_mesh(bench, setting, &keeps, error)) {
-            return false;
-        }
-        if (keeps && (round > 0 || !bench->shapes || !bench->lever.key)) {
-            return true;
-        }
+    bool different = fabs(log(a->value / b->value)) > 3e-5;
+    for (size_t k = 0; k < BS_MAX_KNOBS; k++) {
+        different = different || a->knobs[k] != b->knobs[k];
     }
-    return BS_FAIL(error, BS_BAD_INPUT,
-                   "instrument.tune finds no mesh that suits its own result; set a smaller "
-                   "instrument.spacing, or tune by size");
+    return different;
 }
 
-static void report(const Bench *bench, const Target *target, const Setting *setting, Tuning *tuning)
+/* A part that fails is tried again for as long as the others change. */
+static bool tune_in_turn(const Tuners *all, Joined *joined)
 {
-    *tuning = (Tuning){.by = bench->moves_lever ? bench->lever.name : NULL,
-                       .unit = bench->lever.unit,
-                       .value = setting->value,
-                       .hz = setting->hz[target->index],
-                       .partial_count = target->ratio_count,
-                       .highest_hz = setting->hz[bench->pitch_count - 1]};
-    for (size_t p = 0; p < target->ratio_count; p++) {
-        tuning->partials[p] = setting->hz[p + 1] / setting->hz[0];
+    size_t failed = BS_NONE;
+    bool changed = true;
+    for (int pass = 0; changed && pass < (all->working > 1 ? MAX_PASSES : 1); pass++) {
+        changed = false;
+        failed = BS_NONE;
+        for (size_t rank = 0; rank < all->count; rank++) {
+            PartTuner *tuner = &all->tuners[rank];
+            const Setting before = tuner->setting;
+            if (!bs_part_tuner_has_work(tuner)) {
+                continue;
+            }
+            Error failure;
+            if (!bs_part_tuner_solve(tuner, all->arena, &failure)) {
+                *all->error = failure;
+                failed = rank;
+            } else if (!install(all, rank, joined)) {
+                return false;
+            }
+            changed = changed || differ(&before, &tuner->setting);
+        }
     }
+    return failed == BS_NONE || blame(all, failed);
 }
 
-bool bs_tune(const TuneRequest *request, Tuning *tuning, Arena *arena, Warnings *warnings,
-             Error *error)
+static bool tune_joined(const Tuners *all, const TuneRequest *request)
 {
-    *tuning = (Tuning){0};
-    if (!request->instrument->has_body) {
-        return true;
+    Joined *joined = BS_NEW(all->arena, Joined, 1);
+    if (!joined) {
+        return BS_FAIL_MEMORY(all->error);
     }
-    Bench bench = {.request = request};
-    Target target;
-    if (!set_up(&bench, &target, warnings, error)) {
+    joined->coupled = request->coupled;
+    if (!assemble(all, request->quality, joined) || !tune_in_turn(all, joined)) {
         return false;
     }
-    if (!bench.moves_lever && !bench.shapes) {
-        return true;
+    /* What is reported is measured with every part at its last setting. */
+    for (size_t rank = 0; rank < all->count && all->working > 1; rank++) {
+        PartTuner *tuner = &all->tuners[rank];
+        if (bs_part_tuner_has_work(tuner) &&
+            !bs_bench_try(&tuner->bench, &tuner->setting, all->error)) {
+            return blame(all, rank);
+        }
     }
-    Setting setting = {.value = bench.lever.start};
-    if (bench.shapes) {
-        memcpy(setting.knobs, request->instrument->tuner.shaper->first, sizeof(setting.knobs));
+    return true;
+}
+
+static bool finish(const Tuners *all, Tuning *tuning, Warnings *warnings)
+{
+    const size_t lead = bs_tune_lead(all->instrument);
+    double highest = 0.0;
+    for (size_t rank = 0; rank < all->count; rank++) {
+        if (bs_part_tuner_has_work(&all->tuners[rank])) {
+            Warnings own = {0};
+            const Tuning found = bs_part_tuner_finish(&all->tuners[rank], all->arena, &own);
+            char text[BS_MEMBER_PATH_SIZE];
+            bs_warn_of_new(warnings, &own, path_of(all, rank, text));
+            *tuning = rank == lead ? found : *tuning;
+            highest = fmax(highest, found.highest_hz);
+        }
     }
-    Arena scratch = {0};
-    const bool ok = settle(&bench, &target, &setting, &scratch, error);
-    bs_arena_free(&scratch);
-    if (ok) {
-        bs_bench_apply(&bench, &setting, request->spec, arena);
-        ((BodySpec *)request->spec)->tune = BS_NO_TUNE;
-        report(&bench, &target, &setting, tuning);
-    }
-    return ok && bs_arena_ok(arena, error);
+    tuning->highest_hz = highest;
+    return bs_arena_ok(all->arena, all->error);
+}
+
+bool bs_tune(const Tagged *instrument, const TuneRequest *request, Tuning *tuning, Arena *arena,
+             Warnings *warnings, Error *error)
+{
+    *tuning = (Tuning){0};
+    const size_t count = bs_member_count(instrument);
+    Tuners all = {instrument, BS_NEW(arena, PartTuner, count), count, 0, arena, error};
+    const bool joined = is_joined(instrument);
+    return bs_arena_ok(arena, error) && start(&all, request, warnings) &&
+           tune_apart(&all, joined) &&
+           (!joined || all.working == 0 || tune_joined(&all, request)) &&
+           finish(&all, tuning, warnings);
 }

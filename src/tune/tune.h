@@ -5,26 +5,20 @@
 #include "instruments/members.h"
 
 typedef struct {
-    const Instrument *instrument;
-    void *spec; /* as read, before it is completed */
     Quality quality;
-    double note; /* Hz that replaces the preset's own, or 0 */
+    double note;  /* Hz that replaces the lead's own, or 0 */
+    bool coupled; /* whether the engine lets damping couple the modes */
 } TuneRequest;
 
 typedef struct {
     const char *by; /* the key solved for, or "size"; NULL if no pitch was asked for */
     const char *unit;
     double value;                  /* to six digits; a size is a factor */
-    double hz;                     /* of the tuned mode */
+    double hz;                     /* of the tuned mode, in the joined body */
     double partials[BS_MAX_KNOBS]; /* the overtones' ratios, if they were shaped */
     size_t partial_count;
     double highest_hz; /* of all that was tuned */
 } Tuning;
-
-/* Does nothing unless a pitch or partials are asked for. Otherwise it writes what it finds into the
- * spec and takes `tune` out, leaving a preset that gives the same body without a search. */
-bool bs_tune(const TuneRequest *request, Tuning *tuning, Arena *arena, Warnings *warnings,
-             Error *error);
 
 /* The rank of the member that a note is for: the one that is alone, or in an assembly the first
  * with a note in its `tune`. BS_NONE if nothing can be retuned. */
@@ -33,9 +27,14 @@ size_t bs_tune_lead(const Tagged *instrument);
 /* That member's own note, Hz, or NAN. */
 double bs_tune_note(const Tagged *instrument);
 
-/* Tunes each member by itself. A `note` above 0 goes to the lead, and moves the other members that
- * have notes by the same interval. `tuning` is the lead's, but its highest pitch is that of all. */
-bool bs_tune_all(const Tagged *instrument, Quality quality, double note, Tuning *tuning,
-                 Arena *arena, Warnings *warnings, Error *error);
+/* Writes `note`, Hz, into the lead's `tune`, if there is a lead, and moves the other members that
+ * have notes by the same interval. */
+void bs_tune_transpose(const Tagged *instrument, double note);
+
+/* Tunes each member that asks for a pitch or partials, as it sounds among the others, and with the
+ * notes transposed if the request has one. The specs are as read; they get what is found, and lose
+ * their `tune`. `tuning` is the lead's, but its highest pitch is that of all. */
+bool bs_tune(const Tagged *instrument, const TuneRequest *request, Tuning *tuning, Arena *arena,
+             Warnings *warnings, Error *error);
 
 #endif

@@ -1,0 +1,22 @@
+/* The mode of a joined body that is most like a mode of one of its parts: the one with the greatest
+ * modal assurance criterion, (x' M own)^2 / ((x' M x) (own' M own)).
+ *
+ * Shift-and-invert Lanczos, started from the part's own shape, finds just the modes that hold some
+ * of it, however many others lie below. The damping is then projected on those (Rayleigh-Ritz). */
+#ifndef BS_SOLVER_COUNTERPART_H
+#define BS_SOLVER_COUNTERPART_H
+
+#include "solver/body.h"
+
+/* A mode of a part by itself. The shapes are over the part's own nodes, in its own axes. */
+typedef struct {
+    double omega;          /* undamped, rad/s */
+    const Vec3 *shapes[2]; /* the second is the other of an orthogonal pair, or NULL */
+} OwnMode;
+
+/* Gives the frequency at which that mode sounds, or 0 if it is too damped to swing; of a pair, the
+ * lower. Unless `coupled`, each mode is damped by itself, as on the modal engine. */
+bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own, bool coupled,
+                         double *hz, Error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* Tunes one body: an instrument that is alone, or one part of an assembly. */
+#ifndef BS_TUNE_PART_TUNER_H
+#define BS_TUNE_PART_TUNER_H
+
+#include "tune/bench.h"
+#include "tune/tune.h"
+
+typedef struct {
+    Bench bench;
+    Setting setting;
+} PartTuner;
+
+/* Reads the `tune` of the bench's spec, whose instrument and quality are also set. A `note` above 0
+ * replaces its own. */
+bool bs_part_tuner_start(PartTuner *tuner, double note, Warnings *warnings, Error *error);
+
+/* Whether a pitch or partials are asked for. The rest is only for a tuner that has work. */
+static inline bool bs_part_tuner_has_work(const PartTuner *tuner)
+{
+    return tuner->bench.moves_lever || tuner->bench.shapes;
+}
+
+/* Searches from the present setting, which a failure leaves as it was. It may fix the spec's
+ * spacing and damping, the latter in `arena`. A joined part whose pitch jumps over the note is left
+ * on the nearer side, if that is within a semitone. */
+bool bs_part_tuner_solve(PartTuner *tuner, Arena *arena, Error *error);
+
+/* Writes the setting into the spec and takes `tune` out, leaving a preset that gives the same body
+ * without a search. On failure the arena is marked. */
+Tuning bs_part_tuner_finish(const PartTuner *tuner, Arena *arena, Warnings *warnings);
+
+#endif

@@ -1,0 +1,104 @@
+/* The tuning of an assembly's parts, judged by the audio that is then rendered. */
+#include "tests/support/near.h"
+#include "tests/support/rendering.h"
+#include "tests/support/suite.h"
+#include "tests/support/text.h"
+
+#include <stdlib.h>
+
+#define HEAD(name, z, tune)                                                                        \
+    "{'name': '" name "', 'position': [0, 0, " #z "], 'instrument': {'type': 'membrane',"          \
+    "'radius': 0.15, 'thickness': 2.5e-4, 'spacing': 0.04, 'tune': " tune "}}"
+#define WIRE(name, turn, tune)                                                                     \
+    "{'name': '" name "', 'rotation': [" #turn ", 0, 0], 'instrument': {'type': 'string',"         \
+    "'length': 0.5, 'diameter': 0.001, 'material': 'nylon', 'spacing': 0.05, 'damping': 'none',"   \
+    "'tune': " tune "}}"
+#define BEAD(mass, damping)                                                                        \
+    "{'name': 'z', 'instrument': {'type': 'network', 'damping': " damping ","                      \
+    "'beads': [{'position': [0, 0, 0], 'mass': " #mass "}]}}"
+#define CAVITY(volume) "{'type': 'cavity', 'parts': ['a'], 'volume': '" volume "'}"
+/* A wire's end on 20 g, which rings at about 220 Hz. */
+#define BRIDGE                                                                                     \
+    "{'from': {'part': 'a', 'at': 0}, 'to': 'z', 'stiffness': 1e6},"                               \
+    "{'from': {'part': 'z', 'at': 0}, 'stiffness': 38200}"
+#define ASSEMBLY "'instrument': {'type': 'assembly', 'parts': [%s], 'joints': [%s]}"
+
+static const struct {
+    const char *parts, *joints;
+    const char *place; /* where the part is tapped and heard */
+    double hz;
+} bodies[] = {
+    {HEAD("a", 0, "220"), CAVITY("20 l"), "'part': 'a', 'at': [0, 0]", 220.0},
+    {HEAD("a", 0, "220") "," HEAD("b", -0.4, "330"), "{'type': 'cavity', 'parts': ['a', 'b']}",
+     "'part': 'a', 'at': [0, 0]", 220.0},
+    {HEAD("a", 0, "220") "," HEAD("b", -0.4, "330"), "{'type': 'cavity', 'parts': ['a', 'b']}",
+     "'part': 'b', 'at': [0, 0]", 330.0},
+    /* The mass splits the pair, and lowers the one that moves it. */
+    {HEAD("a", 0, "{'note': 300, 'mode': 2}") "," BEAD(0.001, "'none'"),
+     "{'from': {'part': 'a', 'at': [0.5, 45]}, 'to': 'z', 'stiffness': 1e5}",
+     "'part': 'a', 'at': [0.5, 45]", 300.0},
+    /* The spring stiffens the polarisation that is played, and leaves the other lower. */
+    {WIRE("a", 90, "220"),
+     "{'from': {'part': 'a', 'at': 0.5}, 'stiffness': 200, 'direction': [0, 1, 0]}",
+     "'part': 'a', 'at': 0.5", 220.0},
+    {WIRE("a", 0, "220"),
+     "{'type': 'contact', 'from': {'part': 'a', 'at': 0.1}, 'gap': -1e-4, 'stiffness': 1e5,"
+     "'loss': 0, 'friction': 0}",
+     "'part': 'a', 'at': 0.5", 220.0},
+    /* So damped a bridge pulls the pitch far less than its undamped mode would. */
+    {WIRE("a", 0, "225") "," BEAD(0.02, "{'sigma0': 400}"), BRIDGE, "'part': 'a', 'at': 0.5",
+     225.0},
+};
+
+START_TEST(a_part_sounds_its_note_when_joined)
+{
+    const double hz = bodies[_i].hz;
+    Rendering rendering = rendering_on(
+        "leapfrog",
+        ASSEMBLY ", 'play': [{'type': 'force', %s, 'peak': 1e-4, 'duration': %g}],"
+                 "'pickups': [{%s, 'quantity': 'displacement'}], 'render': {'duration': 0.25}",
+        bodies[_i].parts, bodies[_i].joints, bodies[_i].place, 1.0 / hz, bodies[_i].place);
+    ASSERT_CENTS(wave_pitch(wave_between(rendering_wave(&rendering, 0), 0.02, 0.25), hz, 0.2), hz,
+                 1.0);
+    ck_assert_ptr_null(scene_warning(rendering.scene, "tune"));
+    rendering_free(&rendering);
+}
+END_TEST
+
+/* The air alone holds the head, as a piston, at 209 Hz; its bulge moves less air than that. */
+START_TEST(a_note_under_the_cavitys_own_is_refused_with_the_joined_range)
+{
+    const Error error = scene_refusal(ASSEMBLY, HEAD("a", 0, "60"), CAVITY("12 l"));
+    ASSERT_CONTAINS(error.message, "parts.0.instrument.tune is 60 Hz");
+    ASSERT_CONTAINS(error.message, "range is ");
+    const double low = strtod(strstr(error.message, "range is ") + strlen("range is "), NULL);
+    ck_assert_double_gt(low, 150.0);
+    Scene *scene = scene_of("'instrument': {'type': 'assembly', 'parts': [" HEAD(
+                                "a", 0, "%g") "], 'joints': [" CAVITY("12 l") "]}",
+                            1.01 * low);
+    ASSERT_CENTS(scene->tuning.hz, 1.01 * low, 0.1);
+    bs_scene_destroy(scene);
+}
+END_TEST
+
+START_TEST(a_wolf_note_is_played_and_reported_as_it_sounds)
+{
+    Rendering rendering = rendering_on(
+        "leapfrog",
+        ASSEMBLY ", 'play': [{'type': 'force', 'part': 'a', 'at': 0.5, 'peak': 1e-4, 'duration':"
+                 "0.004}], 'pickups': [{'part': 'a', 'at': 0.5}], 'render': {'duration': 0.6}",
+        WIRE("a", 0, "222") "," BEAD(0.02, "'none'"), BRIDGE);
+    const double hz = rendering.scene->tuning.hz;
+    ck_assert_ptr_nonnull(scene_warning(rendering.scene, "another part resonates"));
+    ASSERT_CENTS(wave_pitch(rendering_wave(&rendering, 0), hz, 0.02), hz, 1.0);
+    ASSERT_CENTS(hz, 222.0, 100.0);
+    rendering_free(&rendering);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_part_sounds_its_note_when_joined, 0, BS_COUNT_OF(bodies));
+    tcase_add_test(tests, a_note_under_the_cavitys_own_is_refused_with_the_joined_range);
+    tcase_add_test(tests, a_wolf_note_is_played_and_reported_as_it_sounds);
+}
