@@ -60,14 +60,26 @@ static void write_summary(JsonWriter *json, const Scene *scene, const Render *re
         write_engine(json, relay->handovers[h].to, relay->handovers[h].time);
     }
     bs_json_end_array(json);
-    if (scene->score.strike_count > 0) {
-        const StrikeResult *strike = bs_simulation_strikes(render->simulation);
-        bs_json_begin_object(json, "strike");
-        bs_json_write_count(json, "of", scene->score.strike_count);
-        bs_json_write_number(json, "contact_time", strike->contact_time);
-        bs_json_write_number(json, "peak_force", strike->peak_force);
-        bs_json_end_object(json);
+}
+
+/* In order of time. */
+static void write_strikes(JsonWriter *json, const Score *score, const StrikeResult *results)
+{
+    bs_json_write_count(json, "strike_count", score->strike_count);
+    bs_json_begin_array(json, "strikes");
+    for (const Action *action = score->actions; action < score->actions + score->action_count;
+         action++) {
+        if (action->kind == BS_STRIKE && action->number < BS_PAGE_STRIKES) {
+            bs_json_begin_object(json, NULL);
+            bs_json_write_count(json, "number", action->number + 1);
+            bs_json_write_number(json, "time",
+                                 (double)bs_action_tick(score, action) / score->tick_rate);
+            bs_json_write_number(json, "contact_time", results[action->number].contact_time);
+            bs_json_write_number(json, "peak_force", results[action->number].peak_force);
+            bs_json_end_object(json);
+        }
     }
+    bs_json_end_array(json);
 }
 
 bool bs_pages_write_render(const Records *records, const Scene *scene, const Render *render,
@@ -79,6 +91,7 @@ bool bs_pages_write_render(const Records *records, const Scene *scene, const Ren
     }
     write_scene(&page.facts, scene);
     write_summary(&page.facts, scene, render);
+    write_strikes(&page.facts, &scene->score, bs_simulation_strikes(render->simulation));
     bs_digest_write(records->digest, &page);
     bs_props_write(&records->film->figure, &scene->system, &scene->score, &page);
     bs_film_write(records->film, &page);

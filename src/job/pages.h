@@ -6,6 +6,8 @@
 
 /* Modes beyond this many are in the table, but have no shape. */
 enum { BS_PAGE_SHAPES = 400 };
+/* Strikes beyond this many are in the charts, but not in the list of them. */
+enum { BS_PAGE_STRIKES = 200 };
 
 /* Writes the records' page for a mastered render, and leaves it to commit. */
 bool bs_pages_write_render(const Records *records, const Scene *scene, const Render *render,

@@ -1,10 +1,7 @@
 #include "job/records.h"
 
-#include "job/ending.h"
+#include "job/film_plan.h"
 #include "report/trace.h"
-
-/* The film's first frames divide the first contact or pulse into this many. */
-static const double frames_per_blow = 50.0;
 
 static bool open_frames(Records *records, const char *path, const Scene *scene, Error *error)
 {
@@ -20,45 +17,12 @@ static bool open_frames(Records *records, const char *path, const Scene *scene, 
     return records->frames != NULL;
 }
 
-/* A limp part is filmed throughout, and a scrape or a drive for as long as it lasts. A bow is
- * filmed slowly, from its middle, by when its motion is steady. */
-static FilmPlan plan_film(const Scene *scene)
-{
-    const Score *score = &scene->score;
-    const double length = bs_ending_expected(scene);
-    FilmPlan plan = {.interval = 1.0 / score->tick_rate};
-    if (bs_system_limp_parts(&scene->system) > 0) {
-        plan = (FilmPlan){.interval = fmin(length / (BS_FILM_FRAMES - 1), 1.0 / 30.0),
-                          .steady_pace = true};
-    } else if (score->action_count > 0 && bs_action_is_sustained(score->actions)) {
-        const Action *first = score->actions;
-        const double seconds = fmax(0.0, fmin(first->duration, length - first->time));
-        plan.steady_pace = first->kind != BS_BOW;
-        plan.start = first->time + (plan.steady_pace ? 0.0 : seconds / 2.0);
-        plan.interval = fmax(plan.interval, plan.steady_pace ? seconds / BS_FILM_FRAMES : 0.0);
-    } else if (score->action_count > 0) {
-        const Action *first = &score->actions[0];
-        const double blow = first->kind == BS_STRIKE
-                                ? bs_mallet_contact_time(&first->mallet, first->velocity[0])
-                                : first->duration;
-        plan.start = (double)bs_action_tick(score, first) / score->tick_rate;
-        if (first->kind != BS_JUMP && isfinite(blow)) {
-            plan.interval = fmax(plan.interval, fmin(blow / frames_per_blow, 1e-4));
-        }
-    }
-    for (size_t a = 0; a < score->action_count && plan.mallet_count < BS_FILM_MALLETS; a++) {
-        const Action *action = &score->actions[a];
-        if (action->kind == BS_STRIKE) {
-            plan.mallets[plan.mallet_count++] =
-                (FilmMallet){action->place, bs_scale(-1.0, action->axes[0]), action->number};
-        }
-    }
-    return plan;
-}
-
 static bool open_page(Records *records, const char *path, const Scene *scene, Error *error)
 {
-    const FilmPlan plan = plan_film(scene);
+    FilmPlan plan;
+    if (!bs_film_plan(&plan, scene, &records->arena, error)) {
+        return false;
+    }
     records->digest = BS_NEW(&records->arena, Digest, 1);
     records->force = BS_NEW(&records->arena, ForceCurve, 1);
     records->film =

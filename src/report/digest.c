@@ -3,32 +3,31 @@
 #include <float.h>
 #include <math.h>
 
-static DigestRun joined(const DigestRun *a, const DigestRun *b)
+static void halve(Digest *digest)
 {
-    DigestRun run;
-    for (size_t c = 0; c < BS_TRACE_COLUMNS; c++) {
-        run.low[c] = fminf(a->low[c], b->low[c]);
-        run.high[c] = fmaxf(a->high[c], b->high[c]);
+    digest->doublings++;
+    digest->count /= 2;
+    for (size_t r = 0; r < digest->count; r++) {
+        for (size_t c = 0; c < BS_TRACE_COLUMNS; c++) {
+            digest->low[r][c] = fminf(digest->low[2 * r][c], digest->low[2 * r + 1][c]);
+            digest->high[r][c] = fmaxf(digest->high[2 * r][c], digest->high[2 * r + 1][c]);
+        }
     }
-    return run;
 }
 
 void bs_digest_add(Digest *digest, const TraceRow *row)
 {
     if (digest->rows >> digest->doublings == BS_DIGEST_RUNS) {
-        digest->doublings++;
-        digest->count /= 2;
-        for (size_t r = 0; r < digest->count; r++) {
-            digest->runs[r] = joined(&digest->runs[2 * r], &digest->runs[2 * r + 1]);
-        }
+        halve(digest);
     }
-    DigestRun run;
+    const size_t r = digest->rows++ >> digest->doublings;
+    const bool begun = r < digest->count;
     for (size_t c = 0; c < BS_TRACE_COLUMNS; c++) {
-        run.low[c] = run.high[c] = (float)fmax(-FLT_MAX, fmin(bs_trace_get(row, c), FLT_MAX));
+        const float value = (float)fmax(-FLT_MAX, fmin(bs_trace_get(row, c), FLT_MAX));
+        digest->low[r][c] = begun ? fminf(digest->low[r][c], value) : value;
+        digest->high[r][c] = begun ? fmaxf(digest->high[r][c], value) : value;
     }
-    const size_t index = digest->rows++ >> digest->doublings;
-    digest->runs[index] = index < digest->count ? joined(&digest->runs[index], &run) : run;
-    digest->count = index + 1;
+    digest->count = r + 1;
 }
 
 void bs_digest_write(const Digest *digest, Page *page)
@@ -38,5 +37,7 @@ void bs_digest_write(const Digest *digest, Page *page)
         bs_json_write_string(&page->facts, NULL, bs_trace_columns[c].name);
     }
     bs_json_end_array(&page->facts);
-    bs_page_write_array(page, "trace", digest->runs, digest->count * sizeof(DigestRun));
+    const size_t bytes = digest->count * sizeof digest->low[0];
+    bs_page_write_array(page, "trace-low", digest->low, bytes);
+    bs_page_write_array(page, "trace-high", digest->high, digest->doublings > 0 ? bytes : 0);
 }

@@ -1,5 +1,9 @@
 #include "report/film.h"
 
+/* The frames of the largest figure, and of any. */
+enum { FEWEST_FRAMES = 420, MOST_FRAMES = 2100 };
+enum { MALLET_FLOATS = 9 };
+
 /* The phase, rad, by which the motion may advance from one frame to the next. */
 static const double smooth_phase = 0.2;
 /* The interval grows by no more than this factor a frame, and to no more than so many seconds. */
@@ -7,6 +11,12 @@ static const double growth = 1.025;
 static const double longest_interval = 0.01;
 /* What remains of the fading sums after a frame. They span about one cycle. */
 static const double memory = 0.96;
+
+size_t bs_film_room(const BeadSystem *system)
+{
+    const size_t frames = (size_t)FEWEST_FRAMES * BS_FIGURE_VERTICES / system->node_count;
+    return frames < FEWEST_FRAMES ? FEWEST_FRAMES : frames < MOST_FRAMES ? frames : MOST_FRAMES;
+}
 
 Film *bs_film_create(const BeadSystem *system, const Vec3 *settled, const FilmPlan *plan,
                      Arena *arena, Error *error)
@@ -22,21 +32,48 @@ Film *bs_film_create(const BeadSystem *system, const Vec3 *settled, const FilmPl
     }
     film->plan = *plan;
     film->steady = bs_steady_start(system, rest);
-    film->due = plan->start;
-    film->interval = plan->interval;
-    film->shapes = BS_NEW(arena, int8_t, 3 * film->figure.count * BS_FILM_FRAMES);
-    if (bs_system_limp_parts(system) > 0) {
-        film->details = BS_NEW(arena, int8_t, 3 * film->figure.count * BS_FILM_FRAMES);
+    size_t frames = 0;
+    for (size_t c = 0; c < plan->clip_count; c++) {
+        frames += plan->clips[c].frames;
     }
-    film->mallets = BS_NEW(arena, float, 3 * plan->mallet_count * BS_FILM_FRAMES);
+    film->firsts = BS_NEW(arena, size_t, plan->clip_count);
+    film->times = BS_NEW(arena, double, frames);
+    film->steps = BS_NEW(arena, double, frames);
+    film->shapes = BS_NEW(arena, int8_t, 3 * film->figure.count * frames);
+    if (bs_system_limp_parts(system) > 0) {
+        film->details = BS_NEW(arena, int8_t, 3 * film->figure.count * frames);
+    }
+    film->slots = plan->mallet_count < BS_FILM_MALLETS ? plan->mallet_count : BS_FILM_MALLETS;
+    film->mallets = BS_NEW(arena, float, MALLET_FLOATS * film->slots * frames);
     film->positions = BS_NEW(arena, Vec3, system->node_count);
     film->before = BS_NEW(arena, Vec3, system->node_count);
     return bs_arena_ok(arena, error) ? film : NULL;
 }
 
+static bool next_clip_is_due(const Film *film, double time)
+{
+    return film->begun < film->plan.clip_count && time >= film->plan.clips[film->begun].start;
+}
+
+static size_t frames_in_clip(const Film *film)
+{
+    return film->count - film->firsts[film->begun - 1];
+}
+
 bool bs_film_wants(const Film *film, double time)
 {
-    return film->count < BS_FILM_FRAMES && time >= film->due;
+    return next_clip_is_due(film, time) ||
+           (film->begun > 0 && time >= film->due &&
+            frames_in_clip(film) < film->plan.clips[film->begun - 1].frames);
+}
+
+static void begin_clip(Film *film)
+{
+    const FilmClip *clip = &film->plan.clips[film->begun];
+    film->firsts[film->begun++] = film->count;
+    film->due = clip->start;
+    film->interval = clip->interval;
+    film->size = film->speed = 0.0;
 }
 
 /* Each node's displacement as the camera sees it. */
@@ -72,20 +109,45 @@ static void pace(Film *film, double time, const Vec3 *field)
         change += bs_dot(moved, moved);
         film->before[i] = field[i];
     }
-    if (film->count > 0 && !film->plan.steady_pace) {
+    const FilmClip *clip = &film->plan.clips[film->begun - 1];
+    if (frames_in_clip(film) > 0 && !clip->steady_pace) {
         const double elapsed = time - film->times[film->count - 1];
         film->size = memory * film->size + size;
         film->speed = memory * film->speed + change / (elapsed * elapsed);
         const double smooth =
             film->speed > 0.0 ? smooth_phase * sqrt(film->size / film->speed) : longest_interval;
-        film->interval = fmax(film->plan.interval,
-                              fmin(fmin(smooth, longest_interval), growth * film->interval));
+        film->interval =
+            fmax(clip->interval, fmin(fmin(smooth, longest_interval), growth * film->interval));
     }
     film->due = fmax(film->due + film->interval, time);
 }
 
+static void add_mallets(const Film *film, const Vec3 *mallets)
+{
+    float *stored = film->mallets + MALLET_FLOATS * film->slots * film->count;
+    const float *end = stored + MALLET_FLOATS * film->slots;
+    for (size_t m = film->plan.mallet_count; m > 0 && stored < end; m--) {
+        const FilmMallet *mallet = &film->plan.mallets[m - 1];
+        if (isnan(mallets[mallet->number].x)) {
+            continue;
+        }
+        const Vec3 seen = bs_steady_view(&film->steady, mallets[mallet->number]);
+        const Vec3 vectors[] = {bs_sub(mallet->place, film->figure.origin), mallet->up,
+                                bs_sub(seen, mallet->place)};
+        for (size_t i = 0; i < MALLET_FLOATS; i++) {
+            *stored++ = (float)bs_component(vectors[i / 3], i % 3);
+        }
+    }
+    while (stored < end) {
+        *stored++ = NAN;
+    }
+}
+
 void bs_film_add(Film *film, double time, const Vec3 *beads, const Vec3 *mallets)
 {
+    if (next_clip_is_due(film, time)) {
+        begin_clip(film);
+    }
     const Vec3 *field = deformation(film, beads);
     const size_t frame = film->count;
     film->times[frame] = time;
@@ -96,14 +158,7 @@ void bs_film_add(Film *film, double time, const Vec3 *beads, const Vec3 *mallets
         bs_figure_refine(&film->figure, field, film->steps[frame], film->shapes + at,
                          film->details + at);
     }
-    float *stored = film->mallets + 3 * film->plan.mallet_count * frame;
-    for (size_t m = 0; m < film->plan.mallet_count; m++) {
-        const FilmMallet *mallet = &film->plan.mallets[m];
-        const Vec3 seen = bs_steady_view(&film->steady, mallets[mallet->number]);
-        for (size_t axis = 0; axis < 3; axis++) {
-            *stored++ = (float)bs_component(bs_sub(seen, mallet->place), axis);
-        }
-    }
+    add_mallets(film, mallets);
     pace(film, time, field);
     film->count++;
 }
@@ -117,12 +172,16 @@ void bs_film_write(const Film *film, Page *page)
     bs_json_write_bool(json, "floating", film->steady.floating);
     bs_json_write_numbers(json, "times", film->times, film->count);
     bs_json_write_numbers(json, "steps", film->steps, film->count);
-    bs_json_begin_array(json, "mallets");
-    for (size_t m = 0; m < film->plan.mallet_count; m++) {
+    bs_json_write_count(json, "left_out", film->plan.left_out);
+    bs_json_begin_array(json, "clips");
+    for (size_t c = 0; c < film->begun; c++) {
+        const FilmClip *clip = &film->plan.clips[c];
         bs_json_begin_object(json, NULL);
-        bs_page_write_vector(json, "place",
-                             bs_sub(film->plan.mallets[m].place, film->figure.origin));
-        bs_page_write_vector(json, "up", film->plan.mallets[m].up);
+        bs_json_write_string(json, "event", clip->event);
+        if (clip->strike != BS_NONE) {
+            bs_json_write_count(json, "strike", clip->strike + 1);
+        }
+        bs_json_write_count(json, "first", film->firsts[c]);
         bs_json_end_object(json);
     }
     bs_json_end_array(json);
@@ -131,5 +190,5 @@ void bs_film_write(const Film *film, Page *page)
     bs_page_write_array(page, "details", film->details,
                         film->details ? 3 * film->figure.count * film->count : 0);
     bs_page_write_array(page, "mallets", film->mallets,
-                        3 * film->plan.mallet_count * film->count * sizeof(float));
+                        MALLET_FLOATS * film->slots * film->count * sizeof(float));
 }

@@ -1,42 +1,59 @@
-/* A slow-motion film of a body, of a bounded number of frames. They are close together at first,
- * to catch the blow, and spread out as far as the motion allows. */
+/* A slow-motion film of a body, in clips that each start at an event. A clip's frames are close
+ * together at first, to catch the blow, and spread out as far as the motion allows. */
 #ifndef BS_REPORT_FILM_H
 #define BS_REPORT_FILM_H
 
 #include "report/figure.h"
 #include "report/steady.h"
 
-enum { BS_FILM_FRAMES = 420, BS_FILM_MALLETS = 8 };
+enum { BS_FILM_MALLETS = 8 }; /* in one frame; the latest are kept */
 
 typedef struct {
     Vec3 place, up; /* where it is aimed, and the unit normal there */
     size_t number;  /* among the positions given to bs_film_add */
 } FilmMallet;
 
+/* It ends when its frames are used up, or when the next one starts. */
 typedef struct {
-    double start;     /* s */
-    double interval;  /* s between the first frames */
-    bool steady_pace; /* whether that holds throughout */
-    FilmMallet mallets[BS_FILM_MALLETS];
-    size_t mallet_count;
+    const char *event; /* the type of the event that it shows, or NULL */
+    size_t strike;     /* that event's number among the strikes, or BS_NONE */
+    double start;      /* s */
+    double interval;   /* s between the first frames */
+    bool steady_pace;  /* whether that holds throughout */
+    size_t frames;
+} FilmClip;
+
+/* Both lists are in order of time, and there is at least one clip. */
+typedef struct {
+    FilmClip *clips;
+    FilmMallet *mallets;
+    size_t clip_count, mallet_count;
+    size_t left_out; /* events that have no clip, for lack of frames */
 } FilmPlan;
 
 typedef struct {
     FilmPlan plan;
     Figure figure;
     Steady steady;
-    size_t count;
-    double times[BS_FILM_FRAMES];
-    double steps[BS_FILM_FRAMES]; /* as from bs_figure_pack */
-    int8_t *shapes, *details;     /* the second only where there are limp parts */
-    float *mallets; /* for each frame and mallet, x, y and z from its place; NaN out of play */
+    size_t count, begun;      /* frames, and clips */
+    size_t *firsts;           /* each clip's first frame */
+    double *times, *steps;    /* the second as from bs_figure_pack */
+    int8_t *shapes, *details; /* the second only where there are limp parts */
+    /* For each frame, `slots` mallets: the place, the normal and the displacement from the place.
+     * A slot that is not in use is NaN. */
+    float *mallets;
+    size_t slots;
 
     double due, interval;     /* s */
     double size, speed;       /* fading sums of the displacement squared, and of its rate squared */
     Vec3 *positions, *before; /* for each node: room to work, and the last frame's displacement */
 } Film;
 
-/* The film lives in `arena`, and `system` must outlive it. Returns NULL on failure. */
+/* The frames that a film of this body may have in all, which bounds the page's size. */
+size_t bs_film_room(const BeadSystem *system);
+
+/* The film lives in `arena`. `system` and the plan's lists must outlive it. Returns NULL on
+ * failure. */
 Film *bs_film_create(const BeadSystem *system, const Vec3 *settled, const FilmPlan *plan,
                      Arena *arena, Error *error);
 

@@ -1,6 +1,8 @@
 #include "report/steady.h"
 
-enum { ITERATIONS = 4 };
+/* A body may have turned far since the last frame. A correction this small, rad, is the last. */
+enum { MOST_ITERATIONS = 100 };
+static const double small_turn = 1e-9;
 
 static void invert_inertia(Steady *steady)
 {
@@ -71,14 +73,18 @@ void bs_steady_follow(Steady *steady, const Vec3 *positions)
         return;
     }
     steady->centre = centre_of(steady, positions);
-    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         Vec3 moment = {0};
         for (size_t i = 0; i < steady->system->node_count; i++) {
             const Vec3 moved = bs_sub(bs_steady_view(steady, positions[i]), steady->rest[i]);
             moment = bs_add_scaled(moment, steady->system->nodes[i].mass,
                                    bs_cross(bs_sub(steady->rest[i], steady->home), moved));
         }
-        turn_by(steady, times(steady->compliance, moment));
+        const Vec3 turn = times(steady->compliance, moment);
+        turn_by(steady, turn);
+        if (bs_length(turn) < small_turn) {
+            break;
+        }
     }
 }
 

@@ -9,6 +9,8 @@
 
 #define NASTY "</script><b id=intruder>{{data}}<!-- &amp;"
 
+enum { DESKTOP = 1200, PHONE = 320 }; /* pixels wide */
+
 static const char *const instruments[] = {
     "'instrument': {'type': 'plate', 'radius': 0.05, 'thickness': 0.001, 'spacing': 0.01,"
     "'edge': 'clamped', 'tune': 1000}, 'play': [{'at': [0, 0], 'mallet': 'yarn'}],"
@@ -36,20 +38,35 @@ static const char *output_of(Scratch *scratch, const char *command)
     return scratch_read(scratch, "output").data;
 }
 
-static cJSON *seen_in_browser(Scratch *scratch)
+/* What a script of tests/cli/ sees of out.html, beside its trace if it has one. A browser's window
+ * cannot be as narrow as a phone, so the page is opened in a frame of that size. */
+static cJSON *probed(Scratch *scratch, const char *probe, int width)
 {
+    const char *frame = bs_arena_print(
+        &scratch->arena,
+        "<iframe src=probed.html width=%d height=600 onload=\"document.body.textContent ="
+        " this.contentDocument.body.textContent\"></iframe>",
+        width);
+    scratch_write(scratch, "frame.html", frame);
+    ck_assert_int_eq(setenv("PROBE", probe, 1), 0);
     const char *dom = output_of(
         scratch,
-        "{ cat \"$FOLDER/out.html\"; echo '<script>'; cat tests/cli/page_probe.js; echo "
-        "'</script>'; }"
-        " >\"$FOLDER/probed.html\" && chromium --headless --disable-gpu --disable-quic "
-        "--no-first-run"
+        "{ cat \"$FOLDER/out.html\"; echo '<script type=text/csv id=csv>';"
+        " cat \"$FOLDER/out.energy.csv\" 2>/dev/null; echo '</script><script>';"
+        " cat \"tests/cli/$PROBE\"; echo '</script>'; } >\"$FOLDER/probed.html\" &&"
+        " chromium --headless --disable-gpu --disable-quic --no-first-run"
         " --disable-background-networking --disable-component-update --disable-sync"
+        " --allow-file-access-from-files"
         " $([ \"$(id -u)\" -ne 0 ] || echo --no-sandbox) --user-data-dir=\"$FOLDER/profile\""
-        " --dump-dom \"file://$FOLDER/probed.html\" >\"$FOLDER/output\" 2>/dev/null");
+        " --dump-dom \"file://$FOLDER/frame.html\" >\"$FOLDER/output\" 2>/dev/null");
     const char *start = strstr(dom, "<body>SEEN ");
     ck_assert_msg(start, "the page's scripts failed");
-    cJSON *seen = cJSON_Parse(start + strlen("<body>SEEN "));
+    return cJSON_Parse(start + strlen("<body>SEEN "));
+}
+
+static cJSON *seen_in_browser(Scratch *scratch, int width)
+{
+    cJSON *seen = probed(scratch, "page_probe.js", width);
     char codes[256] = "";
     for (const char *letter = NASTY; *letter; letter++) {
         snprintf(codes + strlen(codes), sizeof(codes) - strlen(codes), "%s%d", *codes ? "," : "",
@@ -59,6 +76,7 @@ static cJSON *seen_in_browser(Scratch *scratch)
     ck_assert_double_eq(json_number(seen, "injected"), 0);
     ck_assert_double_eq(json_number(seen, "blank"), 0);
     ck_assert(cJSON_IsTrue(json_at(seen, "turns")) && cJSON_IsTrue(json_at(seen, "moves")));
+    ck_assert(cJSON_IsTrue(json_at(seen, "zooms")));
     return seen;
 }
 
@@ -66,21 +84,25 @@ START_TEST(a_renders_page_works_in_a_browser)
 {
     Scratch scratch = with_preset(_i);
     ck_assert_int_eq(RUN(&scratch, "render", "in.json", "out.wav", "--page", "out.html").status, 0);
-    cJSON *seen = seen_in_browser(&scratch);
+    cJSON *seen = seen_in_browser(&scratch, _i == 0 ? DESKTOP : PHONE);
     ASSERT_CENTS(json_number(seen, "loudest_hz"), 1000.0, 60.0);
+    ASSERT_CENTS(json_number(seen, "peak_hz"), 1000.0, 20.0);
+    ck_assert_double_eq(json_number(seen, "unread"), 0);
     ck_assert(cJSON_IsTrue(json_at(seen, "player")));
     cJSON_Delete(seen);
     scratch_destroy(&scratch);
 }
 END_TEST
 
-static const char *const dressed[][2] = {{"snare", "cavity,contact"},
-                                         {"tanpura", "peg"},
-                                         {"bowed-string", "bow"},
-                                         {"plate-reverb", "drive"},
-                                         {"soundboard", "spring"},
-                                         {"flag", ""},
-                                         {"rope-whip", ""}};
+/* A preset, what is drawn with it, and its key to the colours. */
+static const char *const dressed[][3] = {
+    {"snare", "cavity,contact", "bead,cavity,contact,held,mallet,sunk"},
+    {"tanpura", "peg", "bead,held,peg"},
+    {"bowed-string", "bow", "bead,bow,held"},
+    {"plate-reverb", "drive", "drive,sunk"},
+    {"soundboard", "spring", "bead,held,spring,sunk"},
+    {"flag", "", ""},
+    {"rope-whip", "", "bead,held"}};
 
 START_TEST(a_page_shows_what_touches_the_body)
 {
@@ -90,8 +112,9 @@ START_TEST(a_page_shows_what_touches_the_body)
                          "--quality", "draft", "--duration", "0.1", "--set", name)
                          .status,
                      0);
-    cJSON *seen = seen_in_browser(&scratch);
+    cJSON *seen = seen_in_browser(&scratch, DESKTOP);
     ck_assert_str_eq(json_text(seen, "props"), dressed[_i][1]);
+    ck_assert_str_eq(json_text(seen, "key"), dressed[_i][2]);
     cJSON_Delete(seen);
     scratch_destroy(&scratch);
 }
@@ -100,11 +123,91 @@ END_TEST
 START_TEST(the_page_of_modes_works_in_a_browser)
 {
     Scratch scratch = with_preset(_i);
-    ck_assert_int_eq(RUN(&scratch, "modes", "in.json", "--count", "7", "--page", "out.html").status,
-                     0);
-    cJSON *seen = seen_in_browser(&scratch);
-    ck_assert_double_eq(json_number(seen, "rows"), 7);
+    const int width = _i == 0 ? PHONE : DESKTOP;
+    ck_assert_int_eq(
+        RUN(&scratch, "modes", "in.json", "--count", "30", "--page", "out.html").status, 0);
+    cJSON *seen = seen_in_browser(&scratch, width);
+    ck_assert_double_eq(json_number(seen, "rows"), 30);
+    ck_assert_str_eq(json_text(seen, "stops"), "4");
+    ASSERT_CONTAINS(json_text(seen, "chosen"), "Mode 4,");
+    ck_assert_double_eq(json_number(seen, "width"), width);
+    ck_assert(cJSON_IsTrue(json_at(seen, "fits")));
     cJSON_Delete(seen);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+/* Checks every chart against the trace, and its peak against the summary. */
+static cJSON *charts_seen(Scratch *scratch, const cJSON *summary)
+{
+    cJSON *seen = probed(scratch, "chart_probe.js", DESKTOP);
+    const cJSON *faults = NULL;
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(seen, "faults")), 4);
+    cJSON_ArrayForEach (faults, json_at(seen, "faults")) {
+        ck_assert_msg(faults->valueint == 0, "the chart of %s parts from the trace at %d places",
+                      faults->string, faults->valueint);
+    }
+    const double rounding = 5e-3; /* of three digits */
+    const double energy = json_number(summary, "peak_energy");
+    ASSERT_RELATIVE(json_number(seen, "peaks.energy"), energy, rounding);
+    ASSERT_RELATIVE(fabs(json_number(seen, "peaks.balance")),
+                    energy * json_number(summary, "balance_error"), rounding);
+    ASSERT_RELATIVE(json_number(seen, "peaks.stretch"), 100 * json_number(summary, "max_stretch"),
+                    rounding);
+    ASSERT_RELATIVE(json_number(seen, "peaks.force"), json_number(seen, "peak_force"), rounding);
+    ASSERT_RELATIVE(json_number(seen, "readout.given"), json_number(seen, "readout.traced"),
+                    rounding);
+    return seen;
+}
+
+/* Its trace has more rows than the page keeps. */
+START_TEST(a_long_render_shows_each_blow_once_and_whole)
+{
+    Scratch scratch = scratch_create();
+    const double mass = 0.02;
+    const double speed = 1.5;
+    preset_write(&scratch, "in.json",
+                 "'instrument': {" OSCILLATOR "}, 'render': {'duration': 17, 'sample_rate': 8000},"
+                 "'play': [{'at': 0, 'speed': 1, 'mallet': {'name': 'yarn', 'mass': %g}},"
+                 "{'at': 0, 'time': 12.3, 'speed': %g, 'mallet': {'name': 'yarn', 'mass': %g}}]",
+                 1.0, 1e4, 1.0, mass, speed, mass);
+    cJSON *summary =
+        json_of(RUN(&scratch, "render", "in.json", "out.wav", "--page", "out.html", "--json"));
+    cJSON *seen = charts_seen(&scratch, summary);
+    ck_assert_double_eq(json_number(seen, "blows"), 2);
+    /* The area under the blow is the mallet's change of momentum. */
+    ASSERT_RELATIVE(json_number(seen, "impulse"),
+                    mass * (speed + json_number(summary, "strikes.1.exit_velocity.2")), 0.01);
+    ASSERT_CONTAINS(json_text(seen, "film"), "Strike 2 is filmed from 12.3 s to ");
+    ck_assert_double_eq(json_number(seen, "mallets"), 1);
+    cJSON_Delete(seen);
+    cJSON_Delete(summary);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+/* The first has one blow and changes engine. The second has only the body's own contacts. */
+static const char *const charted[][2] = {{"piano-string", "4.2"}, {"tanpura", "0.3"}};
+
+START_TEST(the_charts_hold_to_the_trace_which_a_page_does_not_change)
+{
+    Scratch scratch = scratch_create();
+    const char *const *preset = charted[_i];
+    cJSON *summary = json_of(RUN(&scratch, "render", preset[0], "out.wav", "--quality", "draft",
+                                 "--duration", preset[1], "--page", "out.html", "--json"));
+    cJSON *seen = charts_seen(&scratch, summary);
+    if (_i == 0) {
+        ck_assert_double_eq(json_number(seen, "blows"), 1);
+    }
+    ck_assert_int_eq(
+        RUN(&scratch, "render", preset[0], "b.wav", "--quality", "draft", "--duration", preset[1])
+            .status,
+        0);
+    ck_assert(same_bytes(scratch_read(&scratch, "out.wav"), scratch_read(&scratch, "b.wav")));
+    ck_assert(same_bytes(scratch_read(&scratch, "out.energy.csv"),
+                         scratch_read(&scratch, "b.energy.csv")));
+    cJSON_Delete(seen);
+    cJSON_Delete(summary);
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -153,5 +256,8 @@ void add_tests(TCase *tests)
     }
     tcase_add_loop_test(tests, a_renders_page_works_in_a_browser, 0, BS_COUNT_OF(instruments));
     tcase_add_loop_test(tests, a_page_shows_what_touches_the_body, 0, BS_COUNT_OF(dressed));
+    tcase_add_test(tests, a_long_render_shows_each_blow_once_and_whole);
+    tcase_add_loop_test(tests, the_charts_hold_to_the_trace_which_a_page_does_not_change, 0,
+                        BS_COUNT_OF(charted));
     tcase_add_loop_test(tests, the_page_of_modes_works_in_a_browser, 0, BS_COUNT_OF(instruments));
 }

@@ -2,6 +2,8 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const facts = JSON.parse(byId("facts").textContent);
 
 function arrayNamed(name, Type) {
@@ -31,6 +33,29 @@ function short(value, digits = 3) {
   return plain ? String(rounded) : rounded.toExponential();
 }
 
+// To within `grain` seconds, and in milliseconds if `scale` is under a second.
+function timeText(seconds, grain, scale = seconds) {
+  const [factor, unit] = scale < 1 ? [1000, "ms"] : [1, "s"];
+  const decimals = clamp(Math.ceil(-Math.log10(factor * grain) - 1e-6), 0, 9);
+  return `${Number((factor * seconds).toFixed(decimals))} ${unit}`;
+}
+
+// Adds to a key one colour, drawn as a "line" or a "dot".
+function addSwatch(key, label, colour, form = "line") {
+  const entry = append(key, "span");
+  Object.assign(append(entry, "i"), { className: form }).style.background = colour;
+  entry.append(label);
+}
+
+// Adds to a key a scale of [red, green, blue] colours. Returns a function that labels its ends.
+function addScale(key, colours) {
+  const entry = append(key, "span");
+  const [low, bar, high] = ["span", "i", "span"].map((tag) => append(entry, tag));
+  bar.className = "scale";
+  bar.style.background = `linear-gradient(to right, ${colours.map((colour) => `rgb(${colour})`)})`;
+  return (...labels) => ([low.textContent, high.textContent] = labels);
+}
+
 function summarise(term, text) {
   append(byId("summary"), "dt", term);
   append(byId("summary"), "dd", text);
@@ -46,25 +71,6 @@ function penFor(canvas) {
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px system-ui, sans-serif";
   return { pen, width, height };
-}
-
-// Calls `advance` with the seconds that have passed, for as long as the button is on.
-function playButton(button, advance) {
-  let request = 0;
-  let last = 0;
-  const tick = (now) => {
-    request = requestAnimationFrame(tick);
-    advance(last ? Math.min((now - last) / 1000, 0.1) : 0);
-    last = now;
-  };
-  const play = (on) => {
-    cancelAnimationFrame(request);
-    request = on ? requestAnimationFrame(tick) : 0;
-    last = 0;
-    button.textContent = on ? "Pause" : "Play";
-  };
-  button.addEventListener("click", () => play(!request));
-  return play;
 }
 
 document.title = byId("name").textContent = facts.name || facts.source;

@@ -7,8 +7,8 @@ const PROP_COLOURS = {
   contact: "#f2d35b",
   cavity: "#5bc8f2",
   bow: "#e8564f",
-  scrape: "#e8564f",
-  drive: "#e8564f",
+  scrape: "#f08bd0",
+  drive: "#b99bff",
 };
 
 const plus = (a, factor, b) => a.map((part, axis) => part + factor * b[axis]);

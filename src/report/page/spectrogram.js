@@ -32,9 +32,17 @@ function fourier(real, imaginary) {
   }
 }
 
-// The power of both channels together, which one complex transform gives, round a frame.
-function powerAround(sound, middle, taper) {
+// A longer sound has a longer window, and so finer frequencies.
+function taperFor(sound) {
+  const frames = sound.samples.length / sound.channels;
+  const size = 2 ** clamp(Math.round(Math.log2(12 * Math.sqrt(frames))), 8, 13);
+  return Float64Array.from({ length: size }, (_, i) => Math.sin((Math.PI * i) / size) ** 4);
+}
+
+// The power of both channels together, which one complex transform gives, in a column.
+function powerIn(sound, column, taper) {
   const size = taper.length;
+  const middle = Math.round(((column + 0.5) * sound.samples.length) / sound.channels / SPECTROGRAM.columns);
   const parts = [new Float64Array(size), new Float64Array(size)];
   for (let i = 0; i < size; i++) {
     for (let channel = 0; channel < sound.channels; channel++) {
@@ -50,16 +58,19 @@ function heightOf(hz, sound) {
   return Math.log(hz / SPECTROGRAM.lowest) / Math.log(sound.rate / 2 / SPECTROGRAM.lowest);
 }
 
+function hzAt(height, sound) {
+  return SPECTROGRAM.lowest * (sound.rate / 2 / SPECTROGRAM.lowest) ** height;
+}
+
 // A row takes its loudest bin, so that no partial is lost between rows.
 function spectrogramLevels(sound) {
-  const { columns, rows, lowest } = SPECTROGRAM;
-  const frames = sound.samples.length / sound.channels;
-  const size = 2 ** Math.max(8, Math.min(13, Math.round(Math.log2(12 * Math.sqrt(frames)))));
-  const taper = Float64Array.from({ length: size }, (_, i) => Math.sin((Math.PI * i) / size) ** 4);
-  const binAt = (row) => (lowest * (sound.rate / 2 / lowest) ** (row / rows) * size) / sound.rate;
+  const { columns, rows } = SPECTROGRAM;
+  const taper = taperFor(sound);
+  const size = taper.length;
+  const binAt = (row) => (hzAt(row / rows, sound) * size) / sound.rate;
   const levels = new Float32Array(columns * rows);
   for (let column = 0; column < columns; column++) {
-    const power = powerAround(sound, Math.round(((column + 0.5) * frames) / columns), taper);
+    const power = powerIn(sound, column, taper);
     for (let row = 0; row < rows; row++) {
       const start = binAt(row);
       const below = Math.floor(start);
@@ -73,10 +84,20 @@ function spectrogramLevels(sound) {
   return levels;
 }
 
-function spectrogramImage(sound) {
+// The frequency of a column's loudest partial, from a parabola through the levels of three bins.
+function loudestHz(sound, column) {
+  const taper = taperFor(sound);
+  const levels = powerIn(sound, column, taper).map((power) => Math.log(power + 1e-9));
+  const first = Math.ceil((SPECTROGRAM.lowest * taper.length) / sound.rate);
+  const bin = levels.indexOf(Math.max(...levels.subarray(first, -1)), first);
+  const [below, top, above] = levels.subarray(bin - 1);
+  const shift = clamp((0.5 * (above - below)) / (2 * top - below - above) || 0, -0.5, 0.5);
+  return ((bin + shift) * sound.rate) / taper.length;
+}
+
+// `floor` is the level of the darkest colour.
+function spectrogramImage(levels, floor) {
   const { columns, rows, range } = SPECTROGRAM;
-  const levels = spectrogramLevels(sound);
-  const floor = levels.reduce((most, level) => Math.max(most, level), range) - range;
   const pixels = new ImageData(columns, rows);
   pixels.data.fill(255);
   levels.forEach((level, index) => {
@@ -91,12 +112,19 @@ function spectrogramImage(sound) {
   return image;
 }
 
-function drawSpectrogram(canvas, sound, image, now) {
+function drawSpectrogram(canvas, sound, image, now, cell) {
   const ticks = [50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000]
     .filter((hz) => hz < sound.rate / 2)
     .map((hz) => [hz < 1000 ? `${hz} Hz` : `${hz / 1000} kHz`, heightOf(hz, sound)]);
-  const { pen, box } = drawAxes(canvas, sound.seconds, ticks);
+  const { pen, box, xOf } = drawAxes(canvas, { start: 0, end: sound.seconds }, ticks);
   pen.drawImage(image, box.x, box.y, box.width, box.height);
   pen.fillStyle = "#fff";
-  pen.fillRect(box.x + (box.width * now) / sound.seconds, box.y, now > 0 ? 1 : 0, box.height);
+  pen.fillRect(xOf(now), box.y, now > 0 ? 1 : 0, box.height);
+  if (cell) {
+    const x = box.x + (box.width * (cell.column + 0.5)) / SPECTROGRAM.columns;
+    const y = box.y + (box.height * (cell.row + 0.5)) / SPECTROGRAM.rows;
+    pen.fillStyle = "#5bd8ff";
+    pen.fillRect(x - 8, y - 0.75, 16, 1.5);
+    pen.fillRect(x - 0.75, y - 8, 1.5, 16);
+  }
 }

@@ -2,6 +2,10 @@
 
 // Kinds of vertex from this one up are no beads.
 const ANCHOR = 4;
+// A face takes its full colour once it has moved by 1 / gain of the shape's largest displacement.
+const TINT = { sunk: [50, 140, 255], still: [205, 205, 205], risen: [255, 140, 40], gain: 1.5 };
+const DOT_COLOURS = { bead: "#ff9d5c", held: "#7b8494", mallet: "#e8564fcc" };
+const HOME_CAMERA = { heading: -0.4, tilt: 0.5, zoom: 1 };
 
 class Viewer {
   constructor(canvas) {
@@ -12,9 +16,10 @@ class Viewer {
     this.lines = arrayNamed("lines", Uint16Array);
     this.shapes = arrayNamed("shapes", Int8Array);
     this.details = facts.film?.limp ? arrayNamed("details", Int8Array) : null;
-    this.inSheet = new Set(this.triangles);
+    const inSheet = new Set(this.triangles);
+    this.dots = [...this.kinds.keys()].filter((v) => !inSheet.has(v) && (this.kinds[v] < ANCHOR || !inSheet.size));
     this.frame();
-    this.camera = { heading: -0.4, tilt: 0.5, zoom: 1 };
+    this.camera = { ...HOME_CAMERA };
     this.scene = { shape: 0, size: 0, tint: 0, time: 0, balls: [] };
     this.listen();
   }
@@ -43,36 +48,31 @@ class Viewer {
   }
 
   listen() {
-    const turn = (right, down) => {
-      this.camera.heading += right;
-      this.camera.tilt = Math.max(-1.57, Math.min(1.57, this.camera.tilt + down));
+    const { canvas, camera } = this;
+    const move = (change) => {
+      Object.assign(camera, change);
       this.draw();
     };
-    let last = null;
-    this.canvas.addEventListener("pointerdown", (event) => {
-      last = event;
-      this.canvas.setPointerCapture(event.pointerId);
+    const turn = (right, down) => move({ heading: camera.heading + right, tilt: clamp(camera.tilt + down, -1.57, 1.57) });
+    const zoomBy = (factor) => move({ zoom: clamp(camera.zoom * factor, 0.3, 20) });
+    onDrag(canvas, { drag: (right, down) => turn(right / 120, down / 120) });
+    onKeys(canvas, {
+      ArrowLeft: () => turn(-0.1, 0),
+      ArrowRight: () => turn(0.1, 0),
+      ArrowUp: () => turn(0, -0.1),
+      ArrowDown: () => turn(0, 0.1),
     });
-    this.canvas.addEventListener("lostpointercapture", () => (last = null));
-    this.canvas.addEventListener("pointermove", (event) => {
-      if (last) {
-        turn((event.clientX - last.clientX) / 120, (event.clientY - last.clientY) / 120);
-        last = event;
-      }
-    });
-    this.canvas.addEventListener("keydown", (event) => {
-      const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-      if (way) {
-        event.preventDefault();
-        turn(0.1 * way[0], 0.1 * way[1]);
-      }
-    });
-    this.canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.camera.zoom = Math.max(0.3, Math.min(20, this.camera.zoom * 1.1 ** -Math.sign(event.deltaY)));
-      this.draw();
-    });
+    addZoom(canvas, { step: 1.25, zoomBy, reset: () => move(HOME_CAMERA), wheel: true });
     addEventListener("resize", () => this.draw());
+  }
+
+  // Names each colour that is drawn. Returns a function that labels the ends of the faces' scale.
+  fillKey(key, { tinted, mallet }) {
+    const labelScale = tinted && this.triangles.length ? addScale(key, [TINT.sunk, TINT.still, TINT.risen]) : () => {};
+    const dots = new Set([...this.dots.map((v) => (this.kinds[v] ? "held" : "bead")), ...(mallet ? ["mallet"] : [])]);
+    dots.forEach((name) => addSwatch(key, name, DOT_COLOURS[name], "dot"));
+    new Set(facts.props?.map(({ kind }) => kind)).forEach((kind) => addSwatch(key, kind, PROP_COLOURS[kind]));
+    return labelScale;
   }
 
   // `size` is the metres drawn, and `tint` the depth of colour, at a shape's largest displacement.
@@ -114,9 +114,9 @@ class Viewer {
     let rise = 0;
     corners.forEach((corner) => up.forEach((part, axis) => (rise += part * shape[3 * corner + axis])));
     rise *= this.scene.tint / (3 * 127 * Math.hypot(...up) || 1);
-    const ink = rise > 0 ? [255, 140, 40] : [50, 140, 255];
-    const depth = Math.min(1, 1.5 * Math.abs(rise));
-    const colour = ink.map((part) => Math.round(light * (205 + depth * (part - 205))));
+    const ink = rise > 0 ? TINT.risen : TINT.sunk;
+    const depth = Math.min(1, TINT.gain * Math.abs(rise));
+    const colour = ink.map((part, c) => Math.round(light * (TINT.still[c] + depth * (part - TINT.still[c]))));
     return { near: (a[2] + b[2] + c[2]) / 3, path: [a, b, c], colour: `rgb(${colour})`, width: 0.6 };
   }
 
@@ -136,11 +136,9 @@ class Viewer {
       items.push({ near: (path[0][2] + path[1][2]) / 2, path, colour: "#cfd5df", width: 2 });
     }
     const dot = (at, colour, size) => items.push({ near: at[2] + size / 2, path: [at, at], colour, width: size });
-    points.forEach((at, v) => {
-      if (!this.inSheet.has(v) && (this.kinds[v] < ANCHOR || !this.triangles.length)) {
-        dot(at, this.kinds[v] ? "#7b8494" : "#ff9d5c", this.kinds[v] || points.length < 12 ? 9 : 4);
-      }
-    });
+    for (const v of this.dots) {
+      dot(points[v], this.kinds[v] ? DOT_COLOURS.held : DOT_COLOURS.bead, this.kinds[v] || points.length < 12 ? 9 : 4);
+    }
     for (const prop of facts.props ?? []) {
       for (const line of propLines(prop, { middle: this.middle, size: this.radius, time: scene.time, placeOf })) {
         const path = line.map(project);
@@ -154,7 +152,7 @@ class Viewer {
     for (const { place, up } of scene.balls) {
       // In front, since its magnified dent would bury it.
       const [x, y] = project(plus(place, ball, up));
-      dot([x, y, Infinity], "#e8564fcc", 2 * ball * scale);
+      dot([x, y, Infinity], DOT_COLOURS.mallet, 2 * ball * scale);
     }
     pen.lineCap = pen.lineJoin = "round";
     for (const item of items.sort((a, b) => a.near - b.near)) {
