@@ -235,29 +235,31 @@ static double damped_hz(const RitzModes *ritz, bool coupled, Square *terms)
     return cimag(root) > 1e-3 * omega ? cimag(root) / (2.0 * M_PI) : 0.0;
 }
 
-static void carry(const BeadSystem *system, const Part *part, const Vec3 *shape, Vec3 *field)
+static void set_start(RitzModes *ritz, const Part *part, const OwnMode *own, const double mix[2])
 {
-    memset(field, 0, system->node_count * sizeof(Vec3));
-    for (size_t i = 0; i < part->count; i++) {
-        field[part->first + i] = bs_frame_turn(&part->frame, shape[i]);
+    memset(ritz->lanczos, 0, ritz->system->node_count * sizeof(Vec3));
+    Vec3 *start = ritz->lanczos + part->first;
+    for (size_t s = 0; s < 2 && own->shapes[s]; s++) {
+        for (size_t i = 0; i < part->count; i++) {
+            start[i] =
+                bs_add_scaled(start[i], mix[s], bs_frame_turn(&part->frame, own->shapes[s][i]));
+        }
     }
-    normalise(system, field);
+    normalise(ritz->system, ritz->lanczos);
 }
 
-/* Joints choose their own two axes for a pair. This turns the start, the first of the pair, to the
- * axis across that of the mode just found. */
-static void turn_start(RitzModes *ritz, const Part *part, const Vec3 *second_shape)
+/* How much of each of the part's own shapes the best mode holds. */
+static void measure_best(const RitzModes *ritz, const Part *part, const OwnMode *own,
+                         double amounts[2])
 {
-    const BeadSystem *system = ritz->system;
-    const Vec3 *found = field_at(ritz, ritz->shapes, ritz->best);
-    Vec3 *second = field_at(ritz, ritz->lanczos, 1);
-    carry(system, part, second_shape, second);
-    const double across = overlap(system, part->first, part->count, second, found);
-    for (size_t i = part->first; i < part->first + part->count; i++) {
-        ritz->lanczos[i] = bs_add_scaled(bs_scale(-across, ritz->lanczos[i]),
-                                         ritz->amounts[ritz->best], second[i]);
+    const Vec3 *best = field_at(ritz, ritz->shapes, ritz->best) + part->first;
+    for (size_t s = 0; s < 2; s++) {
+        amounts[s] = 0.0;
+        for (size_t i = 0; own->shapes[s] && i < part->count; i++) {
+            amounts[s] += ritz->system->nodes[part->first + i].mass *
+                          bs_dot(best[i], bs_frame_turn(&part->frame, own->shapes[s][i]));
+        }
     }
-    normalise(system, ritz->lanczos);
 }
 
 bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own, bool coupled,
@@ -273,15 +275,21 @@ bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own,
         bs_arena_ok(&scratch, error) ? bs_factor_create(system, &body->stiffness, error) : NULL;
     bool ok = factor != NULL;
     *hz = 0.0;
-    for (size_t s = 0; ok && s < BS_COUNT_OF(own->shapes) && own->shapes[s]; s++) {
-        if (s == 0) {
-            carry(system, part, own->shapes[0], ritz.lanczos);
-        } else {
-            turn_start(&ritz, part, own->shapes[1]);
-        }
+    /* Joints choose their own two axes for a pair: the second start is across the first's result.
+     */
+    double mix[2] = {1.0, 0.0};
+    double greatest = 0.0;
+    for (size_t s = 0; ok && s < 2 && own->shapes[s]; s++) {
+        set_start(&ritz, part, own, mix);
         ok = converge(&ritz, factor, own->omega, error);
-        const double found = ok ? damped_hz(&ritz, coupled, terms) : 0.0;
-        *hz = *hz == 0.0 || (found > 0.0 && found < *hz) ? found : *hz;
+        double amounts[2];
+        measure_best(&ritz, part, own, amounts);
+        if (ok && hypot(amounts[0], amounts[1]) > greatest) {
+            greatest = hypot(amounts[0], amounts[1]);
+            *hz = damped_hz(&ritz, coupled, terms);
+        }
+        mix[0] = -amounts[1];
+        mix[1] = amounts[0];
     }
     bs_factor_destroy(factor);
     bs_arena_free(&scratch);

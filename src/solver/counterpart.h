@@ -11,11 +11,11 @@
 /* A mode of a part by itself. The shapes are over the part's own nodes, in its own axes. */
 typedef struct {
     double omega;          /* undamped, rad/s */
-    const Vec3 *shapes[2]; /* the second is the other of an orthogonal pair, or NULL */
+    const Vec3 *shapes[2]; /* the second is the other of a degenerate pair, or NULL */
 } OwnMode;
 
-/* Gives the frequency at which that mode sounds, or 0 if it is too damped to swing; of a pair, the
- * lower. Unless `coupled`, each mode is damped by itself, as on the modal engine. */
+/* Gives the frequency at which that mode sounds, or 0 if it is too damped to swing. Unless
+ * `coupled`, each mode is damped by itself, as on the modal engine. */
 bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own, bool coupled,
                          double *hz, Error *error);
 

@@ -64,8 +64,43 @@ static double stored_in_mounts(const Body *body, const Vec3 *shape)
     return stored;
 }
 
-/* On soft enough mounts, six modes are nearly the rigid motions. A cantilever's first mode is also
- * close to a rigid turn, but there it is the body that bends and stores the energy. */
+/* The middle of the nodes that a port has in a part, along an axis; NAN if it has none. */
+static double place_along(const BeadSystem *system, const Part *part, const Port *port, Vec3 axis)
+{
+    double moment = 0.0;
+    double total = 0.0;
+    for (size_t i = 0; i < port->count; i++) {
+        const double weight = bs_part_has(part, port->nodes[i]) ? bs_length(port->weights[i]) : 0.0;
+        moment += weight * bs_dot(system->nodes[port->nodes[i]].position, axis);
+        total += weight;
+    }
+    return total > 0.0 ? moment / total : (double)NAN;
+}
+
+/* Whether its supports grip a stretch of the part's length that is all to one side of its centre.
+ * It does not hang or rest on those, and so has no mere swing, however soft they are. */
+static bool is_cantilever(const BeadSystem *system, const Part *part, const RigidMotions *motions)
+{
+    if (motions->count < 6) {
+        return false;
+    }
+    const Vec3 axis = bs_unit(motions->turns[3]); /* of the least inertia */
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (size_t s = 0; s < system->support_count; s++) {
+        const Support *support = &system->supports[s];
+        if (!support->whole_body && support->stiffness > 0.0) {
+            const double place =
+                place_along(system, part, &support->port, axis) - bs_dot(motions->centre, axis);
+            low = fmin(low, place);
+            high = fmax(high, place);
+        }
+    }
+    return low * high > 0.0 && high - low > 0.05 * fabs(high + low);
+}
+
+/* On soft enough mounts, six modes are nearly the rigid motions. On stiff ones a mode can be close
+ * to a rigid turn too, but it is then the body that bends and stores the energy. */
 static bool swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue)
 {
     const BeadSystem *system = body->system;
@@ -73,7 +108,8 @@ static bool swings_on_mounts(const Body *body, const Vec3 *shape, double eigenva
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
         const bool mounted = bs_part_is_loose(system, part) && !bs_part_floats(system, part);
         const RigidMotions motions = mounted ? bs_rigid_motions(system, part) : (RigidMotions){0};
-        for (size_t m = 0; m < motions.count; m++) {
+        const size_t count = is_cantilever(system, part, &motions) ? 0 : motions.count;
+        for (size_t m = 0; m < count; m++) {
             rigid_share += square(bs_rigid_amount(system, part, &motions, m, shape));
         }
     }

@@ -60,9 +60,10 @@ static size_t pick(const Instrument *instrument, const void *spec, const BeadSys
             continue;
         }
         const bool doubled = mode + 1 < end && mode[1].omega < mode->omega * (1.0 + same_pitch);
-        if ((found > 0 && mode->omega < pitches[found - 1].mode.omega * (1.0 + same_pitch)) ||
-            (single && !doubled && are_split_pair(system, single, mode))) {
+        if (found > 0 && mode->omega < pitches[found - 1].mode.omega * (1.0 + same_pitch)) {
             pitches[found - 1].mode.shapes[1] = mode->shape;
+            single = NULL;
+        } else if (single && !doubled && are_split_pair(system, single, mode)) {
             single = NULL;
         } else if (found < count) {
             pitches[found++] = (Pitch){mode->hz, {mode->omega, {mode->shape}}};

@@ -33,10 +33,10 @@ static const struct {
      "'part': 'a', 'at': [0, 0]", 220.0},
     {HEAD("a", 0, "220") "," HEAD("b", -0.4, "330"), "{'type': 'cavity', 'parts': ['a', 'b']}",
      "'part': 'b', 'at': [0, 0]", 330.0},
-    /* The mass splits the pair, and lowers the one that moves it. */
-    {HEAD("a", 0, "{'note': 300, 'mode': 2}") "," BEAD(0.001, "'none'"),
-     "{'from': {'part': 'a', 'at': [0.5, 45]}, 'to': 'z', 'stiffness': 1e5}",
-     "'part': 'a', 'at': [0.5, 45]", 300.0},
+    /* The mass splits the pair, and the one with a node there keeps its shape. */
+    {HEAD("a", 0, "{'note': 300, 'mode': 2}") "," BEAD(0.004, "'none'"),
+     "{'from': {'part': 'a', 'at': [0.5, 30]}, 'to': 'z', 'stiffness': 1e5}",
+     "'part': 'a', 'at': [0.5, 120]", 300.0},
     /* The spring stiffens the polarisation that is played, and leaves the other lower. */
     {WIRE("a", 90, "220"),
      "{'from': {'part': 'a', 'at': 0.5}, 'stiffness': 200, 'direction': [0, 1, 0]}",

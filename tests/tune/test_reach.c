@@ -73,8 +73,7 @@ static void assert_tuned_mode(Scene *scene, size_t number, double hz)
     bs_scene_destroy(scene);
 }
 
-/* This tube twists between its second and third pairs of bending modes, which are at 61.7 and 120.9
- * times 0.0189 c / length in Euler's beam, against pi c / (1.61 length). */
+/* This tube twists at a pitch between its second and third pairs of bending modes. */
 START_TEST(a_tubes_twisting_is_no_pitch)
 {
     Scene *scene =
@@ -95,16 +94,16 @@ START_TEST(a_strings_lengthwise_mode_is_no_pitch)
 }
 END_TEST
 
-#define MOUNT(along, across) "{'at': [" #along ", " #across "], 'stiffness': 1e9}"
+#define MOUNT(along, across, k) "{'at': [" #along ", " #across "], 'stiffness': " #k "}"
 
 /* A beam on two pins, with an overhang four times their span. Rayleigh's quotient on its shape
  * under a load at the tip gives omega^2 = 3 E I / (L^2 (L + a) m), m being the mass that moves. */
 START_TEST(a_cantilever_is_tuned_by_its_fundamental)
 {
-    Scene *scene =
-        scene_of("'instrument': {'type': 'bar', 'width': 0.004, 'thickness': 0.0005,"
-                 "'spacing': 0.001, 'tune': 200, 'damping': 'none', 'support': [%s]," METAL "}",
-                 MOUNT(0, 0) "," MOUNT(0, 1) "," MOUNT(0.2, 0) "," MOUNT(0.2, 1));
+    Scene *scene = scene_of(
+        "'instrument': {'type': 'bar', 'width': 0.004, 'thickness': 0.0005,"
+        "'spacing': 0.001, 'tune': 200, 'damping': 'none', 'support': [%s]," METAL "}",
+        MOUNT(0, 0, 1e9) "," MOUNT(0, 1, 1e9) "," MOUNT(0.2, 0, 1e9) "," MOUNT(0.2, 1, 1e9));
     const double overhang = 0.8 * scene->tuning.value;
     const double moving =
         (0.2 * 0.2 / 3.0 + 2.0 * 0.2 * 0.8 * 11.0 / 40.0 + 0.8 * 0.8 * 33.0 / 140.0);
@@ -112,6 +111,38 @@ START_TEST(a_cantilever_is_tuned_by_its_fundamental)
         sqrt(3.0 * METAL_YOUNG * 25e-8 / 12.0 / (METAL_DENSITY * pow(overhang, 4) * 1.25 * moving));
     ASSERT_RELATIVE(omega / (2.0 * M_PI), 200.0, 0.04);
     assert_tuned_mode(scene, 1, 200.0);
+}
+END_TEST
+
+/* On such supports the bar hardly bends. It turns on two springs of 2 k, a tenth of its length to
+ * each side of their middle, with a little of its bounce mixed in. */
+START_TEST(a_cantilever_on_yielding_supports_keeps_its_fundamental)
+{
+    Scene *scene = scene_of(
+        "'instrument': {'type': 'bar', 'width': 0.004, 'thickness': 0.002,"
+        "'spacing': 0.002, 'tune': 200, 'damping': 'none', 'support': [%s]," METAL "}",
+        MOUNT(0, 0, 1e4) "," MOUNT(0, 1, 1e4) "," MOUNT(0.2, 0, 1e4) "," MOUNT(0.2, 1, 1e4));
+    const double mass = METAL_DENSITY * 8e-6 * scene->tuning.value;
+    ASSERT_RELATIVE(sqrt(4e4 * 0.01 / (mass * (1.0 / 12.0 + 0.16))) / (2.0 * M_PI), 200.0, 0.04);
+    assert_tuned_mode(scene, 1, 200.0);
+}
+END_TEST
+
+/* Gripped in the middle, a bar rocks as two cantilevers, and that is close to a rigid turn. */
+START_TEST(a_bar_that_bends_as_it_rocks_is_not_swinging)
+{
+    Scene *scene =
+        scene_of("'instrument': {'type': 'bar', 'width': 0.004, 'thickness': 0.0005,"
+                 "'spacing': 0.002, 'tune': 200, 'damping': 'none', 'support': [%s]," METAL "}",
+                 MOUNT(0.45, 0, 1e9) "," MOUNT(0.45, 1, 1e9) "," MOUNT(0.55, 0, 1e9) "," MOUNT(
+                     0.55, 1, 1e9));
+    Modes modes;
+    Error error = {0};
+    ck_assert(bs_modes_find(&scene->body, 2, HUGE_VAL, &modes, &error));
+    ck_assert(modes.modes[0].listed && modes.modes[1].listed);
+    ck_assert_double_lt(modes.modes[1].hz, 1.2 * 200.0);
+    bs_arena_free(&modes.arena);
+    bs_scene_destroy(scene);
 }
 END_TEST
 
@@ -123,4 +154,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_tubes_twisting_is_no_pitch);
     tcase_add_test(tests, a_strings_lengthwise_mode_is_no_pitch);
     tcase_add_test(tests, a_cantilever_is_tuned_by_its_fundamental);
+    tcase_add_test(tests, a_cantilever_on_yielding_supports_keeps_its_fundamental);
+    tcase_add_test(tests, a_bar_that_bends_as_it_rocks_is_not_swinging);
 }
