@@ -62,7 +62,7 @@ const Param bs_body_params[] = {
     {0},
 };
 
-/* Defaults are kept short, so that `show` prints what a person would write. */
+/* Defaults are kept short, so that `show --resolved` prints what a person would write. */
 enum { DEFAULT_DIGITS = 3 };
 
 bool bs_body_complete_material(BodySpec *body, const char *usual, Error *error)

@@ -37,7 +37,7 @@ typedef struct {
     double spacing;
     SupportSpec support;
     TuneSpec tune;
-    const void *plan; /* no key: while a search holds the mesh still, the spec that it is that of */
+    const void *plan; /* no key: the spec whose mesh a search is holding, or NULL */
 } BodySpec;
 
 extern const Param bs_body_params[];

@@ -45,9 +45,9 @@ static const struct {
      "{'type': 'contact', 'from': {'part': 'a', 'at': 0.1}, 'gap': -1e-4, 'stiffness': 1e5,"
      "'loss': 0, 'friction': 0}",
      "'part': 'a', 'at': 0.5", 220.0},
-    /* So damped a bridge pulls the pitch far less than its undamped mode would. */
-    {WIRE("a", 0, "225") "," BEAD(0.02, "{'sigma0': 400}"), BRIDGE, "'part': 'a', 'at': 0.5",
-     225.0},
+    /* A damped bridge pulls the pitch about half as far as its undamped mode would. */
+    {WIRE("a", 0, "232") "," BEAD(0.02, "{'sigma0': 100}"), BRIDGE, "'part': 'a', 'at': 0.5",
+     232.0},
 };
 
 START_TEST(a_part_sounds_its_note_when_joined)
