@@ -80,15 +80,20 @@ static const char *unguarded(const char *cell)
     return cell + (*cell == '\'');
 }
 
-static double number_in(const char *cell)
+/* A spreadsheet that gave any of a row's figures a decimal comma gave one to all its numbers. */
+static void restore_points(const CsvRow *row, const size_t fixed[BS_FIXED_COLUMNS])
 {
-    char text[64];
-    snprintf(text, sizeof(text), "%s", cell);
-    char *comma = strchr(text, ',');
-    if (comma) {
-        *comma = '.';
+    bool has_commas = false;
+    for (size_t f = BS_GAIN_COLUMN; f <= BS_WALL_COLUMN; f++) {
+        has_commas = has_commas || (fixed[f] < row->count && strchr(row->cells[fixed[f]], ','));
     }
-    return strtod(text, NULL);
+    for (size_t c = 0; has_commas && c < row->count; c++) {
+        char *cell = row->cells[c];
+        char *comma = strchr(cell, ',');
+        if (comma && comma == strrchr(cell, ',') && !cell[strspn(cell, "0123456789+-eE,")]) {
+            *comma = '.';
+        }
+    }
 }
 
 static ManifestRow row_of(List cells, const size_t fixed[BS_FIXED_COLUMNS])
@@ -99,7 +104,7 @@ static ManifestRow row_of(List cells, const size_t fixed[BS_FIXED_COLUMNS])
     row.preset = unguarded(bs_manifest_cell(&row, fixed[BS_PRESET_COLUMN]));
     row.is_ok = bs_spelling_matches(status, "ok");
     row.has_failed = bs_spelling_matches(status, "failed");
-    row.duration = number_in(bs_manifest_cell(&row, fixed[BS_DURATION_COLUMN]));
+    row.duration = strtod(bs_manifest_cell(&row, fixed[BS_DURATION_COLUMN]), NULL);
     return row;
 }
 
@@ -113,6 +118,7 @@ static bool read_rows(CsvReader *reader, Manifest *manifest, Arena *arena, Error
         while (manifest->columns.count < row.count && !arena->failed) {
             bs_texts_add(&manifest->columns, "", arena);
         }
+        restore_points(&row, manifest->fixed);
         manifest->rows[manifest->count] = row_of(copy_cells(&row, arena), manifest->fixed);
         manifest->by_file[manifest->count] = &manifest->rows[manifest->count];
         manifest->count++;

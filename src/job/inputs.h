@@ -26,7 +26,7 @@ bool bs_inputs_spare(const Inputs *inputs, const char *path, const char *role, E
 /* The paths of the recordings that a preset's events play. On failure the arena is marked. */
 List bs_preset_recordings(const Preset *preset, Arena *arena);
 
-/* The same, with those that its `by_note` gives any key of a score. `preset` is `source` as read. */
+/* Those, and what its `by_note` gives any key of a score. `preset` is `source` as read. */
 List bs_score_recordings(const Source *source, const Preset *preset, Arena *arena);
 
 #endif

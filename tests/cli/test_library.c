@@ -151,8 +151,8 @@ START_TEST(three_pickups_are_three_mono_samples)
 {
     Scratch scratch = scratch_create();
     LIBRARY("nylon-string", "--notes", "G3", "--set",
-            "pickups=[{\"at\": 0.1, \"name\": \"left\"}, {\"at\": 0.3, \"name\": \"right\"}, "
-            "{\"at\": 0.4}]");
+            "pickups=[{\"at\": 0.1}, {\"at\": 0.3}, {\"at\": 0.4}]", "--set", "pickups.0.name=left",
+            "--set", "pickups.1.name=right");
     const char *region = scratch_read(&scratch, "nylon-string.sfz").data;
     const char *const pickups[] = {"left", "right", "mic3"};
     const double pans[] = {-100.0, 100.0, 0.0};

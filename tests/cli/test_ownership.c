@@ -189,24 +189,24 @@ START_TEST(a_manifest_may_have_been_through_a_spreadsheet)
     assert_script_holds(
         "cp bead.json +é.json; b batch +é.json bead.json --out a\n"
         "sed '1s/$/,verdict/; 2s/$/,dull/; 3s/$/,best/; s/,/;/g; s/$/\\r/' a/manifest.csv |\n"
+        "    sed 's/;0\\.02;/;0,02;/' |\n"
         "    iconv -f UTF-8 -t UTF-16 >saved; mv saved a/manifest.csv\n"
         "rendered 1 batch bead.json --set play.0.peak=2 --out a\n"
         "grep 'message,verdict$' a/manifest.csv; grep '^bead.wav,.*,ok,,best$' a/manifest.csv\n"
-        "grep \"^'+é.wav,'+é.json,0,.*,ok,,dull$\" a/manifest.csv\n");
+        "grep \"^'+é.wav,'+é.json,0,.*,0\\.02,.*,ok,,dull$\" a/manifest.csv\n");
 }
 END_TEST
 
 START_TEST(a_resumed_score_sees_all_that_decides_it)
 {
-    assert_script_holds(
-        "set -- batch keyed.json --midi song.mid --duration 0.05 --out a\n"
-        "rendered 1 \"$@\"; rendered 0 \"$@\"\n"
-        "b render bead.json high.wav --duration 0.01; rendered 1 \"$@\"\n"
-        "tr H I <song.mid >sharp.mid; mv sharp.mid song.mid; rendered 1 \"$@\"\n"
-        "rendered 1 \"$@\" --set instrument.length=0.3\n"
-        "b batch keyed.json --midi song.mid --set instrument.length=0.3 "
-        "--sweep render.duration=0.05 --out b\n"
-        "cmp a/keyed.wav b/keyed_duration=0.05.wav\n");
+    assert_script_holds("set -- batch keyed.json --midi song.mid --duration 0.05 --out a\n"
+                        "rendered 1 \"$@\"; rendered 0 \"$@\"\n"
+                        "b render bead.json high.wav --duration 0.01; rendered 1 \"$@\"\n"
+                        "tr H I <song.mid >sharp.mid; mv sharp.mid song.mid; rendered 1 \"$@\"\n"
+                        "rendered 1 \"$@\" --set instrument.length=0.3\n"
+                        "b batch keyed.json --midi song.mid --set instrument.length=0.3 "
+                        "--sweep render.duration=0.05 --out b\n"
+                        "cmp a/keyed.wav b/keyed_duration=0.05.wav\n");
 }
 END_TEST
 
