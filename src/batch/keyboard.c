@@ -127,7 +127,7 @@ bool bs_keyboard_plan(Batch *batch, Source source, Keyboard *keyboard, Error *er
     }
     const size_t count = choose_keys(keyboard, keys);
     const size_t total = count * keyboard->layers * keyboard->round_robins;
-    if (keyboard->retuned && bs_tune_lead(&preset.instrument) == BS_NONE) {
+    if (keyboard->retuned && !preset.by_note && bs_tune_lead(&preset.instrument) == BS_NONE) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "%s: this %s cannot be retuned; put it on one key with --key",
                        bs_source_name(&source), preset.instrument.type->key);

@@ -1,6 +1,7 @@
 /* beadsynth library. */
 #include "tests/support/json.h"
 #include "tests/support/near.h"
+#include "tests/support/rendering.h"
 #include "tests/support/sound.h"
 #include "tests/support/suite.h"
 #include "tests/support/text.h"
@@ -171,6 +172,22 @@ START_TEST(three_pickups_are_three_mono_samples)
 }
 END_TEST
 
+START_TEST(by_note_alone_spreads_a_network_over_the_keys)
+{
+    Scratch scratch = scratch_create();
+    preset_write(&scratch, "bead.json",
+                 "'instrument': {" OSCILLATOR "},"
+                 "'play': [{'type': 'force', 'peak': 1, 'duration': 0.001}],"
+                 "'by_note': {'instrument.springs.0.stiffness': [['C4', 4e4], ['C5', 16e4]]}",
+                 0.01, 4e4, 0.1);
+    LIBRARY("bead.json", "--every", "12");
+    const double hz = sqrt(16e4 / 0.01) / (2.0 * M_PI);
+    ASSERT_CENTS(wave_pitch(sound_read(&scratch, "bead_072_C5_vl1_rr1.wav").left, hz, 0.1), hz,
+                 1.0);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(a_network_needs_a_key)
 {
     Scratch scratch = scratch_create();
@@ -190,5 +207,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, loudness_rises_smoothly_through_the_layers);
     tcase_add_loop_test(tests, a_held_note_dies_away_with_its_body_once_the_key_is_up, 0, 2);
     tcase_add_test(tests, three_pickups_are_three_mono_samples);
+    tcase_add_test(tests, by_note_alone_spreads_a_network_over_the_keys);
     tcase_add_test(tests, a_network_needs_a_key);
 }
