@@ -237,7 +237,7 @@ static bool finish_beads(const NetworkSpec *network, BeadSystem *system, Part *p
                            i, node->mass);
         }
         if (bs_length(node->area) == 0.0) {
-            node->area.z = bare_area;
+            node->area.z = node->sides[0].x = node->sides[1].y = bare_area;
         }
         area += bs_length(node->area);
     }

@@ -101,7 +101,8 @@ static void place_nodes(const StringSpec *string, Node *nodes, size_t first, siz
     for (size_t i = 0; i <= cells; i++) {
         nodes[i] = (Node){.position = {((double)i - inset) * cell - string->length / 2.0, 0.0, 0.0},
                           .mass = density_of(string) * cell,
-                          .area = {0.0, 0.0, string->diameter * cell}};
+                          .area = {0.0, 0.0, string->diameter * cell},
+                          .sides = {{0.0, string->diameter * cell, 0.0}}};
     }
     for (size_t last = 0; last < 2; last++) {
         const bool slides = (last ? string->ends.last : string->ends.first) == SLIDE;

@@ -9,12 +9,12 @@ static int compare_paths(const void *left, const void *right)
     if (a->delay != b->delay) {
         return a->delay < b->delay ? -1 : 1;
     }
-    return (a->node > b->node) - (a->node < b->node);
+    return (a->face > b->face) - (a->face < b->face);
 }
 
-static SoundPath path_of(size_t node, double gain, double ticks)
+static SoundPath path_of(size_t face, double gain, double ticks)
 {
-    SoundPath path = {.node = node, .delay = (ptrdiff_t)floor(ticks) - 1};
+    SoundPath path = {.face = face, .delay = (ptrdiff_t)floor(ticks) - 1};
     bs_delay_taps(gain, ticks - floor(ticks), path.taps);
     return path;
 }
@@ -33,18 +33,23 @@ static double side_of(const BeadSystem *system, const Part *part, Vec3 position)
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena)
 {
-    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, part->count)};
+    const size_t faces = baffled ? 1 : BS_FACES_PER_NODE;
+    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, faces * part->count)};
     const double side = part->outside ? part->outside : side_of(system, part, position);
-    for (size_t i = part->first; microphone.paths && i < part->first + part->count; i++) {
-        const Node *node = &system->nodes[i];
-        const double area = bs_length(node->area);
+    for (size_t k = 0; microphone.paths && k < faces * part->count; k++) {
+        const size_t index = part->first + k % part->count;
+        const size_t face = index + k / part->count * system->node_count;
+        const Node *node = &system->nodes[index];
+        const Vec3 normal = bs_face_area(system, face);
+        const double area = bs_length(normal);
         if (node->kind == BS_FREE && area > 0.0) {
             const Vec3 ray = bs_sub(position, node->position);
             /* On its own surface, a disc of this area sounds as if from half its radius away. */
             const double distance = fmax(bs_length(ray), 0.5 * sqrt(area / M_PI));
-            const double facing = baffled ? side * area : bs_dot(node->area, ray) / distance;
+            const double facing = baffled ? side * area : bs_dot(normal, ray) / distance;
+            microphone.reach += BS_AIR_DENSITY * area / (2.0 * M_PI * distance);
             microphone.paths[microphone.count++] =
-                path_of(i, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance),
+                path_of(face, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance),
                         bs_length(ray) / BS_SOUND_SPEED * tick_rate);
         }
     }

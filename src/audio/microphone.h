@@ -3,7 +3,8 @@
  * The pressure is the sum over the beads of gain * (acceleration along the normal), each delayed by
  * its distance at rest. Baffled, the gain is that of the Rayleigh integral, density * area /
  * (2 pi distance). Unbaffled, both faces radiate with opposite signs: the gain takes the cosine of
- * the angle from the normal, and the air that slips round the rim makes a high-pass filter. */
+ * the angle from the normal, and the air that slips round the rim makes a high-pass filter. A round
+ * bead radiates so across each of its sides too, which makes it a dipole along its motion. */
 #ifndef BS_AUDIO_MICROPHONE_H
 #define BS_AUDIO_MICROPHONE_H
 
@@ -21,9 +22,9 @@ static inline void bs_delay_taps(double gain, double f, double taps[BS_DELAY_TAP
     taps[3] = gain * (f + 1.0) * f * (f - 1.0) / 6.0;
 }
 
-/* A bead is heard through `taps`, at `delay` ticks and those after: a cubic fractional delay. */
+/* A face is heard through `taps`, at `delay` ticks and those after: a cubic fractional delay. */
 typedef struct {
-    size_t node;
+    size_t face;
     ptrdiff_t delay; /* at least -1 */
     double taps[BS_DELAY_TAPS];
 } SoundPath;
@@ -33,6 +34,7 @@ typedef struct {
     size_t count;
     ptrdiff_t first, end; /* the range of delays that the taps cover */
     double high_pass;     /* the corner, rad/s; 0 if baffled */
+    double reach;         /* the sum of the paths' gains, if each faced it; kg/m^2 */
 } Microphone;
 
 /* It hears one part. On failure the arena is marked. */

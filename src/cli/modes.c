@@ -91,13 +91,8 @@ static void print_text(const Listing *listing)
 static bool measure_on(const Body *body, Listing *listing, size_t count, Error *error)
 {
     const Scene *scene = listing->scene;
-    if (!bs_modes_find(body, count, HUGE_VAL, &listing->modes, error)) {
+    if (!bs_excitation(body, &scene->score, count, &listing->modes, &listing->energies, error)) {
         bs_error_prefix(error, "%s: ", scene->name);
-        return false;
-    }
-    listing->energies = BS_NEW(&listing->modes.arena, double, listing->modes.count);
-    if (!bs_arena_ok(&listing->modes.arena, error) ||
-        !bs_excitation(body, &scene->score, &listing->modes, listing->energies, error)) {
         return false;
     }
     for (size_t m = 0; m < listing->modes.count; m++) {
@@ -131,7 +126,8 @@ static bool check_page(const char *path, const Scene *scene, Error *error)
         return BS_FAIL(error, BS_BAD_INPUT,
                        "the table needs standard output; write the page elsewhere");
     }
-    return bs_outputs_check(&(OutputPaths){.page = path}, scene->path, error);
+    return bs_outputs_check_preset(&(OutputPaths){.page = path}, &scene->preset, scene->path,
+                                   error);
 }
 
 static bool write_page(Listing *listing, const char *path, Error *error)
@@ -182,7 +178,7 @@ const Command bs_modes_command = {
     .summary = "List a body's lowest modes: pitch, decay, and how the stroke excites them.",
     .details = "Both of a degenerate pair are listed; rigid motions and the swing on supports are "
                "not. The last column is the energy that the preset's first stroke gives each, "
-               "against the strongest.",
+               "against the strongest that is listed.",
     .options = modes_options,
     .shared = {bs_preset_options},
     .run = run_modes,

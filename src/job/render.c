@@ -4,6 +4,7 @@
 #include "base/team.h"
 #include "job/ending.h"
 #include "job/pages.h"
+#include "job/silence.h"
 
 /* The attempt at the finest step is kept, with a warning, unless it is far out. */
 enum { MOST_REFINEMENTS = 3 };
@@ -103,6 +104,7 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
                              ? without_ballast(scene)
                              : bs_step_refine(method->timing, method->refinements++);
     }
+    bs_silence_rounding(scene, bs_simulation_ledger(render->simulation), render->take);
     if (method->refinements > 0) {
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "
@@ -130,7 +132,7 @@ static void warn_of_ledger(Scene *scene, const Ledger *ledger)
             "the material could bear; a real one would yield or break",
             100.0 * worst->max_stretch, worst->time, place.x, place.y, place.z, 100.0 * limit);
     }
-    if (bs_ledger_error(ledger) > wanted_balance(scene)) {
+    if (bs_ledger_drift(ledger) > wanted_balance(scene)) {
         bs_warn(&scene->warnings,
                 "the energy balance is off by %.2g of the peak energy; use a smaller render.cfl or "
                 "a softer stroke",

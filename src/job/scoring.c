@@ -39,14 +39,16 @@ static bool pull_aside(const Scoring *scoring, const EventSpec *event, Action *a
                        scoring->path);
     }
     Vec3 *deflection = BS_NEW(scoring->arena, Vec3, scoring->body->system->node_count);
+    Vec3 *linear = BS_NEW(scoring->arena, Vec3, scoring->body->system->node_count);
     action->kind = BS_JUMP;
     action->displacement = deflection;
+    action->linear_displacement = linear;
     if (!bs_arena_ok(scoring->arena, scoring->error)) {
         return false;
     }
     if (event->amplitude != 0.0 &&
         !bs_body_deflect(scoring->body, &scoring->score->ports[action->port], event->amplitude,
-                         deflection, scoring->error)) {
+                         deflection, linear, scoring->error)) {
         bs_error_prefix(scoring->error, "%s.", scoring->path);
         return false;
     }

@@ -38,6 +38,9 @@ static void add_elements(BeadSystem *system, const BeadSystem *piece, const Part
         Node *node = TAKE(node, i);
         node->position = placed(&part->frame, node->position);
         node->area = bs_frame_turn(&part->frame, node->area);
+        for (size_t side = 0; side < BS_COUNT_OF(node->sides); side++) {
+            node->sides[side] = bs_frame_turn(&part->frame, node->sides[side]);
+        }
         node->leader += part->first;
     }
     for (size_t i = 0; i < piece->spring_count; i++) {

@@ -146,3 +146,23 @@ double bs_system_sigma1(const BeadSystem *system)
     }
     return sigma1;
 }
+
+Vec3 bs_face_area(const BeadSystem *system, size_t face)
+{
+    const Node *node = &system->nodes[face % system->node_count];
+    return face < system->node_count ? node->area : node->sides[face / system->node_count - 1];
+}
+
+double bs_face_height(const BeadSystem *system, size_t face, const Vec3 *field)
+{
+    return bs_dot(field[face % system->node_count], bs_unit(bs_face_area(system, face)));
+}
+
+double bs_mass_product(const BeadSystem *system, const Vec3 *a, const Vec3 *b)
+{
+    double sum = 0.0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        sum += system->nodes[i].mass * bs_dot(a[i], b[i]);
+    }
+    return sum;
+}

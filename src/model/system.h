@@ -26,8 +26,9 @@ typedef struct {
     double mass;
     NodeKind kind;
     size_t leader;
-    Vec3 area;  /* the surface it radiates from, times its unit normal, m^2 */
-    Vec3 force; /* constant, such as its weight */
+    Vec3 area;     /* the surface it radiates from, times its unit normal, m^2 */
+    Vec3 sides[2]; /* the same across it, where it is round, as a string is; zero on a sheet */
+    Vec3 force;    /* constant, such as its weight */
 } Node;
 
 typedef struct {
@@ -191,6 +192,17 @@ Vec3 bs_patch_place(const BeadSystem *system, const Patch *patch);
 
 /* A node's unit normal: that of its area, or +z if it has none. */
 Vec3 bs_node_up(const Node *node);
+
+/* A face is one of the directions in which a node radiates. Face i is the area of node i, and the
+ * nodes' first and then their second sides follow. */
+enum { BS_FACES_PER_NODE = 3 };
+Vec3 bs_face_area(const BeadSystem *system, size_t face);
+
+/* How far a field moves a face along its normal. */
+double bs_face_height(const BeadSystem *system, size_t face, const Vec3 *field);
+
+/* The sum over the nodes of mass times a . b: how much of a unit mode a field holds. */
+double bs_mass_product(const BeadSystem *system, const Vec3 *a, const Vec3 *b);
 
 /* The acceleration of a port under a unit force, before anything else reacts, 1/kg. */
 double bs_system_mobility(const BeadSystem *system, const Port *port);

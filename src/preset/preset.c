@@ -105,7 +105,7 @@ static const Param preset_members[] = {
     {BS_LIST_OF(Preset, pickups, Tagged, &pickup_item, 1, BS_MAX_PICKUPS),
      .help = "One audio channel each; a natural way to listen if left out."},
     {BS_KEY(Preset, damper, BS_OBJECT), .members = bs_damper_members,
-     .help = "A mute that falls when a MIDI key and the sustain pedal are both up."},
+     .help = "A mute that falls when neither a MIDI key nor a pedal holds the note."},
     {BS_KEY(Preset, by_note, BS_TEXT), .verbatim = true,
      .help = "For any key's path, [[note, value], ...]: its value when the preset is retuned, "
              "interpolated between those notes."},

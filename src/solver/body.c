@@ -2,6 +2,8 @@
 
 #include "solver/potential.h"
 
+#include <string.h>
+
 static double add_surroundings(const Body *body, const Vec3 *displacement, Vec3 *forces)
 {
     const BeadSystem *system = body->system;
@@ -43,4 +45,25 @@ double bs_body_energy(const Body *body, const Vec3 *displacement, Vec3 *forces)
 double bs_body_total(const Body *body, const Vec3 *displacement, double elastic)
 {
     return elastic + add_surroundings(body, displacement, NULL);
+}
+
+void bs_body_quadratic_force(const Body *body, const Vec3 *displacement, Vec3 *force, Vec3 *scratch)
+{
+    const size_t count = body->system->node_count;
+    memset(force, 0, count * sizeof(Vec3));
+    if (body->load) {
+        bs_body_energy(body, body->settled, force);
+        for (size_t i = 0; i < count; i++) {
+            force[i] = bs_scale(-2.0, force[i]);
+        }
+    }
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t i = 0; i < count; i++) {
+            scratch[i] = bs_add_scaled(body->settled[i], sign, displacement[i]);
+        }
+        bs_body_energy(body, scratch, force);
+    }
+    for (size_t i = 0; i < count; i++) {
+        force[i] = bs_scale(0.5, force[i]);
+    }
 }

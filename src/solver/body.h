@@ -19,4 +19,9 @@ double bs_body_energy(const Body *body, const Vec3 *displacement, Vec3 *forces);
 /* The same, given the energy of the elements alone, and without forces. */
 double bs_body_total(const Body *body, const Vec3 *displacement, double elastic);
 
+/* The part of the force that is even in a displacement from equilibrium, which for a small one is
+ * the quadratic part. `scratch` is a field. */
+void bs_body_quadratic_force(const Body *body, const Vec3 *displacement, Vec3 *force,
+                             Vec3 *scratch);
+
 #endif

@@ -79,6 +79,15 @@ static bool is_linear(const Conductor *conductor, size_t tick)
            conductor->gauge.turn + conductor->gauge.spin * flight <= audible_turn;
 }
 
+/* The pickups cost the most to judge, so they come last. */
+static bool judge(Conductor *conductor, size_t tick, bool *linear, Error *error)
+{
+    const bool ok = !is_linear(conductor, tick) ||
+                    bs_gauge_listen(&conductor->gauge, conductor->relay->score, error);
+    *linear = ok && is_linear(conductor, tick);
+    return ok;
+}
+
 static void trust_gauge(Conductor *conductor, double offered)
 {
     const double energy = bs_gauge_energy(&conductor->gauge);
@@ -93,7 +102,7 @@ static bool rehearse_on(EngineChoice kind, Conductor *conductor, const Score *sc
     Engine *engine = bs_relay_make_engine(conductor->relay, kind, false, error);
     Arena scratch = {0};
     Players players = bs_players_create(score, &scratch);
-    const bool ok = engine && bs_arena_ok(&scratch, error);
+    bool ok = engine && bs_arena_ok(&scratch, error);
     const size_t first = bs_action_tick(score, &score->actions[0]);
     const size_t last = first + (size_t)(longest_rehearsal * score->tick_rate);
     Gauge *gauge = &conductor->gauge;
@@ -111,8 +120,9 @@ static bool rehearse_on(EngineChoice kind, Conductor *conductor, const Score *sc
         bs_players_tick(&players, engine, tick, NULL, NULL, NULL);
         engine->methods->hear(engine, conductor->relay->frame);
     }
+    *linear = false;
+    ok = ok && (!measured || judge(conductor, first, linear, error));
     conductor->opening_headroom = bs_gauge_headroom(gauge);
-    *linear = measured && is_linear(conductor, first);
     if (*linear) {
         conductor->judged = players.next;
         trust_gauge(conductor, score->actions[0].energy);
@@ -125,18 +135,9 @@ static bool rehearse_on(EngineChoice kind, Conductor *conductor, const Score *sc
 
 static bool rehearse_on_modes(Conductor *conductor, const Score *score, bool *linear, Error *error)
 {
-    const Body *body = conductor->relay->body;
-    const Mode *lowest = bs_modes_numbered(&conductor->relay->method->cache->modes, 1);
-    if (!lowest) {
-        return true;
-    }
-    Factor *factor = bs_factor_create(body->system, &body->stiffness, error);
-    conductor->gauge.relaxer = factor;
-    const bool ok = factor &&
-                    bs_factor_shift(factor, -lowest->omega * lowest->omega, NULL, error) &&
-                    rehearse_on(BS_ENGINE_MODAL, conductor, score, linear, error);
+    conductor->gauge.relaxer = conductor->relay->factor;
+    const bool ok = rehearse_on(BS_ENGINE_MODAL, conductor, score, linear, error);
     conductor->gauge.relaxer = NULL;
-    bs_factor_destroy(factor);
     return ok;
 }
 
@@ -294,8 +295,8 @@ static bool look_ahead(Conductor *conductor, const Players *players, size_t tick
 static bool conclude(Conductor *conductor, const Players *players, size_t tick, double energy,
                      bool *changed, Error *error)
 {
-    const bool linear = is_linear(conductor, tick);
-    if (linear && !get_modes(conductor, tick, error)) {
+    bool linear = false;
+    if (!judge(conductor, tick, &linear, error) || (linear && !get_modes(conductor, tick, error))) {
         return false;
     }
     if (linear && !conductor->resigned) {

@@ -7,7 +7,7 @@
 
 typedef struct {
     const Kernels *kernels;
-    const size_t *places; /* of each node in a surface */
+    const size_t *places; /* of each face in a surface */
     size_t place_count;   /* in whole blocks */
     size_t filled;
     double *surfaces;    /* a batch of them */

@@ -11,6 +11,42 @@ static size_t widest_delays(const Score *score)
     return (size_t)widest;
 }
 
+/* Returns each face's place in a surface. On failure the arena is marked. */
+static const size_t *place_faces(Ear *ear, Arena *arena)
+{
+    const BeadSystem *system = ear->body->system;
+    const size_t nodes = system->node_count;
+    size_t *places = bs_arena_copy(arena, ear->stepper->places, nodes,
+                                   (BS_FACES_PER_NODE - 1) * nodes, sizeof(size_t));
+    ear->sides = BS_NEW(arena, Port, (BS_FACES_PER_NODE - 1) * nodes);
+    for (size_t p = 0; p < ear->score->probe_count; p++) {
+        const Microphone *microphone = &ear->score->probes[p].microphone;
+        for (size_t k = 0; k < microphone->count && !arena->failed; k++) {
+            const size_t face = microphone->paths[k].face;
+            if (face >= nodes && places[face] == 0) {
+                places[face] = ear->stepper->place_count + ear->side_count;
+                const size_t node = face % nodes;
+                const Vec3 normal = bs_unit(bs_face_area(system, face));
+                ear->sides[ear->side_count++] =
+                    (Port){1, bs_arena_copy(arena, &node, 1, 0, sizeof(node)),
+                           bs_arena_copy(arena, &normal, 1, 0, sizeof(normal))};
+            }
+        }
+    }
+    return places;
+}
+
+/* `heights` may be the datum itself. */
+static void read_surface(const Ear *ear, double *heights)
+{
+    const Stepper *stepper = ear->stepper;
+    stepper->methods->surface(stepper, ear->air.datum, heights);
+    for (size_t s = 0, place = stepper->place_count; s < ear->side_count; s++, place++) {
+        heights[place] =
+            stepper->methods->position(stepper, &ear->sides[s]) - ear->air.datum[place];
+    }
+}
+
 Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
                   const Kernels *kernels, size_t outer_steps_per_tick, Arena *arena)
 {
@@ -18,15 +54,16 @@ Ear bs_ear_create(const Body *body, const Score *score, const Stepper *stepper,
                .score = score,
                .stepper = stepper,
                .tracks = BS_NEW(arena, Track, score->probe_count),
-               .datums = BS_NEW(arena, double, score->probe_count),
-               .air = bs_delay_sum_create(kernels, stepper->places, stepper->place_count,
-                                          widest_delays(score), arena)};
+               .datums = BS_NEW(arena, double, score->probe_count)};
+    const size_t *places = place_faces(&ear, arena);
+    ear.air = bs_delay_sum_create(kernels, places, stepper->place_count + ear.side_count,
+                                  widest_delays(score), arena);
     Vec3 *forces = BS_NEW(arena, Vec3, body->system->node_count);
     if (arena->failed) {
         return ear;
     }
     bs_body_energy(body, body->settled, forces);
-    stepper->methods->surface(stepper, ear.air.datum, ear.air.datum);
+    read_surface(&ear, ear.air.datum);
     for (size_t p = 0; p < score->probe_count; p++) {
         const Probe *probe = &score->probes[p];
         ear.tracks[p] = bs_track_create(score->tick_rate, outer_steps_per_tick,
@@ -45,7 +82,7 @@ void bs_ear_listen(Ear *ear, bool first_of_tick)
     const Stepper *stepper = ear->stepper;
     bool batch = false;
     if (first_of_tick && ear->has_microphones) {
-        stepper->methods->surface(stepper, ear->air.datum, bs_delay_sum_surface(&ear->air));
+        read_surface(ear, bs_delay_sum_surface(&ear->air));
         batch = bs_delay_sum_take(&ear->air);
     }
     for (size_t p = 0; p < ear->score->probe_count; p++) {
@@ -80,5 +117,8 @@ void bs_ear_ignore(Ear *ear, const Vec3 *jump)
     }
     for (size_t i = 0; i < system->node_count; i++) {
         ear->air.datum[ear->air.places[i]] += bs_dot(jump[i], bs_node_up(&system->nodes[i]));
+    }
+    for (size_t s = 0; s < ear->side_count; s++) {
+        ear->air.datum[ear->stepper->place_count + s] += bs_port_read(&ear->sides[s], jump);
     }
 }

@@ -14,6 +14,8 @@ typedef struct {
     Track *tracks;
     double *datums; /* what each probe reads when nothing has moved */
     DelaySum air;
+    Port *sides; /* the round beads' sides that are heard; their places follow the stepper's */
+    size_t side_count;
     bool has_microphones;
 } Ear;
 

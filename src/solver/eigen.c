@@ -11,9 +11,6 @@
 
 enum { DENSE_SIZE = 400, SLICE = 48, MAX_FRUITLESS = 6 };
 
-/* Provided by OpenBLAS, whose threads would change the order of sums. */
-extern void openblas_set_num_threads(int count) __attribute__((weak));
-
 typedef struct {
     Factor *factor;
     size_t size;
@@ -53,26 +50,35 @@ static bool fail_unstable(Error *error)
                    "rest_length of springs that are compressed");
 }
 
-static bool solve_whole(const Search *search, Error *error)
+bool bs_eigen_dense(size_t size, double *matrix, double *values, Error *error)
 {
-    Eigenpairs *pairs = search->pairs;
-    const int order = (int)search->size;
+    const int order = (int)size;
     const int work_size = 1 + 6 * order + 2 * order * order;
     const int index_size = 3 + 5 * order;
     Arena scratch = {0};
     double *work = BS_NEW(&scratch, double, (size_t)work_size);
     int *indices = BS_NEW(&scratch, int, (size_t)index_size);
-    const bool ok =
-        bs_arena_ok(&scratch, error) && reserve(pairs, search->size, search->size, error);
+    const bool ok = bs_arena_ok(&scratch, error);
     int info = 0;
-    if (ok) {
-        bs_factor_dense(search->factor, pairs->vectors);
-        dsyevd_("V", "U", &order, pairs->vectors, &order, pairs->values, work, &work_size, indices,
-                &index_size, &info, 1, 1);
-        pairs->count = search->size;
+    if (ok && size > 0) {
+        dsyevd_("V", "U", &order, matrix, &order, values, work, &work_size, indices, &index_size,
+                &info, 1, 1);
     }
     bs_arena_free(&scratch);
-    return ok && ((info == 0 && pairs->values[0] >= -search->zero) || fail_unstable(error));
+    return ok && (info == 0 || BS_FAIL(error, BS_SIMULATION_FAILED,
+                                       "the search for the modes did not converge"));
+}
+
+static bool solve_whole(const Search *search, Error *error)
+{
+    Eigenpairs *pairs = search->pairs;
+    if (!reserve(pairs, search->size, search->size, error)) {
+        return false;
+    }
+    bs_factor_dense(search->factor, pairs->vectors);
+    pairs->count = search->size;
+    return bs_eigen_dense(search->size, pairs->vectors, pairs->values, error) &&
+           (pairs->values[0] >= -search->zero || fail_unstable(error));
 }
 
 static size_t count_under(const Eigenpairs *pairs, double limit)
@@ -200,9 +206,6 @@ static bool slice(Search *search, size_t wanted, double ceiling, Error *error)
 
 bool bs_eigen_lowest(Factor *factor, size_t wanted, double ceiling, Eigenpairs *pairs, Error *error)
 {
-    if (openblas_set_num_threads) {
-        openblas_set_num_threads(1);
-    }
     *pairs = (Eigenpairs){0};
     Search search = {.factor = factor,
                      .size = bs_factor_size(factor),

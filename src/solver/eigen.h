@@ -20,4 +20,8 @@ bool bs_eigen_lowest(Factor *factor, size_t wanted, double ceiling, Eigenpairs *
                      Error *error);
 void bs_eigen_free(Eigenpairs *pairs);
 
+/* All of a symmetric matrix's eigenvalues, ascending. It is given by its upper triangle, column by
+ * column, and is replaced by the eigenvectors. */
+bool bs_eigen_dense(size_t size, double *matrix, double *values, Error *error);
+
 #endif

@@ -51,6 +51,7 @@ struct Engine {
     const EngineMethods *methods;
     size_t steps_per_tick;
     double dt;
+    bool linear;
     /* NULL, or one for each step of a tick: the largest normal force of any contact, N. Whoever
      * lends the array zeroes it before the tick. */
     double *contact_forces;

@@ -1,20 +1,52 @@
 #include "solver/excitation.h"
 
+#include "model/rigid.h"
+#include "solver/eigen.h"
+#include "solver/leapfrog.h"
 #include "solver/modal.h"
 #include "solver/players.h"
 #include "solver/step_plan.h"
 
-/* How long a mallet or a pulse is waited for, s. */
-static const double patience = 1.0;
+/* How long the opening is played for at most, s: on the modes, and on leapfrog, which is slow. */
+static const double modal_patience = 1.0;
+static const double leapfrog_patience = 0.25;
+/* Well inside the stability limit, since no ledger watches this run. */
+static const double cfl = 0.7;
+/* Frequencies closer than this, relatively, are one: the shapes found are then any mixture. */
+static const double same_frequency = 1e-5;
 
-bool bs_excitation(const Body *body, const Score *score, const Modes *modes, double *energies,
-                   Error *error)
+/* The end of the run of modes that have the frequency of this one. */
+static size_t cluster_end(const Modes *modes, size_t first)
 {
-    Modes audible = *modes;
-    while (audible.count > 0 &&
-           modes->modes[audible.count - 1].omega > M_PI / 2.0 * score->tick_rate) {
-        energies[--audible.count] = NAN;
+    size_t end = first + 1;
+    while (end < modes->count && modes->modes[first].listed && modes->modes[end].listed &&
+           modes->modes[end].omega <= (1.0 + same_frequency) * modes->modes[end - 1].omega) {
+        end++;
     }
+    return end;
+}
+
+/* Finds more than are wanted, so that the last one's cluster is whole. `count` is where they end.
+ */
+static bool find_whole_clusters(const Body *body, size_t wanted, Modes *modes, size_t *count,
+                                Error *error)
+{
+    for (size_t spare = 3;; spare *= 4) {
+        if (!bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error)) {
+            return false;
+        }
+        const Mode *last = bs_modes_numbered(modes, wanted);
+        *count = last ? (size_t)(last - modes->modes) + 1 : modes->count;
+        if (!bs_modes_numbered(modes, wanted + spare) ||
+            cluster_end(modes, *count - 1) < modes->count) {
+            return true;
+        }
+        bs_arena_free(&modes->arena);
+    }
+}
+
+static Score opening_of(const Score *score)
+{
     Score opening = *score;
     opening.probe_count = 0;
     opening.action_count = 0;
@@ -22,33 +54,146 @@ bool bs_excitation(const Body *body, const Score *score, const Modes *modes, dou
            score->actions[opening.action_count].time == score->actions[0].time) {
         opening.action_count++;
     }
-    const ModalSetup setup = {.modes = &audible,
+    return opening;
+}
+
+/* Whether its forces depend on how the body yields, and so on all of its modes. */
+static bool feels_the_body(const Score *score)
+{
+    bool feels = false;
+    for (size_t a = 0; a < score->action_count; a++) {
+        const ActionKind kind = score->actions[a].kind;
+        feels = feels || (kind < BS_JUMP && kind != BS_PULSE && kind != BS_DRIVE);
+    }
+    return feels;
+}
+
+static Engine *make_leapfrog(const Body *body, const Score *opening, Error *error)
+{
+    StepLimits limits;
+    if (!bs_step_limits(body, opening, &limits, error)) {
+        return NULL;
+    }
+    limits.held_omega = 0.0; /* Ballast needs the ledger's check. */
+    return bs_leapfrog_create(body, opening,
+                              bs_step_plan(body->system, opening, &limits, cfl, BS_NONE),
+                              bs_kernels_get(bs_kernels_best()), 1, error);
+}
+
+/* Leaves the state as the last contact ended, before the modes have had time to decay. */
+static void play(Engine *engine, Players *players, double patience, Vec3 *displacement,
+                 Vec3 *velocity)
+{
+    const Score *score = players->score;
+    const size_t first = score->action_count > 0 ? bs_action_tick(score, score->actions) : 0;
+    const size_t last = first + (size_t)(patience * score->tick_rate);
+    bs_players_cue(players, engine, first);
+    bool pressed = true;
+    for (size_t tick = first; tick <= last && (pressed || players->count > 0); tick++) {
+        const bool pressing = tick < last && bs_players_pressing(players);
+        if (pressed && !pressing) {
+            engine->methods->get_state(engine, displacement, velocity);
+        }
+        pressed = pressing;
+        bs_players_tick(players, engine, tick, NULL, NULL, NULL);
+    }
+}
+
+/* The modes' energies are the diagonal of (v v' + omega^2 x x') / 2, in their amplitudes x and
+ * speeds v. The eigenvectors of that matrix are the mixtures that take the most and the least. */
+static bool share_out(const BeadSystem *system, Mode *cluster, size_t size, const Vec3 *state,
+                      double *energies, Arena *arena, Error *error)
+{
+    double *phases = BS_NEW(arena, double, 2 * size);
+    double *matrix = BS_NEW(arena, double, size *size);
+    double *values = BS_NEW(arena, double, size);
+    const Mode *found = bs_arena_copy(arena, cluster, size, 0, sizeof(Mode));
+    Vec3 *shapes = BS_NEW(arena, Vec3, size > 1 ? size * system->node_count : 0);
+    if (!bs_arena_ok(arena, error)) {
+        return false;
+    }
+    double total = 0.0;
+    for (size_t m = 0; m < size; m++) {
+        phases[2 * m] = found[m].omega * bs_mass_product(system, found[m].shape, state);
+        phases[2 * m + 1] = bs_mass_product(system, found[m].shape, state + system->node_count);
+        for (size_t k = 0; k <= m; k++) {
+            matrix[m * size + k] =
+                0.5 * (phases[2 * m] * phases[2 * k] + phases[2 * m + 1] * phases[2 * k + 1]);
+        }
+        energies[m] = matrix[m * size + m];
+        total += energies[m];
+    }
+    if (size == 1 || !(total > 0.0 && isfinite(total))) {
+        return true;
+    }
+    if (!bs_eigen_dense(size, matrix, values, error)) {
+        return false;
+    }
+    for (size_t m = 0; m < size; m++) {
+        const size_t rank = size - 1 - m;
+        energies[m] = fmax(0.0, values[rank]);
+        for (size_t k = 0; k < size; k++) {
+            bs_mode_add(&found[k], system, matrix[rank * size + k],
+                        shapes + m * system->node_count);
+        }
+        cluster[m].shape = shapes + m * system->node_count;
+    }
+    return true;
+}
+
+/* `state` is a displacement and then a velocity. `played` receives how many of the modes it has. */
+static bool excite(const Body *body, const Score *score, const Modes *modes, Vec3 *state,
+                   size_t *played, Error *error)
+{
+    const Score opening = opening_of(score);
+    const bool on_beads = feels_the_body(&opening);
+    Modes resolved = *modes;
+    while (!on_beads && resolved.count > 0 &&
+           modes->modes[resolved.count - 1].omega > M_PI / 2.0 * score->tick_rate) {
+        resolved.count--;
+    }
+    *played = resolved.count;
+    const Modes none = {0};
+    const ModalSetup setup = {.modes = &resolved,
+                              .residual = &none,
                               .kernels = bs_kernels_get(bs_kernels_best()),
-                              .steps_per_tick = bs_step_modal(&opening, &audible)};
-    Engine *engine = bs_modal_create(body, &opening, &setup, error);
+                              .steps_per_tick = bs_step_modal(&opening, &none, &none)};
+    Engine *engine = on_beads ? make_leapfrog(body, &opening, error)
+                              : bs_modal_create(body, &opening, &setup, error);
     Arena scratch = {0};
     Players players = bs_players_create(&opening, &scratch);
     const bool ok = engine && bs_arena_ok(&scratch, error);
-    for (size_t m = 0; m < audible.count; m++) {
-        energies[m] = 0.0;
-    }
-    const size_t first = opening.action_count > 0 ? bs_action_tick(score, &score->actions[0]) : 0;
     if (ok) {
-        bs_players_cue(&players, engine, first);
-    }
-    /* Read as each contact ends, before the modes have had time to decay. */
-    bool pressing = true;
-    for (size_t tick = first; ok && (pressing || players.count > 0); tick++) {
-        bs_players_tick(&players, engine, tick, NULL, NULL, NULL);
-        for (size_t m = 0; pressing && m < audible.count; m++) {
-            energies[m] = bs_modal_energy(engine, m);
-        }
-        pressing = bs_players_pressing(&players);
-        if ((double)(tick - first) > patience * score->tick_rate) {
-            break;
-        }
+        Vec3 *velocity = state + body->system->node_count;
+        play(engine, &players, on_beads ? leapfrog_patience : modal_patience, state, velocity);
+        bs_rigid_make_linear(body->system, state, velocity);
     }
     bs_engine_destroy(engine);
     bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_excitation(const Body *body, const Score *score, size_t wanted, Modes *modes,
+                   double **energies, Error *error)
+{
+    size_t count = 0;
+    if (!find_whole_clusters(body, wanted, modes, &count, error)) {
+        return false;
+    }
+    *energies = BS_NEW(&modes->arena, double, modes->count);
+    Vec3 *state = BS_NEW(&modes->arena, Vec3, 2 * body->system->node_count);
+    size_t played = 0;
+    bool ok =
+        bs_arena_ok(&modes->arena, error) && excite(body, score, modes, state, &played, error);
+    for (size_t first = 0; ok && first < count;) {
+        const size_t end = cluster_end(modes, first);
+        ok = share_out(body->system, modes->modes + first, end - first, state, *energies + first,
+                       &modes->arena, error);
+        first = end;
+    }
+    for (size_t m = played; ok && m < count; m++) {
+        (*energies)[m] = NAN;
+    }
+    modes->count = count;
     return ok;
 }

@@ -5,9 +5,11 @@
 #include "solver/modes.h"
 #include "solver/score.h"
 
-/* Plays the actions of the first instant on these modes alone, and writes the energy that each then
- * holds, J. Modes too high for the score's tick rate get NAN. */
-bool bs_excitation(const Body *body, const Score *score, const Modes *modes, double *energies,
-                   Error *error);
+/* Finds modes until `wanted` are listed, plays the actions of the first instant, and gives the
+ * energy that each mode holds as they last let go, J; NAN where that cannot be told. None of the
+ * energies depends on `wanted`. Modes of one frequency are turned so that the first takes the most.
+ * Whatever the result, the arena of `modes` must be freed; it holds the energies too. */
+bool bs_excitation(const Body *body, const Score *score, size_t wanted, Modes *modes,
+                   double **energies, Error *error);
 
 #endif

@@ -1,11 +1,13 @@
 #include "solver/gauge.h"
 
 #include "model/rigid.h"
+#include "solver/distortion.h"
 
 #include <string.h>
 
 static const double audible_shift = 2.9e-4; /* half a cent */
 static const double audible_coupling = 0.003;
+static const double audible_distortion = 1e-3; /* of a pickup's power */
 /* No simple fraction of a millisecond, so that few notes are sampled in step. */
 static const double sample_seconds = 0.53e-3;
 
@@ -16,6 +18,7 @@ Gauge bs_gauge_create(const Body *body, double tick_rate, Arena *arena)
                    .displacement = BS_NEW(arena, Vec3, count),
                    .velocity = BS_NEW(arena, Vec3, count),
                    .force = BS_NEW(arena, Vec3, count),
+                   .states = BS_NEW(arena, Vec3, 2 * count * BS_GAUGE_STATES),
                    .spacing = (size_t)(sample_seconds * tick_rate)};
 }
 
@@ -25,6 +28,7 @@ void bs_gauge_reset(Gauge *gauge)
                      .displacement = gauge->displacement,
                      .velocity = gauge->velocity,
                      .force = gauge->force,
+                     .states = gauge->states,
                      .relaxer = gauge->relaxer,
                      .spacing = gauge->spacing};
 }
@@ -32,19 +36,10 @@ void bs_gauge_reset(Gauge *gauge)
 /* Adds the static answer to the force's quadratic part. Without it the gauge only reads high. */
 static void relax(Gauge *gauge)
 {
-    const Body *body = gauge->body;
-    const size_t count = body->system->node_count;
-    Vec3 *moved = gauge->velocity;
-    memset(gauge->force, 0, count * sizeof(Vec3));
-    for (int sign = -1; sign <= 1; sign += 2) {
-        for (size_t i = 0; i < count; i++) {
-            moved[i] = bs_add_scaled(body->settled[i], sign, gauge->displacement[i]);
-        }
-        bs_body_energy(body, moved, gauge->force);
-    }
+    bs_body_quadratic_force(gauge->body, gauge->displacement, gauge->force, gauge->velocity);
     bs_factor_deflect(gauge->relaxer, gauge->force);
-    for (size_t i = 0; i < count; i++) {
-        gauge->displacement[i] = bs_add_scaled(gauge->displacement[i], 0.5, gauge->force[i]);
+    for (size_t i = 0; i < gauge->body->system->node_count; i++) {
+        gauge->displacement[i] = bs_add(gauge->displacement[i], gauge->force[i]);
     }
 }
 
@@ -56,9 +51,16 @@ bool bs_gauge_sample(Gauge *gauge, Engine *engine)
     bs_rigid_make_linear(system, gauge->displacement, gauge->velocity);
     gauge->turn = fmax(gauge->turn, bs_rigid_remove(system, gauge->displacement));
     gauge->spin = bs_rigid_remove(system, gauge->velocity);
-    double kinetic = 0.0;
-    for (size_t i = 0; i < system->node_count; i++) {
-        kinetic += 0.5 * system->nodes[i].mass * bs_dot(gauge->velocity[i], gauge->velocity[i]);
+    const double kinetic = 0.5 * bs_mass_product(system, gauge->velocity, gauge->velocity);
+    gauge->swing += 0.5 * bs_mass_product(system, gauge->displacement, gauge->displacement);
+    gauge->kinetic += kinetic;
+    /* At uneven intervals, so that no note is always caught at one phase. */
+    const size_t stride = BS_GAUGE_SAMPLES / BS_GAUGE_STATES;
+    const size_t state = gauge->samples / stride;
+    if (gauge->samples % stride == state * (state + 1) / 2 % stride) {
+        Vec3 *kept = gauge->states + 2 * state * system->node_count;
+        memcpy(kept, gauge->displacement, system->node_count * sizeof(Vec3));
+        memcpy(kept + system->node_count, gauge->velocity, system->node_count * sizeof(Vec3));
     }
     if (gauge->relaxer) {
         relax(gauge);
@@ -87,7 +89,15 @@ bool bs_gauge_is_loud(const Gauge *gauge)
     return !(gauge->largest <= 4.0 * audible_coupling * gauge->peak_energy);
 }
 
-/* The shift grows as the energy, and the coupling of a curved body as its square root. */
+bool bs_gauge_listen(Gauge *gauge, const Score *score, Error *error)
+{
+    return !(gauge->swing > 0.0 && gauge->kinetic > 0.0) ||
+           bs_distortion(gauge->body, score, gauge->states, BS_GAUGE_STATES,
+                         sqrt(gauge->kinetic / gauge->swing), &gauge->distortion, error);
+}
+
+/* The shift and the distortion grow as the energy, and the coupling of a curved body as its square
+ * root. */
 double bs_gauge_headroom(const Gauge *gauge)
 {
     if (gauge->largest == 0.0) {
@@ -95,7 +105,8 @@ double bs_gauge_headroom(const Gauge *gauge)
     }
     const double shift = fabs(gauge->sum) / gauge->energy;
     const double coupling = sqrt(gauge->squares * gauge->weight) / gauge->energy;
-    const double headroom = fmin(audible_shift / shift, pow(audible_coupling / coupling, 2));
+    const double headroom = fmin(fmin(audible_shift / shift, pow(audible_coupling / coupling, 2)),
+                                 audible_distortion / gauge->distortion);
     return bs_gauge_is_loud(gauge) || !(headroom >= 0.0) ? fmin(headroom, 0.5) : headroom;
 }
 

@@ -9,12 +9,13 @@
 #include "solver/engine.h"
 #include "solver/factor.h"
 
-/* A measurement is this many samples, about half a millisecond apart. */
-enum { BS_GAUGE_SAMPLES = 64 };
+/* A measurement is this many samples, about half a millisecond apart, of which some are kept. */
+enum { BS_GAUGE_SAMPLES = 64, BS_GAUGE_STATES = 16 };
 
 typedef struct {
     const Body *body;
     Vec3 *displacement, *velocity, *force;
+    Vec3 *states; /* the displacements and velocities that are kept */
     /* If not NULL, states are the modes', which lack the stretch that follows their bending. This,
      * shifted a little below zero, supplies it. */
     Factor *relaxer;
@@ -23,6 +24,8 @@ typedef struct {
     double weight, sum, squares, energy; /* weighted by a raised cosine */
     double largest, peak_energy;         /* of |W| and of the energy, J */
     double turn, spin;                   /* the largest rigid rotation, rad, and its last rate */
+    double kinetic, swing; /* sums of m v^2 / 2 and m u^2 / 2, whose ratio is omega^2 */
+    double distortion;     /* at the pickups; 0 until they have been listened to */
 } Gauge;
 
 /* On failure the arena is marked. */
@@ -33,11 +36,15 @@ void bs_gauge_reset(Gauge *gauge);
 /* Between ticks. True if that completes the measurement. */
 bool bs_gauge_sample(Gauge *gauge, Engine *engine);
 
+/* Adds what the score's pickups hear to a complete measurement. That takes a factorisation. */
+bool bs_gauge_listen(Gauge *gauge, const Score *score, Error *error);
+
 /* Whether the samples so far are already far from linear. */
 bool bs_gauge_is_loud(const Gauge *gauge);
 
 /* How many times the present energy the body could hold before its nonlinearity might be heard: a
- * shift of half a cent, or coupling 50 dB down. Under 1 if it might be heard now. */
+ * shift of half a cent, coupling 50 dB down, or distortion 30 dB down at a pickup. Under 1 if it
+ * might be heard now. */
 double bs_gauge_headroom(const Gauge *gauge);
 
 /* The mean energy of vibration, J. */

@@ -300,7 +300,7 @@ Engine *bs_leapfrog_create(const Body *body, const Score *score, Timing timing,
     const size_t steps = (size_t)round(1.0 / (timing.dt * score->tick_rate));
     Arena arena = {0};
     Leapfrog *self = BS_NEW(&arena, Leapfrog, 1);
-    Leapfrog made = {.base = {&methods, steps, timing.dt, NULL},
+    Leapfrog made = {.base = {.methods = &methods, .steps_per_tick = steps, .dt = timing.dt},
                      .body = body,
                      .score = score,
                      .stepper = stepper,

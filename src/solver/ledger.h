@@ -14,11 +14,12 @@ typedef struct {
     LimpAudit limp;
 } Entry;
 
-/* Starts as {0}, but for `least_energy`. */
 typedef struct {
-    /* Above 0 if there are limp parts. Their energy counts from where they start, so it may be
-     * negative; its peak is then that of its size, and no less than this. */
-    double least_energy;
+    /* Whether a part can fall below where it starts: a limp one, or one that rests on contacts. The
+     * energy may then be negative, and its peak is that of its size. */
+    bool sinks;
+    double least_energy;  /* that the peak counts as; above 0 if there are limp parts */
+    double settling_work; /* that the load did as the body came to rest */
     double first_acted[BS_LIMP_LIMITS]; /* s, for those that have */
     size_t entries;
     double first_energy, first_heat, first_work; /* from which the rest is counted */
@@ -26,14 +27,23 @@ typedef struct {
     Entry last, most_stretched;
 } Ledger;
 
+Ledger bs_ledger_start(const Body *body);
+
 /* Completes `entry`, which holds totals since before any event, and keeps it as `last`. */
 void bs_ledger_enter(Ledger *ledger, Entry entry);
 
-/* The largest |balance| over the peak energy. */
+/* The peak energy, or what rounding alone could make of it if that is more. */
+double bs_ledger_peak(const Ledger *ledger);
+
+/* The largest |balance| over that. */
 double bs_ledger_error(const Ledger *ledger);
 
-/* False once a term is not finite, the balance is off by more than `limit` times the peak energy or
- * `expected_energy`, whichever is larger, or the motion has outgrown the energy put in. */
+/* The same, over a tenth of the heat if that is more. A long gesture passes many times its peak
+ * energy through the body, and the error is a share of all of it. */
+double bs_ledger_drift(const Ledger *ledger);
+
+/* False once a term is not finite, the balance has drifted by more than `limit`, with the peak
+ * taken as at least `expected_energy`, or the motion has outgrown the energy put in. */
 bool bs_ledger_holds(const Ledger *ledger, double limit, double expected_energy);
 
 #endif

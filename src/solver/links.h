@@ -28,11 +28,16 @@ static inline Vec3 bs_link_change(Link link, const Vec3 *displacement)
     return bs_sub(displacement[link.ends[1]], displacement[link.ends[0]]);
 }
 
+static inline bool bs_link_joins_beads(const BeadSystem *system, Link link)
+{
+    return bs_node_is_bead(&system->nodes[link.ends[0]]) &&
+           bs_node_is_bead(&system->nodes[link.ends[1]]);
+}
+
 /* |l - L0| / L0, or 0 unless both ends are beads. */
 static inline double bs_link_stretch(const BeadSystem *system, Link link, Vec3 change)
 {
-    if (!bs_node_is_bead(&system->nodes[link.ends[0]]) ||
-        !bs_node_is_bead(&system->nodes[link.ends[1]])) {
+    if (!bs_link_joins_beads(system, link)) {
         return 0.0;
     }
     const double length = bs_length(bs_add(bs_span(system, link.ends[0], link.ends[1]), change));

@@ -6,11 +6,16 @@
 #include "solver/potential.h"
 #include "solver/stretch_watch.h"
 
+/* Radians a step that a residual vector may turn. A faster one is given more mass, which keeps its
+ * flexibility. */
+static const double residual_turn = 1.5;
+
 typedef struct {
     Engine base;
     Arena arena;
     const BeadSystem *system;
     const Modes *modes;
+    Modes basis; /* those, and then the residual vectors */
     const Kernels *kernels;
     Oscillator *oscillators;
     Bank bank;
@@ -20,6 +25,7 @@ typedef struct {
     size_t step;
     double *unforced; /* the state that free ringing would give at the next tick */
     bool disturbed;   /* whether the state will differ from that */
+    bool pushed;      /* in this step */
     double *scratch;  /* as large as a state */
     Vec3 *displacement, *velocity;
 } Modal;
@@ -65,7 +71,7 @@ static double coast(const Engine *engine, size_t port)
 {
     const Modal *self = (const Modal *)engine;
     double sum = 0.0;
-    for (size_t m = 0; m < self->modes->count; m++) {
+    for (size_t m = 0; m < self->basis.count; m++) {
         sum += port_of(self, port)[m] * next_velocity(self, m);
     }
     return engine->dt * sum;
@@ -75,7 +81,7 @@ static double yield(const Engine *engine, size_t port, size_t pushed)
 {
     const Modal *self = (const Modal *)engine;
     double sum = 0.0;
-    for (size_t m = 0; m < self->modes->count; m++) {
+    for (size_t m = 0; m < self->basis.count; m++) {
         sum += port_of(self, port)[m] * self->oscillators[m].gain * port_of(self, pushed)[m];
     }
     return engine->dt * sum;
@@ -85,7 +91,7 @@ static void push(Engine *engine, size_t port, double force)
 {
     Modal *self = (Modal *)engine;
     self->kernels->add_scaled(self->bank.force, force, port_of(self, port), self->bank.count);
-    self->disturbed = true;
+    self->disturbed = self->pushed = true;
     self->watch.readings = 0;
 }
 
@@ -96,7 +102,7 @@ static EngineAudit audit_of(const Modal *self)
     for (size_t lane = 0; lane < BS_BLOCK; lane++) {
         audit.heat += self->bank.heat[lane];
     }
-    for (size_t m = 0; m < self->modes->count; m++) {
+    for (size_t m = 0; m < self->basis.count; m++) {
         const Oscillator *oscillator = &self->oscillators[m];
         const double x = self->bank.state[m];
         const double before = self->bank.state[self->bank.count + m];
@@ -112,6 +118,10 @@ static void advance(Engine *engine, EngineAudit *audit)
     Modal *self = (Modal *)engine;
     if (audit) {
         *audit = audit_of(self);
+    }
+    if (self->pushed) {
+        bs_modal_ear_feel(&self->ear, self->bank.force, self->step);
+        self->pushed = false;
     }
     self->kernels->bank_step(&self->bank);
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
@@ -132,11 +142,16 @@ static void hear(Engine *engine, double *frame)
 static double max_stretch(Engine *engine, size_t *node)
 {
     Modal *self = (Modal *)engine;
-    memset(self->scratch, 0, self->bank.count * sizeof(double));
-    for (size_t m = 0; m < self->modes->count; m++) {
-        self->scratch[m] = self->oscillators[m].scale * self->bank.state[m];
+    const size_t count = self->bank.count;
+    memset(self->scratch, 0, 2 * count * sizeof(double));
+    for (size_t m = 0; m < self->basis.count; m++) {
+        const Oscillator *oscillator = &self->oscillators[m];
+        self->scratch[m] = oscillator->scale * self->bank.state[m];
+        self->scratch[count + m] =
+            oscillator->speed.x * self->scratch[m] +
+            oscillator->speed.v * oscillator->scale * self->bank.state[count + m];
     }
-    return bs_stretch_watch_read(&self->watch, self->scratch, node);
+    return bs_stretch_watch_read(&self->watch, self->scratch, self->scratch + count, node);
 }
 
 static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
@@ -157,15 +172,6 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
         }
     }
     bs_rigid_make_finite(self->system, displacement, velocity);
-}
-
-static double share_in(const Modal *self, const Mode *mode, const Vec3 *field)
-{
-    double sum = 0.0;
-    for (size_t i = 0; i < self->system->node_count; i++) {
-        sum += self->system->nodes[i].mass * bs_dot(mode->shape[i], field[i]);
-    }
-    return sum;
 }
 
 static double energy(Engine *engine)
@@ -190,8 +196,10 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
     for (size_t m = 0; m < self->modes->count; m++) {
         const Mode *mode = &self->modes->modes[m];
         const Oscillator *oscillator = &self->oscillators[m];
-        const double x = share_in(self, mode, self->displacement) / oscillator->scale;
-        const double speed = share_in(self, mode, self->velocity) / oscillator->scale;
+        const double x =
+            bs_mass_product(self->system, mode->shape, self->displacement) / oscillator->scale;
+        const double speed =
+            bs_mass_product(self->system, mode->shape, self->velocity) / oscillator->scale;
         self->bank.state[m] += x;
         self->bank.state[self->bank.count + m] +=
             (speed - oscillator->speed.x * x) / oscillator->speed.v;
@@ -246,14 +254,29 @@ static double sharpening(const Modal *self, const Mode *mode, const Timing *timi
     return asin(half_turn) / half_turn;
 }
 
-static void tune_oscillator(Modal *self, size_t m, const Timing *like)
+static Oscillator oscillator_of(const Modal *self, const Mode *mode, const Timing *like)
 {
-    const Mode *mode = &self->modes->modes[m];
     const double sharp = like && !mode->rigid ? sharpening(self, mode, like) : 1.0;
     const double omega =
         mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz * sharp, mode->rate) : mode->omega;
-    const Oscillator oscillator =
-        bs_oscillator(omega, mode->rate, self->base.dt, self->base.steps_per_tick);
+    return bs_oscillator(omega, mode->rate, self->base.dt, self->base.steps_per_tick);
+}
+
+/* It is there for its static flexibility, so the scale makes that exact. */
+static Oscillator residual_oscillator_of(const Modal *self, const Mode *mode)
+{
+    const double slowing = fmin(1.0, residual_turn / (mode->omega * self->base.dt));
+    Oscillator oscillator = bs_oscillator(slowing * mode->omega, slowing * slowing * mode->rate,
+                                          self->base.dt, self->base.steps_per_tick);
+    oscillator.scale = sqrt(oscillator.stiffness) / mode->omega;
+    return oscillator;
+}
+
+static void tune_oscillator(Modal *self, size_t m, const Timing *like)
+{
+    const Mode *mode = &self->basis.modes[m];
+    const Oscillator oscillator = m < self->modes->count ? oscillator_of(self, mode, like)
+                                                         : residual_oscillator_of(self, mode);
     self->oscillators[m] = oscillator;
     BankBlock *block = &self->bank.blocks[m / BS_BLOCK];
     const size_t lane = m % BS_BLOCK;
@@ -273,15 +296,20 @@ static void tune_oscillator(Modal *self, size_t m, const Timing *like)
 Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *setup, Error *error)
 {
     const Modes *modes = setup->modes;
-    const size_t count = bs_whole_blocks(modes->count);
+    const size_t total = modes->count + setup->residual->count;
+    const size_t count = bs_whole_blocks(total);
     const double dt = 1.0 / (score->tick_rate * (double)setup->steps_per_tick);
     Arena arena = {0};
     Modal *self = BS_NEW(&arena, Modal, 1);
-    Modal made = {.base = {&methods, setup->steps_per_tick, dt, NULL},
+    Modal made = {.base = {.methods = &methods,
+                           .steps_per_tick = setup->steps_per_tick,
+                           .dt = dt,
+                           .linear = true},
                   .system = body->system,
                   .modes = modes,
+                  .basis = {.modes = BS_NEW(&arena, Mode, total), .count = total},
                   .kernels = setup->kernels,
-                  .oscillators = BS_NEW(&arena, Oscillator, modes->count),
+                  .oscillators = BS_NEW(&arena, Oscillator, total),
                   .bank = {.count = count,
                            .dt = dt,
                            .blocks = BS_NEW(&arena, BankBlock, count / BS_BLOCK),
@@ -292,16 +320,20 @@ Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *
                   .scratch = BS_NEW(&arena, double, 2 * count),
                   .displacement = BS_NEW(&arena, Vec3, body->system->node_count),
                   .velocity = BS_NEW(&arena, Vec3, body->system->node_count)};
-    for (size_t m = 0; m < modes->count && !arena.failed; m++) {
+    for (size_t m = 0; m < total && !arena.failed; m++) {
+        made.basis.modes[m] =
+            m < modes->count ? modes->modes[m] : setup->residual->modes[m - modes->count];
         tune_oscillator(&made, m, setup->like);
         for (size_t p = 0; p < score->port_count; p++) {
-            made.ports[p * count + m] =
-                made.oscillators[m].scale * bs_port_read(&score->ports[p], modes->modes[m].shape);
+            made.ports[p * count + m] = made.oscillators[m].scale *
+                                        bs_port_read(&score->ports[p], made.basis.modes[m].shape);
         }
     }
-    made.ear =
-        bs_modal_ear_create(body, score, modes, made.oscillators, count, setup->kernels, &arena);
-    made.watch = bs_stretch_watch_create(body, modes, count, setup->kernels, &arena);
+    const HeardBank heard = {made.basis.modes,     made.oscillators, modes->count, total, count,
+                             setup->steps_per_tick};
+    made.ear = bs_modal_ear_create(body, score, heard, setup->kernels, &arena);
+    made.watch = bs_stretch_watch_create(body, self ? &self->basis : NULL, count, setup->kernels,
+                                         setup->factor, &arena);
     if (!bs_arena_ok(&arena, error)) {
         bs_arena_free(&arena);
         return NULL;
@@ -309,14 +341,4 @@ Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *
     made.arena = arena;
     *self = made;
     return &self->base;
-}
-
-double bs_modal_energy(const Engine *engine, size_t mode)
-{
-    const Modal *self = (const Modal *)engine;
-    const Oscillator *oscillator = &self->oscillators[mode];
-    const double x = oscillator->scale * self->bank.state[mode];
-    const double speed = oscillator->speed.x * x + oscillator->speed.v * oscillator->scale *
-                                                       self->bank.state[self->bank.count + mode];
-    return 0.5 * (speed * speed + pow(self->modes->modes[mode].omega * x, 2));
 }

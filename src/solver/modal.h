@@ -3,11 +3,14 @@
 #define BS_SOLVER_MODAL_H
 
 #include "solver/engine.h"
+#include "solver/factor.h"
 #include "solver/modes.h"
 #include "solver/stepper.h"
 
 typedef struct {
-    const Modes *modes; /* all under a quarter of the tick rate */
+    const Modes *modes;    /* all under a quarter of the tick rate */
+    const Modes *residual; /* see residual.h; a state is read and set without them */
+    Factor *factor;        /* shifted a little below zero; only max_stretch needs it */
     const Kernels *kernels;
     size_t steps_per_tick;
     /* If not NULL, each mode takes the pitch that leapfrog gives it at this step, which is a little
@@ -15,11 +18,9 @@ typedef struct {
     const Timing *like;
 } ModalSetup;
 
-/* The body, the score and the modes must outlive the engine, which starts at equilibrium. */
+/* The body, the score and what the setup points to must outlive the engine, which starts at
+ * equilibrium. */
 Engine *bs_modal_create(const Body *body, const Score *score, const ModalSetup *setup,
                         Error *error);
-
-/* The energy in one mode of a modal engine, J. */
-double bs_modal_energy(const Engine *engine, size_t mode);
 
 #endif

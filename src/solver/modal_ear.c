@@ -1,69 +1,58 @@
 #include "solver/modal_ear.h"
 
-typedef struct {
-    const Body *body;
-    const Score *score;
-    size_t count;
-    Vec3 *normals, *scratch;
-    double *taps;
-} Wiring;
+#include <string.h>
 
-static void wire_microphone(const Wiring *wiring, const Microphone *microphone, const Mode *mode,
-                            const Oscillator *oscillator, const ModalChannel *channel,
-                            double *gains)
+/* Fills in one mode's column of the channel's `shapes`. `scratch` is a field. */
+static void read_shape(const Body *body, const Score *score, const Probe *probe, const Vec3 *shape,
+                       double *column, size_t pitch, Vec3 *scratch)
 {
-    memset(wiring->taps, 0, channel->rows * sizeof(double));
-    for (const SoundPath *path = microphone->paths; path < microphone->paths + microphone->count;
-         path++) {
-        const double height = bs_dot(mode->shape[path->node], wiring->normals[path->node]);
-        for (ptrdiff_t tap = 0; tap < BS_DELAY_TAPS; tap++) {
-            wiring->taps[path->delay - microphone->first + tap] += path->taps[tap] * height;
+    const Microphone *microphone = &probe->microphone;
+    for (size_t k = 0; k < microphone->count; k++) {
+        const SoundPath *path = &microphone->paths[k];
+        const double height = bs_face_height(body->system, path->face, shape);
+        for (size_t tap = 0; tap < BS_DELAY_TAPS; tap++) {
+            column[((size_t)(path->delay - microphone->first) + tap) * pitch] +=
+                path->taps[tap] * height;
         }
     }
+    if (probe->kind == BS_PROBE_REACTION) {
+        bs_stiffness_apply(body->system, &body->stiffness, shape, scratch);
+        *column = -bs_port_read(&score->ports[probe->port], scratch);
+    } else if (probe->kind == BS_PROBE_MOTION) {
+        *column = bs_port_read(&score->ports[probe->port], shape);
+    }
+}
+
+/* Each row of `gains` is the one before it, a tick on, and that row of `shapes`. */
+static void fold_taps(const ModalChannel *channel, const Oscillator *oscillator, size_t m,
+                      size_t pitch)
+{
+    const Linear reading = channel->reads_speed ? oscillator->speed : (Linear){1.0, 0.0};
     Linear sum = {0.0, 0.0};
     for (size_t row = 0; row < channel->rows; row++) {
-        const double tap = wiring->taps[row] * oscillator->scale;
-        sum = (Linear){sum.x * oscillator->next_x.x + sum.v * oscillator->next_v.x +
-                           tap * oscillator->speed.x,
-                       sum.x * oscillator->next_x.v + sum.v * oscillator->next_v.v +
-                           tap * oscillator->speed.v};
-        gains[2 * row * wiring->count] = sum.x;
-        gains[(2 * row + 1) * wiring->count] = sum.v;
+        const double tap = channel->shapes[row * pitch + m] * oscillator->scale;
+        sum =
+            (Linear){sum.x * oscillator->next_x.x + sum.v * oscillator->next_v.x + tap * reading.x,
+                     sum.x * oscillator->next_x.v + sum.v * oscillator->next_v.v + tap * reading.v};
+        channel->gains[2 * row * pitch + m] = sum.x;
+        channel->gains[(2 * row + 1) * pitch + m] = sum.v;
     }
 }
 
-/* Motions are read as velocities where they can be, so a jump in displacement makes no click. */
-static void wire_contact(const Wiring *wiring, const Probe *probe, const Mode *mode,
-                         const Oscillator *oscillator, double *gains)
+ModalEar bs_modal_ear_create(const Body *body, const Score *score, HeardBank bank,
+                             const Kernels *kernels, Arena *arena)
 {
-    const Port *port = &wiring->score->ports[probe->port];
-    double share = bs_port_read(port, mode->shape);
-    if (probe->kind == BS_PROBE_REACTION) {
-        bs_stiffness_apply(wiring->body->system, &wiring->body->stiffness, mode->shape,
-                           wiring->scratch);
-        share = -bs_port_read(port, wiring->scratch);
-    }
-    const Linear reading = probe->derivative > 0 ? oscillator->speed : (Linear){1.0, 0.0};
-    gains[0] = share * oscillator->scale * reading.x;
-    gains[wiring->count] = share * oscillator->scale * reading.v;
-}
-
-ModalEar bs_modal_ear_create(const Body *body, const Score *score, const Modes *modes,
-                             const Oscillator *oscillators, size_t count, const Kernels *kernels,
-                             Arena *arena)
-{
-    const BeadSystem *system = body->system;
-    const ModalEar ear = {kernels, 2 * count, BS_NEW(arena, ModalChannel, score->probe_count),
-                          score->probe_count};
-    Wiring wiring = {body,
-                     score,
-                     count,
-                     BS_NEW(arena, Vec3, system->node_count),
-                     BS_NEW(arena, Vec3, system->node_count),
-                     NULL};
-    for (size_t i = 0; i < system->node_count && !arena->failed; i++) {
-        wiring.normals[i] = bs_node_up(&system->nodes[i]);
-    }
+    const ModalEar ear = {.kernels = kernels,
+                          .size = 2 * bank.padded,
+                          .channels = BS_NEW(arena, ModalChannel, score->probe_count),
+                          .channel_count = score->probe_count,
+                          .bank = bank,
+                          .tick_rate = score->tick_rate,
+                          .speeds = BS_NEW(arena, double, bank.padded),
+                          .displacements = BS_NEW(arena, double, bank.padded),
+                          .deflections = BS_NEW(arena, double, bank.padded),
+                          .earlier = BS_NEW(arena, double, bank.padded)};
+    Vec3 *scratch = BS_NEW(arena, Vec3, body->system->node_count);
     for (size_t p = 0; p < score->probe_count && !arena->failed; p++) {
         const Probe *probe = &score->probes[p];
         const Microphone *microphone = &probe->microphone;
@@ -71,15 +60,16 @@ ModalEar bs_modal_ear_create(const Body *body, const Score *score, const Modes *
         channel->first = microphone->first;
         channel->rows = microphone->count > 0 ? (size_t)(microphone->end - microphone->first) : 1;
         channel->gains = BS_NEW(arena, double, channel->rows *ear.size);
+        channel->shapes = BS_NEW(arena, double, channel->rows *bank.padded);
+        /* Motions are read as velocities where they can be, so a jump makes no click. */
+        channel->reads_speed = probe->derivative > 0;
         channel->track = bs_track_create(score->tick_rate, 1, (size_t)microphone->end,
-                                         probe->derivative > 0 ? probe->derivative - 1 : 0, arena);
-        wiring.taps = BS_NEW(arena, double, channel->rows);
-        for (size_t m = 0; m < modes->count && !arena->failed; m++) {
-            if (probe->kind == BS_PROBE_MICROPHONE) {
-                wire_microphone(&wiring, microphone, &modes->modes[m], &oscillators[m], channel,
-                                channel->gains + m);
-            } else if (probe->kind != BS_PROBE_MALLETS) {
-                wire_contact(&wiring, probe, &modes->modes[m], &oscillators[m], channel->gains + m);
+                                         probe->derivative - channel->reads_speed, arena);
+        for (size_t m = 0; m < bank.count && !arena->failed; m++) {
+            read_shape(body, score, probe, bank.modes[m].shape, channel->shapes + m, bank.padded,
+                       scratch);
+            if (m < bank.first_residual) {
+                fold_taps(channel, &bank.oscillators[m], m, bank.padded);
             }
         }
     }
@@ -99,8 +89,47 @@ void bs_modal_ear_listen(ModalEar *ear, const double *state, const double *surpr
     }
 }
 
+void bs_modal_ear_feel(ModalEar *ear, const double *force, size_t step)
+{
+    const HeardBank *bank = &ear->bank;
+    const double steps = (double)bank->steps_per_tick;
+    for (size_t m = 0; step == 0 && m < bank->first_residual; m++) {
+        ear->speeds[m] = 0.5 / (steps * ear->tick_rate) * force[m] / bank->oscillators[m].scale;
+    }
+    for (size_t m = bank->first_residual; m < bank->count; m++) {
+        const Oscillator *oscillator = &bank->oscillators[m];
+        ear->deflections[m] += oscillator->scale * force[m] / (oscillator->stiffness * steps);
+    }
+    ear->felt_ticks = 2;
+}
+
+static void hear_force(ModalEar *ear)
+{
+    const HeardBank *bank = &ear->bank;
+    for (size_t m = bank->first_residual; m < bank->count; m++) {
+        ear->speeds[m] = (ear->deflections[m] - ear->earlier[m]) * ear->tick_rate;
+        ear->displacements[m] = 0.5 * (ear->deflections[m] + ear->earlier[m]);
+        ear->earlier[m] = ear->deflections[m];
+        ear->deflections[m] = 0.0;
+    }
+    for (ModalChannel *channel = ear->channels; channel < ear->channels + ear->channel_count;
+         channel++) {
+        const double *motion = channel->reads_speed ? ear->speeds : ear->displacements;
+        for (size_t row = 0; row < channel->rows; row++) {
+            const double value =
+                ear->kernels->dot(channel->shapes + row * bank->padded, motion, bank->padded);
+            bs_track_add(&channel->track, channel->first + (ptrdiff_t)row, &value, 1);
+        }
+    }
+    memset(ear->speeds, 0, bank->first_residual * sizeof(double));
+}
+
 void bs_modal_ear_hear(ModalEar *ear, double *frame)
 {
+    if (ear->felt_ticks > 0) {
+        ear->felt_ticks--;
+        hear_force(ear);
+    }
     for (size_t c = 0; c < ear->channel_count; c++) {
         frame[c] = bs_track_next(&ear->channels[c].track);
     }

@@ -3,7 +3,11 @@
  * A microphone hears each mode through a short filter, one tap for each tick of delay across the
  * body. While nothing pushes, a mode's future follows from its state, so that filter folds into one
  * gain on the state. Whatever does disturb the state is then answered by a correction to the ticks
- * already laid down. The result is exact, and costs the full filter only during contact. */
+ * already laid down. The result is exact, and costs the full filter only during contact.
+ *
+ * A force is also heard directly. The state lacks the half of this step's impulse that has acted by
+ * the tick's instant. The residual vectors ring above the band, where reading them once a tick
+ * would alias, so only their static answer to each tick's mean force is heard. */
 #ifndef BS_SOLVER_MODAL_EAR_H
 #define BS_SOLVER_MODAL_EAR_H
 
@@ -20,23 +24,41 @@ typedef struct {
     ptrdiff_t first;
     size_t rows;
     double *gains;
+    double *shapes;   /* row i times the modes' motion is its share `first` + i ticks later */
+    bool reads_speed; /* or else displacement */
 } ModalChannel;
+
+typedef struct {
+    const Mode *modes; /* the residual vectors last */
+    const Oscillator *oscillators;
+    size_t first_residual, count;
+    size_t padded; /* the count in whole blocks */
+    size_t steps_per_tick;
+} HeardBank;
 
 typedef struct {
     const Kernels *kernels;
     size_t size; /* of a state: positions, then velocities */
     ModalChannel *channels;
     size_t channel_count;
+    HeardBank bank;
+    double tick_rate;
+    /* Each mode's direct answer to the force, at this tick's instant. */
+    double *speeds, *displacements;
+    double *deflections, *earlier; /* the residual vectors' means over this tick and the last */
+    size_t felt_ticks;             /* for which those are still to be heard */
 } ModalEar;
 
-/* `count` is the bank's, in whole blocks. On failure the arena is marked. */
-ModalEar bs_modal_ear_create(const Body *body, const Score *score, const Modes *modes,
-                             const Oscillator *oscillators, size_t count, const Kernels *kernels,
-                             Arena *arena);
+/* On failure the arena is marked. */
+ModalEar bs_modal_ear_create(const Body *body, const Score *score, HeardBank bank,
+                             const Kernels *kernels, Arena *arena);
 
 /* At the start of each tick. `surprise` is the state less what free ringing would have made it, or
  * NULL if that is nothing. */
 void bs_modal_ear_listen(ModalEar *ear, const double *state, const double *surprise);
+
+/* At each step of a tick in which the bank is pushed, with the force on each oscillator. */
+void bs_modal_ear_feel(ModalEar *ear, const double *force, size_t step);
 
 /* Ends the tick. */
 void bs_modal_ear_hear(ModalEar *ear, double *frame);

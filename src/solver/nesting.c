@@ -11,6 +11,9 @@ static const double stiffening = 1.02;
 static const double passing_fold = 0.002;
 /* A growth this slow, 1/s, stays in the rounding for as long as anything rings. */
 static const double harmless_growth = 0.3;
+/* How many times damping must outweigh the pumping in the plane. A small thick bowl on a coarse
+ * mesh was measured to grow three times as fast as its coupling foretells. */
+static const double in_plane_margin = 3.0;
 
 static bool is_plates_alone(const BeadSystem *system, bool *in_sheet)
 {
@@ -87,12 +90,14 @@ double bs_nesting_crash_rate(const BeadSystem *system, double energy)
 }
 
 /* Two modes pumped through a stiffness k grow at k / (2 sqrt(omega1 omega2)), unless that is less
- * than the geometric mean of their decay rates. */
-static bool is_quenched(const BeadSystem *system, double stiffness, double omega1, double omega2)
+ * than the geometric mean of their decay rates, over a margin. */
+static bool is_quenched(const BeadSystem *system, double stiffness, double omega1, double omega2,
+                        double margin)
 {
     const double growth = stiffness / (2.0 * sqrt(omega1 * omega2));
-    return growth < harmless_growth +
-                        sqrt(bs_system_decay(system, omega1) * bs_system_decay(system, omega2));
+    return growth <
+           harmless_growth +
+               sqrt(bs_system_decay(system, omega1) * bs_system_decay(system, omega2)) / margin;
 }
 
 bool bs_nesting_is_stable(const BeadSystem *system, SpectrumTop top, Coupling coupling, double dt,
@@ -110,8 +115,8 @@ bool bs_nesting_is_stable(const BeadSystem *system, SpectrumTop top, Coupling co
     const double fastest = 2.0 * asin(fmin(1.0, 0.5 * stiffening * top.omega_max * dt)) / dt;
     const double fastest_bending = 2.0 * asin(0.5 * bending * outer) / outer;
     return (2.0 * fastest < pump ||
-            is_quenched(system, coupling.in_plane, 0.5 * pump, 0.5 * pump)) &&
+            is_quenched(system, coupling.in_plane, 0.5 * pump, 0.5 * pump, in_plane_margin)) &&
            (fastest + fastest_bending < pump ||
             is_quenched(system, hypot(coupling.across, passing_fold * bending * bending),
-                        pump - bending, bending));
+                        pump - bending, bending, 1.0));
 }

@@ -62,8 +62,10 @@ void bs_players_cue(Players *players, Engine *engine, size_t tick)
          players->next++) {
         const Action *action = &score->actions[players->next];
         if (action->kind == BS_JUMP) {
-            players->past.work +=
-                engine->methods->jump(engine, action->displacement, action->speeds);
+            const Vec3 *displacement = engine->linear && action->linear_displacement
+                                           ? action->linear_displacement
+                                           : action->displacement;
+            players->past.work += engine->methods->jump(engine, displacement, action->speeds);
         } else if (action->kind < BS_JUMP) {
             players->playing[players->count] = player_of(players, action);
             introduce(&players->playing[players->count++].base, engine);

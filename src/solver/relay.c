@@ -2,6 +2,7 @@
 
 #include "solver/leapfrog.h"
 #include "solver/modal.h"
+#include "solver/residual.h"
 #include "solver/slaved.h"
 #include "solver/step_plan.h"
 
@@ -27,10 +28,27 @@ void bs_relay_free(Relay *relay)
 {
     bs_engine_destroy(relay->engine);
     bs_engine_destroy(relay->leaving);
+    bs_factor_destroy(relay->factor);
+    bs_arena_free(&relay->residual.arena);
     bs_arena_free(&relay->arena);
 }
 
-bool bs_relay_find_modes(const Relay *relay, Error *error)
+static bool find_residual(Relay *relay, const Modes *modes, Error *error)
+{
+    const Body *body = relay->body;
+    const Mode *lowest = bs_modes_numbered(modes, 1);
+    const double omega = lowest ? lowest->omega : relay->method->top_hz;
+    Factor *factor = bs_factor_create(body->system, &body->stiffness, error);
+    if (!factor || !bs_factor_shift(factor, -omega * omega, NULL, error) ||
+        !bs_residual_find(body, relay->score, modes, factor, &relay->residual, error)) {
+        bs_factor_destroy(factor);
+        return false;
+    }
+    relay->factor = factor;
+    return true;
+}
+
+bool bs_relay_find_modes(Relay *relay, Error *error)
 {
     ModeCache *cache = relay->method->cache;
     if (!cache->found) {
@@ -38,10 +56,10 @@ bool bs_relay_find_modes(const Relay *relay, Error *error)
         cache->found =
             bs_modes_find(relay->body, BS_NONE, relay->method->top_hz, &cache->modes, error);
     }
-    return cache->found;
+    return cache->found && (relay->factor || find_residual(relay, &cache->modes, error));
 }
 
-Engine *bs_relay_make_engine(const Relay *relay, EngineChoice kind, bool in_turns, Error *error)
+Engine *bs_relay_make_engine(Relay *relay, EngineChoice kind, bool in_turns, Error *error)
 {
     const Method *method = relay->method;
     if (kind == BS_ENGINE_LEAPFROG) {
@@ -53,8 +71,11 @@ Engine *bs_relay_make_engine(const Relay *relay, EngineChoice kind, bool in_turn
     }
     const ModalSetup setup = {
         .modes = &method->cache->modes,
+        .residual = &relay->residual,
+        .factor = relay->factor,
         .kernels = method->kernels ? method->kernels : bs_kernels_get(BS_KERNEL_PORTABLE),
-        .steps_per_tick = bs_step_modal(relay->score, &method->cache->modes) << method->refinements,
+        .steps_per_tick = bs_step_modal(relay->score, &method->cache->modes, &relay->residual)
+                          << method->refinements,
         .like = in_turns ? &method->timing : NULL,
     };
     return bs_modal_create(relay->body, relay->score, &setup, error);

@@ -6,6 +6,7 @@
 
 #include "audio/track.h"
 #include "solver/engine.h"
+#include "solver/factor.h"
 #include "solver/method.h"
 
 enum { BS_MAX_HANDOVERS = 256 };
@@ -21,6 +22,8 @@ typedef struct {
     const Body *body;
     const Score *score;
     const Method *method;
+    Factor *factor; /* shifted a little below zero; NULL until the modes are found */
+    Modes residual; /* found with it */
     Engine *engine, *leaving;
     EngineChoice first, playing;
     size_t warm_ticks, span; /* until the fade begins, and until it ends */
@@ -37,11 +40,11 @@ bool bs_relay_create(Relay *relay, const Body *body, const Score *score, const M
                      Error *error);
 void bs_relay_free(Relay *relay);
 
-/* Fills the method's cache, if it is empty. */
-bool bs_relay_find_modes(const Relay *relay, Error *error);
+/* Fills the method's cache, if it is empty, and then the relay's factor and residual vectors. */
+bool bs_relay_find_modes(Relay *relay, Error *error);
 
 /* An engine at rest. `in_turns` gives a modal one leapfrog's pitch. */
-Engine *bs_relay_make_engine(const Relay *relay, EngineChoice kind, bool in_turns, Error *error);
+Engine *bs_relay_make_engine(Relay *relay, EngineChoice kind, bool in_turns, Error *error);
 
 bool bs_relay_start(Relay *relay, EngineChoice kind, bool in_turns, Error *error);
 

@@ -82,6 +82,9 @@ typedef struct {
 
     /* A jump: fields added to the state, either of them perhaps NULL. */
     const Vec3 *displacement, *speeds;
+    /* A pluck's displacement for a linear engine, in which the stretch that follows the bending
+     * would ring; or NULL if it is the same. */
+    const Vec3 *linear_displacement;
 } Action;
 
 typedef enum {

@@ -52,17 +52,6 @@ static bool suit_engine(Simulation *simulation, Error *error)
     return bs_arena_ok(&simulation->arena, error);
 }
 
-/* What would lift the limp parts by a millionth of their length. */
-static double least_energy(const BeadSystem *system)
-{
-    double energy = 0.0;
-    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        energy +=
-            part->limp ? 1e-6 * part->limp->reach * BS_GRAVITY * bs_part_mass(system, part) : 0.0;
-    }
-    return energy;
-}
-
 static bool start(Simulation *simulation, Error *error)
 {
     const Score *score = simulation->score;
@@ -70,7 +59,7 @@ static bool start(Simulation *simulation, Error *error)
     simulation->displacement =
         BS_NEW(&simulation->arena, Vec3, simulation->body->system->node_count);
     simulation->signals = BS_NEW(&simulation->arena, double, score->probe_count);
-    simulation->ledger.least_energy = least_energy(simulation->body->system);
+    simulation->ledger = bs_ledger_start(simulation->body);
     simulation->players = bs_players_create(score, &simulation->arena);
     if (!bs_arena_ok(&simulation->arena, error) ||
         !bs_relay_create(&simulation->relay, simulation->body, score, &simulation->method, error)) {

@@ -154,8 +154,9 @@ bool bs_body_settle(Body *body, const BeadSystem *system, Arena *arena, Error *e
     return true;
 }
 
-/* Each iteration adds the force on the port that brings it to `target`. */
-static bool pull_to(Newton *newton, const Port *port, double target, Vec3 *deflection,
+/* Each iteration adds the force on the port that brings it to `target`. `first`, if not NULL,
+ * receives the deflection after one. */
+static bool pull_to(Newton *newton, const Port *port, double target, Vec3 *deflection, Vec3 *first,
                     bool *converged, Error *error)
 {
     *converged = false;
@@ -173,6 +174,9 @@ static bool pull_to(Newton *newton, const Port *port, double target, Vec3 *defle
             newton->step[i] = bs_add_scaled(newton->step[i], force, newton->response[i]);
             deflection[i] = bs_add(deflection[i], newton->step[i]);
         }
+        if (first && iteration == 0) {
+            memcpy(first, deflection, newton->count * sizeof(Vec3));
+        }
         const double change = bs_newton_largest(newton, newton->step);
         if (!isfinite(change)) {
             break;
@@ -183,7 +187,7 @@ static bool pull_to(Newton *newton, const Port *port, double target, Vec3 *defle
 }
 
 bool bs_body_deflect(const Body *body, const Port *port, double amplitude, Vec3 *deflection,
-                     Error *error)
+                     Vec3 *linear, Error *error)
 {
     Newton newton;
     bool ok = bs_newton_create(&newton, body, error);
@@ -192,7 +196,8 @@ bool bs_body_deflect(const Body *body, const Port *port, double amplitude, Vec3 
         memset(deflection, 0, newton.count * sizeof(Vec3));
         converged = true;
         for (int stage = 1; ok && converged && stage <= stages; stage++) {
-            ok = pull_to(&newton, port, amplitude * stage / stages, deflection, &converged, error);
+            ok = pull_to(&newton, port, amplitude * stage / stages, deflection,
+                         stages == 1 ? linear : NULL, &converged, error);
         }
     }
     bs_arena_free(&newton.arena);

@@ -362,15 +362,23 @@ Timing bs_step_refine(Timing timing, size_t refinements)
     return timing;
 }
 
-size_t bs_step_modal(const Score *score, const Modes *modes)
+static double modal_mobility(const Port *port, const Modes *modes)
+{
+    double mobility = 0.0;
+    for (size_t m = 0; m < modes->count; m++) {
+        mobility += pow(bs_port_read(port, modes->modes[m].shape), 2);
+    }
+    return mobility;
+}
+
+size_t bs_step_modal(const Score *score, const Modes *modes, const Modes *residual)
 {
     Burden burden = {0};
     for (size_t a = 0; a < score->action_count; a++) {
         const Action *action = &score->actions[a];
-        double mobility = 0.0;
-        for (size_t m = 0; action->kind < BS_JUMP && m < modes->count; m++) {
-            mobility += pow(bs_port_read(&score->ports[action->port], modes->modes[m].shape), 2);
-        }
+        const Port *port = action->kind < BS_JUMP ? &score->ports[action->port] : NULL;
+        const double mobility =
+            port ? modal_mobility(port, modes) + modal_mobility(port, residual) : 0.0;
         weigh_action(action, mobility, &burden);
     }
     /* Steps cost time only while something is in play, so they can be generous. Each blow leaves

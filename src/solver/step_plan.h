@@ -36,6 +36,6 @@ Timing bs_step_plan(const BeadSystem *system, const Score *score, const StepLimi
 Timing bs_step_refine(Timing timing, size_t refinements);
 
 /* The modal engine's steps to a tick. */
-size_t bs_step_modal(const Score *score, const Modes *modes);
+size_t bs_step_modal(const Score *score, const Modes *modes, const Modes *residual);
 
 #endif

@@ -7,26 +7,140 @@
 /* Surveys come at readings 0, 1, 2, 4 and so on after a disturbance, and then this far apart. */
 enum { LONGEST_GAP = 1024 };
 
+/* Of the second difference that gives the beads' acceleration, s. It is short beside the periods
+ * that matter, and keeps faster ones, at which the beads no longer follow, from counting in full.
+ */
+static const double interval = 1e-5;
+
+typedef struct {
+    const double *amplitudes, *speeds;
+    double energy; /* J */
+} ModalState;
+
 StretchWatch bs_stretch_watch_create(const Body *body, const Modes *modes, size_t count,
-                                     const Kernels *kernels, Arena *arena)
+                                     const Kernels *kernels, Factor *factor, Arena *arena)
 {
+    const size_t nodes = body->system->node_count;
     return (StretchWatch){.body = body,
                           .modes = modes,
                           .kernels = kernels,
+                          .factor = factor,
                           .count = count,
                           .changes = BS_NEW(arena, double, 3 * count * BS_WATCHED_LINKS),
-                          .displacement = BS_NEW(arena, Vec3, body->system->node_count)};
+                          .displacement = BS_NEW(arena, Vec3, nodes),
+                          .correction = BS_NEW(arena, Vec3, nodes),
+                          .inertia = BS_NEW(arena, Vec3, nodes),
+                          .force = BS_NEW(arena, Vec3, nodes),
+                          .scratch = BS_NEW(arena, Vec3, nodes)};
+}
+
+/* A link's (l - L0) / L0, in powers of the change from equilibrium. */
+typedef struct {
+    double settled, linear, tilt;
+} Strain;
+
+/* Zero unless both ends are beads. */
+static Strain strain_of(const Body *body, Link link, Vec3 change)
+{
+    const BeadSystem *system = body->system;
+    if (!bs_link_joins_beads(system, link)) {
+        return (Strain){0};
+    }
+    const Vec3 span =
+        bs_add(bs_span(system, link.ends[0], link.ends[1]), bs_link_change(link, body->settled));
+    const double length = bs_length(span);
+    const double along = bs_dot(change, span) / length;
+    return (Strain){(length - link.rest_length) / link.rest_length, along / link.rest_length,
+                    0.5 * (bs_dot(change, change) - along * along) / (length * link.rest_length)};
+}
+
+static Strain strain_in(const StretchWatch *watch, size_t index, const Vec3 *field)
+{
+    const Link link = bs_link(watch->body->system, index);
+    return strain_of(watch->body, link, bs_link_change(link, field));
+}
+
+static double stretch_of(const StretchWatch *watch, Strain strain)
+{
+    return fabs(strain.settled + strain.linear + watch->unrelieved * strain.tilt);
+}
+
+static bool is_power_of_two(size_t number)
+{
+    return (number & (number - 1)) == 0;
+}
+
+/* The displacement after `time` of free motion, less the rigid displacement that there is now. */
+static void synthesise(const StretchWatch *watch, ModalState state, double time, Vec3 *field)
+{
+    memset(field, 0, watch->body->system->node_count * sizeof(Vec3));
+    for (size_t m = 0; m < watch->modes->count; m++) {
+        const Mode *mode = &watch->modes->modes[m];
+        const double phase = mode->omega * time;
+        const double amplitude = mode->rigid ? state.speeds[m] * time
+                                             : state.amplitudes[m] * cos(phase) +
+                                                   state.speeds[m] / mode->omega * sin(phase);
+        bs_mode_add(mode, watch->body->system, amplitude, field);
+    }
+}
+
+/* With f the quadratic force, the correction is c = K^-1 f, and its inertia adds -K^-1 M c''. */
+static void find_second_order(StretchWatch *watch, ModalState state)
+{
+    const BeadSystem *system = watch->body->system;
+    bs_body_quadratic_force(watch->body, watch->displacement, watch->correction, watch->scratch);
+    for (size_t i = 0; i < system->node_count; i++) {
+        watch->inertia[i] = bs_scale(2.0, watch->correction[i]);
+    }
+    bs_factor_deflect(watch->factor, watch->correction);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        synthesise(watch, state, sign * interval, watch->displacement);
+        bs_body_quadratic_force(watch->body, watch->displacement, watch->force, watch->scratch);
+        for (size_t i = 0; i < system->node_count; i++) {
+            watch->inertia[i] = bs_sub(watch->inertia[i], watch->force[i]);
+        }
+    }
+    bs_factor_deflect(watch->factor, watch->inertia);
+    for (size_t i = 0; i < system->node_count; i++) {
+        watch->inertia[i] =
+            bs_scale(system->nodes[i].mass / (interval * interval), watch->inertia[i]);
+    }
+    bs_factor_deflect(watch->factor, watch->inertia);
+    synthesise(watch, state, 0.0, watch->displacement);
+}
+
+static void measure_second_order(StretchWatch *watch, ModalState state)
+{
+    const size_t count = bs_link_count(watch->body->system);
+    double tilt = 0.0;
+    for (size_t index = 0; index < count; index++) {
+        tilt = fmax(tilt, strain_in(watch, index, watch->displacement).tilt);
+    }
+    if (!(tilt > 0.0) || !(is_power_of_two(watch->surveys++) || tilt > 1.2 * watch->steepest ||
+                           state.energy > 1.2 * watch->most_energy)) {
+        return;
+    }
+    find_second_order(watch, state);
+    double left = 0.0;
+    double whole = 0.0;
+    for (size_t index = 0; index < count; index++) {
+        const double relieved = strain_in(watch, index, watch->displacement).tilt +
+                                strain_in(watch, index, watch->correction).linear;
+        left = fmax(left, fabs(relieved));
+        whole = fmax(whole, fabs(relieved + strain_in(watch, index, watch->inertia).linear));
+    }
+    watch->unrelieved = left / tilt;
+    watch->inertial = fmax(0.0, whole - left) / state.energy;
+    watch->steepest = fmax(watch->steepest, tilt);
+    watch->most_energy = fmax(watch->most_energy, state.energy);
 }
 
 static void choose_links(StretchWatch *watch)
 {
-    const BeadSystem *system = watch->body->system;
     double stretches[BS_WATCHED_LINKS];
     watch->link_count = 0;
-    for (size_t index = 0; index < bs_link_count(system); index++) {
-        const Link link = bs_link(system, index);
-        const double stretch =
-            bs_link_stretch(system, link, bs_link_change(link, watch->displacement));
+    for (size_t index = 0; index < bs_link_count(watch->body->system); index++) {
+        const double stretch = stretch_of(watch, strain_in(watch, index, watch->displacement));
         size_t at = watch->link_count;
         for (; at > 0 && stretches[at - 1] < stretch; at--) {
             if (at < BS_WATCHED_LINKS) {
@@ -42,16 +156,12 @@ static void choose_links(StretchWatch *watch)
     }
 }
 
-static void survey(StretchWatch *watch, const double *amplitudes)
+static void survey(StretchWatch *watch, ModalState state)
 {
     const BeadSystem *system = watch->body->system;
     const Modes *modes = watch->modes;
-    memcpy(watch->displacement, watch->body->settled, system->node_count * sizeof(Vec3));
-    for (size_t m = 0; m < modes->count; m++) {
-        if (!modes->modes[m].rigid) {
-            bs_mode_add(&modes->modes[m], system, amplitudes[m], watch->displacement);
-        }
-    }
+    synthesise(watch, state, 0.0, watch->displacement);
+    measure_second_order(watch, state);
     choose_links(watch);
     for (size_t w = 0; w < watch->link_count; w++) {
         const Link link = bs_link(system, watch->links[w]);
@@ -65,28 +175,32 @@ static void survey(StretchWatch *watch, const double *amplitudes)
     }
 }
 
-double bs_stretch_watch_read(StretchWatch *watch, const double *amplitudes, size_t *node)
+double bs_stretch_watch_read(StretchWatch *watch, const double *amplitudes, const double *speeds,
+                             size_t *node)
 {
-    const BeadSystem *system = watch->body->system;
+    ModalState state = {amplitudes, speeds, 0.0};
+    for (size_t m = 0; m < watch->modes->count; m++) {
+        const double swing = watch->modes->modes[m].omega * amplitudes[m];
+        state.energy += 0.5 * (speeds[m] * speeds[m] + swing * swing);
+    }
     const size_t reading = watch->readings++;
-    if ((reading & (reading - 1)) == 0 || reading % LONGEST_GAP == 0) {
-        survey(watch, amplitudes);
+    if (is_power_of_two(reading) || reading % LONGEST_GAP == 0) {
+        survey(watch, state);
     }
     double largest = 0.0;
     *node = 0;
     for (size_t w = 0; w < watch->link_count; w++) {
-        const Link link = bs_link(system, watch->links[w]);
+        const Link link = bs_link(watch->body->system, watch->links[w]);
         const double *changes = watch->changes + 3 * w * watch->count;
         const Vec3 change = {
             watch->kernels->dot(changes, amplitudes, watch->count),
             watch->kernels->dot(changes + watch->count, amplitudes, watch->count),
             watch->kernels->dot(changes + 2 * watch->count, amplitudes, watch->count)};
-        const double stretch = bs_link_stretch(
-            system, link, bs_add(change, bs_link_change(link, watch->body->settled)));
+        const double stretch = stretch_of(watch, strain_of(watch->body, link, change));
         if (stretch > largest) {
             largest = stretch;
             *node = link.ends[0];
         }
     }
-    return largest;
+    return largest + watch->inertial * state.energy;
 }

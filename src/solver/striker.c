@@ -74,7 +74,9 @@ static void press(Interaction *interaction, Engine *engine, double time)
     striker->elastic_force = elastic;
     striker->lossy_force = lossy;
     striker->contact_energy = bs_contact_energy(&law, elastic, depth);
-    striker->result->peak_force = fmax(striker->result->peak_force, interaction->contact_force);
+    if (striker->result->contacts == 1) {
+        striker->result->peak_force = fmax(striker->result->peak_force, interaction->contact_force);
+    }
     if (depth > 0.0) {
         engine->methods->push(engine, interaction->taps[0].port, interaction->contact_force);
         striker->velocity[0] -= engine->dt * interaction->contact_force / mallet->mass;

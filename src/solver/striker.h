@@ -8,7 +8,7 @@
 typedef struct {
     double contact_time; /* s that the first contact lasted */
     Vec3 exit_velocity;  /* m/s, as it ended */
-    double peak_force;   /* N, over all contacts */
+    double peak_force;   /* N, in the first contact */
     size_t contacts;
 } StrikeResult;
 

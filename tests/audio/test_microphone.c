@@ -171,6 +171,36 @@ START_TEST(ultrasound_is_kept_out_of_the_audio)
 }
 END_TEST
 
+static const char *const round_bodies[] = {
+    "'type': 'string', 'length': 0.5, 'diameter': 5e-4, 'tension': 80, 'spacing': 0.025",
+    "'type': 'network', 'beads': [{'position': [0, 0, 0], 'mass': 0.001}]",
+};
+
+/* A round body has no upper side: turning the push and the microphone together changes nothing,
+ * and the pressure goes as the cosine from the direction of the motion. */
+START_TEST(a_round_body_is_a_dipole_along_its_motion)
+{
+    const Vec3 pushes[] = {{0, 0, 1}, {0, 1, 0}, {0, 0.6, -0.8}};
+    double upright = 0.0;
+    for (size_t p = 0; p < BS_COUNT_OF(pushes); p++) {
+        const Vec3 push = pushes[p];
+        Rendering rendering = rendering_on(
+            engine_name(_i),
+            "'instrument': {%s}, 'render': {'duration': 0.02}, 'play': [{'type': 'force', 'peak':"
+            "0.001, 'duration': 0.001, 'direction': [0, %g, %g]}],"
+            "'pickups': [" OPEN_AT("[0, %g, %g]") "," OPEN_AT("[0, %g, %g]") "]",
+            round_bodies[_i / ENGINES], push.y, push.z, push.y, push.z, 0.6 * push.y + 0.8 * push.z,
+            0.6 * push.z - 0.8 * push.y);
+        const double ahead = wave_rms(rendering_wave(&rendering, 0));
+        upright = p == 0 ? ahead : upright;
+        ck_assert_double_gt(ahead, 0.0);
+        ASSERT_RELATIVE(ahead, upright, 1e-3);
+        ASSERT_RELATIVE(wave_rms(rendering_wave(&rendering, 1)), 0.6 * ahead, 1e-3);
+        rendering_free(&rendering);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_bead_is_delayed_and_weakened_by_its_own_distance, 0,
@@ -180,4 +210,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, without_a_baffle_the_bass_slips_round_the_rim, 0, ENGINES);
     tcase_add_loop_test(tests, the_top_octave_keeps_its_level, 0, ENGINES);
     tcase_add_loop_test(tests, ultrasound_is_kept_out_of_the_audio, 0, BS_COUNT_OF(ultrasounds));
+    tcase_add_loop_test(tests, a_round_body_is_a_dipole_along_its_motion, 0,
+                        ENGINES * BS_COUNT_OF(round_bodies));
 }

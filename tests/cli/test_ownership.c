@@ -57,6 +57,8 @@ static const char *const inputs_spared[] = {
     /* The frames' other arrays. */
     "ln bead.json x.times.npy; refused x.times.npy render bead.json x.wav --frames x.npy\n"
     "refused y.rest.npy render bead.json x.wav --frames y.npy --trace y.rest.npy\n",
+    /* A drive's recording. */
+    "refused dry.wav modes wet.json --page dry.wav\n",
     /* What a score reads. */
     "refused high.wav render keyed.json high.wav --midi song.mid\n"
     "refused scale.scl render keyed.json x.wav --midi song.mid --tuning scale.scl "

@@ -161,6 +161,39 @@ START_TEST(a_later_hard_stroke_brings_leapfrog_back)
 }
 END_TEST
 
+#define PLUCKED                                                                                    \
+    "'instrument': {'type': 'string', 'length': 0.65, 'diameter': 5e-4, 'tension': 100,"           \
+    "'spacing': 0.01, 'damping': {'sigma0': 2, 'sigma1': 1e-8}}, 'render': {'duration': 1},"       \
+    "'play': [{'type': 'pluck', 'at': 0.2, 'amplitude': %g}],"                                     \
+    "'pickups': [{'at': 0, 'quantity': 'force', 'direction': [%s]}]"
+
+/* The force along a string goes as the square of its swing, so the modes have none of it, however
+ * soft the pluck. Across the string they have it all. */
+START_TEST(a_pickup_that_hears_only_the_nonlinearity_keeps_leapfrog)
+{
+    const double amplitude = _i ? 1e-3 : 1e-5;
+    Rendering along = rendering_on("auto", PLUCKED, amplitude, "1, 0, 0");
+    Rendering across = rendering_on("auto", PLUCKED, amplitude, "0, 0, 1");
+    Rendering stepped = rendering_of(PLUCKED, amplitude, "1, 0, 0");
+    const double level = wave_rms(wave_between(rendering_wave(&stepped, 0), 0.8, 1.0));
+    ck_assert_double_gt(level, 0.0);
+    ASSERT_RELATIVE(wave_rms(wave_between(rendering_wave(&along, 0), 0.8, 1.0)), level, 0.01);
+    ck_assert(relay_of(&across)->first == BS_ENGINE_MODAL || relay_of(&across)->handover_count > 0);
+    rendering_free(&along);
+    rendering_free(&across);
+    rendering_free(&stepped);
+}
+END_TEST
+
+/* The beads draw together under a pluck. Modes would take that for a lengthwise blow, and ring. */
+START_TEST(a_pluck_on_the_modes_starts_no_lengthwise_ringing)
+{
+    Rendering rendering = rendering_on("modal", PLUCKED, 1e-3, "1, 0, 0");
+    ck_assert_double_eq(wave_peak(rendering_wave(&rendering, 0)), 0.0);
+    rendering_free(&rendering);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, soft_strokes_are_modal_from_the_start);
@@ -169,4 +202,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hard_strokes_tail_passes_to_the_modes_unheard);
     tcase_add_test(tests, a_high_partial_keeps_its_pitch_and_makes_no_click);
     tcase_add_test(tests, a_later_hard_stroke_brings_leapfrog_back);
+    tcase_add_loop_test(tests, a_pickup_that_hears_only_the_nonlinearity_keeps_leapfrog, 0, 2);
+    tcase_add_test(tests, a_pluck_on_the_modes_starts_no_lengthwise_ringing);
 }

@@ -1,7 +1,9 @@
 /* The energy balance closes when the forces are right, and only then. */
 #include "tests/support/near.h"
+#include "tests/support/program.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/text.h"
 
 #define STRING                                                                                     \
@@ -189,6 +191,38 @@ START_TEST(a_scrapes_friction_makes_no_energy)
 }
 END_TEST
 
+/* A drive off resonance passes many times the peak energy through the soft support and the nested
+ * steps, so any bias in their heat adds up. */
+START_TEST(a_faint_drive_balances)
+{
+    Scratch scratch = scratch_create();
+    const char *file =
+        signal_write(&scratch, "sine.wav", (Signal){.seconds = 0.1, .sines = {{700.0, 1.0, 0.0}}});
+    Rendering rendering = rendering_of(
+        "'instrument': {'type': 'bar', 'length': 0.35, 'width': 0.04, 'thickness': 0.012},"
+        "'play': [{'type': 'drive', 'file': '%s', 'at': [0.3, 0.5], 'peak': %g}],"
+        "'render': {'duration': 0.1, 'quality': 'draft'}",
+        file, _i ? 1e-6 : 1.0);
+    ASSERT_WITHIN(rendering_imbalance(&rendering), 0.0, 1e-4);
+    rendering_free(&rendering);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+/* A coarse mesh of a small shell has its highest modes near the rate of the hinges. */
+static const char *const small_shells[][2] = {{"wine-glass", "F5"}, {"singing-bowl", "C6"}};
+
+START_TEST(a_small_shell_at_draft_is_rendered_once)
+{
+    Scratch scratch = scratch_create();
+    const Outcome outcome =
+        RUN(&scratch, "render", small_shells[_i][0], "out.wav", "--note", small_shells[_i][1],
+            "--quality", "draft", "--engine", "leapfrog", "--duration", "0.3");
+    ck_assert_msg(outcome.status == 0 && !strstr(outcome.err, "balance"), "%s", outcome.err);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_taut_body_may_wait_for_its_first_force);
@@ -198,4 +232,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, it_holds_through_hard_blows, 0, BODIES);
     tcase_add_loop_test(tests, it_fails_when_a_force_is_wrong, 0, 4);
     tcase_add_loop_test(tests, an_unstable_run_is_redone_at_a_finer_step, 0, BS_COUNT_OF(dampings));
+    tcase_add_loop_test(tests, a_faint_drive_balances, 0, 2);
+    tcase_add_loop_test(tests, a_small_shell_at_draft_is_rendered_once, 0,
+                        BS_COUNT_OF(small_shells));
 }

@@ -189,6 +189,23 @@ START_TEST(a_plucks_energy_is_shared_out_as_fourier_found)
 }
 END_TEST
 
+/* The mallet outweighs the head, so it is thrown back by far more modes than are listed. Counts of
+ * 2 and 4 end in the middle of a pair. */
+START_TEST(the_count_changes_no_modes_share_of_a_stroke)
+{
+    static const char keys[] =
+        "'instrument': {'type': 'membrane', 'radius': 0.15, 'thickness': 2.5e-4, 'tension': 900,"
+        "'spacing': 0.02}, 'play': [{'at': [0.3, 20], 'mallet': {'name': 'felt', 'mass': 0.04}}]";
+    const Listing many = list_modes(keys, 60);
+    const Listing few = list_modes(keys, 2 << _i);
+    ck_assert_uint_eq(few.count, 2U << _i);
+    ck_assert_double_gt(many.energy[1], 1e-3 * many.energy[0]);
+    for (size_t m = 0; m < few.count; m++) {
+        ASSERT_WITHIN(few.energy[m], many.energy[m], 1e-4 * many.energy[m] + 1e-9 * many.energy[0]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_string_lists_both_polarisations);
@@ -200,4 +217,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_count_changes_no_mode);
     tcase_add_test(tests, damping_gives_the_decay_time_and_lowers_the_pitch);
     tcase_add_test(tests, a_plucks_energy_is_shared_out_as_fourier_found);
+    tcase_add_loop_test(tests, the_count_changes_no_modes_share_of_a_stroke, 0, 3);
 }

@@ -210,6 +210,24 @@ START_TEST(the_mallet_pickup_sums_the_normal_forces)
 }
 END_TEST
 
+/* The first touch only knocks a light bead away, with Hertz's force for the reduced mass. Its
+ * spring then throws it back at the mallet, harder. */
+START_TEST(a_strikes_figures_are_all_of_its_first_contact)
+{
+    Rendering rendering =
+        rendering_of("'instrument': {" OSCILLATOR "}, 'play': [{'speed': 1, 'hold': 0.02,"
+                     "'mallet': {" HERTZ "}}], 'render': {'duration': 0.03},"
+                     "'pickups': [{'type': 'mallet'}]",
+                     0.001, 100.0, 0.0);
+    const double strongest = wave_peak(rendering_wave(&rendering, 0));
+    const StrikeResult result = outcome_of(rendering);
+    const double reduced = 1.0 / (1.0 / mass + 1.0 / 0.001);
+    ASSERT_RELATIVE(result.contact_time, hertz_time(reduced, 1.0), 0.005);
+    ASSERT_RELATIVE(result.peak_force, stiffness * pow(hertz_depth(reduced, 1.0), 1.5), 0.005);
+    ck_assert_double_gt(strongest, 1.5 * result.peak_force);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_wall_gives_hertzs_time_and_force, 0, 3);
@@ -222,4 +240,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_mallet_touches_again_unless_it_is_withdrawn, 0, 2);
     tcase_add_loop_test(tests, direction_angle_and_heading_aim_the_blow, 0, BS_COUNT_OF(aims));
     tcase_add_test(tests, the_mallet_pickup_sums_the_normal_forces);
+    tcase_add_test(tests, a_strikes_figures_are_all_of_its_first_contact);
 }

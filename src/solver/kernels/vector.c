@@ -66,7 +66,7 @@ static void hear(const Microphone *microphone, const size_t *places, const doubl
             sums[i] = load(arrival + i * LANES);
         }
         for (; path < end && path->delay == delay; path++) {
-            const double *batch = heights + places[path->node] * BS_BATCH;
+            const double *batch = heights + places[path->face] * BS_BATCH;
             UNROLLED
             for (size_t i = 0; i < BS_COUNT_OF(sums); i++) {
                 sums[i] = mad(spread(path->taps[i * LANES / BS_BATCH]),
