@@ -1,6 +1,7 @@
 #include "instruments/instrument.h"
 
 #include "instruments/body.h"
+#include "model/ordering.h"
 #include "model/rigid.h"
 
 static bool add_mounts(const Instrument *instrument, const void *spec, BeadSystem *system,
@@ -21,7 +22,11 @@ static bool add_mounts(const Instrument *instrument, const void *spec, BeadSyste
                                     .dashpot = mount->dashpot};
         }
     }
-    return bs_arena_ok(&system->arena, error);
+    if (!bs_arena_ok(&system->arena, error)) {
+        return false;
+    }
+    bs_system_sort(system);
+    return true;
 }
 
 bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,

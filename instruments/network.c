@@ -1,6 +1,7 @@
 /* The generic system, written out bead by bead. */
 #include "instruments/damping_spec.h"
 #include "instruments/instrument.h"
+#include "model/ordering.h"
 #include "model/sheet.h"
 
 /* What a bead on no sheet radiates from, m^2, facing up. */
@@ -175,6 +176,9 @@ static bool add_springs(const NetworkSpec *network, BeadSystem *system, Error *e
         springs[s] =
             (Spring){{ends.a, ends.b}, spring->stiffness, spring->rest_length, spring->dashpot};
         bs_default(&springs[s].rest_length, span);
+    }
+    if (springs) {
+        bs_springs_sort(springs, network->springs.count);
     }
     return bs_arena_ok(&system->arena, error);
 }

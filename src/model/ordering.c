@@ -78,6 +78,29 @@ static int compare_landings(const void *first, const void *second)
                               : compare_indices(a->sheet, b->sheet);
 }
 
+static int compare_springs(const void *first, const void *second)
+{
+    const Spring *a = first;
+    const Spring *b = second;
+    const int order = compare_nodes(a->ends, 2, b->ends, 2);
+    return order ? order
+                 : compare_numbers((double[]){a->stiffness, a->rest_length, a->dashpot},
+                                   (double[]){b->stiffness, b->rest_length, b->dashpot}, 3);
+}
+
+void bs_springs_sort(Spring *springs, size_t count)
+{
+    for (size_t s = 0; s < count; s++) {
+        size_t *ends = springs[s].ends;
+        if (ends[0] > ends[1]) {
+            const size_t greater = ends[0];
+            ends[0] = ends[1];
+            ends[1] = greater;
+        }
+    }
+    qsort(springs, count, sizeof(Spring), compare_springs);
+}
+
 void bs_system_sort(BeadSystem *system)
 {
     size_t whole = 0;

@@ -9,6 +9,9 @@
  * supports come first, in the order that they had. */
 void bs_system_sort(BeadSystem *system);
 
+/* Puts each spring's lesser end first, and sorts them by what they hold. */
+void bs_springs_sort(Spring *springs, size_t count);
+
 /* As for qsort: by nodes, and then by shares. */
 int bs_patch_compare(const Patch *a, const Patch *b);
 

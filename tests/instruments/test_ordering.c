@@ -51,6 +51,20 @@ static const Listing listings[] = {
      .after = "]}, 'play': [{'part': 'top'}]",
      .items = {"{'type': 'contact', 'from': 'a', 'to': 'top', 'stiffness': 1e7}",
                "{'type': 'contact', 'from': 'b', 'to': 'top', 'stiffness': 2e7}"}},
+    {.before = "'type': 'plate', 'radius': 0.1, 'thickness': 0.001, 'spacing': 0.03, 'support': [",
+     .after = "]}",
+     .items = {"{'at': [0.7, 0], 'stiffness': 3000}", "{'at': [0.7, 10], 'stiffness': 7000}",
+               "{'at': [0.7, 5], 'stiffness': 1000, 'dashpot': 0.1}",
+               "{'at': [0.7, 180], 'stiffness': 3000}"}},
+    {.before =
+         "'type': 'network', 'beads': [{'position': [0, 0, 0], 'mass': 0.01},"
+         "{'position': [0.1, 0, 0.02], 'mass': 0.02}], 'anchors': [{'position': [0, 0.1, -0.1]},"
+         "{'position': [-0.1, -0.1, -0.1]}], 'springs': [",
+     .after = "]}",
+     .items = {"{'ends': [0, 1], 'stiffness': 3e4}", "{'ends': [0, 2], 'stiffness': 1e4}",
+               "{'ends': [0, 2], 'stiffness': 7e3, 'dashpot': 0.1}",
+               "{'ends': [3, 0], 'stiffness': 2e4}", "{'ends': [1, 3], 'stiffness': 5e4}"},
+     .reversed = {"{'ends': [1, 0], 'stiffness': 3e4}"}},
 };
 
 /* Writes the preset with its list forwards or backwards, and renders it. */
