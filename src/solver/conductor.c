@@ -15,9 +15,8 @@ static const double trifle = 0.05;
 /* Processor seconds per second above which a rehearsal is too dear for a mere estimate. */
 static const double slowest_foreseen = 100.0;
 
-/* Measured on a 3 GHz core with AVX2. */
-/* The processor seconds that a second of sound is reckoned to take. */
-static double leapfrog_cost(const BeadSystem *system, Timing timing)
+/* Both were measured on a 3 GHz core with AVX2. */
+double bs_leapfrog_cost(const BeadSystem *system, Timing timing)
 {
     const double ratio = (double)timing.ratio;
     const double per_sheet_bead = (10e-9 + 2.2e-9 * (ratio - 1.0)) / ratio;
@@ -43,7 +42,7 @@ static bool weigh_costs(Conductor *conductor, size_t tick, bool exactly, Error *
     const Relay *relay = conductor->relay;
     const Method *method = relay->method;
     const double left = seconds_left(conductor, tick);
-    const double budget = left * leapfrog_cost(relay->body->system, method->timing);
+    const double budget = left * bs_leapfrog_cost(relay->body->system, method->timing);
     if (conductor->has_modes) {
         conductor->modes_seconds = 0.0;
         conductor->mode_count = method->cache->modes.count;
@@ -155,7 +154,7 @@ static bool get_cheap_modes(Conductor *conductor, Error *error)
 {
     const Method *method = conductor->relay->method;
     const double budget =
-        method->duration * leapfrog_cost(conductor->relay->body->system, method->timing);
+        method->duration * bs_leapfrog_cost(conductor->relay->body->system, method->timing);
     return conductor->resigned ||
            (weigh_costs(conductor, 0, true, error) &&
             (!(conductor->modes_seconds < cheap_share * budget) || get_modes(conductor, 0, error)));
@@ -212,7 +211,7 @@ bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error)
         return false;
     }
     if (conductor.resigned ||
-        leapfrog_cost(relay->body->system, method->timing) > slowest_foreseen) {
+        bs_leapfrog_cost(relay->body->system, method->timing) > slowest_foreseen) {
         return true;
     }
     bool linear = false;

@@ -43,6 +43,8 @@ typedef struct {
 /* Rehearses the opening, but finds no modes and starts no engine. */
 bool bs_conductor_foresee(Relay *relay, Foresight *foresight, Error *error);
 
+/* The processor seconds that a second of sound is reckoned to take on each engine. */
+double bs_leapfrog_cost(const BeadSystem *system, Timing timing);
 double bs_modal_cost(const Score *score, size_t mode_count);
 
 #endif

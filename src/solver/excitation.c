@@ -1,15 +1,17 @@
 #include "solver/excitation.h"
 
 #include "model/rigid.h"
+#include "solver/conductor.h"
 #include "solver/eigen.h"
-#include "solver/leapfrog.h"
 #include "solver/modal.h"
 #include "solver/players.h"
 #include "solver/step_plan.h"
 
-/* How long the opening is played for at most, s: on the modes, and on leapfrog, which is slow. */
-static const double modal_patience = 1.0;
-static const double leapfrog_patience = 0.25;
+/* How long the opening is played for at most, s: forces, and contacts, which cost far more. */
+static const double force_patience = 1.0;
+static const double contact_patience = 0.25;
+/* Up to this many processor seconds, the beads play even if the modes would be quicker. */
+static const double affordable = 0.25;
 /* Well inside the stability limit, since no ledger watches this run. */
 static const double cfl = 0.7;
 /* Frequencies closer than this, relatively, are one: the shapes found are then any mixture. */
@@ -68,35 +70,67 @@ static bool feels_the_body(const Score *score)
     return feels;
 }
 
-static Engine *make_leapfrog(const Body *body, const Score *opening, Error *error)
+/* The highest frequency that the modal engine can play. */
+static double top_hz_of(const Score *score)
+{
+    return score->tick_rate / 4.0;
+}
+
+/* Contacts need the whole body: the beads, or every mode if that is cheaper, as it is for a bow
+ * that stays long on a stiff body. */
+static bool choose_method(const Body *body, const Score *opening, Method *method, Error *error)
 {
     StepLimits limits;
     if (!bs_step_limits(body, opening, &limits, error)) {
-        return NULL;
+        return false;
     }
     limits.held_omega = 0.0; /* Ballast needs the ledger's check. */
-    return bs_leapfrog_create(body, opening,
-                              bs_step_plan(body->system, opening, &limits, cfl, BS_NONE),
-                              bs_kernels_get(bs_kernels_best()), 1, error);
+    method->timing = bs_step_plan(body->system, opening, &limits, cfl, BS_NONE);
+    method->engine = BS_ENGINE_LEAPFROG;
+    const double length = fmin(contact_patience, bs_score_end(opening) - opening->actions[0].time);
+    const double budget = length * bs_leapfrog_cost(body->system, method->timing);
+    if (budget <= affordable || bs_system_damping_couples(body->system) ||
+        bs_system_rattles(body->system)) {
+        return true;
+    }
+    size_t count = 0;
+    double seconds = HUGE_VAL;
+    if (!bs_modes_forecast(body, method->top_hz, budget, &count, &seconds, error)) {
+        return false;
+    }
+    if (seconds + length * bs_modal_cost(opening, count) < budget) {
+        method->engine = BS_ENGINE_MODAL;
+    }
+    return true;
 }
 
-/* Leaves the state as the last contact ended, before the modes have had time to decay. */
-static void play(Engine *engine, Players *players, double patience, Vec3 *displacement,
-                 Vec3 *velocity)
+/* Leaves the state as the last contact ended, before the modes have had time to decay. `state` is a
+ * displacement and then a velocity. The engine, NULL if it could not be made, is destroyed. */
+static bool play(Engine *engine, const Body *body, const Score *score, double patience, Vec3 *state,
+                 Error *error)
 {
-    const Score *score = players->score;
-    const size_t first = score->action_count > 0 ? bs_action_tick(score, score->actions) : 0;
-    const size_t last = first + (size_t)(patience * score->tick_rate);
-    bs_players_cue(players, engine, first);
-    bool pressed = true;
-    for (size_t tick = first; tick <= last && (pressed || players->count > 0); tick++) {
-        const bool pressing = tick < last && bs_players_pressing(players);
-        if (pressed && !pressing) {
-            engine->methods->get_state(engine, displacement, velocity);
+    Arena scratch = {0};
+    Players players = bs_players_create(score, &scratch);
+    const bool ok = engine && bs_arena_ok(&scratch, error);
+    if (ok) {
+        Vec3 *velocity = state + body->system->node_count;
+        const size_t first = score->action_count > 0 ? bs_action_tick(score, score->actions) : 0;
+        const size_t last = first + (size_t)(patience * score->tick_rate);
+        bs_players_cue(&players, engine, first);
+        bool pressed = true;
+        for (size_t tick = first; tick <= last && (pressed || players.count > 0); tick++) {
+            const bool pressing = tick < last && bs_players_pressing(&players);
+            if (pressed && !pressing) {
+                engine->methods->get_state(engine, state, velocity);
+            }
+            pressed = pressing;
+            bs_players_tick(&players, engine, tick, NULL, NULL, NULL);
         }
-        pressed = pressing;
-        bs_players_tick(players, engine, tick, NULL, NULL, NULL);
+        bs_rigid_make_linear(body->system, state, velocity);
     }
+    bs_engine_destroy(engine);
+    bs_arena_free(&scratch);
+    return ok;
 }
 
 /* The modes' energies are the diagonal of (v v' + omega^2 x x') / 2, in their amplitudes x and
@@ -141,36 +175,48 @@ static bool share_out(const BeadSystem *system, Mode *cluster, size_t size, cons
     return true;
 }
 
-/* `state` is a displacement and then a velocity. `played` receives how many of the modes it has. */
-static bool excite(const Body *body, const Score *score, const Modes *modes, Vec3 *state,
-                   size_t *played, Error *error)
+static size_t count_playable(const Modes *modes, const Score *score)
 {
-    const Score opening = opening_of(score);
-    const bool on_beads = feels_the_body(&opening);
-    Modes resolved = *modes;
-    while (!on_beads && resolved.count > 0 &&
-           modes->modes[resolved.count - 1].omega > M_PI / 2.0 * score->tick_rate) {
-        resolved.count--;
+    size_t count = modes->count;
+    while (count > 0 && modes->modes[count - 1].omega > 2.0 * M_PI * top_hz_of(score)) {
+        count--;
     }
-    *played = resolved.count;
+    return count;
+}
+
+/* `played` receives how many of the modes the state accounts for, here and below. */
+static bool play_contacts(const Body *body, const Score *opening, const Modes *modes, Vec3 *state,
+                          size_t *played, Error *error)
+{
+    ModeCache cache = {0};
+    Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
+                     .threads = 1,
+                     .cache = &cache,
+                     .top_hz = top_hz_of(opening)};
+    Relay relay;
+    const bool ok = bs_relay_create(&relay, body, opening, &method, error) &&
+                    choose_method(body, opening, &method, error) &&
+                    play(bs_relay_make_engine(&relay, method.engine, false, error), body, opening,
+                         contact_patience, state, error);
+    *played = method.engine == BS_ENGINE_MODAL ? count_playable(modes, opening) : modes->count;
+    bs_relay_free(&relay);
+    bs_arena_free(&cache.modes.arena);
+    return ok;
+}
+
+/* A force drives each mode by itself, so those that are listed suffice. */
+static bool play_forces(const Body *body, const Score *opening, const Modes *modes, Vec3 *state,
+                        size_t *played, Error *error)
+{
+    Modes playable = *modes;
+    *played = playable.count = count_playable(modes, opening);
     const Modes none = {0};
-    const ModalSetup setup = {.modes = &resolved,
+    const ModalSetup setup = {.modes = &playable,
                               .residual = &none,
                               .kernels = bs_kernels_get(bs_kernels_best()),
-                              .steps_per_tick = bs_step_modal(&opening, &none, &none)};
-    Engine *engine = on_beads ? make_leapfrog(body, &opening, error)
-                              : bs_modal_create(body, &opening, &setup, error);
-    Arena scratch = {0};
-    Players players = bs_players_create(&opening, &scratch);
-    const bool ok = engine && bs_arena_ok(&scratch, error);
-    if (ok) {
-        Vec3 *velocity = state + body->system->node_count;
-        play(engine, &players, on_beads ? leapfrog_patience : modal_patience, state, velocity);
-        bs_rigid_make_linear(body->system, state, velocity);
-    }
-    bs_engine_destroy(engine);
-    bs_arena_free(&scratch);
-    return ok;
+                              .steps_per_tick = bs_step_modal(opening, &none, &none)};
+    return play(bs_modal_create(body, opening, &setup, error), body, opening, force_patience, state,
+                error);
 }
 
 bool bs_excitation(const Body *body, const Score *score, size_t wanted, Modes *modes,
@@ -183,8 +229,10 @@ bool bs_excitation(const Body *body, const Score *score, size_t wanted, Modes *m
     *energies = BS_NEW(&modes->arena, double, modes->count);
     Vec3 *state = BS_NEW(&modes->arena, Vec3, 2 * body->system->node_count);
     size_t played = 0;
-    bool ok =
-        bs_arena_ok(&modes->arena, error) && excite(body, score, modes, state, &played, error);
+    const Score opening = opening_of(score);
+    bool ok = bs_arena_ok(&modes->arena, error) &&
+              (feels_the_body(&opening) ? play_contacts : play_forces)(body, &opening, modes, state,
+                                                                       &played, error);
     for (size_t first = 0; ok && first < count;) {
         const size_t end = cluster_end(modes, first);
         ok = share_out(body->system, modes->modes + first, end - first, state, *energies + first,

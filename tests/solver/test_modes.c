@@ -206,6 +206,30 @@ START_TEST(the_count_changes_no_modes_share_of_a_stroke)
 }
 END_TEST
 
+/* A bow on so stiff a body is played on its modes. Any dashpot, however faint, needs the beads. */
+START_TEST(a_bow_gives_the_modes_the_same_energies_as_it_gives_the_beads)
+{
+    static const char *const dashpots[] = {"0", "1e-9"};
+    Listing listings[2];
+    for (size_t d = 0; d < 2; d++) {
+        char keys[512];
+        snprintf(keys, sizeof keys,
+                 "'instrument': {'type': 'shell', 'radius': 0.04, 'rise': 0.02, 'thickness': 0.002,"
+                 "'spacing': 0.006, 'material': 'glass', 'asymmetry': 0.01, 'support': ["
+                 "{'at': [0.2, 0], 'stiffness': 1e6, 'dashpot': %s},"
+                 "{'at': [0.2, 120], 'stiffness': 1e6}, {'at': [0.2, 240], 'stiffness': 1e6}]},"
+                 "'play': [{'type': 'bow', 'at': [1, 20], 'force': 0.05, 'speed': 0.08,"
+                 "'duration': 1}]",
+                 dashpots[d]);
+        listings[d] = list_modes(keys, 6);
+        ck_assert_uint_eq(listings[d].count, 6);
+    }
+    for (size_t m = 0; m < 6; m++) {
+        ASSERT_RELATIVE(listings[0].energy[m], listings[1].energy[m], 0.01);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_string_lists_both_polarisations);
@@ -218,4 +242,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, damping_gives_the_decay_time_and_lowers_the_pitch);
     tcase_add_test(tests, a_plucks_energy_is_shared_out_as_fourier_found);
     tcase_add_loop_test(tests, the_count_changes_no_modes_share_of_a_stroke, 0, 3);
+    tcase_add_test(tests, a_bow_gives_the_modes_the_same_energies_as_it_gives_the_beads);
 }
