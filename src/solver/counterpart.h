@@ -2,7 +2,8 @@
  * modal assurance criterion, (x' M own)^2 / ((x' M x) (own' M own)).
  *
  * Shift-and-invert Lanczos, started from the part's own shape, finds just the modes that hold some
- * of it, however many others lie below. The damping is then projected on those (Rayleigh-Ritz). */
+ * of it, however many others lie below. The damping is then projected on those (Rayleigh-Ritz). A
+ * strong dashpot changes the shape too, so the basis then gains the response to its force. */
 #ifndef BS_SOLVER_COUNTERPART_H
 #define BS_SOLVER_COUNTERPART_H
 
@@ -14,9 +15,15 @@ typedef struct {
     const Vec3 *shapes[2]; /* the second is the other of a degenerate pair, or NULL */
 } OwnMode;
 
-/* Gives the frequency at which that mode sounds, or 0 if it is too damped to swing. Unless
- * `coupled`, each mode is damped by itself, as on the modal engine. */
-bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own, bool coupled,
-                         double *hz, Error *error);
+typedef struct {
+    bool coupled; /* if not, each mode is damped by itself, as on the modal engine */
+    /* A load can split the mode into two distinct partials, of which the lower gives the pitch.
+     * With this, one under the part's own frequency is taken even if it is the less alike. */
+    bool prefers_lower;
+} CounterpartRule;
+
+/* Gives the frequency at which that mode sounds, or 0 if it is too damped to swing. */
+bool bs_counterpart_find(const Body *body, const Part *part, const OwnMode *own,
+                         CounterpartRule rule, double *hz, Error *error);
 
 #endif

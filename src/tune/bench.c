@@ -2,6 +2,7 @@
 
 #include "instruments/body.h"
 #include "solver/links.h"
+#include "solver/modes.h"
 #include "solver/statics.h"
 #include "tune/pitches.h"
 
@@ -47,10 +48,23 @@ static bool is_named(const Bench *bench, size_t pitch)
     return pitch == bench->target.index || (bench->shapes && pitch <= bench->target.ratio_count);
 }
 
-/* Replaces the pitches that the target names with those of the assembly. */
+/* Replaces the pitches that the target names with those at which a part of the system sounds. */
+static bool find_counterparts(const Bench *bench, const BeadSystem *system, size_t rank,
+                              Pitch *pitches, Arena *scratch, Error *error)
+{
+    Body body;
+    bool ok = bs_body_settle(&body, system, scratch, error);
+    for (size_t p = 0; ok && p < bench->pitch_count; p++) {
+        ok = !is_named(bench, p) ||
+             bs_counterpart_find(&body, &system->parts[rank], &pitches[p].mode, bench->rule,
+                                 &pitches[p].hz, error);
+    }
+    return ok;
+}
+
 static bool join(const Bench *bench, void *spec, Pitch *pitches, Arena *scratch, Error *error)
 {
-    AssemblySpec assembly = bench->joined->spec;
+    AssemblySpec assembly = *bench->joined;
     Member *members =
         bs_arena_copy(scratch, assembly.parts.items, assembly.parts.count, 0, sizeof(Member));
     if (!members) {
@@ -60,14 +74,8 @@ static bool join(const Bench *bench, void *spec, Pitch *pitches, Arena *scratch,
     const Tagged whole = bs_assembly_tagged(&assembly);
     members[bs_member_at(&whole, bench->rank).index].instrument.spec = spec;
     BeadSystem system = {0};
-    Body body;
-    bool ok = build(&bs_assembly, &assembly, &system, error) &&
-              bs_body_settle(&body, &system, scratch, error);
-    for (size_t p = 0; ok && p < bench->pitch_count; p++) {
-        ok = !is_named(bench, p) ||
-             bs_counterpart_find(&body, &system.parts[bench->rank], &pitches[p].mode,
-                                 bench->joined->coupled, &pitches[p].hz, error);
-    }
+    const bool ok = build(&bs_assembly, &assembly, &system, error) &&
+                    find_counterparts(bench, &system, bench->rank, pitches, scratch, error);
     bs_arena_free(&system.arena);
     return ok;
 }
@@ -80,8 +88,12 @@ bool bs_bench_try(const Bench *bench, Setting *setting, Error *error)
     void *spec = bs_bench_draft(bench, setting, &scratch, error);
     bool ok = spec && build_on(bench, bench->plan, spec, &system, error) &&
               bs_pitches_find(bench->instrument, spec, &system, bench->pitch_count, pitches,
-                              &scratch, error) &&
-              (!bench->joined || join(bench, spec, pitches, &scratch, error));
+                              &scratch, error);
+    if (ok && bench->joined) {
+        ok = join(bench, spec, pitches, &scratch, error);
+    } else if (ok && bench->rule.coupled && bs_system_has_dashpots(&system)) {
+        ok = find_counterparts(bench, &system, 0, pitches, &scratch, error);
+    }
     for (size_t p = 0; ok && p < bench->pitch_count; p++) {
         setting->hz[p] = pitches[p].hz;
         ok = pitches[p].hz > 0.0 || !is_named(bench, p) ||

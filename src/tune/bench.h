@@ -3,6 +3,7 @@
 #define BS_TUNE_BENCH_H
 
 #include "instruments/members.h"
+#include "solver/counterpart.h"
 #include "tune/lever.h"
 
 enum { BS_MAX_PITCHES = 200 };
@@ -22,12 +23,6 @@ typedef struct {
     size_t ratio_count;
 } Target;
 
-/* The assembly in which a part is heard. */
-typedef struct {
-    AssemblySpec spec; /* completed */
-    bool coupled;      /* whether the engine lets damping couple the modes */
-} Joined;
-
 typedef struct {
     const Instrument *instrument;
     void *spec; /* as read, before it is completed */
@@ -36,9 +31,10 @@ typedef struct {
     Lever lever;
     bool moves_lever, shapes;
     size_t pitch_count;
-    const void *plan;     /* the completed spec whose mesh every trial keeps; NULL for its own */
-    const Joined *joined; /* NULL for the part by itself */
-    size_t rank;          /* among the assembly's parts */
+    const void *plan; /* the completed spec whose mesh every trial keeps; NULL for its own */
+    const AssemblySpec *joined; /* completed; NULL for the part by itself */
+    CounterpartRule rule;
+    size_t rank; /* among the assembly's parts */
 } Bench;
 
 /* How far the setting's pitch is under the target's, as a logarithm. */

@@ -223,12 +223,22 @@ static bool settle(Bench *bench, Setting *setting, Arena *scratch, Arena *arena,
                    "instrument.spacing, or tune by size");
 }
 
+/* A joined part is tuned by the lower of a split mode if that can reach the note. */
 bool bs_part_tuner_solve(PartTuner *tuner, Arena *arena, Error *error)
 {
+    Bench *bench = &tuner->bench;
     Arena scratch = {0};
     Setting setting = tuner->setting;
-    const bool ok = settle(&tuner->bench, &setting, &scratch, arena, error);
-    tuner->bench.plan = NULL;
+    const BodySpec untouched = *(const BodySpec *)bench->spec;
+    bench->rule.prefers_lower = bench->joined != NULL;
+    bool ok = settle(bench, &setting, &scratch, arena, error);
+    if (bench->rule.prefers_lower && !(ok && fabs(cents_off(bench, &setting)) < 0.5)) {
+        bench->rule.prefers_lower = false;
+        *(BodySpec *)bench->spec = untouched;
+        setting = tuner->setting;
+        ok = settle(bench, &setting, &scratch, arena, error);
+    }
+    bench->plan = NULL;
     tuner->setting = ok ? setting : tuner->setting;
     bs_arena_free(&scratch);
     return ok;

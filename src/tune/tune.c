@@ -89,6 +89,7 @@ static bool start(Tuners *all, const TuneRequest *request, Warnings *warnings)
         tuner->bench = (Bench){.instrument = bs_instrument_of(&own),
                                .spec = own.spec,
                                .quality = request->quality,
+                               .rule.coupled = request->coupled,
                                .rank = rank};
         Warnings own_warnings = {0};
         if (!bs_part_tuner_start(tuner, notes[rank], &own_warnings, all->error)) {
@@ -129,21 +130,21 @@ static bool tune_apart(const Tuners *all, bool joined)
 }
 
 /* Puts a part, as it is now set, in the assembly. */
-static bool install(const Tuners *all, size_t rank, Joined *joined)
+static bool install(const Tuners *all, size_t rank, AssemblySpec *joined)
 {
     const PartTuner *tuner = &all->tuners[rank];
     void *spec = bs_bench_draft(&tuner->bench, &tuner->setting, all->arena, all->error);
-    Member *members = joined->spec.parts.items;
+    Member *members = joined->parts.items;
     members[bs_member_at(all->instrument, rank).index].instrument.spec = spec;
     return spec || blame(all, rank);
 }
 
 /* Makes a working copy of the assembly, and builds it once, for any fault that is not a part's. */
-static bool assemble(const Tuners *all, Quality quality, Joined *joined)
+static bool assemble(const Tuners *all, Quality quality, AssemblySpec *joined)
 {
-    joined->spec = *(const AssemblySpec *)all->instrument->spec;
-    joined->spec.parts.items =
-        bs_arena_copy(all->arena, joined->spec.parts.items, all->count, 0, sizeof(Member));
+    *joined = *(const AssemblySpec *)all->instrument->spec;
+    joined->parts.items =
+        bs_arena_copy(all->arena, joined->parts.items, all->count, 0, sizeof(Member));
     bool ok = bs_arena_ok(all->arena, all->error);
     for (size_t rank = 0; ok && rank < all->count; rank++) {
         all->tuners[rank].bench.joined = joined;
@@ -151,8 +152,8 @@ static bool assemble(const Tuners *all, Quality quality, Joined *joined)
     }
     BeadSystem system = {0};
     Warnings unheard = {0};
-    ok = ok && bs_assembly.complete(&joined->spec, quality, all->arena, all->error) &&
-         bs_instrument_build(&bs_assembly, &joined->spec, &system, &unheard, all->error);
+    ok = ok && bs_assembly.complete(joined, quality, all->arena, all->error) &&
+         bs_instrument_build(&bs_assembly, joined, &system, &unheard, all->error);
     bs_arena_free(&system.arena);
     return ok;
 }
@@ -167,7 +168,7 @@ static bool differ(const Setting *a, const Setting *b)
 }
 
 /* A part that fails is tried again for as long as the others change. */
-static bool tune_in_turn(const Tuners *all, Joined *joined)
+static bool tune_in_turn(const Tuners *all, AssemblySpec *joined)
 {
     size_t failed = BS_NONE;
     bool changed = true;
@@ -195,11 +196,10 @@ static bool tune_in_turn(const Tuners *all, Joined *joined)
 
 static bool tune_joined(const Tuners *all, const TuneRequest *request)
 {
-    Joined *joined = BS_NEW(all->arena, Joined, 1);
+    AssemblySpec *joined = BS_NEW(all->arena, AssemblySpec, 1);
     if (!joined) {
         return BS_FAIL_MEMORY(all->error);
     }
-    joined->coupled = request->coupled;
     if (!assemble(all, request->quality, joined) || !tune_in_turn(all, joined)) {
         return false;
     }

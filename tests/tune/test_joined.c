@@ -48,6 +48,17 @@ static const struct {
     /* A damped bridge pulls the pitch about half as far as its undamped mode would. */
     {WIRE("a", 0, "232") "," BEAD(0.02, "{'sigma0': 100}"), BRIDGE, "'part': 'a', 'at': 0.5",
      232.0},
+    /* A patch splits the fundamental in two, and the overtone is the more like the bare head's. */
+    {HEAD("a", 0, "220") "," BEAD(0.005, "'none'"),
+     "{'from': {'part': 'a', 'at': [0, 0]}, 'to': 'z', 'stiffness': 1e6}",
+     "'part': 'a', 'at': [0, 0]", 220.0},
+    /* Only the lower mode of two heads can be here, with the upper head much the tighter. */
+    {HEAD("a", 0,
+          "196") ",{'name': 'b', 'position': [0, 0, -0.2], 'instrument': {'type': 'membrane',"
+                 "'radius': 0.15, 'thickness': 2.5e-4, 'spacing': 0.04, 'tension': 1500}}",
+     "{'type': 'cavity', 'parts': ['a', 'b']}", "'part': 'a', 'at': [0, 0]", 196.0},
+    {WIRE("a", 0, "220"), "{'from': {'part': 'a', 'at': 0.2}, 'dashpot': 20}",
+     "'part': 'a', 'at': 0.6", 220.0},
 };
 
 START_TEST(a_part_sounds_its_note_when_joined)
@@ -62,6 +73,26 @@ START_TEST(a_part_sounds_its_note_when_joined)
                  1.0);
     ck_assert_ptr_null(scene_warning(rendering.scene, "tune"));
     rendering_free(&rendering);
+}
+END_TEST
+
+/* Dashpots far stronger than the wire's impedance pin it, so the length between them sounds:
+ * the tension goes as the square of that. */
+START_TEST(strong_dashpots_shorten_a_wire)
+{
+    static const char *const supports[] = {
+        "", "{'at': 0.2, 'dashpot': 1000}",
+        "{'at': 0.1, 'dashpot': 1000}, {'at': 0.8, 'dashpot': 300}"};
+    static const double lengths[] = {1.0, 0.8, 0.7};
+    double tensions[BS_COUNT_OF(lengths)];
+    for (size_t s = 0; s < BS_COUNT_OF(lengths); s++) {
+        Scene *scene = scene_of("'instrument': {'type': 'string', 'length': 1, 'diameter': 0.0002,"
+                                "'spacing': 0.02, 'damping': 'none', 'tune': 110, 'support': [%s]}",
+                                supports[s]);
+        tensions[s] = scene->tuning.value;
+        ASSERT_RELATIVE(tensions[s] / tensions[0], lengths[s] * lengths[s], 0.005);
+        bs_scene_destroy(scene);
+    }
 }
 END_TEST
 
@@ -99,6 +130,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_part_sounds_its_note_when_joined, 0, BS_COUNT_OF(bodies));
+    tcase_add_test(tests, strong_dashpots_shorten_a_wire);
     tcase_add_test(tests, a_note_under_the_cavitys_own_is_refused_with_the_joined_range);
     tcase_add_test(tests, a_wolf_note_is_played_and_reported_as_it_sounds);
 }
