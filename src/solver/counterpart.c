@@ -190,8 +190,8 @@ static bool find_ritz_modes(RitzModes *ritz, Factor *factor, double shift, size_
     int info = 0;
     dsyev_("V", "U", &order, &vectors[0][0], &stride, inverses, work, &work_size, &info, 1, 1);
     memset(ritz->shapes, 0, ritz->count * ritz->system->node_count * sizeof(Vec3));
-    double omegas[STEPS];
-    double likeness[STEPS];
+    double omegas[STEPS] = {0};
+    double likeness[STEPS] = {0};
     for (size_t m = 0; m < ritz->count; m++) {
         ritz->values[m] = shift + 1.0 / inverses[m];
         ritz->amounts[m] = vectors[m][0];
@@ -282,8 +282,8 @@ static double complex improve_root(const RitzModes *ritz, Square *terms, double 
     if (info != 0) {
         return root;
     }
-    double omegas[STEPS];
-    double likeness[STEPS];
+    double omegas[STEPS] = {0};
+    double likeness[STEPS] = {0};
     for (size_t m = 0; m < ritz->count; m++) {
         double complex amount = 0.0;
         for (size_t a = 0; a < ritz->count; a++) {
