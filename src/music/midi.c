@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SYSEX = 0xF0, ESCAPE = 0xF7, META = 0xFF, END_OF_TRACK = 0x2F, SET_TEMPO = 0x51 };
+enum { SYSEX = 0xF0, ESCAPE = 0xF7, META = 0xFF };
+enum { SET_PORT = 0x21, END_OF_TRACK = 0x2F, SET_TEMPO = 0x51 };
 enum { CHUNK_HEADER = 8, USUAL_TEMPO = 500000 };
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
     const uint8_t *file;
     Timed *events; /* NULL while they are only counted */
     size_t count;
+    size_t track_start; /* the count when the current track began */
+    uint32_t port;      /* of that track */
     Error *error;
 } Reader;
 
@@ -85,9 +88,26 @@ static Cursor unwrap(Cursor file)
     return file;
 }
 
+static void put_on_port(MidiMessage *message, uint32_t port)
+{
+    message->channel = (uint8_t)(port * BS_PORT_CHANNELS + message->channel % BS_PORT_CHANNELS);
+}
+
+/* It also takes the track's earlier messages of the same tick, since some notation programs name
+ * the port after a track's opening controllers. */
+static void set_port(Reader *reader, uint32_t port, uint64_t tick)
+{
+    reader->port = port % BS_MIDI_PORTS;
+    for (size_t e = reader->count;
+         reader->events && e > reader->track_start && reader->events[e - 1].tick == tick; e--) {
+        put_on_port(&reader->events[e - 1].message, reader->port);
+    }
+}
+
 static void keep(Reader *reader, Timed event)
 {
     event.order = (uint32_t)reader->count;
+    put_on_port(&event.message, reader->port);
     if (reader->events) {
         reader->events[reader->count] = event;
     }
@@ -110,6 +130,8 @@ static bool read_track(Reader *reader, Cursor track)
 {
     uint64_t tick = 0;
     uint8_t running = 0;
+    reader->track_start = reader->count;
+    reader->port = 0;
     while (left(&track) > 0) {
         const size_t offset = (size_t)(track.at - reader->file);
         tick += take_quantity(&track);
@@ -124,6 +146,8 @@ static bool read_track(Reader *reader, Cursor track)
             const uint32_t tempo = type == SET_TEMPO ? take_number(&data, 3) : 0;
             if (tempo > 0) {
                 keep(reader, (Timed){.tick = tick, .tempo = tempo});
+            } else if (type == SET_PORT) {
+                set_port(reader, take_number(&data, 1), tick);
             } else if (status == SYSEX) {
                 const uint8_t kind = (uint8_t)bs_sysex_kind(data.at, left(&data));
                 keep(reader, (Timed){.tick = tick, .message = {.kind = BS_SYSEX, .data = {kind}}});

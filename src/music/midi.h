@@ -4,7 +4,14 @@
 
 #include "base/param.h"
 
-enum { BS_MIDI_KEYS = 128, BS_MIDI_CHANNELS = 16, BS_MAX_MIDI_MESSAGES = 4000000 };
+enum { BS_MIDI_KEYS = 128, BS_MAX_MIDI_MESSAGES = 4000000 };
+
+/* Each MIDI port has its own channels, and they are numbered on from one port to the next. */
+enum {
+    BS_PORT_CHANNELS = 16,
+    BS_MIDI_PORTS = 16,
+    BS_MIDI_CHANNELS = BS_MIDI_PORTS * BS_PORT_CHANNELS
+};
 
 typedef enum {
     BS_NOTE_OFF = 0x8,
@@ -14,7 +21,7 @@ typedef enum {
     BS_PROGRAM = 0xC,
     BS_CHANNEL_PRESSURE = 0xD,
     BS_PITCH_BEND = 0xE,
-    BS_SYSEX = 0xF /* for all channels; its first data byte is a SysexKind */
+    BS_SYSEX = 0xF /* for all channels of a port; its first data byte is a SysexKind */
 } MidiKind;
 
 typedef struct {

@@ -30,8 +30,8 @@ typedef struct {
 
 typedef struct {
     Song *song;
-    size_t started; /* notes */
-    Keyboard keyboards[BS_MIDI_CHANNELS];
+    size_t started;      /* notes */
+    Keyboard *keyboards; /* one for each channel */
     Arena *arena;
 } Reader;
 
@@ -204,10 +204,11 @@ Song bs_song_of(List messages, Arena *arena)
 {
     Song song = list_notes(messages, arena);
     song.channels = BS_NEW(arena, SongChannel, BS_MIDI_CHANNELS);
-    if (!song.notes || !song.channels) {
+    Reader reader = {
+        .song = &song, .keyboards = BS_NEW(arena, Keyboard, BS_MIDI_CHANNELS), .arena = arena};
+    if (!song.notes || !song.channels || !reader.keyboards) {
         return (Song){0};
     }
-    Reader reader = {.song = &song, .arena = arena};
     for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
         song.channels[c] =
             (SongChannel){.controls = bs_controls_start(), .ignored = bs_ignored_start()};
@@ -215,10 +216,9 @@ Song bs_song_of(List messages, Arena *arena)
     }
     for (size_t m = 0; m < messages.count; m++) {
         const MidiMessage *message = (const MidiMessage *)messages.items + m;
-        for (size_t c = 0; c < BS_MIDI_CHANNELS; c++) {
-            if (c == message->channel || message->kind == BS_SYSEX) {
-                play(&reader, &reader.keyboards[c], message);
-            }
+        const size_t reached = message->kind == BS_SYSEX ? BS_PORT_CHANNELS : 1;
+        for (size_t c = 0; c < reached; c++) {
+            play(&reader, &reader.keyboards[message->channel + c], message);
         }
     }
     mark_retuned_notes(&song);

@@ -22,7 +22,7 @@ static bool plays_drums_too(const Song *song)
 {
     size_t drums = 0;
     for (size_t n = 0; n < song->count; n++) {
-        drums += song->notes[n].channel == BS_DRUM_CHANNEL;
+        drums += song->notes[n].channel % BS_PORT_CHANNELS == BS_DRUM_CHANNEL;
     }
     return drums > 0 && drums < song->count;
 }
@@ -175,7 +175,7 @@ Arrangement bs_arrange(const Song *song, const Scale *scale, Abilities abilities
     size_t count = 0;
     for (; count < song->count && !(song->notes[count].start + 1e-3 >= duration); count++) {
         const uint8_t channel = song->notes[count].channel;
-        played[channel] = !(skips_drums && channel == BS_DRUM_CHANNEL);
+        played[channel] = !(skips_drums && channel % BS_PORT_CHANNELS == BS_DRUM_CHANNEL);
     }
     warn_of_ignored(song, played, abilities, duration, arena, warnings);
 

@@ -16,9 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             const SongNote *note = &song.notes[n];
             require(isfinite(note->start) && note->start >= last && note->end >= note->start,
                     "notes are in order");
-            require(note->key < BS_MIDI_KEYS && note->channel < BS_MIDI_CHANNELS &&
-                        note->velocity > 0,
-                    "a note can be played");
+            require(note->key < BS_MIDI_KEYS && note->velocity > 0, "a note can be played");
             last = note->start;
         }
         static Warnings warnings;

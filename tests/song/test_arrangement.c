@@ -10,6 +10,7 @@
 #define ON(ticks, key) ticks, 0x90, key, 100
 #define OFF(ticks, key) ticks, 0x80, key, 0
 #define RPN(number) CC(0, 101, 0), CC(0, 100, number)
+#define PORT(number) 0, 0xFF, 0x21, 1, number
 #define GM_RESET(ticks) ticks, 0xF0, 5, 0x7E, 0x7F, 9, 1, 0xF7
 
 static Arena arena;
@@ -24,20 +25,25 @@ typedef struct {
     const char *expected;
 } Track;
 
-static Arrangement arrange_for(double duration, Abilities abilities, const uint8_t *track,
-                               size_t size)
+static Arrangement arrange_file(double duration, Abilities abilities, const MidiFile *file)
 {
-    MidiFile file = midi_start(0, 1, 50);
-    midi_chunk(&file, "MTrk", track, size);
     List messages;
     Error error = {0};
-    ck_assert_msg(bs_midi_read(file.bytes, file.size, &messages, &arena, &error), "%s",
+    ck_assert_msg(bs_midi_read(file->bytes, file->size, &messages, &arena, &error), "%s",
                   error.message);
     Song song = bs_song_of(messages, &arena);
     song.path = "song.mid";
     const Scale scale = bs_scale_equal(440.0);
     warnings.count = 0;
     return bs_arrange(&song, &scale, abilities, duration, &arena, &warnings);
+}
+
+static Arrangement arrange_for(double duration, Abilities abilities, const uint8_t *track,
+                               size_t size)
+{
+    MidiFile file = midi_start(0, 1, 50);
+    midi_chunk(&file, "MTrk", track, size);
+    return arrange_file(duration, abilities, &file);
 }
 
 #define ARRANGE(abilities, ...) arrange_for(NAN, abilities, OCTETS(__VA_ARGS__))
@@ -52,6 +58,24 @@ START_TEST(volume_and_expression_multiply_and_glide)
     ASSERT_WITHIN(bs_curve_at(gain, 0.105), 0.25 * (1.0 + expression) / 2.0, 1e-12);
     ASSERT_WITHIN(bs_curve_at(gain, 0.19), 0.25 * expression, 1e-12);
     ASSERT_WITHIN(bs_curve_at(gain, 0.2), expression, 1e-12); /* in time for the note */
+}
+END_TEST
+
+/* All are on channel 1, but for a drum. The last track names no port, so it is on the first. */
+START_TEST(each_port_has_its_own_channels)
+{
+    MidiFile file = midi_start(1, 4, 50);
+    midi_chunk(&file, "MTrk", OCTETS(PORT(0), CC(0, 7, 50), ON(0, 60)));
+    midi_chunk(&file, "MTrk", OCTETS(PORT(1), CC(0, 7, 10), ON(0, 62), 0, 0x99, 36, 100));
+    midi_chunk(&file, "MTrk", OCTETS(CC(0, 7, 20), PORT(2), ON(0, 64), GM_RESET(10)));
+    midi_chunk(&file, "MTrk", OCTETS(ON(0, 65)));
+    const Arrangement all = arrange_file(NAN, struck, &file);
+    const double gains[] = {0.25, 0.01, 0.04, 0.25};
+    ck_assert_uint_eq(all.count, BS_COUNT_OF(gains));
+    for (size_t n = 0; n < all.count; n++) {
+        ASSERT_WITHIN(bs_curve_at(&all.groups[all.notes[n].group].gain, 0.05), gains[n], 1e-12);
+        ck_assert_int_eq(isfinite(all.notes[n].silenced) != 0, n == 2);
+    }
 }
 END_TEST
 
@@ -247,6 +271,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, volume_and_expression_multiply_and_glide);
+    tcase_add_test(tests, each_port_has_its_own_channels);
     tcase_add_test(tests, on_a_bow_expression_and_breath_leave_the_gain_alone);
     tcase_add_loop_test(tests, channels_share_bodies_unless_their_controls_differ, 0, 8);
     tcase_add_test(tests, sostenuto_holds_only_the_keys_that_were_down);
