@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* Surveys come at readings 0, 1, 2, 4 and so on after a disturbance, and then this far apart. */
-enum { LONGEST_GAP = 1024 };
+/* Surveys come at readings 0, 1, 2, 4 and so on after a disturbance, and then the longest gap
+ * apart. While it lasts, as a bow does, they come at the shorter gap, or when the energy rises. */
+enum { LONGEST_GAP = 1024, DISTURBED_GAP = 16 };
 
 /* Of the second difference that gives the beads' acceleration, s. It is short beside the periods
  * that matter, and keeps faster ones, at which the beads no longer follow, from counting in full.
@@ -26,6 +27,7 @@ StretchWatch bs_stretch_watch_create(const Body *body, const Modes *modes, size_
                           .kernels = kernels,
                           .factor = factor,
                           .count = count,
+                          .survey_age = DISTURBED_GAP,
                           .changes = BS_NEW(arena, double, 3 * count * BS_WATCHED_LINKS),
                           .displacement = BS_NEW(arena, Vec3, nodes),
                           .correction = BS_NEW(arena, Vec3, nodes),
@@ -184,8 +186,13 @@ double bs_stretch_watch_read(StretchWatch *watch, const double *amplitudes, cons
         state.energy += 0.5 * (speeds[m] * speeds[m] + swing * swing);
     }
     const size_t reading = watch->readings++;
-    if (is_power_of_two(reading) || reading % LONGEST_GAP == 0) {
+    watch->survey_age++;
+    if (reading == 0
+            ? watch->survey_age >= DISTURBED_GAP || state.energy > 1.2 * watch->survey_energy
+            : is_power_of_two(reading) || reading % LONGEST_GAP == 0) {
         survey(watch, state);
+        watch->survey_age = 0;
+        watch->survey_energy = state.energy;
     }
     double largest = 0.0;
     *node = 0;

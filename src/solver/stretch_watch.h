@@ -28,6 +28,8 @@ typedef struct {
     Vec3 *displacement, *correction, *inertia, *force, *scratch;
     size_t readings; /* since the body was last disturbed */
     size_t surveys;
+    size_t survey_age;            /* readings since the last */
+    double survey_energy;         /* at the last, J */
     double unrelieved;            /* the share of the stretch by tilting that remains */
     double inertial;              /* the stretch by inertia, per joule */
     double steepest, most_energy; /* the largest tilt and energy at which those were measured */
