@@ -80,7 +80,7 @@ def kernels(bench: Bench) -> list[str]:
 
 
 def sizes(bench: Bench) -> list[str]:
-    lengths = {33: 0.1, 68: 0.015, 108: 0.004, 214: 0.001}
+    lengths = {33: 0.1, 68: 0.015, 108: 0.008, 214: 0.003}
     nested = ("--set", "render.nesting=3")
     found = costs([bench.pair(sheet(n), length, *nested) for n, length in lengths.items()])
     rows = [

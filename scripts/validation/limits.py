@@ -8,7 +8,7 @@ from .markdown import paragraph, signed, table
 from .physics import ROSEWOOD, Array, cents
 from .program import QUALITIES, Program, body
 
-EXCITED = -80.0  # dB; a mode that the stroke leaves weaker has a node under it
+EXCITED = -40.0  # dB; a weaker mode has a node under the stroke, or bends sideways
 
 
 def _bar_modes(program: Program, thickness: float) -> tuple[Array, float]:
