@@ -56,17 +56,10 @@ static double overlap(const BeadSystem *system, size_t first, size_t count, cons
     return sum;
 }
 
-static void add_field(const BeadSystem *system, double amount, const Vec3 *from, Vec3 *to)
-{
-    for (size_t i = 0; i < system->node_count; i++) {
-        to[i] = bs_add_scaled(to[i], amount, from[i]);
-    }
-}
-
 /* Returns the length that it had. */
 static double normalise(const BeadSystem *system, Vec3 *field)
 {
-    const double length = sqrt(overlap(system, 0, system->node_count, field, field));
+    const double length = sqrt(bs_mass_product(system, field, field));
     for (size_t i = 0; i < system->node_count && length > 0.0; i++) {
         field[i] = bs_scale(1.0 / length, field[i]);
     }
@@ -105,9 +98,9 @@ static double orthogonalise(const RitzModes *ritz, Vec3 *field, double amounts[S
     for (int pass = 0; pass < 2; pass++) { /* The second removes the first's rounding. */
         for (size_t earlier = 0; earlier < ritz->count; earlier++) {
             const Vec3 *known = field_at(ritz, ritz->lanczos, earlier);
-            const double amount = overlap(system, 0, system->node_count, known, field);
+            const double amount = bs_mass_product(system, known, field);
             amounts[earlier] += amount;
-            add_field(system, -amount, known, field);
+            bs_field_add(system, -amount, known, field);
         }
     }
     return normalise(system, field);
@@ -121,7 +114,7 @@ static bool begin_chain(const RitzModes *ritz)
     Vec3 *drag = field_at(ritz, ritz->shapes, 1);
     memset(velocity, 0, system->node_count * sizeof(Vec3));
     for (size_t step = 0; step < ritz->count; step++) {
-        add_field(system, 1.0, field_at(ritz, ritz->lanczos, step), velocity);
+        bs_field_add(system, 1.0, field_at(ritz, ritz->lanczos, step), velocity);
     }
     dashpot_drag(system, velocity, drag);
     normalise(system, drag);
@@ -198,8 +191,8 @@ static bool find_ritz_modes(RitzModes *ritz, Factor *factor, double shift, size_
         omegas[m] = sqrt(fmax(ritz->values[m], 0.0));
         likeness[m] = vectors[m][0] * vectors[m][0];
         for (size_t step = 0; step < ritz->count; step++) {
-            add_field(ritz->system, vectors[m][step], field_at(ritz, ritz->lanczos, step),
-                      field_at(ritz, ritz->shapes, m));
+            bs_field_add(ritz->system, vectors[m][step], field_at(ritz, ritz->lanczos, step),
+                         field_at(ritz, ritz->shapes, m));
         }
     }
     ritz->best = choose(ritz, omegas, likeness);
@@ -233,7 +226,7 @@ static void project(const RitzModes *ritz, Square *terms, Vec3 *drag)
             const Vec3 *second = field_at(ritz, ritz->shapes, b);
             for (size_t p = 0; p <= system->part_count; p++) {
                 terms[p][a][b] = terms[p][b][a] =
-                    p == system->part_count ? overlap(system, 0, system->node_count, drag, second)
+                    p == system->part_count ? bs_mass_product(system, drag, second)
                                             : overlap(system, system->parts[p].first,
                                                       system->parts[p].count, first, second);
             }

@@ -24,12 +24,18 @@ typedef struct {
  */
 bool bs_modes_find(const Body *body, size_t wanted, double top_hz, Modes *modes, Error *error);
 
+static inline void bs_field_add(const BeadSystem *system, double amount, const Vec3 *field,
+                                Vec3 *sum)
+{
+    for (size_t i = 0; i < system->node_count; i++) {
+        sum[i] = bs_add_scaled(sum[i], amount, field[i]);
+    }
+}
+
 static inline void bs_mode_add(const Mode *mode, const BeadSystem *system, double amplitude,
                                Vec3 *field)
 {
-    for (size_t i = 0; i < system->node_count; i++) {
-        field[i] = bs_add_scaled(field[i], amplitude, mode->shape[i]);
-    }
+    bs_field_add(system, amplitude, mode->shape, field);
 }
 
 /* The listed mode with this number, from 1, or NULL. */

@@ -31,13 +31,6 @@ static double inner(const BeadSystem *system, const Vec3 *a, const Vec3 *b)
     return sum;
 }
 
-static void add_field(const BeadSystem *system, double amount, const Vec3 *field, Vec3 *sum)
-{
-    for (size_t i = 0; i < system->node_count; i++) {
-        sum[i] = bs_add_scaled(sum[i], amount, field[i]);
-    }
-}
-
 static void admit(const BeadSystem *system, Basis *basis, Vec3 *field, double square)
 {
     for (size_t i = 0; i < system->node_count; i++) {
@@ -66,7 +59,7 @@ static bool take_load(Search *search, const Port *port)
     bs_port_push(port, 1.0, load);
     for (size_t k = 0; k < search->loads.count; k++) {
         const Vec3 *earlier = search->loads.fields[k];
-        add_field(search->system, -bs_port_read(port, earlier), earlier, load);
+        bs_field_add(search->system, -bs_port_read(port, earlier), earlier, load);
     }
     admit(search->system, &search->loads, load, inner(search->system, load, load));
     return true;
@@ -78,7 +71,7 @@ static void orthogonalise(const Search *search, Vec3 *field)
     for (size_t k = 0; k < count + search->shapes.count; k++) {
         const Vec3 *shape =
             k < count ? search->modes->modes[k].shape : search->shapes.fields[k - count];
-        add_field(search->system, -bs_mass_product(search->system, shape, field), shape, field);
+        bs_field_add(search->system, -bs_mass_product(search->system, shape, field), shape, field);
     }
 }
 
@@ -156,7 +149,7 @@ static bool rayleigh_ritz(const Body *body, const Search *search, Modes *residua
     for (size_t m = 0; m < count; m++) {
         Vec3 *shape = shapes + m * system->node_count;
         for (size_t k = 0; k < count; k++) {
-            add_field(system, matrix[m * count + k], fields[k], shape);
+            bs_field_add(system, matrix[m * count + k], fields[k], shape);
         }
         Mode *mode = &residual->modes[residual->count++];
         *mode = (Mode){.omega = sqrt(values[m]), .shape = shape};
