@@ -1,4 +1,5 @@
 /* The tuning of an assembly's parts, judged by the audio that is then rendered. */
+#include "solver/modes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
@@ -76,6 +77,21 @@ START_TEST(a_part_sounds_its_note_when_joined)
 }
 END_TEST
 
+/* Audio has a partial at the note whichever of the two is tuned, so this asks for the lowest mode.
+ */
+START_TEST(a_patched_head_is_tuned_by_its_fundamental)
+{
+    Scene *scene = scene_of(ASSEMBLY, HEAD("a", 0, "220") "," BEAD(0.005, "'none'"),
+                            "{'from': {'part': 'a', 'at': [0, 0]}, 'to': 'z', 'stiffness': 1e6}");
+    Modes modes;
+    Error error = {0};
+    ck_assert(bs_modes_find(&scene->body, 1, HUGE_VAL, &modes, &error));
+    ASSERT_CENTS(bs_modes_numbered(&modes, 1)->hz, 220.0, 1.0);
+    bs_arena_free(&modes.arena);
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 /* Dashpots far stronger than the wire's impedance pin it, so the length between them sounds:
  * the tension goes as the square of that. */
 START_TEST(strong_dashpots_shorten_a_wire)
@@ -130,6 +146,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_part_sounds_its_note_when_joined, 0, BS_COUNT_OF(bodies));
+    tcase_add_test(tests, a_patched_head_is_tuned_by_its_fundamental);
     tcase_add_test(tests, strong_dashpots_shorten_a_wire);
     tcase_add_test(tests, a_note_under_the_cavitys_own_is_refused_with_the_joined_range);
     tcase_add_test(tests, a_wolf_note_is_played_and_reported_as_it_sounds);
