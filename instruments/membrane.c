@@ -37,9 +37,7 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
 {
     const Outline outline = bs_flat_outline(spec, BS_PINNED);
     const Outline planned = bs_flat_outline(plan, BS_PINNED);
-    Mesh mesh;
-    return bs_outline_mesh(&outline, &planned, system, &mesh, error) &&
-           bs_outline_close(&outline, &mesh, ((const MembraneSpec *)spec)->tension, system, error);
+    return bs_outline_build(&outline, &planned, ((const MembraneSpec *)spec)->tension, system, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

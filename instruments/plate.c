@@ -1,5 +1,4 @@
 /* A flat disc or rectangle that bends. */
-#include "instruments/common/asymmetry.h"
 #include "instruments/common/instrument.h"
 #include "instruments/common/outline.h"
 
@@ -19,7 +18,9 @@ static const Param members[] = {
 
 static Outline outline_of(const PlateSpec *plate)
 {
-    return bs_flat_outline(&plate->flat, plate->edge);
+    Outline outline = bs_flat_outline(&plate->flat, plate->edge);
+    outline.asymmetry = plate->asymmetry;
+    return outline;
 }
 
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
@@ -37,12 +38,7 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
 {
     const Outline outline = outline_of(spec);
     const Outline planned = outline_of(plan);
-    Mesh mesh;
-    if (!bs_outline_mesh(&outline, &planned, system, &mesh, error)) {
-        return false;
-    }
-    bs_asymmetry_apply(((const PlateSpec *)spec)->asymmetry, system, &mesh);
-    return bs_outline_close(&outline, &mesh, 0.0, system, error);
+    return bs_outline_build(&outline, &planned, 0.0, system, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

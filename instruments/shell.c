@@ -1,5 +1,4 @@
 /* A thin shell turned about z: a gong, cymbal, bell, bowl or tube. */
-#include "instruments/common/asymmetry.h"
 #include "instruments/common/instrument.h"
 #include "instruments/common/outline.h"
 
@@ -56,7 +55,8 @@ static Outline outline_of(const ShellSpec *shell)
     return (Outline){.body = &shell->body,
                      .profile = shell->line,
                      .inner_edge = shell->inner_edge,
-                     .edge = shell->edge};
+                     .edge = shell->edge,
+                     .asymmetry = shell->asymmetry};
 }
 
 static bool draw_cap(ShellSpec *shell, Arena *arena, Error *error)
@@ -159,12 +159,7 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
 {
     const Outline outline = outline_of(spec);
     const Outline planned = outline_of(plan);
-    Mesh mesh;
-    if (!bs_outline_mesh(&outline, &planned, system, &mesh, error)) {
-        return false;
-    }
-    bs_asymmetry_apply(((const ShellSpec *)spec)->asymmetry, system, &mesh);
-    return bs_outline_close(&outline, &mesh, 0.0, system, error);
+    return bs_outline_build(&outline, &planned, 0.0, system, error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

@@ -4,7 +4,7 @@
 #define BS_INSTRUMENTS_COMMON_ASYMMETRY_H
 
 #include "base/param.h"
-#include "model/mesh/mesh.h"
+#include "model/continuum.h"
 
 typedef struct {
     double amount;
@@ -20,7 +20,7 @@ extern const Param bs_asymmetry_params[];
             .help = "Varies the thickness round z, so that pairs of modes beat."                   \
     }
 
-/* Does nothing if the key was left out. */
-void bs_asymmetry_apply(Asymmetry asymmetry, const BeadSystem *system, Mesh *mesh);
+/* The waves have no size if the key was left out. */
+void bs_asymmetry_waves(Asymmetry asymmetry, ThicknessWave waves[BS_THICKNESS_WAVES]);
 
 #endif

@@ -153,9 +153,7 @@ static bool locate_end(const Joining *joining, const JointEnd *end, const char *
 static bool locate_nearest(const Joining *joining, size_t rank, const Patch *other, Patch *patch)
 {
     const Part *part = &joining->system->parts[rank];
-    const Vec3 offset = bs_sub(bs_patch_place(joining->system, other), part->frame.origin);
-    const Vec3 *axes = part->frame.axes;
-    const Vec3 point = {bs_dot(offset, axes[0]), bs_dot(offset, axes[1]), bs_dot(offset, axes[2])};
+    const Vec3 point = bs_frame_inside(&part->frame, bs_patch_place(joining->system, other));
     if (!bs_patch_nearest(part->alone, point, patch, &joining->system->arena, joining->error)) {
         return false;
     }

@@ -102,6 +102,54 @@ bool bs_outline_close(const Outline *outline, const Mesh *mesh, double tension, 
     return bs_body_close(outline->body, system, traits, error);
 }
 
+static void vary_thickness(const ThicknessWave *waves, const BeadSystem *system, Mesh *mesh)
+{
+    for (size_t f = 0; waves[0].size > 0.0 && f < mesh->count; f++) {
+        Vec3 middle = {0};
+        for (size_t c = 0; c < 3; c++) {
+            middle = bs_add(middle, system->nodes[mesh->facets[f].corners[c]].position);
+        }
+        const double angle = atan2(middle.y, middle.x);
+        double change = 0.0;
+        for (size_t n = 0; n < BS_THICKNESS_WAVES; n++) {
+            change += waves[n].size * cos(2.0 * (double)(n + 1) * angle + waves[n].phase);
+        }
+        mesh->facets[f].thickness *= exp(change);
+    }
+}
+
+static Rim rim_of(NodeKind kind)
+{
+    return (Rim){.held = kind != BS_FREE, .clamped = kind == BS_CLAMPED};
+}
+
+bool bs_outline_build(const Outline *outline, const Outline *plan, double tension,
+                      BeadSystem *system, Error *error)
+{
+    Continuum continuum = {
+        .profile = {bs_arena_copy(&system->arena, outline->profile.points, outline->profile.count,
+                                  0, sizeof(ProfilePoint)),
+                    outline->profile.count},
+        .length = outline->length,
+        .width = outline->width,
+        .thickness = outline->thickness,
+        .material = outline->body->material,
+        .tension = tension,
+        .rims = {rim_of(outline->inner_edge), rim_of(outline->edge)}};
+    bs_asymmetry_waves(outline->asymmetry, continuum.waves);
+    Mesh mesh;
+    if (!bs_outline_mesh(outline, plan, system, &mesh, error)) {
+        return false;
+    }
+    vary_thickness(continuum.waves, system, &mesh);
+    if (!bs_outline_close(outline, &mesh, tension, system, error)) {
+        return false;
+    }
+    system->parts[system->part_count - 1].continuum =
+        bs_arena_copy(&system->arena, &continuum, 1, 0, sizeof(continuum));
+    return bs_arena_ok(&system->arena, error);
+}
+
 bool bs_outline_locate(const Outline *outline, const BeadSystem *system, const Place *place,
                        double radius, Patch *patch, Arena *arena, Error *error)
 {

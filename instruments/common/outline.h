@@ -3,9 +3,10 @@
 #ifndef BS_INSTRUMENTS_COMMON_OUTLINE_H
 #define BS_INSTRUMENTS_COMMON_OUTLINE_H
 
+#include "instruments/common/asymmetry.h"
 #include "instruments/common/body_spec.h"
 #include "model/mesh/mesh.h"
-#include "model/mesh/profile.h"
+#include "model/profile.h"
 
 /* A turned profile, or a rectangle if the profile has no points. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     Profile profile;
     double length, width, thickness;
     NodeKind inner_edge, edge;
+    Asymmetry asymmetry;
 } Outline;
 
 /* The keys of a flat sheet that may be a disc or a rectangle. */
@@ -45,6 +47,10 @@ bool bs_outline_mesh(const Outline *outline, const Outline *plan, BeadSystem *sy
 /* Makes the mesh a sheet, a membrane if `tension` is above 0, and closes the part. */
 bool bs_outline_close(const Outline *outline, const Mesh *mesh, double tension, BeadSystem *system,
                       Error *error);
+
+/* Both of those, for a sheet that is no more than its outline. The part also gets its continuum. */
+bool bs_outline_build(const Outline *outline, const Outline *plan, double tension,
+                      BeadSystem *system, Error *error);
 
 bool bs_outline_locate(const Outline *outline, const BeadSystem *system, const Place *place,
                        double radius, Patch *patch, Arena *arena, Error *error);

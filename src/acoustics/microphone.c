@@ -37,6 +37,7 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
     const size_t faces = baffled ? 1 : BS_FACES_PER_NODE;
     Microphone microphone = {.paths = BS_NEW(arena, SoundPath, faces * part->count)};
     const double side = part->outside ? part->outside : side_of(system, part, position);
+    microphone.side = baffled ? side : 0.0;
     for (size_t k = 0; microphone.paths && k < faces * part->count; k++) {
         const size_t index = part->first + k % part->count;
         const size_t face = index + k / part->count * system->node_count;

@@ -38,6 +38,7 @@ typedef struct {
     size_t count;
     ptrdiff_t first, end; /* the range of delays that the taps cover */
     double high_pass;     /* the corner, rad/s; 0 if baffled */
+    double side;          /* 1 or -1 as it hears the upper or lower face in a baffle; else 0 */
     double gain_sum;      /* the sum of the paths' gains, if each faced it; kg/m^2 */
 } Microphone;
 

@@ -36,7 +36,8 @@ static bool pull_aside(const ScheduleCompiler *compiler, const Port *port, doubl
 {
     Vec3 *deflection = BS_NEW(compiler->arena, Vec3, compiler->body->system->node_count);
     Vec3 *linear = BS_NEW(compiler->arena, Vec3, compiler->body->system->node_count);
-    *jump = (JumpParams){.displacement = deflection, .linear_displacement = linear};
+    *jump = (JumpParams){.displacement = deflection, .linear_displacement = linear,
+    .deformation = {.field = deflection, .port = port, .amplitude = amplitude}};
     if (!bs_arena_ok(compiler->arena, compiler->error)) {
         return false;
     }
@@ -61,14 +62,14 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
                        "strike, or lay it aside and let it fall",
                        compiler->path);
     }
-    const Port port = bs_port_along(&patch, action->direction, compiler->arena);
-    if (bs_compiler_is_fixed(compiler, &port)) {
+    const Port *port = bs_compiler_port(compiler, &patch, action->direction);
+    if (bs_compiler_is_fixed(compiler, port)) {
         return BS_FAIL(compiler->error, BS_BAD_INPUT,
                        "%s.at is a place that is held; expected one that can be pulled aside",
                        compiler->path);
     }
     JumpParams jump;
-    return pull_aside(compiler, &port, pluck->amplitude, &jump) &&
+    return pull_aside(compiler, port, pluck->amplitude, &jump) &&
            bs_jump_energy(&jump, compiler->body, &action->energy, compiler->error) &&
            bs_compiler_finish(compiler, action, &bs_jump_action, &jump, sizeof(jump));
 }
@@ -76,6 +77,7 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
 const EventType bs_pluck_event = {
     .param = BS_VARIANT(PluckSpec, "pluck", members, bs_touch_members,
                         "Lets go from a static deflection, which adds to any motion."),
+    .most_ports = 1,
     .complete = complete,
     .vary = vary,
     .compile = compile,

@@ -1,5 +1,6 @@
 #include "job/render.h"
 
+#include <stdlib.h>
 #include "audio/sound_file.h"
 #include "base/platform.h"
 #include "job/ending.h"
@@ -7,6 +8,7 @@
 #include "job/silence.h"
 #include "job/warnings.h"
 #include "solver/run/engine_registry.h"
+#include "solver/spectral/spectral.h"
 
 /* The error in the energy balance, as a share of the peak energy, above which a render is redone at
  * a finer step. The last attempt is kept, with a warning, unless it passes the bearable one. */
@@ -37,12 +39,13 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
     const RenderSpec *spec = &scene->preset.render;
     const size_t threads = options->threads ? options->threads : choose_threads(&scene->system);
-    return (Method){.engine = bs_engine_type_at(spec->engine),
+    return (Method){.engine = scene->sheets.basis_count > 0 ? &bs_spectral_engine : bs_engine_type_at(spec->engine),
                     .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits,
                                            spec->cfl, spec->nesting),
                     .kernels = options->kernels,
                     .threads = options->kernels ? threads : 1,
                     .cache = &scene->modes,
+.sheets = &scene->sheets, .cfl = spec->cfl, .pitch_hz = scene->tuning.highest_hz,
                     .top_hz = fmin(hearing, 0.5 * scene->sample_rate),
                     .duration = bs_ending_expected(scene)};
 }
@@ -79,11 +82,12 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
     Method *method = &render->method;
     *method = bs_render_method(scene, options);
     for (;;) {
-        const bool last = method->refinements == MOST_REFINEMENTS;
+        if(getenv("REF"))method->refinements=atoi(getenv("REF"));
+const bool last = getenv("REF")||method->refinements == MOST_REFINEMENTS;
         Attempt run = {.scene = scene,
                        .records = records,
                        .observer = options->observer,
-                       .balance_limit = last ? bearable_balance : wanted_balance(scene)};
+                       .balance_limit = getenv("REF")?10:last ? bearable_balance : wanted_balance(scene)};
         if (attempt(&run, options, records, render, error)) {
             if (run.cut_off) {
                 bs_warn(&scene->warnings,

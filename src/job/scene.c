@@ -8,6 +8,7 @@
 #include "solver/run/bounds.h"
 #include "solver/run/engine_registry.h"
 #include "solver/run/equilibrium.h"
+#include "solver/spectral/spectral.h"
 
 #include <stdlib.h>
 
@@ -48,20 +49,52 @@ static bool check_engine(const Scene *scene, Error *error)
                               bs_engine_name(bs_engine_for(&scene->system, false)));
 }
 
+/* `render.nesting` is a setting of the beads' step, so with it `auto` keeps to them. */
+static SheetOptions sheet_options(const Scene *scene)
+{
+    static const struct {
+        double top_hz, effort;
+    } qualities[] = {[BS_DRAFT] = {10000.0, 0.3}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
+    const RenderSpec *spec = &scene->preset.render;
+    const EngineType *engine = bs_engine_type_at(spec->engine);
+    const bool wanted = engine ? engine == &bs_spectral_engine : spec->nesting == BS_NONE;
+    return (SheetOptions){
+        .top_hz = wanted ? fmin(qualities[spec->quality].top_hz, 0.5 * scene->sample_rate) : 0.0,
+        .effort = qualities[spec->quality].effort,
+        .insists = engine != NULL,
+        .kept_as_beads = scene->kept_as_beads};
+}
+
+static bool check_sheets(const Scene *scene, Error *error)
+{
+    const SheetPlan *plan = &scene->sheets;
+    if (!plan->options.insists || plan->options.top_hz == 0.0 || plan->basis_count > 0) {
+        return true;
+    }
+    const PlannedSheet *sheet = plan->parts;
+    while (!sheet->part->continuum) {
+        sheet++;
+    }
+    return BS_FAIL(error, BS_BAD_INPUT,
+                   "render.engine is spectral, and this body has no basis of its own, since %s; expected auto or leapfrog",
+                   sheet->refusal);
+}
+
 static bool build_body(Scene *scene, double note, Error *error)
 {
     Preset *preset = &scene->preset;
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
     const EngineType *engine = bs_engine_type_at(preset->render.engine);
-    const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear)};
+    const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear), sheet_options(scene)};
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
            bs_instrument_build(instrument, spec, &scene->system, &scene->warnings, error) &&
            check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
-           bs_body_settle(&scene->body, &scene->system, &scene->arena, error);
+           bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
+           bs_sheet_plan_create(&scene->sheets, &scene->body, request.sheets, error) && check_sheets(scene, error);
 }
 
 /* What gives a part a finer mesh, or a coarser one, for a message. */
@@ -216,6 +249,7 @@ Scene *bs_scene_create(const Source *source, Error *error)
 void bs_scene_destroy(Scene *scene)
 {
     if (scene) {
+        bs_sheet_plan_free(&scene->sheets);
         bs_arena_free(&scene->modes.modes.arena);
         bs_arena_free(&scene->system.arena);
         bs_arena_free(&scene->playing);

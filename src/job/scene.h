@@ -20,6 +20,8 @@ typedef struct {
     StepLimits limits;
     Tuning tuning;
     ModeCache modes;
+    SheetPlan sheets;
+    bool kept_as_beads[BS_MAX_PARTS];
     unsigned sample_rate, oversampling;
     double cap; /* s at which a render without a duration is ended regardless, or 0 */
     Warnings warnings;

@@ -34,11 +34,15 @@ bool bs_cavity_create(BeadSystem *system, Part *const walls[2], double volume, S
                                     : "parts are closed on themselves; expected sheets with a rim");
     }
     const size_t nodes = walls[0]->count + (walls[1] ? walls[1]->count : 0);
+    Footprint *footprints = BS_NEW(&system->arena, Footprint, count);
     Port port = {.nodes = BS_NEW(&system->arena, size_t, nodes),
-                 .weights = BS_NEW(&system->arena, Vec3, nodes)};
+                 .weights = BS_NEW(&system->arena, Vec3, nodes),
+                 .footprints = footprints,
+                 .footprint_count = count};
     for (size_t w = 0; w < count && !system->arena.failed; w++) {
         const int outside = (w == 0 ? 1.0 : -1.0) * bs_dot(apart, outlines[w].area) > 0.0 ? -1 : 1;
         walls[w]->outside = outside;
+        footprints[w] = (Footprint){.node = walls[w]->first, .radius = INFINITY, .share = -outside / area};
         for (size_t i = walls[w]->first; i < walls[w]->first + walls[w]->count; i++) {
             port.nodes[port.count] = i;
             port.weights[port.count++] = bs_scale(-outside / area, system->nodes[i].area);

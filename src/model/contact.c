@@ -11,6 +11,26 @@ Contact bs_contact_create(const Patch *patch, Vec3 closing, double gap, ContactL
                      .law = law};
 }
 
+/* Newton's method for the indentation d in d + series stiffness d^exponent = depth. Each term alone
+ * gives a start above the root, from where it falls steadily. Hertz's law is solved for the root of d,
+ * which needs no power. */
+double bs_contact_force_in_series(const ContactLaw *law, double depth)
+{
+    const double ratio = law->series * law->stiffness;
+    const bool hertz = law->exponent == 1.5;
+    double root = hertz ? sqrt(depth) : depth;
+    if (ratio * (hertz ? root : pow(depth, law->exponent - 1.0)) > 1.0) {
+        root = hertz ? cbrt(depth / ratio) : pow(depth / ratio, 1.0 / law->exponent);
+    }
+    for (double step = root; step > 1e-6 * root;) {
+        const double power = ratio * (hertz ? root : pow(root, law->exponent - 1.0));
+        step = hertz ? (root * root * (1.0 + power) - depth) / (root * (2.0 + 3.0 * power))
+                     : (root * (1.0 + power) - depth) / (1.0 + law->exponent * power);
+        root -= step;
+    }
+    return law->stiffness * (hertz ? root * root * root : pow(root, law->exponent));
+}
+
 void bs_contact_friction(const double compliance[4], const double slip[2], double limit,
                          double friction[2])
 {

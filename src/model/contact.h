@@ -3,7 +3,8 @@
  *
  *     max(0, stiffness depth^exponent (1 + loss d(depth)/dt))
  *
- * An exponent of 1.5 with no loss is Hertz's law. */
+ * An exponent of 1.5 with no loss is Hertz's law. A linear spring in series may take a part of the
+ * depth. */
 #ifndef BS_MODEL_CONTACT_H
 #define BS_MODEL_CONTACT_H
 
@@ -13,11 +14,17 @@ typedef struct {
     double stiffness, exponent;
     double loss;     /* s/m */
     double friction; /* Coulomb's coefficient */
+    double series;   /* that spring's compliance, m/N; usually 0 */
 } ContactLaw;
+
+double bs_contact_force_in_series(const ContactLaw *law, double depth);
 
 static inline double bs_contact_force(const ContactLaw *law, double depth)
 {
-    return depth > 0.0 ? law->stiffness * pow(depth, law->exponent) : 0.0;
+    if (!(depth > 0.0)) {
+        return 0.0;
+    }
+    return law->series > 0.0 ? bs_contact_force_in_series(law, depth) : law->stiffness * pow(depth, law->exponent);
 }
 
 /* The dissipative part of the normal force, given the elastic part `force` and the growth in depth
@@ -31,7 +38,8 @@ static inline double bs_contact_loss(const ContactLaw *law, double force, double
 /* The stored energy, J, given the elastic force. */
 static inline double bs_contact_energy(const ContactLaw *law, double force, double depth)
 {
-    return force * depth / (law->exponent + 1.0);
+    const double yielded = law->series * force;
+    return force * (depth - yielded) / (law->exponent + 1.0) + 0.5 * force * yielded;
 }
 
 /* Two places that can touch. The depth is the first port's displacement less the gap. The other two

@@ -18,7 +18,10 @@ typedef struct {
 
 static inline ContactLaw bs_mallet_law(const Mallet *mallet)
 {
-    return (ContactLaw){mallet->stiffness, mallet->exponent, mallet->loss, mallet->friction};
+    return (ContactLaw){.stiffness = mallet->stiffness,
+                        .exponent = mallet->exponent,
+                        .loss = mallet->loss,
+                        .friction = mallet->friction};
 }
 
 extern const Choice bs_mallet_names[];

@@ -23,6 +23,12 @@ static void carry_port(const Part *part, Port *port, Arena *arena)
 {
     port->nodes = bs_arena_copy(arena, port->nodes, port->count, 0, sizeof(size_t));
     port->weights = bs_arena_copy(arena, port->weights, port->count, 0, sizeof(Vec3));
+    Footprint *footprints = bs_arena_copy(arena, port->footprints, port->footprint_count, 0, sizeof(Footprint));
+    for (size_t i = 0; footprints && i < port->footprint_count; i++) {
+        footprints[i].node += part->first;
+    }
+    port->footprints = footprints;
+    port->direction = bs_frame_turn(&part->frame, port->direction);
     for (size_t i = 0; i < port->count && !arena->failed; i++) {
         port->nodes[i] += part->first;
         port->weights[i] = bs_frame_turn(&part->frame, port->weights[i]);
@@ -129,6 +135,9 @@ bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count,
 void bs_patch_carry(const Part *part, Patch *patch)
 {
     shift_all(patch->nodes, patch->count, part->first);
+    for (size_t i = 0; i < patch->footprint_count; i++) {
+        patch->footprints[i].node += part->first;
+    }
     patch->up = bs_frame_turn(&part->frame, patch->up);
     patch->ahead = bs_frame_turn(&part->frame, patch->ahead);
 }

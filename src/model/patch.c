@@ -187,6 +187,8 @@ static bool find_patch(const BeadSystem *system, CellKind kind, Vec3 centre, dou
 bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                        Arena *arena, Error *error)
 {
+    patch->footprints[0] = (Footprint){.point = centre, .radius = radius, .share = 1.0};
+    patch->footprint_count = 1;
     return find_patch(system, SHEETS, centre, radius, patch, arena, error);
 }
 
@@ -223,10 +225,9 @@ bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena 
 {
     /* A string's springs have beams beside them; a network's have nothing between its beads. */
     const bool string = system->spring_count > 0 && system->block_count > 0;
-    if (!(system->triangle_count > 0 || string
-              ? find_patch(system, system->triangle_count > 0 ? SHEETS : SPRINGS, point, 0.0, patch,
-                           arena, error)
-              : find_bead(system, point, patch, arena, error))) {
+    if (!(system->triangle_count > 0 ? bs_patch_on_sheet(system, point, 0.0, patch, arena, error)
+          : string                   ? bs_patch_on_springs(system, point, 0.0, patch, arena, error)
+                                     : find_bead(system, point, patch, arena, error))) {
         return false;
     }
     Vec3 up = {0};

@@ -3,13 +3,19 @@
 Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena)
 {
     Vec3 *weights = BS_NEW(arena, Vec3, patch->count);
-    if (!weights) {
+    const Footprint *footprints = bs_arena_copy(arena, patch->footprints, patch->footprint_count, 0, sizeof(Footprint));
+    if (!weights || !footprints) {
         return (Port){0};
     }
     for (size_t i = 0; i < patch->count; i++) {
         weights[i] = bs_scale(patch->shares[i], direction);
     }
-    return (Port){.count = patch->count, .nodes = patch->nodes, .weights = weights};
+    return (Port){.count = patch->count,
+                  .nodes = patch->nodes,
+                  .weights = weights,
+                  .footprints = footprints,
+                  .footprint_count = patch->footprint_count,
+                  .direction = direction};
 }
 
 Patch bs_patch_difference(const Patch *a, const Patch *b, Arena *arena)
@@ -28,6 +34,10 @@ Patch bs_patch_difference(const Patch *a, const Patch *b, Arena *arena)
         both.count += at == both.count;
         both.nodes[at] = b->nodes[i];
         both.shares[at] -= b->shares[i];
+    }
+    if (b->footprint_count > 0) {
+        both.footprints[both.footprint_count] = b->footprints[0];
+        both.footprints[both.footprint_count++].share *= -1.0;
     }
     return both;
 }

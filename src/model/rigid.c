@@ -2,9 +2,6 @@
 
 #include "base/lapack.h"
 
-static const double support_hz = 2.5;
-static const double support_damping_ratio = 0.7;
-
 static void add_turns(RigidMotions *motions, const Node *nodes, size_t count)
 {
     double inertia[3][3] = {{0}};
@@ -224,9 +221,9 @@ bool bs_support_softly(BeadSystem *system, const Part *part, Error *error)
     if (!supports || !nodes || !weights) {
         return BS_FAIL_MEMORY(error);
     }
-    const double omega = 2.0 * M_PI * support_hz;
+    const double omega = BS_SUPPORT_OMEGA;
     for (size_t m = 0; m < motions.count; m++) {
-        const Port port = {part->count, nodes, weights + m * part->count};
+        const Port port = {.count = part->count, .nodes = nodes, .weights = weights + m * part->count};
         for (size_t i = 0; i < part->count; i++) {
             const Node *node = &system->nodes[part->first + i];
             nodes[i] = part->first + i;
@@ -234,7 +231,7 @@ bool bs_support_softly(BeadSystem *system, const Part *part, Error *error)
         }
         supports[m] = (Support){.port = port,
                                 .stiffness = omega * omega,
-                                .dashpot = 2.0 * support_damping_ratio * omega,
+                                .dashpot = 2.0 * BS_SUPPORT_DAMPING_RATIO * omega,
                                 .whole_body = true};
     }
     return true;

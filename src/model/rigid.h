@@ -5,6 +5,9 @@
 
 #include "model/system.h"
 
+#define BS_SUPPORT_OMEGA (2.0 * M_PI * 2.5) /* of the soft support, rad/s */
+#define BS_SUPPORT_DAMPING_RATIO 0.7
+
 /* Three translations, then turns about the principal axes; fewer for beads in a line or a point.
  * A motion moves the bead at x by shift + turn x (x - centre), and has unit modal mass. */
 typedef struct {

@@ -4,6 +4,7 @@
 #define BS_MODEL_SYSTEM_H
 
 #include "model/contact.h"
+#include "model/continuum.h"
 #include "model/damping.h"
 #include "model/element.h"
 #include "model/pbd.h"
@@ -106,6 +107,7 @@ typedef struct {
     bool baffled;        /* whether microphones hear one face only, unless told otherwise */
     int outside;         /* 1 or -1 if only its upper or lower face is in the open; otherwise 0 */
     const PbdModel *pbd; /* NULL unless it is a chain or a cloth */
+    const Continuum *continuum; /* NULL unless it is a turned or a rectangular sheet */
     Obstacle *obstacles;
     size_t obstacle_count;
     Frame frame;
@@ -172,6 +174,19 @@ static inline Vec3 bs_frame_turn(const Frame *frame, Vec3 vector)
     return bs_add_scaled(
         bs_add_scaled(bs_scale(vector.x, frame->axes[0]), vector.y, frame->axes[1]), vector.z,
         frame->axes[2]);
+}
+
+/* The reverse. */
+static inline Vec3 bs_frame_unturn(const Frame *frame, Vec3 vector)
+{
+    return (Vec3){bs_dot(vector, frame->axes[0]), bs_dot(vector, frame->axes[1]),
+                  bs_dot(vector, frame->axes[2])};
+}
+
+/* A point that is seen from outside, in a frame's own axes. */
+static inline Vec3 bs_frame_inside(const Frame *frame, Vec3 point)
+{
+    return bs_frame_unturn(frame, bs_sub(point, frame->origin));
 }
 
 /* Makes a part of all the nodes that are in none yet. NULL if memory ran out. */

@@ -3,12 +3,14 @@
 #define BS_TUNE_TUNE_H
 
 #include "instruments/common/members.h"
+#include "solver/continuum/sheet_plan.h"
 #include "tune/tuning.h"
 
 typedef struct {
     Quality quality;
     double note;  /* Hz that replaces the lead's own, or 0 */
     bool coupled; /* whether the engine lets damping couple the modes */
+    SheetOptions sheets;
 } TuneRequest;
 
 /* The rank of the lead, which is the member that a requested note applies to: the only one, or an

@@ -225,7 +225,7 @@ START_TEST(one_bead_swings_with_duffings_period)
     double dt = 0.0;
     Stepper *stepper = stepper_of(&body, _i, 0.002, &kernels, &dt);
     stepper->methods->set_state(stepper, (Vec3[2]){[1] = {0.0, amplitude, 0.0}}, (Vec3[2]){{0}});
-    const Port port = {1, (size_t[]){1}, (Vec3[]){{0.0, 1.0, 0.0}}};
+    const Port port = {.count = 1, .nodes = (size_t[]){1}, .weights = (Vec3[]){{0.0, 1.0, 0.0}}};
     double crossings[2] = {0};
     double last = amplitude;
     for (size_t step = 1, found = 0; found < 2 && step < 5000; step++) {

@@ -4,7 +4,7 @@
 #define BS_MODEL_MESH_RINGS_H
 
 #include "base/arena.h"
-#include "model/mesh/profile.h"
+#include "model/profile.h"
 
 enum { BS_RING_SECTORS = 6 };
 

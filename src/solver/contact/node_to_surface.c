@@ -10,7 +10,7 @@ static const double deepest_start = 0.05;
 static double read_along(double (*read)(const Engine *, const Port *), const Engine *engine,
                          size_t node, Vec3 weight)
 {
-    return read(engine, &(Port){1, &node, &weight});
+    return read(engine, &(Port){.count = 1, .nodes = &node, .weights = &weight});
 }
 
 /* The depth's gradient gives the first port, so its force is that of a potential. */
@@ -70,7 +70,7 @@ void bs_node_surface_start(NodeSurfaceContact *contact, const HeightField *field
                                     .radius = field->system->parts[pair->pbd].pbd->radius,
                                     .nodes = {node}};
     for (size_t a = 0; a < 3; a++) {
-        contact->ports[a] = (Port){4, contact->nodes, contact->weights[a]};
+        contact->ports[a] = (Port){.count = 4, .nodes = contact->nodes, .weights = contact->weights[a]};
     }
     contact->state.depth =
         fmax(measure(contact, context->engine, deepest_start * contact->radius), -contact->radius);

@@ -9,11 +9,11 @@ static const double rattle_phase = 0.5;
 /* The speed at which those contacts are taken to close, m/s, unless a mallet is faster. */
 static const double usual_closing_speed = 2.0;
 
-/* Two beads meet at `speed`, on top of whatever presses them together at rest. */
-static void bound_impact(ContactLaw law, double rest_depth, double mobility, double speed,
+void bs_bound_impact(ContactLaw law, double rest_depth, double mobility, double speed,
                          StepBounds *bounds)
 {
     StepBounds own = {0};
+    speed = fmax(speed, usual_closing_speed);
     bs_bound_contact(law, fmax(rest_depth, 0.0) + bs_impact_depth(law, 1.0 / mobility, speed),
                      mobility, &own);
     bounds->stiffness = fmax(bounds->stiffness, 2.0 * own.stiffness); /* with its neighbour's */
@@ -33,15 +33,14 @@ static double lightest_bead(const BeadSystem *system, const Part *part)
 void bs_bound_body_contacts(const Body *body, double speed, StepBounds *bounds)
 {
     const BeadSystem *system = body->system;
-    speed = fmax(speed, usual_closing_speed);
     for (const Contact *contact = system->contacts;
          contact && contact < system->contacts + system->contact_count; contact++) {
-        bound_impact(contact->law, bs_port_read(&contact->ports[0], body->settled) - contact->gap,
+        bs_bound_impact(contact->law, bs_port_read(&contact->ports[0], body->settled) - contact->gap,
                      bs_port_mobility(system, &contact->ports[0]), speed, bounds);
     }
     for (size_t l = 0; l < system->contact_pair_count; l++) {
         const ContactPair *pair = &system->contact_pairs[l];
-        bound_impact(pair->law, 0.0,
+        bs_bound_impact(pair->law, 0.0,
                      1.0 / lightest_bead(system, &system->parts[pair->pbd]) +
                          1.0 / lightest_bead(system, &system->parts[pair->sheet]),
                      speed, bounds);

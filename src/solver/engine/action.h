@@ -14,6 +14,11 @@ enum { BS_MAX_TAPS = 8 }; /* ports that one exciter reads at once */
 typedef struct ActionType ActionType;
 
 typedef struct {
+    double mobility; /* 1/kg */
+    double residual; /* as in EngineMethods */
+} PortResponse;
+
+typedef struct {
     const ActionType *type;
     const void *params;
     size_t event; /* its index in the preset's `play`, or BS_NONE for the damper */
@@ -78,8 +83,8 @@ struct ActionType {
     bool reactive; /* its force depends on how the body moves */
     bool soft;     /* it is so soft beside the body that modes left out of a basis do not matter */
 
-    /* Raises the bounds to what it needs, given the mobility of its first port, 1/kg. */
-    void (*bound_step)(const Action *action, double mobility, StepBounds *bounds);
+    /* Raises the bounds to what it needs, given how its first port gives way. */
+    void (*bound_step)(const Action *action, PortResponse response, StepBounds *bounds);
     /* The most energy that it can give these modes, J, where `Action.energy` does not say. */
     double (*most_energy)(const Action *action, const Modes *modes);
 

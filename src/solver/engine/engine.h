@@ -16,11 +16,27 @@
 typedef struct {
     double energy;        /* J above equilibrium */
     double heat;          /* J since the engine was made */
+    double dropped;       /* J that it has left out since then, besides */
     double contact_force; /* N, the largest in the body's own contacts since the last audit */
     PbdTerms pbd;
 } EngineAudit;
 
 typedef struct Engine Engine;
+
+/* The displacements of the first modes of a part's own basis. */
+typedef struct {
+    const double *values;
+    size_t count;
+} SheetAmplitudes;
+
+/* A displacement that is known by more than its field, for an engine that is finer than the beads.
+ * It has either a port or amplitudes. */
+typedef struct {
+    const Vec3 *field;
+    const Port *port; /* one of the schedule's, which a force holds still at `amplitude` */
+    double amplitude;
+    const SheetAmplitudes *amplitudes; /* for each part */
+} Deformation;
 
 /* Every engine takes the ports of its schedule. One that has BeadMethods takes any port. */
 typedef struct {
@@ -31,6 +47,9 @@ typedef struct {
     double (*free_increment)(const Engine *engine, const Port *port);
     /* What a force on `pushed` adds to that, m/N. */
     double (*compliance)(const Engine *engine, const Port *port, const Port *pushed);
+    /* The static compliance that the engine leaves out at a port, m/N, for a contact to take in
+     * series; NULL if there is never any. */
+    double (*residual)(const Engine *engine, const Port *port);
     void (*push)(Engine *engine, const Port *port, double force);
     void (*advance)(Engine *engine, EngineAudit *audit);
 
@@ -49,12 +68,14 @@ typedef struct {
     /* Adds to the state, making no click of the jump itself. Either field may be NULL. Returns the
      * energy added. */
     double (*jump)(Engine *engine, const Vec3 *displacement, const Vec3 *velocity);
+    /* The same for a deformation; NULL if its field says all that the engine can use. */
+    double (*deform)(Engine *engine, const Deformation *deformation);
 
     void (*destroy)(Engine *engine);
 } EngineMethods;
 
 /* What an engine offers besides if it can read any bead at every step. The body's own contacts
- * (solver/contact) and the sampled pickups (solver/pickups) need these. */
+ * (solver/contact) need the first two, and the sampled pickups (solver/pickups) the rest. */
 typedef struct {
     /* The compliances between two ports on the same nodes, row by row; cheap enough for each step.
      */
@@ -79,6 +100,7 @@ struct Engine {
     /* NULL, or one for each step of a tick: the largest normal force of any contact, N. Whoever
      * lends the array zeroes it before the tick. */
     double *contact_forces;
+    const Error *fault; /* set once it cannot go on */
 };
 
 static inline void bs_engine_note_contact(const Engine *engine, size_t step, double force)

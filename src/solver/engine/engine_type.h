@@ -3,6 +3,7 @@
 #ifndef BS_SOLVER_ENGINE_ENGINE_TYPE_H
 #define BS_SOLVER_ENGINE_ENGINE_TYPE_H
 
+#include "solver/continuum/sheet_plan.h"
 #include "solver/engine/modal_basis.h"
 #include "solver/engine/time_step.h"
 #include "solver/simd/dispatch.h"
@@ -21,6 +22,11 @@ typedef struct {
     /* For a linear engine. */
     ModeCache *cache;
     double top_hz; /* of the modes */
+
+    /* For the spectral engine. */
+    SheetPlan *sheets;
+    double cfl;
+    double pitch_hz; /* the highest that has been tuned, or 0 */
 } Method;
 
 /* What the engines of one run share. It must outlive them. */

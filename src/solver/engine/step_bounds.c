@@ -4,8 +4,12 @@
 
 void bs_bound_contact(ContactLaw law, double depth, double mobility, StepBounds *bounds)
 {
-    const double push = bs_contact_force(&law, depth) * mobility;
-    const double stiffness = law.exponent * push / depth;
+    const double series = law.series;
+    law.series = 0.0;
+    const double force = bs_contact_force(&law, depth);
+    const double softening = 1.0 + series * law.exponent * force / depth;
+    const double push = force * mobility / sqrt(softening);
+    const double stiffness = law.exponent * push / depth / sqrt(softening);
     bounds->stiffness = fmax(bounds->stiffness, stiffness);
     bounds->drag = fmax(bounds->drag, push * law.loss);
     bounds->rate = fmax(bounds->rate, sqrt(stiffness) / BS_CONTACT_PHASE);

@@ -42,9 +42,9 @@ static void apply_pulse(Exciter *exciter, Engine *engine, double time)
     apply(exciter, engine, time, raised_cosine);
 }
 
-static void bound_pulse(const Action *action, double mobility, StepBounds *bounds)
+static void bound_pulse(const Action *action, PortResponse response, StepBounds *bounds)
 {
-    (void)mobility;
+    (void)response;
     bounds->rate = fmax(bounds->rate, steps_per_pulse / action->pulse_width);
 }
 

@@ -8,6 +8,7 @@ static const double steps_per_contact = 60.0;
 typedef struct {
     Exciter base;
     const StrikeParams *params;
+    ContactLaw law;
     double compliance[4];          /* the slip, m, per newton of friction in one step */
     double offset[3];              /* from the port; the first is the indentation */
     double slip[3];                /* the change of that over the last step */
@@ -82,7 +83,7 @@ static void apply_normal(Exciter *exciter, Engine *engine, double time)
     const double depth = state->slid_off ? 0.0 : fmax(state->offset[0], 0.0);
     keep_time(state, depth > 0.0, time, engine->dt);
     exciter->idle = !state->touching && state->base.result->contacts > 0;
-    const ContactLaw law = bs_mallet_law(mallet);
+    const ContactLaw law = state->law;
     const double elastic = bs_contact_force(&law, depth);
     const double lossy = bs_contact_loss(&law, elastic, state->slip[0], engine->dt);
     exciter->heat += 0.5 * (state->lossy_force + lossy) * state->slip[0];
@@ -141,6 +142,8 @@ static void bind_engine(Exciter *exciter, const Engine *engine)
 {
     MalletState *state = (MalletState *)exciter;
     const Mallet *mallet = &state->params->mallet;
+    state->law = bs_mallet_law(mallet);
+    state->law.series = engine->methods->residual ? engine->methods->residual(engine, exciter->action->ports) : 0.0;
     const Port *along = exciter->action->ports + 1;
     for (size_t a = 0; a < 2 && mallet->friction > 0.0; a++) {
         for (size_t b = 0; b < 2; b++) {
@@ -173,11 +176,12 @@ static Vec3 locate(const Exciter *exciter)
     return bs_add(exciter->action->place, along_axes(state, components));
 }
 
-static void bound_step(const Action *action, double mobility, StepBounds *bounds)
+static void bound_step(const Action *action, PortResponse response, StepBounds *bounds)
 {
     const Mallet *mallet = &((const StrikeParams *)action->params)->mallet;
-    bs_bound_contact(bs_mallet_law(mallet), bs_mallet_depth(mallet, action->speed),
-                     mobility + 1.0 / mallet->mass, bounds);
+    ContactLaw law = bs_mallet_law(mallet);
+    law.series = response.residual;
+    bs_bound_contact(law, bs_mallet_depth(mallet, action->speed), response.mobility + 1.0 / mallet->mass, bounds);
     bounds->rate = fmax(bounds->rate, steps_per_contact / action->pulse_width);
 }
 

@@ -34,10 +34,10 @@ static void apply_normal(Exciter *exciter, Engine *engine, double time)
 }
 
 /* All the dashpots are counted on the first bead, since the others may be lighter than it. */
-static void bound_step(const Action *action, double mobility, StepBounds *bounds)
+static void bound_step(const Action *action, PortResponse response, StepBounds *bounds)
 {
     const MuteParams *params = action->params;
-    bounds->drag = fmax(bounds->drag, (double)action->port_count * params->dashpot * mobility);
+    bounds->drag = fmax(bounds->drag, (double)action->port_count * params->dashpot * response.mobility);
 }
 
 const ActionType bs_mute_action = {

@@ -148,7 +148,7 @@ static void start(Exciter *exciter)
 
 /* The tip is taken to bear up to ten times its force, and to be thrown up by slopes thirty times
  * roughness / grain. Both are safety margins and not fits. The finest bumps get two steps each. */
-static void bound_step(const Action *action, double mobility, StepBounds *bounds)
+static void bound_step(const Action *action, PortResponse response, StepBounds *bounds)
 {
     const ScrapeParams *params = action->params;
     const Gesture *gesture = &params->gesture;
@@ -156,7 +156,7 @@ static void bound_step(const Action *action, double mobility, StepBounds *bounds
     const double thrown = 30.0 * gesture->speed * params->roughness / params->grain;
     const double depth = fmax(pow(10.0 * gesture->force / law.stiffness, 1.0 / law.exponent),
                               bs_impact_depth(law, params->tip.mass, thrown));
-    bs_bound_contact(law, depth, mobility + 1.0 / params->tip.mass, bounds);
+    bs_bound_contact(law, depth, response.mobility + 1.0 / params->tip.mass, bounds);
     bounds->rate = fmax(bounds->rate, 2.0 * gesture->speed / ldexp(params->grain, -ROUGH_OCTAVES));
 }
 

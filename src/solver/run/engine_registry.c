@@ -9,7 +9,7 @@ BS_ENGINES(DECLARE)
 static const EngineType *const types[] = {NULL, BS_ENGINES(ADDRESS)};
 
 const Choice bs_engine_names[] = {
-    {"auto", NULL, "Leapfrog while nonlinearity could be heard, then the modes."},
+    {"auto", NULL, "For each part, the fastest that is true to it."},
     BS_ENGINES(CHOICE){0},
 };
 

@@ -132,9 +132,9 @@ static void audited_tick(Simulation *simulation)
                      mallet_line(simulation), &body, &exciters);
     entry.energy = body.energy + exciters.energy;
     entry.dissipated =
-        body.heat + exciters.heat + handover->heat + handover->dropped + body.pbd.constrained;
+        body.heat + exciters.heat + handover->heat + handover->dropped + body.dropped + body.pbd.constrained;
     entry.pbd = body.pbd;
-    entry.dropped = handover->dropped;
+    entry.dropped = handover->dropped + body.dropped;
     entry.work = exciters.work + body.pbd.work;
     entry.contact_force = fmax(exciters.contact_force, body.contact_force);
     bs_ledger_enter(&simulation->ledger, entry);
@@ -168,7 +168,11 @@ bool bs_simulation_tick(Simulation *simulation, bool audit, double *frame, Error
     bs_handover_hear(&simulation->handover, simulation->signals);
     finish_frame(simulation, frame);
     simulation->tick++;
-    return true;
+    const Error *fault = simulation->handover.engine->fault;
+    if (fault) {
+        *error = *fault;
+    }
+    return !fault;
 }
 
 bool bs_simulation_watch_contact(Simulation *simulation, Error *error)

@@ -6,7 +6,9 @@
 #include "acoustics/microphone.h"
 #include "base/param.h"
 #include "solver/simd/elements.h"
+#include "solver/simd/mode_bank.h"
 #include "solver/simd/oscillator_bank.h"
+#include "solver/simd/ring_coupling.h"
 #include "solver/simd/von_karman.h"
 
 /* One value at several ticks in a row, which microphones hear together. */
@@ -43,6 +45,10 @@ typedef struct {
      * one state to another or the same, adding to the heat if asked. */
     void (*bank_step)(Bank *bank);
     void (*bank_tick)(Bank *bank, const double *from, double *to, bool heats);
+
+    ModeBankKernels modes;
+    /* From the turns' values to their results. With `reads`, the blocks' readings are set too. */
+    void (*couple_rings)(const RingCoupling *coupling, bool reads);
 
     /* Adds each face's batch of heights to the arrivals, through its taps. `places` gives each
      * face's batch, and arrivals[0] is at the microphone's shortest delay. */

@@ -4,7 +4,9 @@
 #include "solver/simd/dashpot.inc"
 #include "solver/simd/dispatch.h"
 #include "solver/simd/mass_scaling.inc"
+#include "solver/simd/mode_bank.inc"
 #include "solver/simd/oscillator_bank.inc"
+#include "solver/simd/ring_coupling.inc"
 #include "solver/simd/sheet_f32.inc"
 #include "solver/simd/sheet_f64.inc"
 #include "solver/simd/sheet_von_karman.inc"
@@ -108,6 +110,9 @@ const Kernels TABLE(BS_KERNEL) = {
     .von_karman = {von_karman_sheet, filter_start, filter_finish},
     .bank_step = bank_step,
     .bank_tick = bank_tick,
+    .modes = {.step = step_modes, .tick = tick_modes, .read = read_modes, .increment = modes_increment,
+    .push = push_modes, .energy = modes_energy, .scale_modes = scale_modes, .shift = shift_modes, .kick_modes = kick_modes},
+    .couple_rings = couple_rings,
     .hear = hear,
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,

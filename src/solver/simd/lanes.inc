@@ -27,6 +27,11 @@ INLINE Vec3F32 narrow3(Vec3F64 low, Vec3F64 high)
     return (Vec3F32){NARROW(low.x, high.x), NARROW(low.y, high.y), NARROW(low.z, high.z)};
 }
 
+INLINE VecF64 load_wide(const float *from)
+{
+    return LOAD_WIDE(from);
+}
+
 INLINE VecF64 widen(VecF32 a, size_t half)
 {
     return half ? HIGH(a) : LOW(a);

@@ -1,4 +1,4 @@
-#include "model/mesh/profile.h"
+#include "model/profile.h"
 
 double bs_profile_segment_length(Profile profile, size_t from)
 {

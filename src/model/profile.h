@@ -1,6 +1,6 @@
 /* The mid-surface of a body turned about z, as a line in the (r, z) plane. */
-#ifndef BS_MODEL_MESH_PROFILE_H
-#define BS_MODEL_MESH_PROFILE_H
+#ifndef BS_MODEL_PROFILE_H
+#define BS_MODEL_PROFILE_H
 
 #include "base/arena.h"
 #include "base/vec3.h"

@@ -1,0 +1,2 @@
+#include <stdlib.h>
+#define KNOB(name, v) (getenv(name) ? atof(getenv(name)) : (v))

@@ -1,0 +1,358 @@
+#include "solver/continuum/coupling.h"
+
+#include "solver/continuum/stress_basis.h"
+
+#include <string.h>
+#include <stdlib.h>
+enum { FINE_PER_SPAN = 4, SPARE_COLUMNS = 4 };
+
+/* The smooth stresses reach this share of the highest mode's wavenumber. */
+#include "base/knob.h"
+#define stress_reach KNOB("SR", 0.8)
+/* Modes that move along the wall more than in and out are condensed too, from this share of the
+ * basis's top frequency up, as in von Karman's theory. They would follow the bending with many times
+ * its energy, at a frequency that the step only just resolves. */
+#define least_normal_share atof(getenv("NS")?getenv("NS"):"0.1")
+#define lowest_condensed KNOB("LC",0.1)
+/* The turn about the normal is left out if its mean square is under this share of the slopes'. */
+#include "base/knob.h"
+#define least_turn KNOB("LT", 2e-3)
+
+/* One harmonic's part of the coupling, before it is packed. */
+typedef struct {
+    ModeProfile *profiles;
+    size_t count, driven; /* the coupled ones come first */
+    StressBasis stresses;
+} Unpacked;
+
+/* The share of a profile's kinetic energy that is along the normal, roughly. */
+static double normal_share(const Condensation *condensation, const ModeProfile *profile)
+{
+    double normal = 0.0;
+    double all = 0.0;
+    for (size_t q = 0; q < condensation->fine_count; q += FINE_PER_SPAN / 2) {
+        const MeridianNode *node = &condensation->nodes[q];
+        const Vec3 motion = bs_shape_at(profile->shape, node->point.basis.first, node->point.basis.values);
+        normal += node->area * node->point.thickness * pow(bs_dot(motion, node->point.normal), 2);
+        all += node->area * node->point.thickness * bs_dot(motion, motion);
+    }
+    return normal / all;
+}
+
+static Unpacked kept_modes(const Condensation *condensation, size_t n, double driven_omega, Arena *arena)
+{
+    const Revolution *body = condensation->body;
+    const size_t count = n < body->harmonic_count ? body->harmonics[n].count : 0;
+    Unpacked kept = {.profiles = BS_NEW(arena, ModeProfile, count)};
+    for (size_t m = 0; kept.profiles && m < count && kept.count + kept.driven < BS_MAX_RING_VECTORS / 2; m++) {
+        const ModeProfile *profile = &body->harmonics[n].profiles[m];
+        if (profile->omega > 0.0 && profile->omega < driven_omega &&
+            (profile->omega < lowest_condensed * body->base.top_omega ||
+             normal_share(condensation, profile) > least_normal_share)) {
+            kept.profiles[kept.count + kept.driven] = *profile;
+            ++*(profile->omega < condensation->top_omega ? &kept.count : &kept.driven);
+        }
+    }
+    return kept;
+}
+
+/* Each mode counts as it would if all had the same energy. */
+static bool needs_turn(const Coupling *coupling, const Unpacked *harmonics, size_t count)
+{
+    double slopes = 0.0;
+    double turns = 0.0;
+    for (size_t n = 0; n < count; n++) {
+        for (size_t i = 0; i < harmonics[n].count * coupling->grid.count; i++) {
+            const ModeProfile *profile = &harmonics[n].profiles[i / coupling->grid.count];
+            const MeridianNode *ring = &coupling->grid.rings[i % coupling->grid.count];
+            const MiddleStrain at = bs_shape_strain(profile->shape, n, &ring->point);
+            const double weight = ring->area / (profile->omega * profile->omega);
+            slopes += weight * (at.turns[0] * at.turns[0] + at.turns[1] * at.turns[1]);
+            turns += weight * at.turns[2] * at.turns[2];
+        }
+    }
+    return turns > least_turn * slopes;
+}
+
+static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harmonics, size_t count,
+                    bool of_stresses, size_t *total)
+{
+    Arena *arena = &coupling->arena;
+    const size_t blocks = coupling->rings.block_count;
+    fields->harmonics = BS_NEW(arena, HarmonicMatrix, count);
+    fields->reached = BS_NEW(arena, size_t, blocks);
+    size_t results = 0;
+    size_t columns = SPARE_COLUMNS * blocks * fields->field_count;
+    for (size_t n = 0; n < count && !arena->failed; n++) {
+        HarmonicMatrix *matrix = &fields->harmonics[n];
+        matrix->vectors = of_stresses ? harmonics[n].stresses.count : harmonics[n].count;
+        matrix->driven = of_stresses ? 0 : harmonics[n].driven;
+        matrix->first = *total;
+        matrix->first_result = results;
+        *total += matrix->vectors;
+        results += matrix->vectors + matrix->driven;
+        fields->harmonic_count = results > matrix->first_result ? n + 1 : fields->harmonic_count;
+        while (matrix->blocks < blocks && n < coupling->rings.blocks[matrix->blocks].half) {
+            matrix->blocks++;
+        }
+        columns += (matrix->vectors + matrix->driven) * matrix->blocks * fields->field_count;
+    }
+    RowF32 *all = BS_NEW(arena, RowF32, columns);
+    for (size_t n = 0; n < fields->harmonic_count && !arena->failed; n++) {
+        HarmonicMatrix *matrix = &fields->harmonics[n];
+        matrix->columns = all;
+        all += (matrix->vectors + matrix->driven) * matrix->blocks * fields->field_count;
+        for (size_t b = 0; b < matrix->blocks; b++) {
+            fields->reached[b] = n + 1;
+        }
+    }
+    fields->spectrum = BS_NEW(arena, RowF32, 2 * count * blocks * fields->field_count);
+    for (size_t part = 0; part < 2; part++) {
+        fields->values[part] = BS_NEW(arena, float, *total + BS_BLOCK);
+        fields->results[part] = BS_NEW(arena, float, results + BS_BLOCK);
+    }
+}
+
+/* The area that one point of a ring stands for. */
+static double point_area(const Coupling *coupling, size_t ring)
+{
+    return coupling->grid.rings[ring].area * M_PI / (double)coupling->grid.blocks[ring / BS_BLOCK].half;
+}
+
+static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring, double scale,
+                        const double *values)
+{
+    const HarmonicMatrix *matrix = &fields->harmonics[n];
+    RowF32 *columns =
+        matrix->columns + (vector * matrix->blocks + ring / BS_BLOCK) * fields->field_count;
+    for (size_t f = 0; f < fields->field_count; f++) {
+        columns[f][ring % BS_BLOCK] = (float)(0.5 * scale * values[f]);
+    }
+}
+
+/* Returns where the next harmonic's mixing goes. */
+static float *pack_harmonic(Coupling *coupling, size_t n, const Unpacked *own, float *mixing)
+{
+    const RingCoupling *rings = &coupling->rings;
+    const size_t reached = rings->turns.harmonics[n].blocks * BS_BLOCK;
+    const size_t stresses = own->stresses.count;
+    for (size_t m = 0; m < own->count + own->driven; m++) {
+        const ModeProfile *profile = &own->profiles[m];
+        const bool driven = m >= own->count;
+        const double scale = driven ? 1.0 / sqrt(bs_kick_factor(profile->omega, coupling->reach.interval)) : 1.0;
+        for (size_t ring = 0; ring < reached; ring++) {
+            set_entries(&rings->turns, n, m, ring, scale / profile->omega,
+                        bs_shape_strain(profile->shape, n, &coupling->grid.rings[ring].point).turns);
+        }
+        ModePair *pair = driven ? &coupling->driven[coupling->driven_count++]
+                                : &coupling->pairs[rings->turns.harmonics[n].first + m];
+        pair->result = (uint32_t)(rings->turns.harmonics[n].first_result + m);
+        for (size_t phase = 0; phase < 2; phase++) {
+            const size_t mode = profile->modes[phase];
+            pair->modes[phase] = (uint32_t)(mode == BS_NONE ? coupling->body->base.count : mode);
+            if (mode != BS_NONE && mode >= coupling->mode_count) {
+                coupling->mode_count = mode + 1;
+            }
+        }
+    }
+    for (size_t s = 0; s < stresses; s++) {
+        for (size_t ring = 0; ring < reached; ring++) {
+            set_entries(&rings->stresses, n, s, ring, point_area(coupling, ring),
+                        own->stresses.stresses + 3 * (s * coupling->grid.count + ring));
+        }
+        for (size_t m = 0; m < own->count; m++) {
+            mixing[s * own->count + m] = mixing[(own->count + m) * stresses + s] =
+                (float)own->stresses.mixing[s * own->count + m];
+        }
+    }
+    return mixing + 2 * own->count * stresses;
+}
+
+static bool pack(Coupling *coupling, const Unpacked *harmonics, size_t count, Error *error)
+{
+    Arena *arena = &coupling->arena;
+    RingCoupling *rings = &coupling->rings;
+    rings->turns.field_count = needs_turn(coupling, harmonics, count) ? 3 : 2;
+    rings->stresses.field_count = 3;
+    lay_out(coupling, &rings->turns, harmonics, count, false, &coupling->pair_count);
+    lay_out(coupling, &rings->stresses, harmonics, count, true, &coupling->stress_count);
+    size_t entries = BS_BLOCK;
+    size_t driven = 0;
+    for (size_t n = 0; n < count; n++) {
+        driven += harmonics[n].driven;
+        entries += 2 * harmonics[n].count * harmonics[n].stresses.count;
+    }
+    float *mixing = BS_NEW(arena, float, entries);
+    rings->mixing = mixing;
+    for (size_t part = 0; part < 2; part++) {
+        rings->unmixed[part] = BS_NEW(arena, float, coupling->pair_count + BS_BLOCK);
+        rings->mixed[part] = BS_NEW(arena, float, coupling->pair_count + BS_BLOCK);
+    }
+    rings->points = BS_NEW(arena, float, 6 * count * BS_BLOCK);
+    rings->partial = BS_NEW(arena, RowF32, BS_MAX_RING_VECTORS / 2);
+    coupling->pairs = BS_NEW(arena, ModePair, coupling->pair_count);
+    coupling->driven = BS_NEW(arena, ModePair, driven);
+    for (size_t n = 0; n < count && !arena->failed; n++) {
+        mixing = pack_harmonic(coupling, n, &harmonics[n], mixing);
+        const double turn = n < coupling->body->harmonic_count ? coupling->body->harmonics[n].turn : 0.0;
+        if (n <= BS_THICKNESS_WAVES) {
+            coupling->turns[n][0] = (float)cos(turn);
+            coupling->turns[n][1] = (float)sin(turn);
+            coupling->turned_harmonics = turn != 0.0 ? n + 1 : coupling->turned_harmonics;
+        }
+    }
+    return bs_arena_ok(arena, error);
+}
+
+bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReach reach,
+                        Error *error)
+{
+    *coupling = (Coupling){.body = body, .reach = reach};
+    const RingGrid grid = bs_ring_grid(body, reach.coupled, reach.fineness, &coupling->arena);
+    if (!bs_arena_ok(&coupling->arena, error)) {
+        return false;
+    }
+    coupling->grid = grid;
+    coupling->rings = (RingCoupling){.blocks = grid.blocks, .block_count = grid.count / BS_BLOCK};
+    const size_t count = grid.blocks[0].half;
+    const size_t fine_count = FINE_PER_SPAN * body->shell.meridian.span_count;
+    Arena scratch = {0};
+    const MeridianNode *fine = bs_meridian_nodes(&body->shell.meridian, FINE_PER_SPAN, &scratch);
+    MeridianNode *nodes =
+        bs_arena_copy(&scratch, fine, fine ? fine_count : 0, grid.count, sizeof(MeridianNode));
+    Unpacked *harmonics = BS_NEW(&scratch, Unpacked, count);
+    bool ok = bs_arena_ok(&scratch, error);
+    for (size_t ring = 0; ok && ring < grid.count; ring++) {
+        nodes[fine_count + ring] = grid.rings[ring];
+    }
+    const Condensation condensation = {body, nodes, fine_count, grid.count, reach.coupled, stress_reach};
+    for (size_t n = 0; ok && n < count; n++) {
+        Unpacked *own = &harmonics[n];
+        *own = kept_modes(&condensation, n, reach.driven, &scratch);
+        ok = bs_arena_ok(&scratch, error) && bs_stress_basis_find(&condensation, n, own->profiles, own->count, &own->stresses,
+                                  &scratch, error);
+    }
+    ok = ok && pack(coupling, harmonics, count, error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+/* Multiplies the amplitudes of the harmonics that have a `turn` by exp(i turn), or by its inverse. */
+static void turn_pairs(const Coupling *coupling, float sense, bool results, float *const amplitudes[2])
+{
+    for (size_t n = 1; n < coupling->turned_harmonics; n++) {
+        const HarmonicMatrix *matrix = &coupling->rings.turns.harmonics[n];
+        const float cosine = coupling->turns[n][0];
+        const float sine = sense * coupling->turns[n][1];
+        const size_t first = results ? matrix->first_result : matrix->first;
+        for (size_t i = first; i < first + matrix->vectors + (results ? matrix->driven : 0); i++) {
+            const float real = amplitudes[0][i];
+            amplitudes[0][i] = real * cosine - amplitudes[1][i] * sine;
+            amplitudes[1][i] = real * sine + amplitudes[1][i] * cosine;
+        }
+    }
+}
+
+static CouplingReading reading_of(const Coupling *coupling)
+{
+    const Material *material = &coupling->body->base.continuum->material;
+    CouplingReading reading = {0};
+    for (size_t ring = 0; ring < coupling->grid.count; ring++) {
+        const RingBlock *block = &coupling->grid.blocks[ring / BS_BLOCK];
+        const MeridianPoint *at = &coupling->grid.rings[ring].point;
+        const size_t lane = ring % BS_BLOCK;
+        const double area = point_area(coupling, ring);
+        const double stretch = ((1.0 - material->poisson) * sqrt((double)block->sums[lane]) +
+                                (1.0 + material->poisson) * sqrt((double)block->differences[lane])) /
+                               (2.0 * area * material->young * at->thickness);
+        reading.slope += area * (double)block->slopes[lane];
+        if (stretch > reading.stretch) {
+            reading.stretch = stretch;
+            reading.stretched = at->middle;
+        }
+    }
+    reading.slope = sqrt(reading.slope / coupling->body->base.area);
+    return reading;
+}
+
+/* A profile's two modes have the complex amplitude (first - i second) exp(i turn). */
+static void gather(const Coupling *coupling, const float *x, const float *gains, float *const values[2])
+{
+    const ModePair *pairs = coupling->pairs;
+    float *real = values[0];
+    float *imaginary = values[1];
+    for (size_t i = 0, count = coupling->pair_count; i < count; i++) {
+        real[i] = x[pairs[i].modes[0]];
+        imaginary[i] = -x[pairs[i].modes[1]];
+    }
+    for (size_t i = 0; gains && i < coupling->pair_count; i++) {
+        real[i] *= gains[pairs[i].modes[0]];
+        imaginary[i] *= gains[pairs[i].modes[1]];
+    }
+    turn_pairs(coupling, 1.0F, false, values);
+}
+
+/* The transpose. Only the harmonics that have stresses have an A e. */
+static void scatter(const Coupling *coupling, CouplingWeight weight, CouplingForce force)
+{
+    const RingCoupling *rings = &coupling->rings;
+    const HarmonicMatrix *last = &rings->turns.harmonics[rings->stresses.harmonic_count - 1];
+    const size_t count = coupling->pair_count;
+    for (size_t part = 0; part < 2; part++) {
+        const size_t mixed = last->first + last->vectors;
+        memset(rings->mixed[part] + mixed, 0, (count - mixed) * sizeof(float));
+    }
+    turn_pairs(coupling, -1.0F, false, rings->mixed);
+    turn_pairs(coupling, -1.0F, true, rings->turns.results);
+    const ModePair *pairs = coupling->pairs;
+    float *const mixed[2] = {rings->mixed[0], rings->mixed[1]};
+    const float *const results[2] = {rings->turns.results[0], rings->turns.results[1]};
+    for (size_t i = 0; weight.mixing && i < count; i++) {
+        mixed[0][i] *= weight.mixing[pairs[i].modes[0]];
+        mixed[1][i] *= weight.mixing[pairs[i].modes[1]];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const ModePair pair = pairs[i];
+        force.gradient[pair.modes[0]] += weight.whole * (results[0][pair.result] + mixed[0][i]);
+        force.gradient[pair.modes[1]] -= weight.whole * (results[1][pair.result] + mixed[1][i]);
+    }
+    for (size_t i = 0; force.driving && i < coupling->driven_count; i++) {
+        const ModePair pair = coupling->driven[i];
+        force.driving[pair.modes[0]] += weight.whole * results[0][pair.result];
+        force.driving[pair.modes[1]] -= weight.whole * results[1][pair.result];
+    }
+}
+
+void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x, CouplingWeight weight,
+                       CouplingForce force, CouplingReading *reading)
+{
+    RingCoupling rings = coupling->rings;
+    gather(coupling, x, NULL, rings.turns.values);
+    if (weight.mixing) {
+        gather(coupling, x, weight.mixing, rings.unmixed);
+    } else {
+        rings.unmixed[0] = rings.turns.values[0];
+        rings.unmixed[1] = rings.turns.values[1];
+    }
+    (kernels ? kernels->couple_rings : bs_couple_rings_plainly)(&rings, reading != NULL);
+    if (force.gradient) {
+        scatter(coupling, weight, force);
+    }
+    if (reading) {
+        *reading = reading_of(coupling);
+    }
+}
+
+/* x' A e + |e|^2 / 2, from e and e + A' x. */
+double bs_coupling_energy(const Coupling *coupling)
+{
+    const RingFields *stresses = &coupling->rings.stresses;
+    double energy = 0.0;
+    for (size_t part = 0; part < 2; part++) {
+        for (size_t s = 0; s < coupling->stress_count; s++) {
+            const double strain = (double)stresses->results[part][s];
+            energy += strain * ((double)stresses->values[part][s] - 0.5 * strain);
+        }
+    }
+    return energy;
+}

@@ -1,0 +1,18 @@
+/* The parts of a body that have no basis, as a body of their own, for an engine of
+ * beads to play beside the sheets. Joints and contacts among them are that engine's. */
+#ifndef BS_SOLVER_CONTINUUM_REMAINDER_H
+#define BS_SOLVER_CONTINUUM_REMAINDER_H
+
+#include "model/subsystem.h"
+#include "solver/continuum/sheet_plan.h"
+
+/* It must stay where it is. It has no nodes if every part has a basis. */
+typedef struct {
+    Subsystem subsystem;
+    Body body; /* at the whole's equilibrium, where the other parts may still pull on it */
+} Remainder;
+
+/* Whatever the result, the subsystem's arena must be freed. */
+bool bs_remainder_create(Remainder *remainder, const SheetPlan *plan, Error *error);
+
+#endif

@@ -1,0 +1,84 @@
+#include "solver/continuum/sheet_basis.h"
+
+#include "solver/continuum/rectangle.h"
+#include "solver/continuum/revolution.h"
+
+SheetBasis *bs_sheet_basis_create(const Continuum *continuum, BasisReach reach, Error *error)
+{
+    const bool turned = bs_continuum_is_turned(continuum);
+    Arena arena = {0};
+    SheetBasis *basis = bs_arena_take(&arena, 1, turned ? sizeof(Revolution) : sizeof(Rectangle));
+    if (!basis) {
+        (void)BS_FAIL_MEMORY(error);
+        return NULL;
+    }
+    *basis = (SheetBasis){.arena = arena,
+                          .continuum = continuum,
+                          .top_omega = reach.ceiling,
+                          .area = bs_continuum_area(continuum),
+                          .thickness = bs_continuum_thickness(continuum)};
+    basis->mass = continuum->material.density * basis->thickness * basis->area;
+    if (!(turned ? bs_revolution_solve((Revolution *)basis, reach, error)
+                 : bs_rectangle_solve((Rectangle *)basis, reach, error))) {
+        bs_sheet_basis_destroy(basis);
+        return NULL;
+    }
+    return basis;
+}
+
+bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error)
+{
+    if (!bs_continuum_is_turned(continuum)) {
+        return fmax(continuum->length, continuum->width) < 100.0 * fmin(continuum->length, continuum->width) ||
+               BS_FAIL(error, BS_BAD_INPUT, "it is over a hundred times as long as it is wide");
+    }
+    Arena scratch = {0};
+    Meridian meridian;
+    const bool ok = bs_meridian_create(&meridian, continuum, reach.resolved, &scratch, error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+void bs_sheet_basis_destroy(SheetBasis *basis)
+{
+    if (basis) {
+        bs_arena_free(&basis->arena);
+    }
+}
+
+/* The integral of P(k)^2 k dk / (2 pi (D k^4 + T k^2)) from the last mode's wavenumber up, by the
+ * midpoint rule in 1 / k^2. The pressure's transform P is taken as the Gaussian of the same spread.
+ */
+static double bending_residual(const SheetBasis *basis, double thickness, double radius)
+{
+    enum { STEPS = 32 };
+    const Continuum *continuum = basis->continuum;
+    const double rigidity = bs_material_rigidity(&continuum->material, thickness);
+    const double step =
+        pow(bs_continuum_wavenumber(continuum, thickness, basis->top_omega), -2) / STEPS;
+    double sum = 0.0;
+    for (int i = 0; i < STEPS; i++) {
+        const double inverse = (i + 0.5) * step;
+        sum += exp(-radius * radius / (6.0 * inverse)) / (rigidity + continuum->tension * inverse);
+    }
+    return sum * step / (4.0 * M_PI);
+}
+
+/* Half of the force goes to shear waves and half to pressure waves, from the shortest that the basis
+ * has down to the size of the patch, or of the wall's thickness. */
+static double stretching_residual(const SheetBasis *basis, double thickness, double radius)
+{
+    const Material *material = &basis->continuum->material;
+    const double shear = 0.5 * material->young / (1.0 + material->poisson);
+    const double kept = bs_continuum_is_turned(basis->continuum) ? basis->top_omega * sqrt(material->density / shear) : 0.0;
+    const double longest = fmax(kept, 2.0 / sqrt(basis->area));
+    return (3.0 - material->poisson) / (8.0 * M_PI * shear * thickness) *
+           fmax(0.0, log(2.0 / (fmax(radius, thickness) * longest)));
+}
+
+double bs_sheet_basis_residual(const SheetBasis *basis, WallPoint wall, double radius, Vec3 weight)
+{
+    const double normal = pow(bs_dot(weight, wall.normal), 2);
+    return normal * bending_residual(basis, wall.thickness, radius) +
+           fmax(0.0, bs_dot(weight, weight) - normal) * stretching_residual(basis, wall.thickness, radius);
+}

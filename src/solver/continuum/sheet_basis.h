@@ -1,0 +1,68 @@
+/* The modes of a continuum in a high-order basis of its own: every one up to a frequency, free of
+ * any mesh. They have unit modal mass. Points and vectors are in the part's own axes. */
+#ifndef BS_SOLVER_CONTINUUM_SHEET_BASIS_H
+#define BS_SOLVER_CONTINUUM_SHEET_BASIS_H
+
+#include "model/continuum.h"
+
+#include <complex.h>
+
+/* A microphone, heard as acoustics/microphone.h describes. */
+typedef struct {
+    Vec3 position;
+    double side; /* 1 or -1 as it hears the upper or lower face in a baffle; 0 without one */
+} Listener;
+
+typedef struct {
+    Vec3 normal;
+    double thickness;
+} WallPoint;
+
+typedef struct SheetBasis SheetBasis;
+
+/* Each array has a value for each mode. */
+typedef struct {
+    /* The mean displacement under a parabolic pressure of this radius, round the point of the sheet
+     * that is nearest to `point`. */
+    bool (*sample)(const SheetBasis *basis, Vec3 point, double radius, Vec3 *motions,
+                   WallPoint *wall, Error *error);
+    /* The volume that is swept along the normal. */
+    bool (*sweep)(const SheetBasis *basis, double *volumes, Error *error);
+    /* The pressure for a unit acceleration at the mode's own frequency; a delay turns it clockwise.
+     */
+    bool (*radiate)(const SheetBasis *basis, Listener listener, double complex *transfers,
+                    Error *error);
+    /* The displacement of some points of the sheet, for given amplitudes. */
+    bool (*expand)(const SheetBasis *basis, const double *amplitudes, const Vec3 *points,
+                   size_t point_count, Vec3 *field, Error *error);
+} SheetBasisMethods;
+
+struct SheetBasis {
+    const SheetBasisMethods *methods;
+    Arena arena;
+    const Continuum *continuum;
+    double top_omega; /* it has every mode under this, rad/s */
+    size_t count, rigid_count;
+    double *omegas; /* ascending; 0 for the rigid motions */
+    double area, mass, thickness;
+};
+
+typedef struct {
+    double resolved; /* rad/s up to which the basis is fine enough */
+    double ceiling;  /* under which the modes are found; no more than that */
+    size_t dense;    /* the most unknowns in a dense eigenproblem */
+} BasisReach;
+
+/* Whether a continuum has a basis, which is quickly told. Here and below, BS_BAD_INPUT means that it
+ * has none, and the message is then a clause that says why. */
+bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error);
+
+/* The continuum must outlive it. */
+SheetBasis *bs_sheet_basis_create(const Continuum *continuum, BasisReach reach, Error *error);
+void bs_sheet_basis_destroy(SheetBasis *basis);
+
+/* The static compliance, m/N, of all the modes that it lacks, under a parabolic pressure along a
+ * vector. It is that of the short waves on an endless sheet. */
+double bs_sheet_basis_residual(const SheetBasis *basis, WallPoint wall, double radius, Vec3 weight);
+
+#endif

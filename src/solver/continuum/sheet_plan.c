@@ -1,0 +1,205 @@
+#include "solver/continuum/sheet_plan.h"
+
+/* At normal quality: the most modes of one part; of its modes times the joints and contacts on it,
+ * each of which reads them all at every step; and of the unknowns in a dense eigenproblem. */
+static const double most_modes = 8000.0;
+static const double most_readings = 100000.0;
+static const double most_dense = 600.0;
+/* Radians of the shortest wave along a sheet's length. */
+static const double most_waves = 1200.0;
+/* A rectangle is no sheet beyond this thickness, as a share of its width. */
+static const double thickest_rectangle = 0.1;
+/* The relative change in a low mode's frequency that a load at rest may make: 2 cents. */
+static const double most_preload = 1.2e-3;
+
+static size_t count_joints(const BeadSystem *system, const Part *part)
+{
+    size_t count = 0;
+    for (size_t s = 0; s < system->support_count; s++) {
+        count += !system->supports[s].whole_body && bs_port_touches(&system->supports[s].port, part);
+    }
+    for (size_t c = 0; c < system->contact_count; c++) {
+        count += bs_port_touches(&system->contacts[c].ports[0], part);
+    }
+    return count;
+}
+
+/* The bases are those of sheets at rest without load. A load changes a bending mode's stiffness by
+ * about the mean strain over the square of the thickness to the width, and a membrane's by that
+ * strain over its own. */
+static bool is_preloaded(const Body *body, const Part *part)
+{
+    const BeadSystem *system = body->system;
+    const Continuum *continuum = part->continuum;
+    double strain = 0.0;
+    double count = 0.0;
+    for (const Edge *edge = system->edges; body->load && edge < system->edges + system->edge_count; edge++) {
+        if (bs_part_has(part, edge->ends[0])) {
+            const Vec3 span = bs_span(system, edge->ends[0], edge->ends[1]);
+            const Vec3 change = bs_sub(body->settled[edge->ends[1]], body->settled[edge->ends[0]]);
+            strain += bs_dot(change, bs_add_scaled(span, 0.5, change)) / bs_dot(span, span);
+            count++;
+        }
+    }
+    const double thickness = bs_continuum_thickness(continuum);
+    const double scale = continuum->tension / (continuum->material.young * thickness) +
+                         thickness * thickness / bs_continuum_area(continuum);
+    return count > 0.0 && 0.5 * fabs(strain) / count > most_preload * scale;
+}
+
+/* A rectangle's basis is rigid in its plane. */
+static bool is_held_in_plane(const BeadSystem *system, const Part *part)
+{
+    const Continuum *continuum = part->continuum;
+    bool found = false;
+    for (const Support *support = system->supports; support < system->supports + system->support_count; support++) {
+        const double sideways = bs_length(bs_across(support->port.direction, part->frame.axes[2]));
+        found = found || (support->stiffness * sideways * sideways > 0.1 * continuum->material.young * continuum->thickness &&
+                          bs_port_touches(&support->port, part));
+    }
+    return found;
+}
+
+static bool is_landed_on(const BeadSystem *system, size_t part)
+{
+    bool found = false;
+    for (size_t l = 0; l < system->contact_pair_count; l++) {
+        found = found || system->contact_pairs[l].sheet == part;
+    }
+    return found;
+}
+
+static BasisReach reach_of(const SheetPlan *plan, const Part *part)
+{
+    const Continuum *continuum = part->continuum;
+    const double joints = (double)count_joints(plan->body->system, part);
+    double omega = fmin(2.0 * M_PI * plan->options.top_hz,
+                        bs_continuum_omega_of(continuum, plan->options.effort *
+                                                             fmin(most_modes, most_readings / joints)));
+    const double length = bs_continuum_is_turned(continuum)
+                              ? bs_profile_length(continuum->profile)
+                              : fmax(continuum->length, continuum->width);
+    while (length * bs_continuum_wavenumber(continuum, bs_continuum_thickness(continuum), omega) >
+           most_waves) {
+        omega *= 0.9;
+    }
+    return (BasisReach){omega, omega, (size_t)(most_dense * sqrt(plan->options.effort))};
+}
+
+static const char *refusal_of(const SheetPlan *plan, size_t index)
+{
+    const BeadSystem *system = plan->body->system;
+    const Part *part = &system->parts[index];
+    const Continuum *continuum = part->continuum;
+    if (!continuum) {
+        return "it is no plate, shell or membrane";
+    }
+    if (plan->options.kept_as_beads && plan->options.kept_as_beads[index]) {
+        return "it is played too hard";
+    }
+    if (is_landed_on(system, index)) {
+        return "a chain or a cloth can land anywhere on it";
+    }
+    if (!bs_continuum_is_turned(continuum)) {
+        if (continuum->thickness > thickest_rectangle * fmin(continuum->length, continuum->width)) {
+            return "it is a rectangle over a tenth as thick as it is wide";
+        }
+        if (continuum->waves[0].size > 0.0) {
+            return "it is a rectangle with asymmetry";
+        }
+        if (is_held_in_plane(system, part)) {
+            return "it is a rectangle with a joint as stiff as it is in its own plane";
+        }
+    }
+    return is_preloaded(plan->body, part) ? "the load on it at rest changes its stiffness" : NULL;
+}
+
+
+static bool plan_part(SheetPlan *plan, size_t index, Error *error)
+{
+    PlannedSheet *own = &plan->parts[index];
+    *own = (PlannedSheet){.part = &plan->body->system->parts[index], .refusal = refusal_of(plan, index)};
+    if (own->refusal) {
+        return true;
+    }
+    own->reach = reach_of(plan, own->part);
+    if (!plan->options.insists &&
+        own->reach.resolved < 2.0 * M_PI * fmin(own->part->bandwidth, 0.99 * plan->options.top_hz)) {
+        own->refusal = "its beads reach higher";
+        return true;
+    }
+    Error reason;
+    if (!bs_sheet_basis_check(own->part->continuum, own->reach, &reason)) {
+        own->refusal = bs_arena_print(&plan->arena, "%s", reason.message);
+        return reason.status == BS_BAD_INPUT || BS_FAIL_MEMORY(error);
+    }
+    plan->basis_count++;
+    return true;
+}
+
+bool bs_sheet_plan_create(SheetPlan *plan, const Body *body, SheetOptions options, Error *error)
+{
+    *plan = (SheetPlan){.body = body, .options = options};
+    const size_t count = options.top_hz > 0.0 ? body->system->part_count : 0;
+    plan->parts = BS_NEW(&plan->arena, PlannedSheet, count);
+    bool ok = bs_arena_ok(&plan->arena, error);
+    for (size_t p = 0; ok && p < count; p++) {
+        ok = plan_part(plan, p, error);
+    }
+    return ok && bs_arena_ok(&plan->arena, error);
+}
+
+static void forget(PlannedSheet *own)
+{
+    for (size_t c = 0; c < BS_MAX_COUPLINGS; c++) {
+        if (own->couplings[c]) {
+            bs_arena_free(&own->couplings[c]->arena);
+            own->couplings[c] = NULL;
+        }
+    }
+    bs_sheet_basis_destroy(own->basis);
+    own->basis = NULL;
+}
+
+void bs_sheet_plan_free(SheetPlan *plan)
+{
+    for (size_t p = 0; plan->basis_count > 0 && p < plan->body->system->part_count; p++) {
+        forget(&plan->parts[p]);
+    }
+    bs_arena_free(&plan->arena);
+    *plan = (SheetPlan){0};
+}
+
+const SheetBasis *bs_sheet_plan_basis(SheetPlan *plan, size_t part, double omega, Error *error)
+{
+    PlannedSheet *own = &plan->parts[part];
+    BasisReach reach = own->reach;
+    reach.ceiling = fmin(omega, reach.resolved);
+    if (!own->basis || own->basis->top_omega < reach.ceiling) {
+        forget(own);
+        own->basis = bs_sheet_basis_create(own->part->continuum, reach, error);
+    }
+    if (!own->basis && error->status == BS_BAD_INPUT) {
+        own->outgrown = bs_arena_print(&plan->arena, "%s", error->message);
+        bs_error_prefix(error, "a sheet has no basis, since ");
+    }
+    return own->basis;
+}
+
+const Coupling *bs_sheet_plan_coupling(SheetPlan *plan, size_t part, size_t index, CouplingReach reach,
+                                       Error *error)
+{
+    PlannedSheet *own = &plan->parts[part];
+    if (!own->couplings[index]) {
+        Coupling *coupling = BS_NEW(&plan->arena, Coupling, 1);
+        if (!bs_arena_ok(&plan->arena, error)) {
+            return NULL;
+        }
+        if (!bs_coupling_create(coupling, (const Revolution *)own->basis, reach, error)) {
+            bs_arena_free(&coupling->arena);
+            return NULL;
+        }
+        own->couplings[index] = coupling;
+    }
+    return own->couplings[index];
+}

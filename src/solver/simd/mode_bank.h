@@ -1,0 +1,60 @@
+/* The spectral engine's oscillators, as the vector kernels read and write them; see
+ * solver/spectral/bank.h. Counts are in whole blocks. */
+#ifndef BS_SOLVER_SIMD_MODE_BANK_H
+#define BS_SOLVER_SIMD_MODE_BANK_H
+
+#include "solver/simd/block.h"
+
+/* A turn through a step or a tick, as three shears: v -= pull p, p += travel v, v -= pull p. */
+typedef struct {
+    double *pull, *travel;
+} Shears;
+
+typedef struct {
+    double heat[BS_BLOCK];
+    size_t count; /* of those that move, which come first */
+    double dt;    /* a step's `travel` */
+    double *position, *velocity;
+    double *impulse; /* what has been pushed in this step */
+    double *loss;    /* the share of its velocity that a tick's damping takes */
+    double *step_pull;
+    Shears tick;
+} ModeBank;
+
+/* The nonlinear force's view of the first `count` modes. */
+typedef struct {
+    size_t count;
+    const double *scale; /* x per unit of position */
+    const double *kick;  /* the impulse per unit of the gradient */
+    float *x, *gradient;
+    float *driving; /* a further gradient, which is of no energy */
+    double *impulse; /* the last kick */
+    double *work;  /* of the kicks, which is added to */
+    float *virial; /* likewise: the gradient g times x + g */
+} KickedModes;
+
+/* What a kick adds to the kinetic energy, J. */
+typedef struct {
+    double late_half; /* by its second half */
+    double driving;   /* by all of that share of it */
+} KickWork;
+
+typedef struct {
+    /* Each uses up the impulse. Only a tick's first step damps. */
+    void (*step)(ModeBank *bank, bool damps);
+    void (*tick)(ModeBank *bank, bool pushed);
+
+    /* The sum of a row times values; and times the coming step's change of position. */
+    double (*read)(const float *row, const double *values, size_t count);
+    double (*increment)(const float *row, const ModeBank *bank);
+    void (*push)(const float *row, double impulse, ModeBank *bank);
+    /* The sum of v^2 + stiffness p^2. */
+    double (*energy)(const ModeBank *bank, const double *stiffness);
+
+    void (*scale_modes)(const ModeBank *bank, const KickedModes *modes);
+    /* Writes the positions, plus a factor times the last kick. */
+    void (*shift)(const ModeBank *bank, double factor, const KickedModes *modes, double *shifted);
+    KickWork (*kick_modes)(ModeBank *bank, const KickedModes *modes);
+} ModeBankKernels;
+
+#endif

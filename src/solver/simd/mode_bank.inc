@@ -1,0 +1,186 @@
+/* The passes over the spectral engine's oscillators; see mode_bank.h. */
+#ifndef BS_SOLVER_SIMD_MODE_BANK_INC
+#define BS_SOLVER_SIMD_MODE_BANK_INC
+
+#include "solver/simd/lanes.inc"
+#include "solver/simd/mode_bank.h"
+
+enum { ROW_VECTORS = BS_BLOCK / LANES };
+
+/* A row's sum, by halves. */
+INLINE double sum_row(VecF64 sums[ROW_VECTORS])
+{
+    UNROLLED
+    for (size_t half = ROW_VECTORS / 2; half > 0; half /= 2) {
+        UNROLLED
+        for (size_t part = 0; part < half; part++) {
+            sums[part] += sums[part + half];
+        }
+    }
+    double lanes[LANES];
+    store(lanes, sums[0]);
+    UNROLLED
+    for (size_t half = LANES / 2; half > 0; half /= 2) {
+        UNROLLED
+        for (size_t lane = 0; lane < half; lane++) {
+            lanes[lane] += lanes[lane + half];
+        }
+    }
+    return lanes[0];
+}
+
+INLINE void turn_modes(ModeBank *bank, bool whole_tick, bool damps, bool pushed)
+{
+    const ModeBank own = *bank;
+    const double *pulls = whole_tick ? own.tick.pull : own.step_pull;
+    VecF64 heat[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < own.count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            VecF64 v = load(own.velocity + i);
+            VecF64 middle = v;
+            if (pushed) {
+                middle = mad(spread(0.5), load(own.impulse + i), v);
+                v += load(own.impulse + i);
+                store(own.impulse + i, (VecF64){0});
+            }
+            if (damps) {
+                const VecF64 loss = load(own.loss + i) * middle;
+                heat[part] = mad(loss, mad(spread(-0.5), loss, middle), heat[part]);
+                v -= loss;
+            }
+            const VecF64 pull = in_register(load(pulls + i));
+            VecF64 p = load(own.position + i);
+            v = mad(-pull, p, v);
+            p = mad(whole_tick ? load(own.tick.travel + i) : spread(own.dt), v, p);
+            store(own.position + i, p);
+            store(own.velocity + i, mad(-pull, p, v));
+        }
+    }
+    for (size_t part = 0; damps && part < ROW_VECTORS; part++) {
+        *(VecF64 *)&bank->heat[part * LANES] += heat[part];
+    }
+}
+
+static void step_modes(ModeBank *bank, bool damps)
+{
+    if (damps) {
+        turn_modes(bank, false, true, true);
+    } else {
+        turn_modes(bank, false, false, true);
+    }
+}
+
+static void tick_modes(ModeBank *bank, bool pushed)
+{
+    if (pushed) {
+        turn_modes(bank, true, true, true);
+    } else {
+        turn_modes(bank, true, true, false);
+    }
+}
+
+static double read_modes(const float *row, const double *values, size_t count)
+{
+    VecF64 sums[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            sums[part] = mad(load_wide(row + i), load(values + i), sums[part]);
+        }
+    }
+    return sum_row(sums);
+}
+
+static double modes_increment(const float *row, const ModeBank *bank)
+{
+    VecF64 sums[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < bank->count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            const VecF64 v = mad(-load(bank->step_pull + i), load(bank->position + i),
+                                 load(bank->velocity + i) + load(bank->impulse + i));
+            sums[part] = mad(load_wide(row + i), v, sums[part]);
+        }
+    }
+    return bank->dt * sum_row(sums);
+}
+
+static void push_modes(const float *row, double impulse, ModeBank *bank)
+{
+    double *impulses = bank->impulse;
+    for (size_t i = 0, count = bank->count; i < count; i += LANES) {
+        store(impulses + i, mad(spread(impulse), load_wide(row + i), load(impulses + i)));
+    }
+}
+
+static double modes_energy(const ModeBank *bank, const double *stiffness)
+{
+    VecF64 sums[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < bank->count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            const VecF64 p = load(bank->position + i);
+            const VecF64 v = load(bank->velocity + i);
+            sums[part] += mad(load(stiffness + i) * p, p, v * v);
+        }
+    }
+    return sum_row(sums);
+}
+
+static void scale_modes(const ModeBank *bank, const KickedModes *modes)
+{
+    const KickedModes own = *modes;
+    const double *position = bank->position;
+    for (size_t i = 0; i < own.count; i += LANES_F32) {
+        store_f32(own.x + i, NARROW(load(own.scale + i) * load(position + i),
+                                    load(own.scale + i + LANES) * load(position + i + LANES)));
+    }
+}
+
+static void shift_modes(const ModeBank *bank, double factor, const KickedModes *modes, double *shifted)
+{
+    const double *position = bank->position;
+    const double *impulse = modes->impulse;
+    const size_t counts[2] = {modes->count, bank->count};
+    for (size_t i = 0; i < counts[0]; i += LANES) {
+        store(shifted + i, mad(spread(factor), load(impulse + i), load(position + i)));
+    }
+    for (size_t i = counts[0]; i < counts[1]; i += LANES) {
+        store(shifted + i, load(position + i));
+    }
+}
+
+static KickWork kick_modes(ModeBank *bank, const KickedModes *modes)
+{
+    const KickedModes own = *modes;
+    const double *velocity = bank->velocity;
+    double *impulses = bank->impulse;
+    for (size_t i = 0; i < own.count; i += LANES_F32) {
+        const VecF32 gradient = load_f32(own.gradient + i);
+        store_f32(own.virial + i, mad_f32(gradient, gradient + load_f32(own.x + i), load_f32(own.virial + i)));
+    }
+    VecF64 sums[ROW_VECTORS] = {{0}};
+    VecF64 driven[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < own.count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            const VecF64 driving = load(own.kick + i) * load_wide(own.driving + i);
+            const VecF64 impulse = mad(load(own.kick + i), load_wide(own.gradient + i), driving);
+            const VecF64 mean = mad(spread(0.5), impulse, load(velocity + i));
+            driven[part] = mad(driving, mean, driven[part]);
+            store(own.impulse + i, impulse);
+            store(impulses + i, load(impulses + i) + impulse);
+            store(own.work + i, mad(impulse, mean, load(own.work + i)));
+            sums[part] = mad(impulse, mad(spread(0.25), impulse, mean), sums[part]);
+        }
+    }
+    return (KickWork){0.5 * sum_row(sums), sum_row(driven)};
+}
+
+#endif

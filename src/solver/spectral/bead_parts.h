@@ -1,0 +1,41 @@
+/* The leapfrog engine that plays the parts without a basis, beside the sheets. */
+#ifndef BS_SOLVER_SPECTRAL_BEAD_PARTS_H
+#define BS_SOLVER_SPECTRAL_BEAD_PARTS_H
+
+#include "solver/continuum/remainder.h"
+#include "solver/engine/engine_type.h"
+
+/* It must stay where it is. */
+typedef struct {
+    Remainder remainder;
+    Schedule schedule;
+    size_t *probes; /* the whole schedule's index of each of its own */
+    Method method;
+    EngineContext context;
+    Engine *engine;  /* NULL until it is started, and if there are no such parts */
+    Vec3 *fields[2]; /* over its own nodes */
+    double *frame;
+} BeadParts;
+
+/* Whatever the result, bs_bead_parts_free must follow. */
+bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *error);
+void bs_bead_parts_free(BeadParts *parts);
+
+static inline bool bs_bead_parts_exist(const BeadParts *parts)
+{
+    return parts->remainder.subsystem.system.node_count > 0;
+}
+
+/* Plans their step, given what exciters and the joints to other parts ask of it. There are to be a
+ * multiple of `slots` steps in a tick. Returns their number, or 0 on failure. */
+size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots, Error *error);
+
+bool bs_bead_parts_start(BeadParts *parts, Error *error);
+
+/* As EngineMethods' are, with the whole's probes, nodes and fields. */
+void bs_bead_parts_hear(BeadParts *parts, double *frame);
+double bs_bead_parts_stretch(BeadParts *parts, size_t *node);
+void bs_bead_parts_get_state(BeadParts *parts, Vec3 *displacement, Vec3 *velocity);
+double bs_bead_parts_jump(BeadParts *parts, const Vec3 *displacement, const Vec3 *velocity);
+
+#endif

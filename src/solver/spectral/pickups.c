@@ -1,0 +1,135 @@
+#include "solver/spectral/pickups.h"
+
+/* Each second tap is this many times later than the last, and serves the modes that turn by between
+ * a twelfth and a third of a cycle in its delay. */
+enum { TAP_RATIO = 4 };
+static const double least_turn = M_PI / 6.0;
+
+static float *add_tap(SheetProbe *own, size_t first, size_t end, ptrdiff_t delay, Arena *arena)
+{
+    ModeTap *tap = &own->taps[own->tap_count++];
+    *tap = (ModeTap){.first = first / BS_BLOCK * BS_BLOCK, .end = bs_whole_blocks(end), .delay = delay};
+    float *row = BS_NEW(arena, float, tap->end - tap->first);
+    tap->row = row;
+    return row;
+}
+
+/* a + b exp(-i turn) is the transfer, less the first tap's delay. */
+static void split_transfers(SheetProbe *own, const Oscillators *bank, const SheetBasis *basis,
+                            const double complex *transfers, double tick_rate, Arena *arena)
+{
+    const Microphone *microphone = &own->probe->microphone;
+    const ptrdiff_t nearest = microphone->first + 1;
+    float *firsts = add_tap(own, 0, basis->count, nearest, arena);
+    size_t end = basis->count;
+    for (ptrdiff_t gap = 1; end > 0 && !arena->failed; gap *= TAP_RATIO) {
+        const bool last =
+            own->tap_count + 1 == BS_MAX_MODE_TAPS || TAP_RATIO * gap > microphone->end - nearest;
+        size_t first = end;
+        while (first > 0 && (last || basis->omegas[first - 1] * (double)gap > least_turn * tick_rate)) {
+            first--;
+        }
+        float *seconds = first < end ? add_tap(own, first, end, nearest + gap, arena) : NULL;
+        for (size_t m = first; seconds && m < end; m++) {
+            const double turn = basis->omegas[m] / tick_rate;
+            const double complex transfer = transfers[m] * cexp(CMPLX(0.0, turn * (double)nearest));
+            const double second = turn > 0.0 ? -cimag(transfer) / sin(turn * (double)gap) : 0.0;
+            seconds[m - first / BS_BLOCK * BS_BLOCK] = (float)(bank->sincs[m] * second);
+            firsts[m] = (float)(bank->sincs[m] * (creal(transfer) - second * cos(turn * (double)gap)));
+            own->gains[m] = pow(cabs(transfer), 2);
+        }
+        end = first;
+    }
+}
+
+static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Oscillators *bank,
+                           double tick_rate, Arena *arena, Error *error)
+{
+    const SheetBasis *basis = sheet->basis;
+    const Listener listener = {bs_frame_inside(&sheet->part->frame, own->probe->position),
+                               own->probe->microphone.side};
+    Arena scratch = {0};
+    double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
+    const bool ok =
+        bs_arena_ok(&scratch, error) && basis->methods->radiate(basis, listener, transfers, error);
+    if (ok) {
+        split_transfers(own, bank, basis, transfers, tick_rate, arena);
+    }
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank,
+                     Arena *arena, Error *error)
+{
+    float *row = add_tap(own, 0, bank->capacity, 0, arena);
+    double residual = 0.0;
+    if (!bs_arena_ok(arena, error) ||
+        !bs_port_sample(sampler, own->probe->port, own->probe->part, own->gains, &residual, error)) {
+        return false;
+    }
+    for (size_t m = 0; m < bank->capacity; m++) {
+        row[m] = (float)(bank->sincs[m] * own->gains[m]);
+        own->gains[m] *= own->gains[m];
+    }
+    return true;
+}
+
+bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t part,
+                             const Schedule *schedule, const Oscillators *bank, Arena *arena,
+                             Error *error)
+{
+    *pickups = (SheetPickups){.probes = BS_NEW(arena, SheetProbe, schedule->channel_count)};
+    bool ok = bs_arena_ok(arena, error);
+    for (size_t p = 0; ok && p < schedule->probe_count; p++) {
+        const Probe *probe = &schedule->probes[p];
+        if (probe->part != part || probe->kind == BS_PROBE_MALLETS) {
+            continue;
+        }
+        SheetProbe *own = &pickups->probes[pickups->count++];
+        *own = (SheetProbe){.probe = probe,
+                            .index = p,
+                            .line = bs_delay_line_create(schedule->tick_rate, 1,
+                                                         (size_t)probe->microphone.end,
+                                                         probe->derivative, arena),
+                            .gains = BS_NEW(arena, double, bank->capacity)};
+        ok = bs_arena_ok(arena, error) &&
+             (probe->kind == BS_PROBE_MICROPHONE
+                  ? tap_microphone(own, &sampler->plan->parts[part], bank, schedule->tick_rate, arena, error)
+                  : tap_port(own, sampler, bank, arena, error));
+    }
+    return ok && bs_arena_ok(arena, error);
+}
+
+static double read_tap(const ModeTap *tap, const Oscillators *bank, const double *positions)
+{
+    const size_t end = tap->end < bank->modes.count ? tap->end : bank->modes.count;
+    return end > tap->first ? bank->kernels->read(tap->row, positions + tap->first, end - tap->first)
+                            : 0.0;
+}
+
+void bs_sheet_pickups_listen(SheetPickups *pickups, const Oscillators *bank, const double *positions)
+{
+    for (SheetProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
+        for (const ModeTap *tap = own->taps; tap < own->taps + own->tap_count; tap++) {
+            own->line.buffer[(own->line.now + (size_t)tap->delay) & own->line.mask] +=
+                read_tap(tap, bank, positions) - tap->datum;
+        }
+    }
+}
+
+void bs_sheet_pickups_hear(SheetPickups *pickups, double *frame)
+{
+    for (SheetProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
+        frame[own->index] = bs_delay_line_next(&own->line);
+    }
+}
+
+void bs_sheet_pickups_ignore(SheetPickups *pickups, const Oscillators *bank, const double *jump)
+{
+    for (SheetProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
+        for (ModeTap *tap = own->taps; tap < own->taps + own->tap_count; tap++) {
+            tap->datum += own->probe->derivative > 0 ? read_tap(tap, bank, jump) : 0.0;
+        }
+    }
+}

@@ -1,0 +1,255 @@
+#include "solver/spectral/sheet.h"
+
+#include "model/rigid.h"
+
+/* Ticks between looks at the energy of a part that is being pushed. */
+enum { EXCITED_TICKS = 8 };
+/* Between samples of the motion: no simple fraction of a millisecond, so that few notes are sampled
+ * in step. */
+static const double sample_seconds = 3.7e-3;
+
+/* The root mean square of the slope beyond which rotations are no longer moderate. The strain then
+ * errs by a quarter of its square, which is 1%. */
+static const double steepest_slope = 0.2;
+/* The shift in pitch beyond which a rectangle is no longer linear: 3 cents. */
+static const double largest_shift = 1.7e-3;
+/* A sheet with free edges eases most of the stretch that a held one has. */
+static const double free_stretch = 0.25;
+
+/* A mode is stilled under this share of the part's peak energy, and of its present energy. */
+static const double faded_share = 1e-14;
+static const double masked_share = 1e-9;
+
+/* The soft support holds each rigid motion. An overdamped mode keeps its undamped frequency. */
+static void tune_modes(Sheet *sheet, const BeadSystem *system)
+{
+    const Part *part = sheet->planned->part;
+    const bool hung = bs_part_is_hung(system, part);
+    for (size_t m = 0; m < sheet->basis->count; m++) {
+        const bool held = hung && m < sheet->basis->rigid_count;
+        const double omega = held ? BS_SUPPORT_OMEGA : sheet->basis->omegas[m];
+        const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega : 0.0;
+        const double complex root = bs_damping_root(&part->damping, omega, extra);
+        const bool swings = cimag(root) > 1e-3 * omega && omega > 0.0;
+        bs_oscillators_tune(&sheet->bank, m, swings ? fmin(cabs(root), 1.1 * omega) : omega,
+                            swings ? fabs(creal(root)) : bs_damping_rate(&part->damping, omega) + extra);
+        if (sheet->slopes) {
+            sheet->slopes[m] = pow(sheet->bank.sincs[m] * bs_continuum_wavenumber(sheet->basis->continuum,
+                                                           sheet->basis->thickness, sheet->basis->omegas[m] + 1e-9), 2) /
+                               sheet->basis->mass * (m >= sheet->basis->rigid_count);
+        }
+    }
+}
+
+static bool is_slanted(Vec3 direction, const Part *part)
+{
+    return bs_length(bs_across(direction, part->frame.axes[2])) > 1e-6;
+}
+
+static bool is_played_in_plane(const Schedule *schedule, const Part *part, size_t index)
+{
+    bool found = false;
+    for (const Action *action = schedule->actions; action < schedule->actions + schedule->action_count; action++) {
+        found = found || (action->part == index && (action->slides || is_slanted(action->direction, part)));
+    }
+    for (const Probe *probe = schedule->probes; probe < schedule->probes + schedule->probe_count; probe++) {
+        found = found || (probe->part == index && probe->port && is_slanted(probe->port->direction, part));
+    }
+    return found;
+}
+
+bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
+                     PortSampler *sampler, Arena *arena, Error *error)
+{
+    const Method *method = context->method;
+    PlannedSheet *planned = &method->sheets->parts[part];
+    const size_t count = planned->basis->count;
+    *sheet = (Sheet){.planned = planned,
+                     .basis = planned->basis,
+                     .part = part,
+                     .insists = method->sheets->options.insists,
+                     .schedule = context->schedule,
+                     .bank = bs_oscillators_create(count, steps.dt, steps.steps_per_tick,
+                                                   bs_method_kernels(method), arena),
+                     .slopes = bs_continuum_is_turned(planned->basis->continuum)
+                                   ? NULL
+                                   : BS_NEW(arena, double, count),
+                     .scratch = BS_NEW(arena, double, bs_whole_blocks(count))};
+    if (!bs_arena_ok(arena, error)) {
+        return false;
+    }
+    tune_modes(sheet, context->body->system);
+    sheet->kicks = bs_kicks_create(method->sheets, part, &sheet->bank, steps.slots_per_tick,
+                                   method->kernels, arena);
+    sheet->policy = bs_level_policy_create(&sheet->kicks, &sheet->pickups, method->duration, arena);
+    return bs_sheet_pickups_create(&sheet->pickups, sampler, part, context->schedule, &sheet->bank,
+                                   arena, error) &&
+ (!sheet->slopes || !is_played_in_plane(context->schedule, planned->part, part) ||
+ bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane", error));
+}
+
+bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error)
+{
+    sheet->planned->outgrown = sheet->planned->outgrown ? sheet->planned->outgrown : how;
+    return sheet->insists || BS_FAIL(error, BS_SIMULATION_FAILED, "a sheet needs its beads: %s", how);
+}
+
+static double vibration_energy(const Sheet *sheet)
+{
+    const Oscillators *bank = &sheet->bank;
+    const size_t rigid = sheet->basis->rigid_count;
+    const double all = 0.5 * bank->kernels->energy(&bank->modes, bank->stiffness);
+    return fmax(0.0, all - bs_oscillators_energy_of(bank, 0, rigid));
+}
+
+/* Berger's approximation: the strain of a rectangle in each direction, if it were even. */
+static double mean_strain(const Sheet *sheet, bool at_peak)
+{
+    const Oscillators *bank = &sheet->bank;
+    double sum = 0.0;
+    for (size_t m = sheet->basis->rigid_count; m < sheet->basis->count && m < bank->modes.count; m++) {
+        const double p = bank->modes.position[m];
+        const double v = bank->modes.velocity[m];
+        sum += sheet->slopes[m] * (p * p + (at_peak ? v * v / bank->stiffness[m] : 0.0));
+    }
+    return 0.25 * sum * (sheet->basis->continuum->rims[1].held ? 1.0 : free_stretch);
+}
+
+/* As in Duffing's equation, the shift is three quarters of the stretching's energy over the rest. */
+static bool check_swing(Sheet *sheet, double energy, Error *error)
+{
+    if (!sheet->slopes) {
+        return !(sheet->kicks.reading.slope > steepest_slope) ||
+               bs_sheet_outgrow(sheet, "it bends through too large an angle", error);
+    }
+    const Material *material = &sheet->basis->continuum->material;
+    const double stretching = material->young * sheet->basis->thickness * sheet->basis->area /
+                              (1.0 - material->poisson) * pow(mean_strain(sheet, true), 2);
+    return !(0.75 * stretching > largest_shift * energy) ||
+           bs_sheet_outgrow(sheet, "it is a rectangle that swings too far to be linear", error);
+}
+
+static bool sample(Sheet *sheet, Error *error)
+{
+    const double energy = vibration_energy(sheet);
+    sheet->peak_energy = fmax(sheet->peak_energy, energy);
+    sheet->kicks.reads = true;
+    const Kicks *kicks = &sheet->kicks;
+    if (kicks->weights[kicks->level] == 1.0 && !sheet->joined && !sheet->pushed) {
+        const size_t kicked = kicks->level < kicks->level_count || kicks->period > 0 ? kicks->modes.count : 0;
+        bs_oscillators_prune(&sheet->bank, kicked > BS_BLOCK ? kicked : BS_BLOCK,
+                             fmin(faded_share * sheet->peak_energy, masked_share * energy));
+    }
+    sheet->sample_due = true;
+    return check_swing(sheet, energy, error);
+}
+
+/* The force must be faded in before a stroke that needs it. A part takes up only a share of a
+ * mallet's energy, which is known from the strongest so far. */
+static bool look_ahead(Sheet *sheet, Error *error)
+{
+    const Schedule *schedule = sheet->schedule;
+    const size_t horizon = sheet->tick + (size_t)(BS_SUDDEN_FADE * schedule->tick_rate);
+    bool ok = true;
+    for (; ok && sheet->next_action < schedule->action_count &&
+           bs_action_tick(schedule, &schedule->actions[sheet->next_action]) <= horizon;
+         sheet->next_action++) {
+        const Action *action = &schedule->actions[sheet->next_action];
+        if (action->part == sheet->part && action->type->start && action->energy > 0.0) {
+            const double share = sheet->offered > 0.0 ? fmin(1.0, sheet->peak_energy / sheet->offered) : 1.0;
+            sheet->offered = fmax(sheet->offered, action->energy);
+            ok = bs_level_policy_excite(&sheet->policy, vibration_energy(sheet) + share * action->energy, error);
+        }
+    }
+    return ok;
+}
+
+bool bs_sheet_begin_tick(Sheet *sheet, Error *error)
+{
+    bool ok = look_ahead(sheet, error);
+    sheet->kicks.gripped = sheet->tick < sheet->gripped_until;
+    if (ok && sheet->tick >= sheet->next_sample) {
+        sheet->next_sample += (size_t)(sample_seconds * sheet->schedule->tick_rate);
+        ok = sample(sheet, error);
+    }
+    if (++sheet->tick % EXCITED_TICKS == 0 && sheet->pushed) {
+        sheet->pushed = false;
+        ok = ok && (sheet->kicks.level == 0 ||
+                    bs_level_policy_excite(&sheet->policy, vibration_energy(sheet), error));
+    }
+    return ok;
+}
+
+bool bs_sheet_kick(Sheet *sheet, bool starts_tick, Error *error)
+{
+    bs_kicks_step(&sheet->kicks, starts_tick);
+    if (starts_tick) {
+        bs_sheet_pickups_listen(&sheet->pickups, &sheet->bank, bs_kicks_smooth_positions(&sheet->kicks, sheet->scratch));
+    }
+    if (!sheet->sample_due || !starts_tick || sheet->kicks.steps_since > 0) {
+        return true;
+    }
+    sheet->sample_due = false;
+    return bs_level_policy_sample(&sheet->policy, (double)sheet->tick / sheet->schedule->tick_rate, error);
+}
+
+double bs_sheet_energy(const Sheet *sheet)
+{
+    return bs_oscillators_energy(&sheet->bank) + bs_kicks_energy(&sheet->kicks);
+}
+
+/* The node is one on the ring that is most stretched. */
+double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node)
+{
+    const Continuum *continuum = sheet->basis->continuum;
+    const Part *part = sheet->planned->part;
+    const double at_rest = continuum->tension * (1.0 - continuum->material.poisson) /
+                           (continuum->material.young * sheet->basis->thickness);
+    *node = part->first;
+    if (sheet->slopes) {
+        return at_rest + mean_strain(sheet, false);
+    }
+    bs_kicks_read(&sheet->kicks);
+    const CouplingReading *reading = &sheet->kicks.reading;
+    if (reading->stretch > sheet->most_stretch) {
+        sheet->most_stretch = reading->stretch;
+        double least = HUGE_VAL;
+        for (size_t i = part->first; i < part->first + part->count; i++) {
+            const Vec3 gap = bs_sub(bs_own_position(system, part, i), reading->stretched);
+            *node = bs_dot(gap, gap) < least ? i : *node;
+            least = fmin(least, bs_dot(gap, gap));
+        }
+    }
+    return at_rest + reading->stretch;
+}
+
+const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities)
+{
+    const Oscillators *bank = &sheet->bank;
+    for (size_t m = 0; m < bank->capacity; m++) {
+        sheet->scratch[m] = velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m];
+    }
+    return sheet->scratch;
+}
+
+bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities, double *added,
+                   Error *error)
+{
+    Oscillators *bank = &sheet->bank;
+    if (!bs_kicks_restart(&sheet->kicks, error)) {
+        return false;
+    }
+    bs_level_policy_reset(&sheet->policy);
+    bank->modes.count = bank->capacity;
+    *added -= bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);
+    for (size_t m = 0; m < bank->capacity; m++) {
+        const bool real = m < sheet->basis->count;
+        sheet->scratch[m] = displacements && real ? displacements[m] / bank->sincs[m] : 0.0;
+        bank->modes.position[m] += sheet->scratch[m];
+        bank->modes.velocity[m] += velocities && real ? velocities[m] : 0.0;
+    }
+    bs_sheet_pickups_ignore(&sheet->pickups, bank, sheet->scratch);
+    sheet->kicks.reads = true;
+    *added += bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);
+    return check_swing(sheet, vibration_energy(sheet), error);
+}

@@ -1,0 +1,69 @@
+/* One part that is played in a basis of its own: its oscillators, nonlinear force and pickups. */
+#ifndef BS_SOLVER_SPECTRAL_SHEET_H
+#define BS_SOLVER_SPECTRAL_SHEET_H
+
+#include "solver/engine/engine_type.h"
+#include "solver/spectral/level_policy.h"
+
+/* A part counts as gripped for this long after friction has acted on it. */
+enum { BS_GRIP_TICKS = 64 };
+
+typedef struct {
+    PlannedSheet *planned;
+    const SheetBasis *basis;
+    size_t part;
+    bool insists, joined;
+    Oscillators bank;
+    Kicks kicks;
+    SheetPickups pickups;
+    LevelPolicy policy;
+    const Schedule *schedule;
+    size_t tick, next_sample, next_action;
+    size_t gripped_until; /* the tick */
+    double offered; /* J, the most that an action on it has had */
+    bool sample_due; /* at the next kick that starts a tick */
+    bool pushed; /* since its energy was last looked at */
+    double peak_energy, most_stretch;
+    double *slopes;  /* of a rectangle: each mode's mean squared slope per unit of position squared */
+    double *scratch; /* by mode */
+} Sheet;
+
+typedef struct {
+    double dt;
+    size_t steps_per_tick, slots_per_tick;
+} SheetSteps;
+
+/* The sheet must stay where it is. Its basis must have been found. */
+bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
+                     PortSampler *sampler, Arena *arena, Error *error);
+
+/* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a failure.
+ */
+bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error);
+
+/* At the start of each tick. It fails if the part swings too far. */
+bool bs_sheet_begin_tick(Sheet *sheet, Error *error);
+
+/* After that and any audit, and in any other step in which a kick is due. */
+bool bs_sheet_kick(Sheet *sheet, bool starts_tick, Error *error);
+
+/* Before an impulse is added to the bank. */
+static inline void bs_sheet_prepare_push(Sheet *sheet)
+{
+    bs_oscillators_prepare_push(&sheet->bank);
+    sheet->bank.modes.count = sheet->bank.capacity;
+    sheet->pushed = true;
+}
+
+/* These are called between ticks. */
+double bs_sheet_energy(const Sheet *sheet);
+double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node);
+
+/* The modes' displacements or velocities, in `scratch`. */
+const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities);
+
+/* Adds to them; either array may be NULL. `added` is raised by the energy. */
+bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities, double *added,
+                   Error *error);
+
+#endif
