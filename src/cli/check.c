@@ -4,33 +4,37 @@
 #include "job/ending.h"
 #include "job/estimate.h"
 
+static void report(const Arguments *arguments, const Estimate *estimate)
+{
+    const Scene *scene = estimate->scene;
+    if (arguments->json) {
+        JsonWriter json = {.stream = stdout};
+        bs_json_begin_object(&json, NULL);
+        bs_cli_write_scene(&json, scene, &estimate->method);
+        bs_json_write_number(&json, "duration", bs_ending_expected(scene));
+        bs_json_write_number(&json, "estimated_seconds", estimate->seconds);
+        bs_cli_write_warnings(&json, &scene->warnings);
+        bs_json_end_object(&json);
+    } else {
+        bs_cli_print_warnings(&scene->warnings);
+        printf("%s is valid\n", scene->name);
+        bs_cli_print_scene(scene, &estimate->method);
+        printf("  time       about %.3g s to render %s%.3g s\n", estimate->seconds,
+               isnan(scene->preset.render.duration) ? "roughly " : "", bs_ending_expected(scene));
+    }
+}
+
 static Status run_check(const Arguments *arguments, Error *error)
 {
     const double start = bs_clock();
     Scene *scene = bs_cli_scene(arguments, error);
-    if (!scene) {
-        return error->status;
-    }
-    const RenderOptions options = {.kernels = bs_kernels_get(bs_kernels_best())};
-    const Method method = bs_render_method(scene, &options);
     const double preparing = bs_clock() - start;
-    double seconds = 0.0;
-    const bool ok = bs_estimate_seconds(scene, &method, &seconds, error);
-    seconds += preparing;
-    if (ok && arguments->json) {
-        JsonWriter json = {.stream = stdout};
-        bs_json_begin_object(&json, NULL);
-        bs_cli_write_scene(&json, scene, &method);
-        bs_json_write_number(&json, "duration", bs_ending_expected(scene));
-        bs_json_write_number(&json, "estimated_seconds", seconds);
-        bs_cli_write_warnings(&json, &scene->warnings);
-        bs_json_end_object(&json);
-    } else if (ok) {
-        bs_cli_print_warnings(&scene->warnings);
-        printf("%s is valid\n", scene->name);
-        bs_cli_print_scene(scene, &method);
-        printf("  time       about %.3g s to render %s%.3g s\n", seconds,
-               isnan(scene->preset.render.duration) ? "roughly " : "", bs_ending_expected(scene));
+    const RenderOptions options = {.kernels = bs_kernels_get(bs_kernels_best())};
+    Estimate estimate;
+    const bool ok = scene && bs_estimate(scene, &options, &estimate, error);
+    if (ok) {
+        estimate.seconds += preparing;
+        report(arguments, &estimate);
     }
     bs_scene_destroy(scene);
     return ok ? BS_OK : error->status;

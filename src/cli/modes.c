@@ -11,7 +11,7 @@ enum { USUAL_COUNT = 20, MAX_COUNT = 10000 };
 static const double faintest = -120.0;
 
 typedef struct {
-    const Scene *scene;
+    Scene *scene;
     Modes modes;
     double *energies;
     double strongest;
@@ -88,10 +88,10 @@ static void print_text(const Listing *listing)
     }
 }
 
-static bool measure_on(const Body *body, Listing *listing, size_t count, Error *error)
+static bool measure_on(SheetPlan *plan, Listing *listing, size_t count, Error *error)
 {
     const Scene *scene = listing->scene;
-    if (!bs_modal_energies(body, &scene->schedule, count, &listing->modes, &listing->energies,
+    if (!bs_modal_energies(plan, &scene->schedule, count, &listing->modes, &listing->energies,
                            error)) {
         bs_error_prefix(error, "%s: ", scene->name);
         return false;
@@ -106,9 +106,9 @@ static bool measure_on(const Body *body, Listing *listing, size_t count, Error *
 
 static bool measure(Listing *listing, size_t count, Error *error)
 {
-    const Scene *scene = listing->scene;
+    Scene *scene = listing->scene;
     if (bs_system_pbd_parts(&scene->system) == 0) {
-        return measure_on(&scene->body, listing, count, error);
+        return measure_on(&scene->sheets, listing, count, error);
     }
     BeadSystem system;
     Body proxy;
@@ -116,7 +116,10 @@ static bool measure(Listing *listing, size_t count, Error *error)
     if (!made) {
         bs_error_prefix(error, "%s: ", scene->name);
     }
-    const bool ok = made && measure_on(&proxy, listing, count, error);
+    SheetPlan plan = {0};
+    const bool ok = made && bs_sheet_plan_copy(&plan, &scene->sheets, &proxy, scene->sheets.options.top_hz, error) &&
+                    measure_on(&plan, listing, count, error);
+    bs_sheet_plan_free(&plan);
     bs_arena_free(&system.arena);
     return ok;
 }

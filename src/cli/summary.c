@@ -37,7 +37,47 @@ static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures fi
     bs_json_write_number(json, "max_stretch", figures.max_stretch);
 }
 
-static void print_engines(const Handover *handover)
+/* The modes of a part's basis, or else those of the whole body if the modal engine found them. */
+static size_t modes_of(const Scene *scene, size_t part)
+{
+    return bs_sheet_plan_has(&scene->sheets, part) ? scene->sheets.parts[part].basis->count
+           : scene->modes.found ? scene->modes.modes.count : 0;
+}
+
+static size_t all_modes(const Scene *scene)
+{
+    size_t count = 0;
+    for (size_t p = 0; p < (scene->sheets.basis_count > 0 ? scene->system.part_count : 1); p++) {
+        count += modes_of(scene, p);
+    }
+    return count;
+}
+
+/* NULL if engines took turns. Beside a basis, beads are stepped. */
+static const EngineType *engine_of(const Scene *scene, const Handover *handover, size_t part)
+{
+    if (scene->sheets.basis_count > 0 && !bs_sheet_plan_has(&scene->sheets, part)) {
+        return bs_engine_for(&scene->system, false);
+    }
+    return handover->record_count > 0 ? NULL : handover->first;
+}
+
+static void write_parts(JsonWriter *json, const Scene *scene, const Handover *handover)
+{
+    bs_json_begin_array(json, "parts");
+    for (size_t p = 0; p < scene->system.part_count; p++) {
+        const Member member = bs_member_at(&scene->preset.instrument, p);
+        bs_json_begin_object(json, NULL);
+        bs_json_write_string(json, "name", member.name ? member.name : member.instrument.type->key);
+        bs_json_write_string(json, "engine", bs_engine_name(engine_of(scene, handover, p)));
+        bs_json_write_count(json, "modes", modes_of(scene, p));
+        bs_json_write_number(json, "bandwidth", bs_scene_part_bandwidth(scene, p));
+        bs_json_end_object(json);
+    }
+    bs_json_end_array(json);
+}
+
+static void print_engines(const Scene *scene, const Handover *handover)
 {
     printf("  engine     %s", bs_engine_name(handover->first));
     for (size_t h = 0; h < handover->record_count && h < 3; h++) {
@@ -45,19 +85,18 @@ static void print_engines(const Handover *handover)
                handover->records[h].time);
     }
     printf("%s", handover->record_count > 3 ? ", and so on" : "");
-    if (handover->context.method->cache->found) {
-        printf("; %zu modes", handover->context.method->cache->modes.count);
+    if (all_modes(scene) > 0) {
+        printf("; %zu modes", all_modes(scene));
     }
     printf("\n");
 }
 
-static void write_engines(JsonWriter *json, const Handover *handover)
+static void write_engines(JsonWriter *json, const Scene *scene, const Handover *handover)
 {
     const EngineType *engine = handover->record_count > 0 ? NULL : handover->first;
     bs_json_write_string(json, "engine", bs_engine_name(engine));
-    bs_json_write_count(
-        json, "modes",
-        handover->context.method->cache->found ? handover->context.method->cache->modes.count : 0);
+    bs_json_write_count(json, "modes", all_modes(scene));
+    write_parts(json, scene, handover);
     bs_json_begin_array(json, "handovers");
     for (const HandoverRecord *at = handover->records;
          at < handover->records + handover->record_count; at++) {
@@ -75,7 +114,7 @@ void bs_summary_print(const Scene *scene, const OutputPaths *paths, const Render
 {
     print_audio(paths->audio, render->audio, bs_render_figures(render), wall_seconds);
     bs_cli_print_scene(scene, &render->method);
-    print_engines(bs_simulation_handover(render->simulation));
+    print_engines(scene, bs_simulation_handover(render->simulation));
     const StrikeResult *strike = bs_simulation_strikes(render->simulation);
     if (scene->schedule.strike_count > 0 && !isnan(strike->contact_time)) {
         printf("  %-9s  contact for %.3g ms, peak force %.3g N\n",
@@ -107,7 +146,7 @@ void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render
     bs_json_begin_object(&json, NULL);
     write_figures(&json, paths, bs_render_figures(render), wall_seconds);
     bs_cli_write_scene(&json, scene, &render->method);
-    write_engines(&json, bs_simulation_handover(render->simulation));
+    write_engines(&json, scene, bs_simulation_handover(render->simulation));
     write_strikes(&json, bs_simulation_strikes(render->simulation), scene->schedule.strike_count);
     bs_cli_write_warnings(&json, &scene->warnings);
     bs_json_end_object(&json);

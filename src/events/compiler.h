@@ -5,6 +5,7 @@
 
 #include "events/spec.h"
 #include "instruments/common/members.h"
+#include "solver/continuum/sheet_plan.h"
 #include "solver/engine/schedule.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const Tagged *instrument;
     List events; /* of Tagged; the action of each has the same index until all are compiled */
     const Body *body;
+    SheetPlan *sheets;
     Arena *arena;
     Warnings *warnings;
     Error *error;

@@ -1,5 +1,6 @@
 /* The `initial` event. */
 #include "events/event.h"
+#include "solver/continuum/sheet_modes.h"
 #include "solver/exciters/jump.h"
 #include "solver/fem/potential.h"
 
@@ -83,7 +84,7 @@ static bool spread_field(const ScheduleCompiler *compiler, const char *key, List
 }
 
 /* One search serves every event of this kind. */
-static bool find_modes(ScheduleCompiler *compiler, size_t own_index)
+static bool find_modes(ScheduleCompiler *compiler, const ReducedBody *reduced, size_t own_index)
 {
     const Tagged *events = compiler->events.items;
     size_t highest = 0;
@@ -93,11 +94,31 @@ static bool find_modes(ScheduleCompiler *compiler, size_t own_index)
             highest = mode != BS_NONE && mode > highest ? mode : highest;
         }
     }
-    return bs_modes_find(compiler->body, highest, HUGE_VAL, &compiler->modes, compiler->error);
+    return reduced ? bs_reduced_modes_find(reduced, highest, &compiler->modes, compiler->error) : bs_modes_find(compiler->body, highest, HUGE_VAL, &compiler->modes, compiler->error);
+}
+
+/* Gives the spectral engine the amplitudes of a shape of the reduced body, times `scale`. */
+static void set_amplitudes(const ScheduleCompiler *compiler, const ReducedBody *reduced,
+                           const Vec3 *shape, double scale, JumpParams *jump)
+{
+    const size_t part_count = compiler->body->system->part_count;
+    SheetAmplitudes *parts = BS_NEW(compiler->arena, SheetAmplitudes, part_count);
+    for (size_t p = 0; parts && p < part_count; p++) {
+        const size_t count = bs_sheet_plan_has(compiler->sheets, p) ? compiler->sheets->parts[p].basis->count : 0;
+        double *values = BS_NEW(compiler->arena, double, count);
+        if (values && count > 0) {
+            bs_reduced_get(reduced, p, shape, values);
+            for (size_t m = 0; m < count; m++) {
+                values[m] *= scale;
+            }
+        }
+        parts[p] = (SheetAmplitudes){values, count};
+    }
+    jump->deformation = (Deformation){.field = jump->displacement, .amplitudes = parts};
 }
 
 /* The mode's shape, with its largest displacement `amplitude` long and mostly positive. */
-static bool shape_mode(const ScheduleCompiler *compiler, const InitialSpec *initial,
+static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *reduced, const InitialSpec *initial,
                        JumpParams *jump)
 {
     const BeadSystem *system = compiler->body->system;
@@ -106,19 +127,37 @@ static bool shape_mode(const ScheduleCompiler *compiler, const InitialSpec *init
         return BS_FAIL(compiler->error, BS_BAD_INPUT,
                        "%s.mode is %zu, and the body has fewer modes%s; see beadsynth modes",
                        compiler->path, initial->mode,
-                       bs_system_pbd_parts(system) > 0 ? " that are elastic" : "");
+                       bs_system_pbd_parts(system) > 0 ? " that are elastic" : reduced ? " in the audio band" : "");
+    }
+    const Vec3 *shape = reduced ? bs_reduced_expand(reduced, mode->shape, compiler->arena, compiler->error) : mode->shape;
+    if (!shape) {
+        return false;
     }
     Vec3 largest = {0};
     for (size_t i = 0; i < system->node_count; i++) {
-        largest = bs_length(mode->shape[i]) > bs_length(largest) ? mode->shape[i] : largest;
+        largest = bs_length(shape[i]) > bs_length(largest) ? shape[i] : largest;
     }
     Vec3 *field = BS_NEW(compiler->arena, Vec3, system->node_count);
+    const double scale = initial->amplitude / copysign(bs_length(largest), largest.x + largest.y + largest.z);
     if (field) {
-        const double size = copysign(bs_length(largest), largest.x + largest.y + largest.z);
-        bs_mode_add(mode, system, initial->amplitude / size, field);
+        bs_field_add(system, scale, shape, field);
     }
     jump->displacement = field;
+    if (reduced) {
+        set_amplitudes(compiler, reduced, mode->shape, scale, jump);
+    }
     return bs_arena_ok(compiler->arena, compiler->error);
+}
+
+static bool start_mode(ScheduleCompiler *compiler, const InitialSpec *initial, size_t own_index, JumpParams *jump)
+{
+    ReducedBody own = {0};
+    const ReducedBody *reduced = compiler->sheets->basis_count > 0 ? &own : NULL;
+    const bool ok = (!reduced || bs_reduced_body_create(&own, compiler->sheets, HUGE_VAL, 0, compiler->error)) &&
+                    (compiler->modes.modes || find_modes(compiler, reduced, own_index)) &&
+                    shape_mode(compiler, reduced, initial, jump);
+    bs_reduced_body_free(&own);
+    return ok;
 }
 
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
@@ -142,9 +181,8 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
     const Part span = at->part ? system->parts[action->part] : (Part){.count = system->node_count};
     JumpParams jump = {0};
     const bool ok =
-        modal ? (compiler->modes.modes || find_modes(compiler, action->order)) &&
-                    shape_mode(compiler, initial, &jump)
-              : spread_field(compiler, "displacement", initial->displacement, &span,
+        modal ? start_mode(compiler, initial, action->order, &jump)
+: spread_field(compiler, "displacement", initial->displacement, &span,
                              &jump.displacement) &&
                     spread_field(compiler, "velocity", initial->velocity, &span, &jump.velocity);
     return ok && bs_jump_energy(&jump, compiler->body, &action->energy, compiler->error) &&

@@ -1,7 +1,6 @@
 #include "job/attempt.h"
 
 #include "job/ending.h"
-#include <stdlib.h>
 
 enum { BUFFER_VALUES = 8192 };
 
@@ -43,7 +42,7 @@ static bool check_ledger(Attempt *run, const Progress *progress, size_t tick, Er
         const Entry *worst =
             isfinite(ledger->last.balance) ? &ledger->last : &ledger->most_stretched;
         const Vec3 place = scene->system.nodes[worst->stretched_node].position;
-        run->diverged = true;if(getenv("DBG"))fprintf(stderr,"E %g diss %g drop %g bal %g\n",ledger->last.energy,ledger->last.dissipated,ledger->last.dropped,ledger->last.balance);
+        run->diverged = true;
         return BS_FAIL(
             error, BS_SIMULATION_FAILED,
             "%s: the simulation diverged at %.4g s, near bead %zu at [%.4g, %.4g, %.4g] m, "

@@ -2,6 +2,7 @@
 
 #include "audio/analysis/quantile.h"
 #include "base/clock.h"
+#include "job/fallback.h"
 #include "solver/engine/cost.h"
 #include "solver/run/engine_policy.h"
 #include "solver/run/engine_registry.h"
@@ -9,6 +10,11 @@
 /* The median of several short timings is used, since other processes disturb some of them. */
 enum { SPELLS = 5 };
 static const double spell_seconds = 0.02;
+
+/* The opening that is played on the spectral engine: seconds of sound, and the most on the clock. */
+static const double opening_seconds = 0.1;
+static const double longest_opening = 1.0;
+static const double fading_hz = 500.0;
 
 /* Seconds per second of sound, timed on the body at rest. */
 static bool time_nonlinear(const Scene *scene, Method method, double *cost, Error *error)
@@ -55,7 +61,7 @@ static bool forecast_engines(const Scene *scene, const Method *method, CostForec
     return ok;
 }
 
-bool bs_estimate_seconds(const Scene *scene, const Method *method, double *seconds, Error *error)
+static bool estimate_beads(const Scene *scene, const Method *method, double *seconds, Error *error)
 {
     double nonlinear_cost = 0.0;
     CostForecast forecast;
@@ -69,4 +75,65 @@ bool bs_estimate_seconds(const Scene *scene, const Method *method, double *secon
                linear_seconds * forecast.linear_cost.per_second +
                method->duration * bs_cost_audio(schedule->channel_count, schedule->tick_rate);
     return true;
+}
+
+/* Runs until `end`, s, or for `seconds` on the clock, and gives the cost of a second of sound. */
+static bool time_until(Simulation *simulation, double tick_rate, double end, double seconds,
+                       size_t *tick, double *cost, Error *error)
+{
+    const double start = bs_clock();
+    const size_t first = *tick;
+    bool ok = true;
+    do {
+        double frame[BS_MAX_PICKUPS];
+        ok = bs_simulation_tick(simulation, (*tick)++ % (size_t)(tick_rate / 1000.0) == 0, frame, error);
+    } while (ok && (double)*tick < end * tick_rate && (*tick % BS_BATCH > 0 || bs_clock() - start < seconds));
+    *cost = (bs_clock() - start) * tick_rate / (double)(*tick - first);
+    return ok;
+}
+
+/* The spectral engine's cost depends on how hard a body is played, so the opening is really played.
+ * After the last action, what it costs beyond a body at rest is taken to fade as a low mode does. */
+static bool estimate_sheets(const Scene *scene, Method *method, double *seconds, Error *error)
+{
+    Schedule schedule = scene->schedule;
+    const double start = bs_clock();
+    Simulation *simulation = bs_simulation_create(&scene->body, &schedule, method, error);
+    const double onset = schedule.action_count > 0 ? fmin(schedule.actions->time, method->duration) : 0.0;
+    size_t tick = 0;
+    double loud = 0.0;
+    bool ok = simulation &&
+              time_until(simulation, schedule.tick_rate, onset + opening_seconds, longest_opening, &tick, &loud, error);
+    const double opening = bs_clock() - start;
+    const double left = fmax(0.0, method->duration - (double)tick / schedule.tick_rate);
+    double spells[SPELLS] = {0};
+    for (size_t spell = 0; ok && spell < SPELLS; spell++) {
+        ok = time_until(simulation, schedule.tick_rate, HUGE_VAL, spell_seconds, &tick, &spells[spell], error);
+    }
+    method->timing = simulation ? bs_simulation_timing(simulation) : method->timing;
+    bs_simulation_destroy(simulation);
+    double quiet = 0.0;
+    ok = ok && time_nonlinear(scene, *method, &quiet, error);
+    loud = fmax(bs_quantile(spells, SPELLS, 0.5), quiet);
+    const double fading = 1.0 / bs_system_decay(&scene->system, 2.0 * M_PI * fading_hz);
+    const double held = fmin(left, bs_schedule_end(&schedule));
+    const double tail = isfinite(fading) ? -fading * expm1(-(left - held) / fading) : left - held;
+    *seconds = opening + left * (quiet + bs_cost_audio(schedule.channel_count, schedule.tick_rate)) + (loud - quiet) * (held + tail);
+    return ok;
+}
+
+bool bs_estimate(Scene *scene, const RenderOptions *options, Estimate *estimate, Error *error)
+{
+    const double start = bs_clock();
+    while (scene) {
+        const double lost = bs_clock() - start;
+        *estimate = (Estimate){.scene = scene, .method = bs_render_method(scene, options)};
+        if (scene->sheets.basis_count > 0 ? estimate_sheets(scene, &estimate->method, &estimate->seconds, error)
+                                          : estimate_beads(scene, &estimate->method, &estimate->seconds, error)) {
+            estimate->seconds += lost;
+            return true;
+        }
+        scene = bs_fallback_is_due(scene, false) ? bs_fallback_scene(scene, error) : NULL;
+    }
+    return false;
 }

@@ -1,9 +1,9 @@
 #include "job/render.h"
 
-#include <stdlib.h>
 #include "audio/sound_file.h"
 #include "base/platform.h"
 #include "job/ending.h"
+#include "job/fallback.h"
 #include "job/pages.h"
 #include "job/silence.h"
 #include "job/warnings.h"
@@ -68,6 +68,7 @@ static bool attempt(Attempt *run, const RenderOptions *options, Records *records
     if (!render->simulation) {
         return false;
     }
+    render->method.timing = bs_simulation_timing(render->simulation);
     run->simulation = render->simulation;
     run->audio = render->audio;
     const unsigned long mode = bs_denormals_flush();
@@ -76,18 +77,20 @@ static bool attempt(Attempt *run, const RenderOptions *options, Records *records
     return ok;
 }
 
+/* `diverged` receives whether it failed because the ledger did not hold at any step. */
 static bool simulate(Scene *scene, const RenderOptions *options, Records *records, Render *render,
-                     Error *error)
+                     bool *diverged, Error *error)
 {
     Method *method = &render->method;
     *method = bs_render_method(scene, options);
+    render->scene = scene;
     for (;;) {
-        if(getenv("REF"))method->refinements=atoi(getenv("REF"));
-const bool last = getenv("REF")||method->refinements == MOST_REFINEMENTS;
+        const bool last = method->refinements == MOST_REFINEMENTS;
         Attempt run = {.scene = scene,
                        .records = records,
                        .observer = options->observer,
-                       .balance_limit = getenv("REF")?10:last ? bearable_balance : wanted_balance(scene)};
+                       .balance_limit = last && !bs_fallback_is_due(scene, true) ? bearable_balance : wanted_balance(scene)};
+        bs_fallback_reset(scene);
         if (attempt(&run, options, records, render, error)) {
             if (run.cut_off) {
                 bs_warn(&scene->warnings,
@@ -97,6 +100,7 @@ const bool last = getenv("REF")||method->refinements == MOST_REFINEMENTS;
             }
             break;
         }
+        *diverged = run.diverged;
         if (!run.diverged || last) {
             return false;
         }
@@ -106,13 +110,26 @@ const bool last = getenv("REF")||method->refinements == MOST_REFINEMENTS;
                              : bs_step_refine(method->timing, method->refinements++);
     }
     bs_silence_rounding(scene, bs_simulation_ledger(render->simulation), render->audio);
+    bs_fallback_warn(scene);
     if (method->refinements > 0) {
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "
                 "smaller render.cfl, %.2g, saves the lost time",
-                scene->limits.stable_rate * method->timing.dt);
+                scene->sheets.basis_count > 0 ? ldexp(fmin(method->cfl, BS_DEFAULT_CFL), -(int)method->refinements) : scene->limits.stable_rate * method->timing.dt);
     }
     return true;
+}
+
+/* Returns the scene that was played to the end, or NULL. */
+static Scene *play(Scene *scene, const RenderOptions *options, Records *records, Render *render,
+                   Error *error)
+{
+    bool diverged = false;
+    while (scene && !simulate(scene, options, records, render, &diverged, error)) {
+        bs_render_free(render);
+        scene = bs_fallback_is_due(scene, diverged) ? bs_fallback_scene(scene, error) : NULL;
+    }
+    return scene;
 }
 
 bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error *error)
@@ -122,16 +139,18 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
     Mastering mastering = options->mastering;
     mastering.seed = scene->preset.render.seed;
     Records records = {0};
-    bool ok =
+    const bool writable =
         (!audio || bs_sound_file_check(audio, mastering.bits, scene->schedule.channel_count,
                                        scene->sample_rate, error)) &&
-        bs_outputs_check_preset(&options->paths, &scene->preset, scene->path, error) &&
-        simulate(scene, options, &records, render, error) &&
-        bs_audio_master(render->audio, &mastering, &render->gain_db, &scene->warnings, error) &&
+        bs_outputs_check_preset(&options->paths, &scene->preset, scene->path, error);
+    Scene *played = writable ? play(scene, options, &records, render, error) : NULL;
+    bool ok = played &&
+        bs_audio_master(render->audio, &mastering, &render->gain_db, &played->warnings, error) &&
         (!audio || bs_sound_file_write(records.audio, audio, render->audio, &mastering, error));
     if (ok) {
-        bs_warn_of_run(scene, bs_simulation_ledger(render->simulation), wanted_balance(scene));
-        ok = (!records.page || bs_pages_write_render(&records, scene, render, error)) &&
+        bs_warn_of_run(played, bs_simulation_ledger(render->simulation), wanted_balance(played));
+        scene->warnings = played->warnings;
+        ok = (!records.page || bs_pages_write_render(&records, played, render, error)) &&
              bs_records_commit(&records, error);
     }
     bs_records_close(&records);

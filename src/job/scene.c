@@ -136,6 +136,9 @@ static bool warn_if_too_sharp(Scene *scene, const Action *action)
 {
     const double hz = half_power_hz(action);
     const Part *part = &scene->system.parts[hz > 0.0 ? action->part : 0];
+    if (hz > 0.0 && bs_sheet_plan_has(&scene->sheets, action->part)) {
+        return false;
+    }
     const bool dense =
         (part->alone ? part->alone : &scene->system)->triangle_count >= dense_triangles;
     const bool too_sharp =
@@ -200,8 +203,9 @@ static void warn_of_pegs(Scene *scene)
 bool bs_scene_replay(Scene *scene, List events, Error *error)
 {
     bs_arena_free(&scene->playing);
-    scene->warnings.count = scene->body_warnings;
-    if (!bs_schedule_compile(&scene->schedule, &scene->preset, events, &scene->body,
+    scene->warnings = scene->body_warnings;
+    scene->played = events;
+    if (!bs_schedule_compile(&scene->schedule, &scene->preset, events, &scene->sheets,
                              (double)scene->sample_rate * scene->oversampling, &scene->playing,
                              &scene->warnings, error) ||
         !limit_step(scene, error)) {
@@ -221,11 +225,30 @@ static bool prepare(Scene *scene, double note, Error *error)
     }
     warn_of_engine(scene);
     warn_of_pegs(scene);
-    scene->body_warnings = scene->warnings.count;
+    scene->body_warnings = scene->warnings;
     return true;
 }
 
+/* The scene keeps a copy, since a fallback reads it again. */
+static bool keep_source(Scene *scene, const Source *source, Error *error)
+{
+    Arena *arena = &scene->arena;
+    const char **sets = BS_NEW(arena, const char *, source->set_count);
+    for (size_t s = 0; sets && s < source->set_count; s++) {
+        sets[s] = bs_arena_print(arena, "%s", source->sets[s]);
+    }
+    scene->source = *source;
+    scene->source.sets = sets;
+    scene->source.text = source->text ? bs_arena_copy(arena, source->text, strlen(source->text), 1, 1) : NULL;
+    return bs_arena_ok(arena, error) && bs_source_load(&scene->source, arena, error);
+}
+
 Scene *bs_scene_create(const Source *source, Error *error)
+{
+    return bs_scene_create_with_beads(source, (const bool[BS_MAX_PARTS]){false}, error);
+}
+
+Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS], Error *error)
 {
     Scene *scene = calloc(1, sizeof(*scene));
     if (!scene) {
@@ -233,13 +256,13 @@ Scene *bs_scene_create(const Source *source, Error *error)
         return NULL;
     }
     scene->name = bs_source_name(source);
-    Source loaded = *source;
-    if (bs_source_load(&loaded, &scene->arena, error) &&
-        bs_source_read(&loaded, &scene->preset, &scene->arena, error) &&
-        bs_source_check_note(&loaded, &scene->preset, &scene->warnings, error) &&
+    memcpy(scene->kept_as_beads, kept_as_beads, sizeof(scene->kept_as_beads));
+    if (keep_source(scene, source, error) &&
+        bs_source_read(&scene->source, &scene->preset, &scene->arena, error) &&
+        bs_source_check_note(&scene->source, &scene->preset, &scene->warnings, error) &&
         bs_lapack_prepare(error) && prepare(scene, source->note, error) &&
         bs_scene_replay(scene, scene->events, error)) {
-        scene->path = loaded.path;
+        scene->path = scene->source.path;
         return scene;
     }
     bs_scene_destroy(scene);
@@ -248,24 +271,35 @@ Scene *bs_scene_create(const Source *source, Error *error)
 
 void bs_scene_destroy(Scene *scene)
 {
-    if (scene) {
+    while (scene) {
+        Scene *fallback = scene->fallback;
         bs_sheet_plan_free(&scene->sheets);
         bs_arena_free(&scene->modes.modes.arena);
         bs_arena_free(&scene->system.arena);
         bs_arena_free(&scene->playing);
         bs_arena_free(&scene->arena);
         free(scene);
+        scene = fallback;
     }
 }
 
 double bs_scene_cutoff(const Scene *scene)
 {
-    double cutoff = scene->limits.top.omega_across / (2.0 * M_PI);
+    const bool has_beads = scene->sheets.basis_count < scene->system.part_count;
+    double cutoff = has_beads ? scene->limits.top.omega_across / (2.0 * M_PI) : 0.0;
     for (size_t p = 0; p < scene->system.part_count; p++) {
         const PbdModel *pbd = scene->system.parts[p].pbd;
         cutoff = pbd ? fmax(cutoff, 0.5 * pbd->rate) : cutoff;
+        cutoff = bs_sheet_plan_has(&scene->sheets, p) ? fmax(cutoff, scene->sheets.parts[p].reach.resolved / (2.0 * M_PI)) : cutoff;
     }
     return cutoff;
+}
+
+double bs_scene_part_bandwidth(const Scene *scene, size_t part)
+{
+    return bs_sheet_plan_has(&scene->sheets, part)
+               ? scene->sheets.parts[part].reach.resolved / (2.0 * M_PI)
+               : fmin(scene->system.parts[part].bandwidth, bs_scene_cutoff(scene));
 }
 
 double bs_scene_bandwidth(const Scene *scene)
@@ -273,8 +307,8 @@ double bs_scene_bandwidth(const Scene *scene)
     const BeadSystem *system = &scene->system;
     const bool all_pbd = bs_system_pbd_parts(system) == system->part_count;
     double bandwidth = bs_scene_cutoff(scene);
-    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        bandwidth = all_pbd || !part->pbd ? fmin(bandwidth, part->bandwidth) : bandwidth;
+    for (size_t p = 0; p < system->part_count; p++) {
+        bandwidth = all_pbd || !system->parts[p].pbd ? fmin(bandwidth, bs_scene_part_bandwidth(scene, p)) : bandwidth;
     }
     return bandwidth;
 }

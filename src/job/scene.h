@@ -7,36 +7,43 @@
 #include "solver/leapfrog/step_plan.h"
 #include "tune/tune.h"
 
-typedef struct {
+typedef struct Scene {
     Arena arena;
+    Source source; /* loaded */
     const char *name;
     const char *path; /* of the preset, or NULL */
     Preset preset;    /* with every default filled in */
     BeadSystem system;
     Body body;
     List events;   /* the preset's, with repeats written out */
+    List played; /* those of the schedule */
     Arena playing; /* holds the schedule */
     Schedule schedule;
     StepLimits limits;
     Tuning tuning;
     ModeCache modes;
     SheetPlan sheets;
-    bool kept_as_beads[BS_MAX_PARTS];
+    bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
+    struct Scene *fallback; /* see fallback.h */
     unsigned sample_rate, oversampling;
     double cap; /* s at which a render without a duration is ended regardless, or 0 */
     Warnings warnings;
-    size_t body_warnings; /* how many of them do not come from the schedule */
+    Warnings body_warnings; /* those that do not come from the schedule */
 } Scene;
 
 /* Returns NULL on failure, with a message that starts with the source's name. */
 Scene *bs_scene_create(const Source *source, Error *error);
+Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS], Error *error);
 void bs_scene_destroy(Scene *scene);
 
-/* Replaces the schedule, keeping the body and its modes. The events need not outlive the call. */
+/* Replaces the schedule, keeping the body and its modes. The events must outlive its renders. */
 bool bs_scene_replay(Scene *scene, List events, Error *error);
 
-/* Where the mesh's modes fall 10% flat, and its highest transverse mode. Hz. */
+/* Where a mesh's modes fall 10% flat, or the top of a basis: for a part, and the least of all. Hz. */
+double bs_scene_part_bandwidth(const Scene *scene, size_t part);
 double bs_scene_bandwidth(const Scene *scene);
+
+/* The highest transverse mode that is played, Hz. */
 double bs_scene_cutoff(const Scene *scene);
 
 #endif

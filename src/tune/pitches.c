@@ -1,8 +1,6 @@
 #include "tune/pitches.h"
 
 #include "model/mass.h"
-#include "solver/analysis/modes.h"
-#include "solver/run/equilibrium.h"
 
 /* Modes whose frequencies differ by less than `same_pitch` count as one pitch. So do those within
  * `split_pair`, if their results from spread_of agree within `alike_within`: the mesh has split a
@@ -91,17 +89,17 @@ static void keep_vertical(const BeadSystem *system, OwnMode *mode, Arena *arena)
     *mode = (OwnMode){mode->omega, {vertical}};
 }
 
-bool bs_pitches_find(const Instrument *instrument, const void *spec, const BeadSystem *system,
+bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *plan,
                      size_t count, Pitch *pitches, Arena *arena, Error *error)
 {
-    Body body;
+    const BeadSystem *system = plan->body->system;
     Modes modes = {0};
-    bool ok = bs_body_settle(&body, system, arena, error);
+    bool ok = true;
     size_t found = 0;
     bool done = false;
     for (size_t wanted = (instrument->tuner.counts ? 4 : 2) * count; ok && !done; wanted *= 2) {
         bs_arena_free(&modes.arena);
-        ok = bs_modes_find(&body, wanted, HUGE_VAL, &modes, error);
+        ok = bs_planned_modes_find(plan, wanted, &modes, error);
         bool complete = false;
         found = ok ? pick(instrument, spec, system, &modes, count, pitches, &complete) : 0;
         done = (found == count && complete) || !bs_modes_numbered(&modes, wanted) ||

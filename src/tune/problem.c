@@ -3,7 +3,7 @@
 #include "instruments/common/body_spec.h"
 #include "model/damping_coupling.h"
 #include "model/elements/links.h"
-#include "solver/analysis/modes.h"
+#include "solver/continuum/sheet_modes.h"
 #include "solver/run/equilibrium.h"
 #include "tune/pitches.h"
 
@@ -54,14 +54,13 @@ static bool is_named(const TuneProblem *problem, size_t pitch)
 
 /* Replaces each pitch that the target names with the frequency of the matching mode of the whole
  * system. */
-static bool track_modes(const TuneProblem *problem, const BeadSystem *system, size_t rank,
-                        Pitch *pitches, Arena *scratch, Error *error)
+static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank, Pitch *pitches,
+                        Error *error)
 {
-    Body body;
-    bool ok = bs_body_settle(&body, system, scratch, error);
+    bool ok = true;
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        ok = !is_named(problem, p) || bs_mode_track(&body, &system->parts[rank], &pitches[p].mode,
-                                                    problem->rule, &pitches[p].hz, error);
+        ok = !is_named(problem, p) ||
+             bs_planned_mode_track(plan, rank, &pitches[p].mode, problem->rule, &pitches[p].hz, error);
     }
     return ok;
 }
@@ -79,8 +78,13 @@ static bool join(const TuneProblem *problem, void *spec, Pitch *pitches, Arena *
     const Tagged whole = bs_assembly_tagged(&assembly);
     members[bs_member_at(&whole, problem->rank).index].instrument.spec = spec;
     BeadSystem system = {0};
+    Body body;
+    SheetPlan plan = {0};
     const bool ok = build(&bs_assembly, &assembly, &system, error) &&
-                    track_modes(problem, &system, problem->rank, pitches, scratch, error);
+                    bs_body_settle(&body, &system, scratch, error) &&
+                    bs_sheet_plan_create(&plan, &body, problem->sheets, error) &&
+                    track_modes(problem, &plan, problem->rank, pitches, error);
+    bs_sheet_plan_free(&plan);
     bs_arena_free(&system.arena);
     return ok;
 }
@@ -91,14 +95,21 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     BeadSystem system = {0};
     Pitch pitches[BS_MAX_PITCHES];
     void *spec = bs_tune_problem_spec(problem, setting, &scratch, error);
+    Body body;
+    SheetPlan sheets = {0};
+    SheetOptions alone = problem->sheets;
+    alone.kept_as_beads = alone.kept_as_beads ? alone.kept_as_beads + problem->rank : NULL;
     bool ok = spec && build_on(problem, problem->plan, spec, &system, error) &&
-              bs_pitches_find(problem->instrument, spec, &system, problem->pitch_count, pitches,
+              bs_body_settle(&body, &system, &scratch, error) &&
+              bs_sheet_plan_create(&sheets, &body, alone, error) &&
+              bs_pitches_find(problem->instrument, spec, &sheets, problem->pitch_count, pitches,
                               &scratch, error);
     if (ok && problem->joined) {
         ok = join(problem, spec, pitches, &scratch, error);
     } else if (ok && problem->rule.coupled && bs_system_has_dashpots(&system)) {
-        ok = track_modes(problem, &system, 0, pitches, &scratch, error);
+        ok = track_modes(problem, &sheets, 0, pitches, error);
     }
+    bs_sheet_plan_free(&sheets);
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
         setting->hz[p] = pitches[p].hz;
         ok = pitches[p].hz > 0.0 || !is_named(problem, p) ||

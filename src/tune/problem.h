@@ -5,6 +5,7 @@
 
 #include "instruments/common/members.h"
 #include "solver/analysis/mode_tracking.h"
+#include "solver/continuum/sheet_plan.h"
 #include "tune/variable.h"
 
 enum { BS_MAX_PITCHES = 200 };
@@ -29,6 +30,7 @@ typedef struct {
     const Instrument *instrument;
     void *spec; /* as read, before it is completed */
     Quality quality;
+    SheetOptions sheets; /* for the whole instrument */
     Target target;
     TuneVariable variable;
     bool tunes_pitch, tunes_partials;

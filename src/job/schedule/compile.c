@@ -25,9 +25,10 @@ static size_t most_ports(List events, size_t pickups)
     return count;
 }
 
-bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, const Body *body,
+bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, SheetPlan *sheets,
                          double tick_rate, Arena *arena, Warnings *warnings, Error *error)
 {
+    const Body *body = sheets->body;
     *schedule =
         (Schedule){.actions = BS_NEW(arena, Action, events.count),
                    .ports = BS_NEW(arena, Port, most_ports(events, preset->pickups.count)),
@@ -40,6 +41,7 @@ bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, 
                                  .instrument = &preset->instrument,
                                  .events = events,
                                  .body = body,
+.sheets = sheets,
                                  .arena = arena,
                                  .warnings = warnings,
                                  .error = error};

@@ -3,12 +3,13 @@
 #define BS_JOB_SCHEDULE_COMPILE_H
 
 #include "preset/preset.h"
+#include "solver/continuum/sheet_plan.h"
 #include "solver/engine/schedule.h"
 #include "solver/fem/body.h"
 
 /* The preset must have all its defaults, and `events` stand in for its own. The schedule lives in
  * `arena`. */
-bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, const Body *body,
+bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, SheetPlan *sheets,
                          double tick_rate, Arena *arena, Warnings *warnings, Error *error);
 
 #endif

@@ -95,7 +95,7 @@ static bool is_cantilever(const BeadSystem *system, const Part *part, const Rigi
 
 /* On soft enough mounts, six modes are nearly the rigid motions. On stiff ones a mode can be close
  * to a rigid turn too, but it is then the body that bends and stores the energy. */
-static bool swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue)
+bool bs_mode_swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue)
 {
     const BeadSystem *system = body->system;
     double rigid_share = 0.0;
@@ -127,7 +127,7 @@ static bool describe(const Body *body, const Factor *factor, const Eigenpairs *p
         Mode *mode = &modes->modes[modes->count++];
         mode->shape = shape;
         mode->rigid = pairs->values[m] < BS_ZERO_EIGENVALUE * bs_factor_scale(factor);
-        mode->listed = !mode->rigid && !swings_on_mounts(body, shape, pairs->values[m]);
+        mode->listed = !mode->rigid && !bs_mode_swings_on_mounts(body, shape, pairs->values[m]);
         set_frequency(system, mode, mode->rigid ? 0.0 : pairs->values[m]);
         listed += mode->listed;
     }
@@ -139,6 +139,15 @@ bool bs_modes_fit_in_memory(const Body *body, size_t count)
     return 2.0 * (double)count * (double)body->system->node_count * sizeof(Vec3) <= max_shape_bytes;
 }
 
+bool bs_modes_check_memory(const Body *body, size_t count, Error *error)
+{
+    return bs_modes_fit_in_memory(body, count) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "%zu modes of %zu beads would take over %.0f GB; use fewer beads, fewer modes, "
+                   "or --engine leapfrog",
+                   count, bs_system_beads(body->system), max_shape_bytes / 1e9);
+}
+
 static bool check_size(const Body *body, Factor *factor, size_t wanted, double ceiling,
                        Error *error)
 {
@@ -147,11 +156,7 @@ static bool check_size(const Body *body, Factor *factor, size_t wanted, double c
         !bs_factor_shift(factor, ceiling, &count, error)) {
         return false;
     }
-    return bs_modes_fit_in_memory(body, count) ||
-           BS_FAIL(error, BS_BAD_INPUT,
-                   "%zu modes of %zu beads would take over %.0f GB; use fewer beads, fewer modes, "
-                   "or --engine leapfrog",
-                   count, bs_system_beads(body->system), max_shape_bytes / 1e9);
+    return bs_modes_check_memory(body, count, error);
 }
 
 bool bs_modes_find(const Body *body, size_t wanted, double top_hz, Modes *modes, Error *error)

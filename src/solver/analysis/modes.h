@@ -43,7 +43,11 @@ static inline void bs_mode_add(const Mode *mode, const BeadSystem *system, doubl
 /* The listed mode with this number, from 1, or NULL. */
 const Mode *bs_modes_numbered(const Modes *modes, size_t number);
 
-/* Whether so many shapes are within the limit on memory. */
+/* Whether a shape with this omega^2 is the body's swing on its supports. */
+bool bs_mode_swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue);
+
+/* Whether so many shapes are within the limit on memory. The second form says so in an error. */
 bool bs_modes_fit_in_memory(const Body *body, size_t count);
+bool bs_modes_check_memory(const Body *body, size_t count, Error *error);
 
 #endif

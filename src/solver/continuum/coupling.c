@@ -3,20 +3,18 @@
 #include "solver/continuum/stress_basis.h"
 
 #include <string.h>
-#include <stdlib.h>
+
 enum { FINE_PER_SPAN = 4, SPARE_COLUMNS = 4 };
 
 /* The smooth stresses reach this share of the highest mode's wavenumber. */
-#include "base/knob.h"
-#define stress_reach KNOB("SR", 0.8)
+static const double stress_reach = 0.8;
 /* Modes that move along the wall more than in and out are condensed too, from this share of the
  * basis's top frequency up, as in von Karman's theory. They would follow the bending with many times
  * its energy, at a frequency that the step only just resolves. */
-#define least_normal_share atof(getenv("NS")?getenv("NS"):"0.1")
-#define lowest_condensed KNOB("LC",0.1)
+static const double least_normal_share = 0.1;
+static const double lowest_condensed = 0.1;
 /* The turn about the normal is left out if its mean square is under this share of the slopes'. */
-#include "base/knob.h"
-#define least_turn KNOB("LT", 2e-3)
+static const double least_turn = 2e-3;
 
 /* One harmonic's part of the coupling, before it is packed. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "solver/analysis/statics.h"
 
-bool bs_remainder_create(Remainder *remainder, const SheetPlan *plan, Error *error)
+bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, Error *error)
 {
     const Body *whole = plan->body;
     Arena scratch = {0};
@@ -14,9 +14,14 @@ bool bs_remainder_create(Remainder *remainder, const SheetPlan *plan, Error *err
     const bool ok = bs_arena_ok(&scratch, error) &&
                     bs_subsystem_create(&remainder->subsystem, whole->system, kept, error);
     bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_remainder_linearise(Remainder *remainder, const Body *whole, Error *error)
+{
     BeadSystem *system = &remainder->subsystem.system;
-    if (!ok || system->node_count == 0) {
-        return ok;
+    if (system->node_count == 0) {
+        return true;
     }
     Body *body = &remainder->body;
     *body = (Body){.system = system,

@@ -12,7 +12,10 @@ typedef struct {
     Body body; /* at the whole's equilibrium, where the other parts may still pull on it */
 } Remainder;
 
-/* Whatever the result, the subsystem's arena must be freed. */
-bool bs_remainder_create(Remainder *remainder, const SheetPlan *plan, Error *error);
+/* Makes the subsystem. Whatever the result, its arena must be freed. */
+bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, Error *error);
+
+/* Then makes the body. */
+bool bs_remainder_linearise(Remainder *remainder, const Body *whole, Error *error);
 
 #endif

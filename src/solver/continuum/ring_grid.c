@@ -4,10 +4,8 @@
 
 /* Rings for each radian of the highest mode along the meridian, and harmonics for each that it
  * could have round a ring. Products of the highest modes alias, but those are the weakest. */
-#include "base/knob.h"
-#define rings_per_radian KNOB("RR", 0.36)
-#include "base/knob.h"
-#define harmonic_share KNOB("HS", 0.72)
+static const double rings_per_radian = 0.36;
+static const double harmonic_share = 0.72;
 static const double inner_share = 0.85;
 enum { SPARE_HARMONICS = 3, RINGS_PER_PIECE = 3 };
 

@@ -149,6 +149,21 @@ bool bs_sheet_plan_create(SheetPlan *plan, const Body *body, SheetOptions option
     return ok && bs_arena_ok(&plan->arena, error);
 }
 
+bool bs_sheet_plan_copy(SheetPlan *plan, const SheetPlan *model, const Body *body, double top_hz,
+                        Error *error)
+{
+    Arena arena = {0};
+    bool *as_beads = BS_NEW(&arena, bool, body->system->part_count);
+    for (size_t p = 0; as_beads && p < body->system->part_count; p++) {
+        as_beads[p] = !bs_sheet_plan_has(model, p);
+    }
+    *plan = (SheetPlan){0};
+    const SheetOptions options = {top_hz, model->options.effort, true, as_beads};
+    const bool ok = bs_arena_ok(&arena, error) && bs_sheet_plan_create(plan, body, options, error);
+    bs_arena_adopt(&plan->arena, &arena);
+    return ok;
+}
+
 static void forget(PlannedSheet *own)
 {
     for (size_t c = 0; c < BS_MAX_COUPLINGS; c++) {

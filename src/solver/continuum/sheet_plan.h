@@ -40,6 +40,10 @@ typedef struct {
 bool bs_sheet_plan_create(SheetPlan *plan, const Body *body, SheetOptions options, Error *error);
 void bs_sheet_plan_free(SheetPlan *plan);
 
+/* The same, for the parts that have bases in `model`, of a body that has the same parts. */
+bool bs_sheet_plan_copy(SheetPlan *plan, const SheetPlan *model, const Body *body, double top_hz,
+                        Error *error);
+
 static inline bool bs_sheet_plan_has(const SheetPlan *plan, size_t part)
 {
     return plan->basis_count > 0 && !plan->parts[part].refusal;

@@ -6,15 +6,13 @@
 #include <string.h>
 
 /* A stress is smooth if this much of its energy lies in the trial strains. */
-#include "base/knob.h"
-#define smooth_share KNOB("SS", 0.3)
+static const double smooth_share = 0.3;
 /* A direction is kept if the columns of G and Z have this much of a unit of energy in it. Low modes
  * count for more, since their swings are the wide ones. */
-#include "base/knob.h"
-#define least_energy KNOB("LE", 0.05)
+static const double least_energy = 0.05;
 static const double heaviest_weight = 30.0;
 /* A direction that the wall relaxes to under this share of its energy is left out. */
-#define least_stiffness KNOB("LS",1e-3)
+static const double least_stiffness = 1e-3;
 /* The lowest harmonics always have a few stresses, for the sake of the lowest modes. */
 enum { SURE_HARMONICS = 8, SPARE_TRIALS = 2 };
 

@@ -2,12 +2,14 @@
 
 #include "model/mass.h"
 #include "model/rigid.h"
+#include "solver/continuum/sheet_modes.h"
 #include "solver/exciters/exciter_set.h"
 #include "solver/leapfrog/step_plan.h"
 #include "solver/modal/modal.h"
 #include "solver/run/bounds.h"
 #include "solver/run/engine_registry.h"
 #include "solver/sparse/eigen.h"
+#include "solver/spectral/spectral.h"
 
 /* How long the opening is played for at most, s: forces, and contacts, which cost far more. */
 static const double longest_forces = 1.0;
@@ -32,11 +34,11 @@ static size_t cluster_end(const Modes *modes, size_t first)
 
 /* Finds more than are wanted, so that the last one's cluster is whole. `count` is where they end.
  */
-static bool find_whole_clusters(const Body *body, size_t wanted, Modes *modes, size_t *count,
+static bool find_whole_clusters(const Body *body, const ReducedBody *reduced, size_t wanted, Modes *modes, size_t *count,
                                 Error *error)
 {
     for (size_t spare = 3;; spare *= 4) {
-        if (!bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error)) {
+        if (!(reduced ? bs_reduced_modes_find(reduced, wanted + spare, modes, error) : bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error))) {
             return false;
         }
         const Mode *last = bs_modes_numbered(modes, wanted);
@@ -109,16 +111,35 @@ static bool choose_method(const EngineContext *context, Method *method, Error *e
     return true;
 }
 
-/* Leaves the state as the last contact ended, before the modes have had time to decay. `state` is a
- * displacement and then a velocity. The engine, NULL if it could not be made, is destroyed. */
-static bool play(Engine *engine, const Body *body, const Schedule *schedule, double longest,
+/* `state` is a displacement and then a velocity: of the reduced body, if there is one. `beads` has
+ * room for the same of the whole. */
+static void read_state(Engine *engine, const Body *body, const ReducedBody *reduced, Vec3 *beads, Vec3 *state)
+{
+    const BeadSystem *system = body->system;
+    Vec3 *own = reduced ? beads : state;
+    engine->methods->get_state(engine, own, own + system->node_count);
+    bs_rigid_make_linear(system, own, own + system->node_count);
+    for (size_t f = 0; reduced && f < 2; f++) {
+        Vec3 *field = state + f * reduced->body->system->node_count;
+        bs_subsystem_gather(&reduced->remainder.subsystem, beads + f * system->node_count, field);
+        for (size_t p = 0; p < system->part_count; p++) {
+            if (bs_sheet_plan_has(reduced->plan, p)) {
+                bs_reduced_set(reduced, p, bs_spectral_amplitudes(engine, p, f == 1), field);
+            }
+        }
+    }
+}
+
+/* Leaves the state as the last contact ended, before the modes have had time to decay. The engine,
+ * NULL if it could not be made, is destroyed. */
+static bool play(Engine *engine, const Body *body, const ReducedBody *reduced, const Schedule *schedule, double longest,
                  Vec3 *state, Error *error)
 {
     Arena scratch = {0};
     ExciterSet exciters = bs_exciters_create(schedule, &scratch);
+    Vec3 *beads = BS_NEW(&scratch, Vec3, 2 * body->system->node_count);
     const bool ok = engine && bs_arena_ok(&scratch, error);
     if (ok) {
-        Vec3 *velocity = state + body->system->node_count;
         const size_t first =
             schedule->action_count > 0 ? bs_action_tick(schedule, schedule->actions) : 0;
         const size_t last = first + (size_t)(longest * schedule->tick_rate);
@@ -127,12 +148,11 @@ static bool play(Engine *engine, const Body *body, const Schedule *schedule, dou
         for (size_t tick = first; tick <= last && (pressed || exciters.count > 0); tick++) {
             const bool pressing = tick < last && bs_exciters_pressing(&exciters);
             if (pressed && !pressing) {
-                engine->methods->get_state(engine, state, velocity);
+                read_state(engine, body, reduced, beads, state);
             }
             pressed = pressing;
             bs_exciters_tick(&exciters, engine, tick, NULL, NULL, NULL);
         }
-        bs_rigid_make_linear(body->system, state, velocity);
     }
     bs_engine_destroy(engine);
     bs_arena_free(&scratch);
@@ -201,7 +221,7 @@ static bool play_contacts(const Body *body, const Schedule *opening, const Modes
                      .top_hz = top_hz_of(opening)};
     EngineContext context = {.body = body, .schedule = opening, .method = &method};
     const bool ok = choose_method(&context, &method, error) &&
-                    play(method.engine->create(&context, false, error), body, opening,
+                    play(method.engine->create(&context, false, error), body, NULL, opening,
                          longest_contacts, state, error);
     *played = ok && method.engine->linear ? count_playable(modes, opening) : modes->count;
     bs_basis_free(&context.basis);
@@ -217,27 +237,44 @@ static bool play_forces(const Body *body, const Schedule *opening, const Modes *
     const Method method = {.kernels = bs_kernels_get(bs_kernels_best())};
     EngineContext context = {body, opening, &method,
                              bs_basis_of_modes(body, modes->modes, *played)};
-    return play(bs_modal_engine.create(&context, false, error), body, opening, longest_forces,
+    return play(bs_modal_engine.create(&context, false, error), body, NULL, opening, longest_forces,
                 state, error);
 }
 
-bool bs_modal_energies(const Body *body, const Schedule *schedule, size_t wanted, Modes *modes,
-                       double **energies, Error *error)
+/* The spectral engine plays any opening. It is told to go on even if a sheet outgrows its basis. */
+static bool play_sheets(SheetPlan *plan, const ReducedBody *reduced, const Schedule *opening,
+                        Vec3 *state, Error *error)
 {
+    const Method method = {.kernels = bs_kernels_get(bs_kernels_best()), .threads = 1,
+                           .duration = longest_contacts, .sheets = plan, .cfl = cfl};
+    EngineContext context = {.body = plan->body, .schedule = opening, .method = &method};
+    const SheetOptions options = plan->options;
+    plan->options.insists = true;
+    const bool ok = play(bs_spectral_engine.create(&context, false, error), plan->body, reduced, opening,
+                         is_reactive(opening) ? longest_contacts : longest_forces, state, error);
+    plan->options = options;
+    return ok;
+}
+
+static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule *schedule, size_t wanted,
+                    Modes *modes, double **energies, Error *error)
+{
+    const Body *body = plan->body;
+    const BeadSystem *system = reduced ? reduced->body->system : body->system;
     size_t count = 0;
-    if (!find_whole_clusters(body, wanted, modes, &count, error)) {
+    if (!find_whole_clusters(body, reduced, wanted, modes, &count, error)) {
         return false;
     }
     *energies = BS_NEW(&modes->arena, double, modes->count);
-    Vec3 *state = BS_NEW(&modes->arena, Vec3, 2 * body->system->node_count);
-    size_t played = 0;
+    Vec3 *state = BS_NEW(&modes->arena, Vec3, 2 * system->node_count);
+    size_t played = modes->count;
     const Schedule opening = opening_of(schedule);
     bool ok = bs_arena_ok(&modes->arena, error) &&
-              (is_reactive(&opening) ? play_contacts : play_forces)(body, &opening, modes, state,
-                                                                    &played, error);
+              (reduced ? play_sheets(plan, reduced, &opening, state, error)
+                       : (is_reactive(&opening) ? play_contacts : play_forces)(body, &opening, modes, state, &played, error));
     for (size_t first = 0; ok && first < count;) {
         const size_t end = cluster_end(modes, first);
-        ok = align_cluster(body->system, modes->modes + first, end - first, state,
+        ok = align_cluster(system, modes->modes + first, end - first, state,
                            *energies + first, &modes->arena, error);
         first = end;
     }
@@ -246,4 +283,37 @@ bool bs_modal_energies(const Body *body, const Schedule *schedule, size_t wanted
     }
     modes->count = count;
     return ok;
+}
+
+/* Appends the modes that lie above the bases, which nothing plays. */
+static bool add_unplayed(SheetPlan *plan, size_t wanted, Modes *modes, double **energies, Error *error)
+{
+    Modes all;
+    const bool found = bs_planned_modes_find(plan, wanted, &all, error);
+    bs_arena_adopt(&modes->arena, &all.arena);
+    modes->modes = bs_arena_copy(&modes->arena, modes->modes, modes->count, all.count, sizeof(Mode));
+    *energies = bs_arena_copy(&modes->arena, *energies, modes->count, all.count, sizeof(double));
+    const bool ok = found && bs_arena_ok(&modes->arena, error);
+    for (size_t number = 1; ok && bs_modes_numbered(&all, number); number++) {
+        if (!bs_modes_numbered(modes, number)) {
+            (*energies)[modes->count] = NAN;
+            modes->modes[modes->count++] = *bs_modes_numbered(&all, number);
+        }
+    }
+    return ok;
+}
+
+bool bs_modal_energies(SheetPlan *plan, const Schedule *schedule, size_t wanted, Modes *modes,
+                       double **energies, Error *error)
+{
+    *modes = (Modes){0};
+    if (plan->basis_count == 0) {
+        return measure(plan, NULL, schedule, wanted, modes, energies, error);
+    }
+    ReducedBody reduced;
+    const bool ok = bs_reduced_body_create(&reduced, plan, HUGE_VAL, 0, error) &&
+                    measure(plan, &reduced, schedule, wanted, modes, energies, error) &&
+                    bs_reduced_modes_expand(&reduced, modes, error);
+    bs_reduced_body_free(&reduced);
+    return ok && (bs_modes_numbered(modes, wanted) || add_unplayed(plan, wanted, modes, energies, error));
 }

@@ -64,7 +64,6 @@ static bool start(Simulation *simulation, Error *error)
         return false;
     }
     for (size_t p = 0; p < schedule->probe_count; p++) {
-
         simulation->hears_mallets |= schedule->probes[p].kind == BS_PROBE_MALLETS;
     }
     const EngineType *engine = simulation->method.engine;
@@ -229,6 +228,12 @@ const Ledger *bs_simulation_ledger(const Simulation *simulation)
 const StrikeResult *bs_simulation_strikes(const Simulation *simulation)
 {
     return simulation->exciters.results;
+}
+
+Timing bs_simulation_timing(const Simulation *simulation)
+{
+    const SheetPlan *sheets = simulation->method.sheets;
+    return sheets && sheets->basis_count > 0 ? (Timing){.dt = simulation->handover.engine->dt, .ratio = 1, .drag_period = 1} : simulation->method.timing;
 }
 
 const Handover *bs_simulation_handover(const Simulation *simulation)

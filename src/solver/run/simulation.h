@@ -36,6 +36,9 @@ bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Erro
 /* Whether every action has been started and is over, and every PBD part is still. */
 bool bs_simulation_played_out(const Simulation *simulation);
 
+/* The method's, unless the engine has planned its own steps. */
+Timing bs_simulation_timing(const Simulation *simulation);
+
 const Handover *bs_simulation_handover(const Simulation *simulation);
 const Ledger *bs_simulation_ledger(const Simulation *simulation);
 const StrikeResult *bs_simulation_strikes(const Simulation *simulation);

@@ -52,7 +52,7 @@ static void carry_schedule(BeadParts *parts, const Schedule *whole, Arena *arena
 bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *error)
 {
     *parts = (BeadParts){.method = *whole->method};
-    if (!bs_remainder_create(&parts->remainder, whole->method->sheets, error)) {
+    if (!bs_remainder_select(&parts->remainder, whole->method->sheets, error) || !bs_remainder_linearise(&parts->remainder, whole->body, error)) {
         return false;
     }
     BeadSystem *system = &parts->remainder.subsystem.system;

@@ -2,8 +2,6 @@
 
 #include "solver/engine/probe_gain.h"
 
-#include "base/knob.h"
-#include <stdio.h>
 
 enum { WINDOW_SAMPLES = 12 };
 
@@ -329,11 +327,11 @@ static Verdict judge(LevelPolicy *policy, double time)
         policy->modes[m].share = policy->modes[m].energy / total;
         verdict.crowding = 1.0;
     }
-if(getenv("DBG"))fprintf(stderr,"t %.2f level %zu (%.0f) E %.3g crowd %.1f dist %.2g@%zu",time,kicks->level,kicks->reaches[kicks->level].coupled/2/M_PI,total/12,verdict.crowding,verdict.excess,verdict.level);
+
     judge_pitch(policy, &verdict);
-if(getenv("DBG"))fprintf(stderr," pitch %.2g@%zu",verdict.excess,verdict.level);
+
     judge_transfer(policy, transfers, time, &verdict);
-if(getenv("DBG"))fprintf(stderr," transfer %.2g@%zu\n",verdict.excess,verdict.level);
+
     return verdict;
 }
 

@@ -1,8 +1,6 @@
 #include "solver/spectral/step_plan.h"
 
 #include "model/mass.h"
-#include <stdlib.h>
-#include <stdio.h>
 #include "solver/contact/step_bounds.h"
 #include "solver/stepper/step_limits.h"
 
@@ -181,7 +179,7 @@ bool bs_spectral_steps(PortSet *ports, const Method *method, SheetSteps *steps, 
         bs_bead_parts_exist(ports->beads)
             ? bs_bead_parts_plan(ports->beads, bounds, speed, steps->slots_per_tick, error)
             : steps->slots_per_tick * (size_t)fmax(1.0, ceil(bounds.rate / tick_rate / round(finer)));
-if(getenv("DBG"))fprintf(stderr,"steps %zu\n",steps->steps_per_tick);
+
     steps->dt = 1.0 / (tick_rate * (double)steps->steps_per_tick);
     return steps->steps_per_tick > 0;
 }

@@ -1,2 +1,0 @@
-#include <stdlib.h>
-#define KNOB(name, v) (getenv(name) ? atof(getenv(name)) : (v))

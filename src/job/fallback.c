@@ -1,0 +1,59 @@
+#include "job/fallback.h"
+
+#include <string.h>
+
+static size_t planned_parts(const Scene *scene)
+{
+    return scene->sheets.basis_count > 0 ? scene->system.part_count : 0;
+}
+
+static const char *first_outgrown(const Scene *scene)
+{
+    for (size_t p = 0; p < planned_parts(scene); p++) {
+        if (scene->sheets.parts[p].outgrown) {
+            return scene->sheets.parts[p].outgrown;
+        }
+    }
+    return NULL;
+}
+
+void bs_fallback_reset(Scene *scene)
+{
+    for (size_t p = 0; p < planned_parts(scene); p++) {
+        scene->sheets.parts[p].outgrown = NULL;
+    }
+}
+
+bool bs_fallback_is_due(const Scene *scene, bool diverged)
+{
+    return planned_parts(scene) > 0 && !scene->sheets.options.insists &&
+           (diverged || first_outgrown(scene));
+}
+
+/* A run that diverged does not tell which part was at fault, so all of them become beads. */
+Scene *bs_fallback_scene(Scene *scene, Error *error)
+{
+    bool as_beads[BS_MAX_PARTS] = {false};
+    for (size_t p = 0; p < planned_parts(scene); p++) {
+        as_beads[p] = scene->kept_as_beads[p] || !first_outgrown(scene) || scene->sheets.parts[p].outgrown;
+    }
+    if (!scene->fallback || memcmp(as_beads, scene->fallback->kept_as_beads, sizeof(as_beads)) != 0) {
+        bs_scene_destroy(scene->fallback);
+        scene->fallback = bs_scene_create_with_beads(&scene->source, as_beads, error);
+    }
+    if (!scene->fallback || !bs_scene_replay(scene->fallback, scene->played, error)) {
+        return NULL;
+    }
+    scene->fallback->cap = scene->cap;
+    return scene->fallback;
+}
+
+void bs_fallback_warn(Scene *scene)
+{
+    const char *how = first_outgrown(scene);
+    if (how) {
+        bs_warn(&scene->warnings,
+                "the spectral engine is not true to a sheet, since %s; --engine auto lets its beads take over",
+                how);
+    }
+}
