@@ -37,7 +37,8 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
 {
     const Outline outline = bs_flat_outline(spec, BS_PINNED);
     const Outline planned = bs_flat_outline(plan, BS_PINNED);
-    return bs_outline_build(&outline, &planned, ((const MembraneSpec *)spec)->tension, system, error);
+    return bs_outline_build(&outline, &planned, ((const MembraneSpec *)spec)->tension, system,
+                            error);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,

@@ -117,8 +117,10 @@ static bool measure(Listing *listing, size_t count, Error *error)
         bs_error_prefix(error, "%s: ", scene->name);
     }
     SheetPlan plan = {0};
-    const bool ok = made && bs_sheet_plan_copy(&plan, &scene->sheets, &proxy, scene->sheets.options.top_hz, error) &&
-                    measure_on(&plan, listing, count, error);
+    const bool ok =
+        made &&
+        bs_sheet_plan_copy(&plan, &scene->sheets, &proxy, scene->sheets.options.top_hz, error) &&
+        measure_on(&plan, listing, count, error);
     bs_sheet_plan_free(&plan);
     bs_arena_free(&system.arena);
     return ok;

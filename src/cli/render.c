@@ -59,11 +59,13 @@ static bool render_stroke(Request *request, Error *error)
     const bool ok = bs_render(scene, &request->options, &render, error);
     bs_progress_end(&request->progress);
     if (ok && request->arguments->json) {
-        bs_summary_write(render.scene, &request->options.paths, &render, bs_clock() - request->start);
+        bs_summary_write(render.scene, &request->options.paths, &render,
+                         bs_clock() - request->start);
     } else if (ok) {
         bs_cli_print_warnings(&scene->warnings);
         if (!request->silent) {
-            bs_summary_print(render.scene, &request->options.paths, &render, bs_clock() - request->start);
+            bs_summary_print(render.scene, &request->options.paths, &render,
+                             bs_clock() - request->start);
         }
     }
     bs_render_free(&render);

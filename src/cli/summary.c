@@ -41,7 +41,8 @@ static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures fi
 static size_t modes_of(const Scene *scene, size_t part)
 {
     return bs_sheet_plan_has(&scene->sheets, part) ? scene->sheets.parts[part].basis->count
-           : scene->modes.found ? scene->modes.modes.count : 0;
+           : scene->modes.found                    ? scene->modes.modes.count
+                                                   : 0;
 }
 
 static size_t all_modes(const Scene *scene)

@@ -94,7 +94,9 @@ static bool find_modes(ScheduleCompiler *compiler, const ReducedBody *reduced, s
             highest = mode != BS_NONE && mode > highest ? mode : highest;
         }
     }
-    return reduced ? bs_reduced_modes_find(reduced, highest, &compiler->modes, compiler->error) : bs_modes_find(compiler->body, highest, HUGE_VAL, &compiler->modes, compiler->error);
+    return reduced ? bs_reduced_modes_find(reduced, highest, &compiler->modes, compiler->error)
+                   : bs_modes_find(compiler->body, highest, HUGE_VAL, &compiler->modes,
+                                   compiler->error);
 }
 
 /* Gives the spectral engine the amplitudes of a shape of the reduced body, times `scale`. */
@@ -104,7 +106,8 @@ static void set_amplitudes(const ScheduleCompiler *compiler, const ReducedBody *
     const size_t part_count = compiler->body->system->part_count;
     SheetAmplitudes *parts = BS_NEW(compiler->arena, SheetAmplitudes, part_count);
     for (size_t p = 0; parts && p < part_count; p++) {
-        const size_t count = bs_sheet_plan_has(compiler->sheets, p) ? compiler->sheets->parts[p].basis->count : 0;
+        const size_t count =
+            bs_sheet_plan_has(compiler->sheets, p) ? compiler->sheets->parts[p].basis->count : 0;
         double *values = BS_NEW(compiler->arena, double, count);
         if (values && count > 0) {
             bs_reduced_get(reduced, p, shape, values);
@@ -118,8 +121,8 @@ static void set_amplitudes(const ScheduleCompiler *compiler, const ReducedBody *
 }
 
 /* The mode's shape, with its largest displacement `amplitude` long and mostly positive. */
-static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *reduced, const InitialSpec *initial,
-                       JumpParams *jump)
+static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *reduced,
+                       const InitialSpec *initial, JumpParams *jump)
 {
     const BeadSystem *system = compiler->body->system;
     const Mode *mode = bs_modes_numbered(&compiler->modes, initial->mode);
@@ -127,9 +130,13 @@ static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *redu
         return BS_FAIL(compiler->error, BS_BAD_INPUT,
                        "%s.mode is %zu, and the body has fewer modes%s; see beadsynth modes",
                        compiler->path, initial->mode,
-                       bs_system_pbd_parts(system) > 0 ? " that are elastic" : reduced ? " in the audio band" : "");
+                       bs_system_pbd_parts(system) > 0 ? " that are elastic"
+                       : reduced                       ? " in the audio band"
+                                                       : "");
     }
-    const Vec3 *shape = reduced ? bs_reduced_expand(reduced, mode->shape, compiler->arena, compiler->error) : mode->shape;
+    const Vec3 *shape =
+        reduced ? bs_reduced_expand(reduced, mode->shape, compiler->arena, compiler->error)
+                : mode->shape;
     if (!shape) {
         return false;
     }
@@ -138,7 +145,8 @@ static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *redu
         largest = bs_length(shape[i]) > bs_length(largest) ? shape[i] : largest;
     }
     Vec3 *field = BS_NEW(compiler->arena, Vec3, system->node_count);
-    const double scale = initial->amplitude / copysign(bs_length(largest), largest.x + largest.y + largest.z);
+    const double scale =
+        initial->amplitude / copysign(bs_length(largest), largest.x + largest.y + largest.z);
     if (field) {
         bs_field_add(system, scale, shape, field);
     }
@@ -149,11 +157,13 @@ static bool shape_mode(const ScheduleCompiler *compiler, const ReducedBody *redu
     return bs_arena_ok(compiler->arena, compiler->error);
 }
 
-static bool start_mode(ScheduleCompiler *compiler, const InitialSpec *initial, size_t own_index, JumpParams *jump)
+static bool start_mode(ScheduleCompiler *compiler, const InitialSpec *initial, size_t own_index,
+                       JumpParams *jump)
 {
     ReducedBody own = {0};
     const ReducedBody *reduced = compiler->sheets->basis_count > 0 ? &own : NULL;
-    const bool ok = (!reduced || bs_reduced_body_create(&own, compiler->sheets, HUGE_VAL, 0, compiler->error)) &&
+    const bool ok = (!reduced || bs_reduced_body_create(&own, compiler->sheets, HUGE_VAL, 0,
+                                                        compiler->error)) &&
                     (compiler->modes.modes || find_modes(compiler, reduced, own_index)) &&
                     shape_mode(compiler, reduced, initial, jump);
     bs_reduced_body_free(&own);
@@ -182,7 +192,7 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
     JumpParams jump = {0};
     const bool ok =
         modal ? start_mode(compiler, initial, action->order, &jump)
-: spread_field(compiler, "displacement", initial->displacement, &span,
+              : spread_field(compiler, "displacement", initial->displacement, &span,
                              &jump.displacement) &&
                     spread_field(compiler, "velocity", initial->velocity, &span, &jump.velocity);
     return ok && bs_jump_energy(&jump, compiler->body, &action->energy, compiler->error) &&

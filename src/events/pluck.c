@@ -36,8 +36,10 @@ static bool pull_aside(const ScheduleCompiler *compiler, const Port *port, doubl
 {
     Vec3 *deflection = BS_NEW(compiler->arena, Vec3, compiler->body->system->node_count);
     Vec3 *linear = BS_NEW(compiler->arena, Vec3, compiler->body->system->node_count);
-    *jump = (JumpParams){.displacement = deflection, .linear_displacement = linear,
-    .deformation = {.field = deflection, .port = port, .amplitude = amplitude}};
+    *jump =
+        (JumpParams){.displacement = deflection,
+                     .linear_displacement = linear,
+                     .deformation = {.field = deflection, .port = port, .amplitude = amplitude}};
     if (!bs_arena_ok(compiler->arena, compiler->error)) {
         return false;
     }

@@ -11,7 +11,8 @@
 enum { SPELLS = 5 };
 static const double spell_seconds = 0.02;
 
-/* The opening that is played on the spectral engine: seconds of sound, and the most on the clock. */
+/* The opening that is played on the spectral engine: seconds of sound, and the most on the clock.
+ */
 static const double opening_seconds = 0.1;
 static const double longest_opening = 1.0;
 static const double fading_hz = 500.0;
@@ -86,29 +87,34 @@ static bool time_until(Simulation *simulation, double tick_rate, double end, dou
     bool ok = true;
     do {
         double frame[BS_MAX_PICKUPS];
-        ok = bs_simulation_tick(simulation, (*tick)++ % (size_t)(tick_rate / 1000.0) == 0, frame, error);
-    } while (ok && (double)*tick < end * tick_rate && (*tick % BS_BATCH > 0 || bs_clock() - start < seconds));
+        ok = bs_simulation_tick(simulation, (*tick)++ % (size_t)(tick_rate / 1000.0) == 0, frame,
+                                error);
+    } while (ok && (double)*tick < end * tick_rate &&
+             (*tick % BS_BATCH > 0 || bs_clock() - start < seconds));
     *cost = (bs_clock() - start) * tick_rate / (double)(*tick - first);
     return ok;
 }
 
 /* The spectral engine's cost depends on how hard a body is played, so the opening is really played.
- * After the last action, what it costs beyond a body at rest is taken to fade as a low mode does. */
+ * After the last action, what it costs beyond a body at rest is taken to fade as a low mode does.
+ */
 static bool estimate_sheets(const Scene *scene, Method *method, double *seconds, Error *error)
 {
     Schedule schedule = scene->schedule;
     const double start = bs_clock();
     Simulation *simulation = bs_simulation_create(&scene->body, &schedule, method, error);
-    const double onset = schedule.action_count > 0 ? fmin(schedule.actions->time, method->duration) : 0.0;
+    const double onset =
+        schedule.action_count > 0 ? fmin(schedule.actions->time, method->duration) : 0.0;
     size_t tick = 0;
     double loud = 0.0;
-    bool ok = simulation &&
-              time_until(simulation, schedule.tick_rate, onset + opening_seconds, longest_opening, &tick, &loud, error);
+    bool ok = simulation && time_until(simulation, schedule.tick_rate, onset + opening_seconds,
+                                       longest_opening, &tick, &loud, error);
     const double opening = bs_clock() - start;
     const double left = fmax(0.0, method->duration - (double)tick / schedule.tick_rate);
     double spells[SPELLS] = {0};
     for (size_t spell = 0; ok && spell < SPELLS; spell++) {
-        ok = time_until(simulation, schedule.tick_rate, HUGE_VAL, spell_seconds, &tick, &spells[spell], error);
+        ok = time_until(simulation, schedule.tick_rate, HUGE_VAL, spell_seconds, &tick,
+                        &spells[spell], error);
     }
     method->timing = simulation ? bs_simulation_timing(simulation) : method->timing;
     bs_simulation_destroy(simulation);
@@ -118,7 +124,9 @@ static bool estimate_sheets(const Scene *scene, Method *method, double *seconds,
     const double fading = 1.0 / bs_system_decay(&scene->system, 2.0 * M_PI * fading_hz);
     const double held = fmin(left, bs_schedule_end(&schedule));
     const double tail = isfinite(fading) ? -fading * expm1(-(left - held) / fading) : left - held;
-    *seconds = opening + left * (quiet + bs_cost_audio(schedule.channel_count, schedule.tick_rate)) + (loud - quiet) * (held + tail);
+    *seconds = opening +
+               left * (quiet + bs_cost_audio(schedule.channel_count, schedule.tick_rate)) +
+               (loud - quiet) * (held + tail);
     return ok;
 }
 
@@ -128,8 +136,9 @@ bool bs_estimate(Scene *scene, const RenderOptions *options, Estimate *estimate,
     while (scene) {
         const double lost = bs_clock() - start;
         *estimate = (Estimate){.scene = scene, .method = bs_render_method(scene, options)};
-        if (scene->sheets.basis_count > 0 ? estimate_sheets(scene, &estimate->method, &estimate->seconds, error)
-                                          : estimate_beads(scene, &estimate->method, &estimate->seconds, error)) {
+        if (scene->sheets.basis_count > 0
+                ? estimate_sheets(scene, &estimate->method, &estimate->seconds, error)
+                : estimate_beads(scene, &estimate->method, &estimate->seconds, error)) {
             estimate->seconds += lost;
             return true;
         }

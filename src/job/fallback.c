@@ -35,9 +35,11 @@ Scene *bs_fallback_scene(Scene *scene, Error *error)
 {
     bool as_beads[BS_MAX_PARTS] = {false};
     for (size_t p = 0; p < planned_parts(scene); p++) {
-        as_beads[p] = scene->kept_as_beads[p] || !first_outgrown(scene) || scene->sheets.parts[p].outgrown;
+        as_beads[p] =
+            scene->kept_as_beads[p] || !first_outgrown(scene) || scene->sheets.parts[p].outgrown;
     }
-    if (!scene->fallback || memcmp(as_beads, scene->fallback->kept_as_beads, sizeof(as_beads)) != 0) {
+    if (!scene->fallback ||
+        memcmp(as_beads, scene->fallback->kept_as_beads, sizeof(as_beads)) != 0) {
         bs_scene_destroy(scene->fallback);
         scene->fallback = bs_scene_create_with_beads(&scene->source, as_beads, error);
     }
@@ -53,7 +55,8 @@ void bs_fallback_warn(Scene *scene)
     const char *how = first_outgrown(scene);
     if (how) {
         bs_warn(&scene->warnings,
-                "the spectral engine is not true to a sheet, since %s; --engine auto lets its beads take over",
+                "the spectral engine is not true to a sheet, since %s; --engine auto lets its "
+                "beads take over",
                 how);
     }
 }

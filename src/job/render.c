@@ -39,13 +39,16 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
     const RenderSpec *spec = &scene->preset.render;
     const size_t threads = options->threads ? options->threads : choose_threads(&scene->system);
-    return (Method){.engine = scene->sheets.basis_count > 0 ? &bs_spectral_engine : bs_engine_type_at(spec->engine),
+    return (Method){.engine = scene->sheets.basis_count > 0 ? &bs_spectral_engine
+                                                            : bs_engine_type_at(spec->engine),
                     .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits,
                                            spec->cfl, spec->nesting),
                     .kernels = options->kernels,
                     .threads = options->kernels ? threads : 1,
                     .cache = &scene->modes,
-.sheets = &scene->sheets, .cfl = spec->cfl, .pitch_hz = scene->tuning.highest_hz,
+                    .sheets = &scene->sheets,
+                    .cfl = spec->cfl,
+                    .pitch_hz = scene->tuning.highest_hz,
                     .top_hz = fmin(hearing, 0.5 * scene->sample_rate),
                     .duration = bs_ending_expected(scene)};
 }
@@ -89,7 +92,9 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
         Attempt run = {.scene = scene,
                        .records = records,
                        .observer = options->observer,
-                       .balance_limit = last && !bs_fallback_is_due(scene, true) ? bearable_balance : wanted_balance(scene)};
+                       .balance_limit = last && !bs_fallback_is_due(scene, true)
+                                            ? bearable_balance
+                                            : wanted_balance(scene)};
         bs_fallback_reset(scene);
         if (attempt(&run, options, records, render, error)) {
             if (run.cut_off) {
@@ -115,7 +120,9 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "
                 "smaller render.cfl, %.2g, saves the lost time",
-                scene->sheets.basis_count > 0 ? ldexp(fmin(method->cfl, BS_DEFAULT_CFL), -(int)method->refinements) : scene->limits.stable_rate * method->timing.dt);
+                scene->sheets.basis_count > 0
+                    ? ldexp(fmin(method->cfl, BS_DEFAULT_CFL), -(int)method->refinements)
+                    : scene->limits.stable_rate * method->timing.dt);
     }
     return true;
 }
@@ -144,7 +151,8 @@ bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error
                                        scene->sample_rate, error)) &&
         bs_outputs_check_preset(&options->paths, &scene->preset, scene->path, error);
     Scene *played = writable ? play(scene, options, &records, render, error) : NULL;
-    bool ok = played &&
+    bool ok =
+        played &&
         bs_audio_master(render->audio, &mastering, &render->gain_db, &played->warnings, error) &&
         (!audio || bs_sound_file_write(records.audio, audio, render->audio, &mastering, error));
     if (ok) {

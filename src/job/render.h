@@ -26,8 +26,9 @@ typedef struct {
 /* The method that a render tries first. */
 Method bs_render_method(Scene *scene, const RenderOptions *options);
 
-/* A run whose ledger does not hold is redone at a finer step, and one that outgrows a basis with beads. No file is touched unless all are
- * complete. Warnings go to the scene. Whatever the result, bs_render_free must follow. */
+/* A run whose ledger does not hold is redone at a finer step, and one that outgrows a basis with
+ * beads. No file is touched unless all are complete. Warnings go to the scene. Whatever the result,
+ * bs_render_free must follow. */
 bool bs_render(Scene *scene, const RenderOptions *options, Render *render, Error *error);
 void bs_render_free(Render *render);
 

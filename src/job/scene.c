@@ -54,7 +54,8 @@ static SheetOptions sheet_options(const Scene *scene)
 {
     static const struct {
         double top_hz, effort;
-    } qualities[] = {[BS_DRAFT] = {10000.0, 0.3}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
+    } qualities[] = {
+        [BS_DRAFT] = {10000.0, 0.3}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
     const RenderSpec *spec = &scene->preset.render;
     const EngineType *engine = bs_engine_type_at(spec->engine);
     const bool wanted = engine ? engine == &bs_spectral_engine : spec->nesting == BS_NONE;
@@ -76,7 +77,8 @@ static bool check_sheets(const Scene *scene, Error *error)
         sheet++;
     }
     return BS_FAIL(error, BS_BAD_INPUT,
-                   "render.engine is spectral, and this body has no basis of its own, since %s; expected auto or leapfrog",
+                   "render.engine is spectral, and this body has no basis of its own, since %s; "
+                   "expected auto or leapfrog",
                    sheet->refusal);
 }
 
@@ -86,7 +88,8 @@ static bool build_body(Scene *scene, double note, Error *error)
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
     const EngineType *engine = bs_engine_type_at(preset->render.engine);
-    const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear), sheet_options(scene)};
+    const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear),
+                                 sheet_options(scene)};
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
@@ -94,7 +97,8 @@ static bool build_body(Scene *scene, double note, Error *error)
            check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
-           bs_sheet_plan_create(&scene->sheets, &scene->body, request.sheets, error) && check_sheets(scene, error);
+           bs_sheet_plan_create(&scene->sheets, &scene->body, request.sheets, error) &&
+           check_sheets(scene, error);
 }
 
 /* What gives a part a finer mesh, or a coarser one, for a message. */
@@ -239,7 +243,8 @@ static bool keep_source(Scene *scene, const Source *source, Error *error)
     }
     scene->source = *source;
     scene->source.sets = sets;
-    scene->source.text = source->text ? bs_arena_copy(arena, source->text, strlen(source->text), 1, 1) : NULL;
+    scene->source.text =
+        source->text ? bs_arena_copy(arena, source->text, strlen(source->text), 1, 1) : NULL;
     return bs_arena_ok(arena, error) && bs_source_load(&scene->source, arena, error);
 }
 
@@ -248,7 +253,8 @@ Scene *bs_scene_create(const Source *source, Error *error)
     return bs_scene_create_with_beads(source, (const bool[BS_MAX_PARTS]){false}, error);
 }
 
-Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS], Error *error)
+Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS],
+                                  Error *error)
 {
     Scene *scene = calloc(1, sizeof(*scene));
     if (!scene) {
@@ -290,7 +296,9 @@ double bs_scene_cutoff(const Scene *scene)
     for (size_t p = 0; p < scene->system.part_count; p++) {
         const PbdModel *pbd = scene->system.parts[p].pbd;
         cutoff = pbd ? fmax(cutoff, 0.5 * pbd->rate) : cutoff;
-        cutoff = bs_sheet_plan_has(&scene->sheets, p) ? fmax(cutoff, scene->sheets.parts[p].reach.resolved / (2.0 * M_PI)) : cutoff;
+        cutoff = bs_sheet_plan_has(&scene->sheets, p)
+                     ? fmax(cutoff, scene->sheets.parts[p].reach.resolved / (2.0 * M_PI))
+                     : cutoff;
     }
     return cutoff;
 }
@@ -308,7 +316,9 @@ double bs_scene_bandwidth(const Scene *scene)
     const bool all_pbd = bs_system_pbd_parts(system) == system->part_count;
     double bandwidth = bs_scene_cutoff(scene);
     for (size_t p = 0; p < system->part_count; p++) {
-        bandwidth = all_pbd || !system->parts[p].pbd ? fmin(bandwidth, bs_scene_part_bandwidth(scene, p)) : bandwidth;
+        bandwidth = all_pbd || !system->parts[p].pbd
+                        ? fmin(bandwidth, bs_scene_part_bandwidth(scene, p))
+                        : bandwidth;
     }
     return bandwidth;
 }

@@ -16,7 +16,7 @@ typedef struct Scene {
     BeadSystem system;
     Body body;
     List events;   /* the preset's, with repeats written out */
-    List played; /* those of the schedule */
+    List played;   /* those of the schedule */
     Arena playing; /* holds the schedule */
     Schedule schedule;
     StepLimits limits;
@@ -24,7 +24,7 @@ typedef struct Scene {
     ModeCache modes;
     SheetPlan sheets;
     bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
-    struct Scene *fallback; /* see fallback.h */
+    struct Scene *fallback;           /* see fallback.h */
     unsigned sample_rate, oversampling;
     double cap; /* s at which a render without a duration is ended regardless, or 0 */
     Warnings warnings;
@@ -33,13 +33,15 @@ typedef struct Scene {
 
 /* Returns NULL on failure, with a message that starts with the source's name. */
 Scene *bs_scene_create(const Source *source, Error *error);
-Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS], Error *error);
+Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads[BS_MAX_PARTS],
+                                  Error *error);
 void bs_scene_destroy(Scene *scene);
 
 /* Replaces the schedule, keeping the body and its modes. The events must outlive its renders. */
 bool bs_scene_replay(Scene *scene, List events, Error *error);
 
-/* Where a mesh's modes fall 10% flat, or the top of a basis: for a part, and the least of all. Hz. */
+/* Where a mesh's modes fall 10% flat, or the top of a basis: for a part, and the least of all. Hz.
+ */
 double bs_scene_part_bandwidth(const Scene *scene, size_t part);
 double bs_scene_bandwidth(const Scene *scene);
 

@@ -42,7 +42,8 @@ bool bs_cavity_create(BeadSystem *system, Part *const walls[2], double volume, S
     for (size_t w = 0; w < count && !system->arena.failed; w++) {
         const int outside = (w == 0 ? 1.0 : -1.0) * bs_dot(apart, outlines[w].area) > 0.0 ? -1 : 1;
         walls[w]->outside = outside;
-        footprints[w] = (Footprint){.node = walls[w]->first, .radius = INFINITY, .share = -outside / area};
+        footprints[w] =
+            (Footprint){.node = walls[w]->first, .radius = INFINITY, .share = -outside / area};
         for (size_t i = walls[w]->first; i < walls[w]->first + walls[w]->count; i++) {
             port.nodes[port.count] = i;
             port.weights[port.count++] = bs_scale(-outside / area, system->nodes[i].area);

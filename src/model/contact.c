@@ -12,8 +12,8 @@ Contact bs_contact_create(const Patch *patch, Vec3 closing, double gap, ContactL
 }
 
 /* Newton's method for the indentation d in d + series stiffness d^exponent = depth. Each term alone
- * gives a start above the root, from where it falls steadily. Hertz's law is solved for the root of d,
- * which needs no power. */
+ * gives a start above the root, from where it falls steadily. Hertz's law is solved for the root of
+ * d, which needs no power. */
 double bs_contact_force_in_series(const ContactLaw *law, double depth)
 {
     const double ratio = law->series * law->stiffness;

@@ -12,9 +12,10 @@
 
 typedef struct {
     double stiffness, exponent;
-    double loss;     /* s/m */
-    double friction; /* Coulomb's coefficient */
-    double series;   /* that spring's compliance, m/N; usually 0 */
+    double loss;      /* s/m */
+    double friction;  /* Coulomb's coefficient */
+    double series;    /* that spring's compliance, m/N; usually 0 */
+    double most_drag; /* a limit on force times loss, N s/m; usually 0, for none */
 } ContactLaw;
 
 double bs_contact_force_in_series(const ContactLaw *law, double depth);
@@ -24,7 +25,8 @@ static inline double bs_contact_force(const ContactLaw *law, double depth)
     if (!(depth > 0.0)) {
         return 0.0;
     }
-    return law->series > 0.0 ? bs_contact_force_in_series(law, depth) : law->stiffness * pow(depth, law->exponent);
+    return law->series > 0.0 ? bs_contact_force_in_series(law, depth)
+                             : law->stiffness * pow(depth, law->exponent);
 }
 
 /* The dissipative part of the normal force, given the elastic part `force` and the growth in depth
@@ -32,7 +34,16 @@ static inline double bs_contact_force(const ContactLaw *law, double depth)
 static inline double bs_contact_loss(const ContactLaw *law, double force, double deepening,
                                      double dt)
 {
-    return force * fmax(-1.0, law->loss * deepening / dt);
+    const double loss = law->most_drag > 0.0 ? fmin(law->loss, law->most_drag / force) : law->loss;
+    return force * fmax(-1.0, loss * deepening / dt);
+}
+
+/* The slope of the elastic force, N/m, given that force. */
+static inline double bs_contact_tangent(const ContactLaw *law, double force, double depth)
+{
+    return force > 0.0
+               ? law->exponent * force / (depth + (law->exponent - 1.0) * law->series * force)
+               : 0.0;
 }
 
 /* The stored energy, J, given the elastic force. */

@@ -8,7 +8,8 @@ double bs_continuum_area(const Continuum *continuum)
 
 double bs_continuum_thickness(const Continuum *continuum)
 {
-    return bs_continuum_is_turned(continuum) ? bs_profile_thickness(continuum->profile) : continuum->thickness;
+    return bs_continuum_is_turned(continuum) ? bs_profile_thickness(continuum->profile)
+                                             : continuum->thickness;
 }
 
 /* The root of D k^4 + T k^2 = sigma omega^2, with a share of the shear wave's k^2 added. */

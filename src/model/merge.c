@@ -23,7 +23,8 @@ static void carry_port(const Part *part, Port *port, Arena *arena)
 {
     port->nodes = bs_arena_copy(arena, port->nodes, port->count, 0, sizeof(size_t));
     port->weights = bs_arena_copy(arena, port->weights, port->count, 0, sizeof(Vec3));
-    Footprint *footprints = bs_arena_copy(arena, port->footprints, port->footprint_count, 0, sizeof(Footprint));
+    Footprint *footprints =
+        bs_arena_copy(arena, port->footprints, port->footprint_count, 0, sizeof(Footprint));
     for (size_t i = 0; footprints && i < port->footprint_count; i++) {
         footprints[i].node += part->first;
     }

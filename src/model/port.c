@@ -3,7 +3,8 @@
 Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena)
 {
     Vec3 *weights = BS_NEW(arena, Vec3, patch->count);
-    const Footprint *footprints = bs_arena_copy(arena, patch->footprints, patch->footprint_count, 0, sizeof(Footprint));
+    const Footprint *footprints =
+        bs_arena_copy(arena, patch->footprints, patch->footprint_count, 0, sizeof(Footprint));
     if (!weights || !footprints) {
         return (Port){0};
     }

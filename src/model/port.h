@@ -21,8 +21,8 @@ typedef struct {
     size_t count;
     size_t *nodes;
     Vec3 *weights;
-    /* On a part that one of these is on, the same coordinate is the footprints' motion along `direction`,
-     * times their shares. */
+    /* On a part that one of these is on, the same coordinate is the footprints' motion along
+     * `direction`, times their shares. */
     const Footprint *footprints;
     size_t footprint_count;
     Vec3 direction;
@@ -43,7 +43,8 @@ typedef struct {
 /* The patch's motion along `direction`. On failure the arena is marked. */
 Port bs_port_along(const Patch *patch, Vec3 direction, Arena *arena);
 
-/* The motion of `a` relative to `b`, with a's directions. Each has at most one footprint. On failure the arena is marked. */
+/* The motion of `a` relative to `b`, with a's directions. Each has at most one footprint. On
+ * failure the arena is marked. */
 Patch bs_patch_difference(const Patch *a, const Patch *b, Arena *arena);
 
 double bs_port_read(const Port *port, const Vec3 *field);

@@ -223,7 +223,8 @@ bool bs_support_softly(BeadSystem *system, const Part *part, Error *error)
     }
     const double omega = BS_SUPPORT_OMEGA;
     for (size_t m = 0; m < motions.count; m++) {
-        const Port port = {.count = part->count, .nodes = nodes, .weights = weights + m * part->count};
+        const Port port = {
+            .count = part->count, .nodes = nodes, .weights = weights + m * part->count};
         for (size_t i = 0; i < part->count; i++) {
             const Node *node = &system->nodes[part->first + i];
             nodes[i] = part->first + i;

@@ -108,7 +108,8 @@ static void keep_elements(Subsystem *subsystem)
     }
     system->spring_count =
         keep_items(subsystem, system->springs, whole->spring_count, sizeof(Spring), 2, NULL);
-    system->edge_count = keep_items(subsystem, system->edges, whole->edge_count, sizeof(Edge), 2, edges);
+    system->edge_count =
+        keep_items(subsystem, system->edges, whole->edge_count, sizeof(Edge), 2, edges);
     system->triangle_count =
         keep_items(subsystem, system->triangles, whole->triangle_count, sizeof(Triangle), 3, NULL);
     for (size_t e = 0; e < system->edge_count; e++) {
@@ -143,21 +144,24 @@ static void keep_joints(Subsystem *subsystem)
         Contact contact = whole->contacts[c];
         if (bs_subsystem_holds(subsystem, &contact.ports[0])) {
             for (size_t axis = 0; axis < 3; axis++) {
-                contact.ports[axis] = bs_subsystem_port(subsystem, &contact.ports[axis], &system->arena);
+                contact.ports[axis] =
+                    bs_subsystem_port(subsystem, &contact.ports[axis], &system->arena);
             }
             system->contacts[system->contact_count++] = contact;
         }
     }
     for (size_t l = 0; l < whole->contact_pair_count; l++) {
         const ContactPair *pair = &whole->contact_pairs[l];
-        const ContactPair own = {subsystem->parts[pair->pbd], subsystem->parts[pair->sheet], pair->law};
+        const ContactPair own = {subsystem->parts[pair->pbd], subsystem->parts[pair->sheet],
+                                 pair->law};
         if (own.pbd != BS_NONE && own.sheet != BS_NONE) {
             system->contact_pairs[system->contact_pair_count++] = own;
         }
     }
 }
 
-bool bs_subsystem_create(Subsystem *subsystem, const BeadSystem *whole, const bool *kept, Error *error)
+bool bs_subsystem_create(Subsystem *subsystem, const BeadSystem *whole, const bool *kept,
+                         Error *error)
 {
     *subsystem = (Subsystem){.whole = whole};
     BeadSystem *system = &subsystem->system;

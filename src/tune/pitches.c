@@ -89,8 +89,8 @@ static void keep_vertical(const BeadSystem *system, OwnMode *mode, Arena *arena)
     *mode = (OwnMode){mode->omega, {vertical}};
 }
 
-bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *plan,
-                     size_t count, Pitch *pitches, Arena *arena, Error *error)
+bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *plan, size_t count,
+                     Pitch *pitches, Arena *arena, Error *error)
 {
     const BeadSystem *system = plan->body->system;
     Modes modes = {0};

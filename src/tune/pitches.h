@@ -13,7 +13,7 @@ typedef struct {
 /* Writes the lowest `count`, whose shapes live in `arena`. The two modes of a pair count once, at
  * the lower, even where the mesh splits them. Modes that hardly move the surface in and out, such
  * as a tube's twisting, do not count. */
-bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *plan,
-                     size_t count, Pitch *pitches, Arena *arena, Error *error);
+bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *plan, size_t count,
+                     Pitch *pitches, Arena *arena, Error *error);
 
 #endif

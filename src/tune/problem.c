@@ -59,8 +59,8 @@ static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank
 {
     bool ok = true;
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        ok = !is_named(problem, p) ||
-             bs_planned_mode_track(plan, rank, &pitches[p].mode, problem->rule, &pitches[p].hz, error);
+        ok = !is_named(problem, p) || bs_planned_mode_track(plan, rank, &pitches[p].mode,
+                                                            problem->rule, &pitches[p].hz, error);
     }
     return ok;
 }

@@ -89,7 +89,7 @@ static bool start(Tuners *all, const TuneRequest *request, Warnings *warnings)
         tuner->problem = (TuneProblem){.instrument = bs_instrument_of(&own),
                                        .spec = own.spec,
                                        .quality = request->quality,
-.sheets = request->sheets,
+                                       .sheets = request->sheets,
                                        .rule.coupled = request->coupled,
                                        .rank = rank};
         Warnings own_warnings = {0};

@@ -41,7 +41,7 @@ bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, 
                                  .instrument = &preset->instrument,
                                  .events = events,
                                  .body = body,
-.sheets = sheets,
+                                 .sheets = sheets,
                                  .arena = arena,
                                  .warnings = warnings,
                                  .error = error};

@@ -29,6 +29,7 @@ Contacts bs_contacts_create(const BeadSystem *system, Engine *engine, Arena *are
     }
     Contacts contacts = {.system = system,
                          .context = {.engine = engine},
+                         .fastest = BS_FASTEST_SURFACE,
                          .fixed = BS_NEW(arena, ContactState, system->contact_count),
                          .moving = BS_NEW(arena, NodeSurfaceContact, moving)};
     if (arena->failed) {
@@ -36,9 +37,9 @@ Contacts bs_contacts_create(const BeadSystem *system, Engine *engine, Arena *are
     }
 
     for (size_t c = 0; c < system->contact_count; c++) {
-        contacts.fixed[c] = (ContactState){.ports = system->contacts[c].ports,
-                                           .law = &system->contacts[c].law,
-                                           .depth = depth_of(&contacts, c)};
+        contacts.fixed[c] =
+            (ContactState){.ports = system->contacts[c].ports, .law = &system->contacts[c].law};
+        bs_penalty_reset(&contacts.fixed[c], depth_of(&contacts, c));
     }
     for (size_t l = 0; l < system->contact_pair_count; l++) {
         add_moving(&contacts, &system->contact_pairs[l], arena);
@@ -59,7 +60,7 @@ void bs_contacts_apply_normal(Contacts *contacts)
         if (is_due(state)) {
             bs_penalty_read_slip(state, &contacts->context);
             bs_penalty_apply_normal(state, &contacts->context, depth_of(contacts, c),
-                                    BS_FASTEST_SURFACE);
+                                    contacts->fastest);
         }
     }
     for (size_t l = 0; l < contacts->moving_count; l++) {

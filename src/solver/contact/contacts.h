@@ -11,6 +11,7 @@ typedef struct {
     NodeSurfaceContact *moving;
     size_t moving_count;
     double rest_energy; /* of the moving ones */
+    double fastest;     /* m/s at which a fixed one may close */
 } Contacts;
 
 /* The engine must be at equilibrium. On failure the arena is marked. */

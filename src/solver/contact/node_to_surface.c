@@ -70,7 +70,8 @@ void bs_node_surface_start(NodeSurfaceContact *contact, const HeightField *field
                                     .radius = field->system->parts[pair->pbd].pbd->radius,
                                     .nodes = {node}};
     for (size_t a = 0; a < 3; a++) {
-        contact->ports[a] = (Port){.count = 4, .nodes = contact->nodes, .weights = contact->weights[a]};
+        contact->ports[a] =
+            (Port){.count = 4, .nodes = contact->nodes, .weights = contact->weights[a]};
     }
     contact->state.depth =
         fmax(measure(contact, context->engine, deepest_start * contact->radius), -contact->radius);

@@ -12,6 +12,15 @@ void bs_penalty_read_slip(ContactState *state, ContactContext *context)
     }
 }
 
+/* Stepping does a force's work by the trapezoidal rule, which errs where the force curves. A sheet
+ * yields at once and springs back slowly, so on a basis those errors would add up. This is the
+ * Euler-Maclaurin term that cancels them: a twelfth of the force's second difference. */
+static double curvature_correction(const ContactState *state, double elastic, double deepening)
+{
+    const double tangent = bs_contact_tangent(state->law, state->elastic, state->depth);
+    return state->law->series > 0.0 ? (state->elastic + tangent * deepening - elastic) / 6.0 : 0.0;
+}
+
 void bs_penalty_apply_normal(ContactState *state, ContactContext *context, double depth,
                              double speed)
 {
@@ -19,11 +28,14 @@ void bs_penalty_apply_normal(ContactState *state, ContactContext *context, doubl
     const double elastic = bs_contact_force(state->law, depth);
     const double lossy = bs_contact_loss(state->law, elastic, deepening, context->engine->dt);
     context->heat += 0.5 * (state->lossy + lossy) * deepening;
+    const double correction = curvature_correction(state, elastic, deepening);
     state->depth = depth;
+    state->elastic = elastic;
     state->lossy = lossy;
     state->force = elastic + lossy;
-    if (depth > 0.0) {
-        context->engine->methods->push(context->engine, &state->ports[0], -state->force);
+    if (depth > 0.0 || correction != 0.0) {
+        context->engine->methods->push(context->engine, &state->ports[0],
+                                       -state->force - correction);
         context->largest_force = fmax(context->largest_force, state->force);
     } else {
         const double steps = -depth / (speed * context->engine->dt) - 1.0;
@@ -58,5 +70,8 @@ void bs_penalty_apply_friction(ContactState *state, ContactContext *context)
 
 void bs_penalty_reset(ContactState *state, double depth)
 {
-    *state = (ContactState){.ports = state->ports, .law = state->law, .depth = depth};
+    *state = (ContactState){.ports = state->ports,
+                            .law = state->law,
+                            .depth = depth,
+                            .elastic = bs_contact_force(state->law, depth)};
 }

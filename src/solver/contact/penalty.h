@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     const Port *ports; /* three, as in a Contact */
     const ContactLaw *law;
-    double depth, force, lossy; /* m; and N, in all and from the loss alone */
+    double depth;                 /* m */
+    double force, elastic, lossy; /* N: in all, and its two parts */
     double friction[2];
     double marks[2]; /* where the two sliding ports were at the last step, if `marked` */
     double slip[2];  /* over the last step */

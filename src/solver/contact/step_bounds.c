@@ -10,7 +10,7 @@ static const double rattle_phase = 0.5;
 static const double usual_closing_speed = 2.0;
 
 void bs_bound_impact(ContactLaw law, double rest_depth, double mobility, double speed,
-                         StepBounds *bounds)
+                     StepBounds *bounds)
 {
     StepBounds own = {0};
     speed = fmax(speed, usual_closing_speed);
@@ -35,15 +35,16 @@ void bs_bound_body_contacts(const Body *body, double speed, StepBounds *bounds)
     const BeadSystem *system = body->system;
     for (const Contact *contact = system->contacts;
          contact && contact < system->contacts + system->contact_count; contact++) {
-        bs_bound_impact(contact->law, bs_port_read(&contact->ports[0], body->settled) - contact->gap,
-                     bs_port_mobility(system, &contact->ports[0]), speed, bounds);
+        bs_bound_impact(contact->law,
+                        bs_port_read(&contact->ports[0], body->settled) - contact->gap,
+                        bs_port_mobility(system, &contact->ports[0]), speed, bounds);
     }
     for (size_t l = 0; l < system->contact_pair_count; l++) {
         const ContactPair *pair = &system->contact_pairs[l];
         bs_bound_impact(pair->law, 0.0,
-                     1.0 / lightest_bead(system, &system->parts[pair->pbd]) +
-                         1.0 / lightest_bead(system, &system->parts[pair->sheet]),
-                     speed, bounds);
+                        1.0 / lightest_bead(system, &system->parts[pair->pbd]) +
+                            1.0 / lightest_bead(system, &system->parts[pair->sheet]),
+                        speed, bounds);
     }
     for (size_t s = 0; s < system->support_count; s++) { /* The spectrum leaves out PBD beads. */
         const Support *support = &system->supports[s];

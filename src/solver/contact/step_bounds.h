@@ -8,7 +8,8 @@
 /* `speed` is that of the fastest mallet, m/s. */
 void bs_bound_body_contacts(const Body *body, double speed, StepBounds *bounds);
 
-/* The same for two places of this mobility, 1/kg, that are pressed `rest_depth` together at rest. */
+/* The same for two places of this mobility, 1/kg, that are pressed `rest_depth` together at rest.
+ */
 void bs_bound_impact(ContactLaw law, double rest_depth, double mobility, double speed,
                      StepBounds *bounds);
 

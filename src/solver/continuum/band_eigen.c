@@ -56,7 +56,8 @@ static bool make_room(Lanczos *lanczos, size_t capacity, Error *error)
     const size_t old = lanczos->capacity;
     lanczos->vectors =
         bs_arena_copy(arena, lanczos->vectors, old, capacity - old, size * sizeof(double));
-    lanczos->diagonal = bs_arena_copy(arena, lanczos->diagonal, old, capacity - old, sizeof(double));
+    lanczos->diagonal =
+        bs_arena_copy(arena, lanczos->diagonal, old, capacity - old, sizeof(double));
     lanczos->beside = bs_arena_copy(arena, lanczos->beside, old, capacity - old, sizeof(double));
     lanczos->shares = BS_NEW(arena, double, capacity);
     lanczos->capacity = capacity;

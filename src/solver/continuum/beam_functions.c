@@ -39,9 +39,9 @@ void bs_beam_functions_at(const BeamFunctions *beam, double x, int derivative, d
         const double mirror = odd == derivative % 2 ? 1.0 : -1.0;
         const double ends = (exp(k * (x - half)) + mirror * exp(-k * (x + half))) /
                             (1.0 + (odd ? -1.0 : 1.0) * exp(-2.0 * k * half));
-        values[i] = pow(k, derivative) *
-                    (function->wave * cos(k * x + 0.5 * M_PI * (derivative - odd)) +
-                     function->ends * ends);
+        values[i] =
+            pow(k, derivative) *
+            (function->wave * cos(k * x + 0.5 * M_PI * (derivative - odd)) + function->ends * ends);
     }
 }
 

@@ -9,8 +9,8 @@ enum { FINE_PER_SPAN = 4, SPARE_COLUMNS = 4 };
 /* The smooth stresses reach this share of the highest mode's wavenumber. */
 static const double stress_reach = 0.8;
 /* Modes that move along the wall more than in and out are condensed too, from this share of the
- * basis's top frequency up, as in von Karman's theory. They would follow the bending with many times
- * its energy, at a frequency that the step only just resolves. */
+ * basis's top frequency up, as in von Karman's theory. They would follow the bending with many
+ * times its energy, at a frequency that the step only just resolves. */
 static const double least_normal_share = 0.1;
 static const double lowest_condensed = 0.1;
 /* The turn about the normal is left out if its mean square is under this share of the slopes'. */
@@ -30,19 +30,22 @@ static double normal_share(const Condensation *condensation, const ModeProfile *
     double all = 0.0;
     for (size_t q = 0; q < condensation->fine_count; q += FINE_PER_SPAN / 2) {
         const MeridianNode *node = &condensation->nodes[q];
-        const Vec3 motion = bs_shape_at(profile->shape, node->point.basis.first, node->point.basis.values);
+        const Vec3 motion =
+            bs_shape_at(profile->shape, node->point.basis.first, node->point.basis.values);
         normal += node->area * node->point.thickness * pow(bs_dot(motion, node->point.normal), 2);
         all += node->area * node->point.thickness * bs_dot(motion, motion);
     }
     return normal / all;
 }
 
-static Unpacked kept_modes(const Condensation *condensation, size_t n, double driven_omega, Arena *arena)
+static Unpacked kept_modes(const Condensation *condensation, size_t n, double driven_omega,
+                           Arena *arena)
 {
     const Revolution *body = condensation->body;
     const size_t count = n < body->harmonic_count ? body->harmonics[n].count : 0;
     Unpacked kept = {.profiles = BS_NEW(arena, ModeProfile, count)};
-    for (size_t m = 0; kept.profiles && m < count && kept.count + kept.driven < BS_MAX_RING_VECTORS / 2; m++) {
+    for (size_t m = 0;
+         kept.profiles && m < count && kept.count + kept.driven < BS_MAX_RING_VECTORS / 2; m++) {
         const ModeProfile *profile = &body->harmonics[n].profiles[m];
         if (profile->omega > 0.0 && profile->omega < driven_omega &&
             (profile->omega < lowest_condensed * body->base.top_omega ||
@@ -114,11 +117,12 @@ static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harm
 /* The area that one point of a ring stands for. */
 static double point_area(const Coupling *coupling, size_t ring)
 {
-    return coupling->grid.rings[ring].area * M_PI / (double)coupling->grid.blocks[ring / BS_BLOCK].half;
+    return coupling->grid.rings[ring].area * M_PI /
+           (double)coupling->grid.blocks[ring / BS_BLOCK].half;
 }
 
-static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring, double scale,
-                        const double *values)
+static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring,
+                        double scale, const double *values)
 {
     const HarmonicMatrix *matrix = &fields->harmonics[n];
     RowF32 *columns =
@@ -137,10 +141,12 @@ static float *pack_harmonic(Coupling *coupling, size_t n, const Unpacked *own, f
     for (size_t m = 0; m < own->count + own->driven; m++) {
         const ModeProfile *profile = &own->profiles[m];
         const bool driven = m >= own->count;
-        const double scale = driven ? 1.0 / sqrt(bs_kick_factor(profile->omega, coupling->reach.interval)) : 1.0;
+        const double scale =
+            driven ? 1.0 / sqrt(bs_kick_factor(profile->omega, coupling->reach.interval)) : 1.0;
         for (size_t ring = 0; ring < reached; ring++) {
-            set_entries(&rings->turns, n, m, ring, scale / profile->omega,
-                        bs_shape_strain(profile->shape, n, &coupling->grid.rings[ring].point).turns);
+            set_entries(
+                &rings->turns, n, m, ring, scale / profile->omega,
+                bs_shape_strain(profile->shape, n, &coupling->grid.rings[ring].point).turns);
         }
         ModePair *pair = driven ? &coupling->driven[coupling->driven_count++]
                                 : &coupling->pairs[rings->turns.harmonics[n].first + m];
@@ -192,7 +198,8 @@ static bool pack(Coupling *coupling, const Unpacked *harmonics, size_t count, Er
     coupling->driven = BS_NEW(arena, ModePair, driven);
     for (size_t n = 0; n < count && !arena->failed; n++) {
         mixing = pack_harmonic(coupling, n, &harmonics[n], mixing);
-        const double turn = n < coupling->body->harmonic_count ? coupling->body->harmonics[n].turn : 0.0;
+        const double turn =
+            n < coupling->body->harmonic_count ? coupling->body->harmonics[n].turn : 0.0;
         if (n <= BS_THICKNESS_WAVES) {
             coupling->turns[n][0] = (float)cos(turn);
             coupling->turns[n][1] = (float)sin(turn);
@@ -223,11 +230,13 @@ bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReac
     for (size_t ring = 0; ok && ring < grid.count; ring++) {
         nodes[fine_count + ring] = grid.rings[ring];
     }
-    const Condensation condensation = {body, nodes, fine_count, grid.count, reach.coupled, stress_reach};
+    const Condensation condensation = {body,       nodes,         fine_count,
+                                       grid.count, reach.coupled, stress_reach};
     for (size_t n = 0; ok && n < count; n++) {
         Unpacked *own = &harmonics[n];
         *own = kept_modes(&condensation, n, reach.driven, &scratch);
-        ok = bs_arena_ok(&scratch, error) && bs_stress_basis_find(&condensation, n, own->profiles, own->count, &own->stresses,
+        ok = bs_arena_ok(&scratch, error) &&
+             bs_stress_basis_find(&condensation, n, own->profiles, own->count, &own->stresses,
                                   &scratch, error);
     }
     ok = ok && pack(coupling, harmonics, count, error);
@@ -235,8 +244,10 @@ bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReac
     return ok;
 }
 
-/* Multiplies the amplitudes of the harmonics that have a `turn` by exp(i turn), or by its inverse. */
-static void turn_pairs(const Coupling *coupling, float sense, bool results, float *const amplitudes[2])
+/* Multiplies the amplitudes of the harmonics that have a `turn` by exp(i turn), or by its inverse.
+ */
+static void turn_pairs(const Coupling *coupling, float sense, bool results,
+                       float *const amplitudes[2])
 {
     for (size_t n = 1; n < coupling->turned_harmonics; n++) {
         const HarmonicMatrix *matrix = &coupling->rings.turns.harmonics[n];
@@ -260,9 +271,10 @@ static CouplingReading reading_of(const Coupling *coupling)
         const MeridianPoint *at = &coupling->grid.rings[ring].point;
         const size_t lane = ring % BS_BLOCK;
         const double area = point_area(coupling, ring);
-        const double stretch = ((1.0 - material->poisson) * sqrt((double)block->sums[lane]) +
-                                (1.0 + material->poisson) * sqrt((double)block->differences[lane])) /
-                               (2.0 * area * material->young * at->thickness);
+        const double stretch =
+            ((1.0 - material->poisson) * sqrt((double)block->sums[lane]) +
+             (1.0 + material->poisson) * sqrt((double)block->differences[lane])) /
+            (2.0 * area * material->young * at->thickness);
         reading.slope += area * (double)block->slopes[lane];
         if (stretch > reading.stretch) {
             reading.stretch = stretch;
@@ -274,7 +286,8 @@ static CouplingReading reading_of(const Coupling *coupling)
 }
 
 /* A profile's two modes have the complex amplitude (first - i second) exp(i turn). */
-static void gather(const Coupling *coupling, const float *x, const float *gains, float *const values[2])
+static void gather(const Coupling *coupling, const float *x, const float *gains,
+                   float *const values[2])
 {
     const ModePair *pairs = coupling->pairs;
     float *real = values[0];
@@ -321,8 +334,8 @@ static void scatter(const Coupling *coupling, CouplingWeight weight, CouplingFor
     }
 }
 
-void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x, CouplingWeight weight,
-                       CouplingForce force, CouplingReading *reading)
+void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x,
+                       CouplingWeight weight, CouplingForce force, CouplingReading *reading)
 {
     RingCoupling rings = coupling->rings;
     gather(coupling, x, NULL, rings.turns.values);

@@ -51,7 +51,8 @@ typedef struct {
 } Coupling;
 
 /* Whatever the result, the arena must be freed. */
-bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReach reach, Error *error);
+bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReach reach,
+                        Error *error);
 
 typedef struct {
     double slope;   /* the root mean square over the surface */
@@ -73,8 +74,8 @@ typedef struct {
 /* Adds to the force. All arrays are by mode, with
  * one more entry after the basis's last, where `x` is zero. `kernels` is NULL for the scalar
  * reference, and `reading` may be NULL. */
-void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x, CouplingWeight weight,
-                       CouplingForce force, CouplingReading *reading);
+void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x,
+                       CouplingWeight weight, CouplingForce force, CouplingReading *reading);
 
 /* The energy at the last force, without its `whole` weight, J. */
 double bs_coupling_energy(const Coupling *coupling);

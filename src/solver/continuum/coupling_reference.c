@@ -15,7 +15,8 @@ static bool is_odd(RingOf ring, size_t field)
 
 static float *harmonic_of(RingOf ring, size_t n, size_t field, size_t part)
 {
-    const size_t column = (n * ring.coupling->block_count + ring.block) * ring.fields->field_count + field;
+    const size_t column =
+        (n * ring.coupling->block_count + ring.block) * ring.fields->field_count + field;
     return &ring.fields->spectrum[2 * column + part][ring.lane];
 }
 
@@ -32,8 +33,10 @@ static void fields_at(RingOf ring, size_t point, double values[3])
 {
     for (size_t f = 0; f < 3; f++) {
         values[f] = 0.0;
-        for (size_t k = 0; f < ring.fields->field_count && k < 2 * ring.fields->reached[ring.block]; k++) {
-            values[f] += (double)*harmonic_of(ring, k / 2, f, k % 2) * wave_at(ring, k / 2, f, k % 2, point);
+        for (size_t k = 0; f < ring.fields->field_count && k < 2 * ring.fields->reached[ring.block];
+             k++) {
+            values[f] +=
+                (double)*harmonic_of(ring, k / 2, f, k % 2) * wave_at(ring, k / 2, f, k % 2, point);
         }
     }
 }
@@ -56,11 +59,12 @@ static void set_spectrum(RingOf ring, const float *values)
 static double entry_of(const RingFields *fields, size_t n, size_t vector, size_t i)
 {
     const HarmonicMatrix *matrix = &fields->harmonics[n];
-    return (double)matrix->columns[vector * matrix->blocks * fields->field_count + i / BS_BLOCK][i % BS_BLOCK];
+    return (double)
+        matrix->columns[vector * matrix->blocks * fields->field_count + i / BS_BLOCK][i % BS_BLOCK];
 }
 
-static float *place_of(const RingCoupling *coupling, const RingFields *fields, size_t n, size_t part,
-                       size_t i)
+static float *place_of(const RingCoupling *coupling, const RingFields *fields, size_t n,
+                       size_t part, size_t i)
 {
     const size_t column = i / BS_BLOCK;
     return harmonic_of((RingOf){coupling, fields, column / fields->field_count, i % BS_BLOCK}, n,
@@ -74,7 +78,8 @@ static void expand(const RingCoupling *coupling, const RingFields *fields)
         for (size_t i = 0; i < matrix->blocks * fields->field_count * BS_BLOCK; i++) {
             double sum = 0.0;
             for (size_t v = 0; v < matrix->vectors; v++) {
-                sum += entry_of(fields, k / 2, v, i) * (double)fields->values[k % 2][matrix->first + v];
+                sum += entry_of(fields, k / 2, v, i) *
+                       (double)fields->values[k % 2][matrix->first + v];
             }
             *place_of(coupling, fields, k / 2, k % 2, i) = (float)sum;
         }
@@ -88,7 +93,8 @@ static void project(const RingCoupling *coupling, const RingFields *fields)
         for (size_t v = 0; v < matrix->vectors + matrix->driven; v++) {
             double sum = 0.0;
             for (size_t i = 0; i < matrix->blocks * fields->field_count * BS_BLOCK; i++) {
-                sum += entry_of(fields, k / 2, v, i) * (double)*place_of(coupling, fields, k / 2, k % 2, i);
+                sum += entry_of(fields, k / 2, v, i) *
+                       (double)*place_of(coupling, fields, k / 2, k % 2, i);
             }
             fields->results[k % 2][matrix->first_result + v] = (float)sum;
         }

@@ -60,7 +60,7 @@ static void size_corner(const Meridian *meridian, size_t i, double wave_span, Co
 {
     const ProfilePoint point = meridian->profile.points[i];
     if (i == 0 || i + 1 == meridian->profile.count) {
-        corner->span = point.r > 0.0 ? fmin(rim_span * point.thickness, point.r)
+        corner->span = point.r > 0.0                 ? fmin(rim_span * point.thickness, point.r)
                        : corner->angle > sharp_angle ? fold_span * point.thickness
                                                      : wave_span;
         return;
@@ -275,7 +275,8 @@ double bs_meridian_nearest(const Meridian *meridian, Vec3 point)
     double nearest = 0.0;
     double least = HUGE_VAL;
     for (size_t i = 0; i + 1 < meridian->profile.count; i++) {
-        const Vec3 side = bs_sub(place_of(meridian->profile, i + 1), place_of(meridian->profile, i));
+        const Vec3 side =
+            bs_sub(place_of(meridian->profile, i + 1), place_of(meridian->profile, i));
         const Vec3 offset = bs_sub(point, place_of(meridian->profile, i));
         const double share = fmax(0.0, fmin(1.0, bs_dot(offset, side) / bs_dot(side, side)));
         const Vec3 gap = bs_add_scaled(offset, -share, side);

@@ -42,8 +42,9 @@ static double thick_omega(const Continuum *continuum, double square)
     const double thickness = continuum->thickness;
     const double rigidity = bs_material_rigidity(&continuum->material, thickness);
     const double inertia = continuum->material.density * thickness * square;
-    const double k2 = 2.0 * inertia / (continuum->tension + sqrt(pow(continuum->tension, 2) +
-                                                                 4.0 * rigidity * inertia));
+    const double k2 =
+        2.0 * inertia /
+        (continuum->tension + sqrt(pow(continuum->tension, 2) + 4.0 * rigidity * inertia));
     const double share = rigidity * k2 / (rigidity * k2 + continuum->tension);
     const double shear = 0.2 / (1.0 - continuum->material.poisson);
     return square > 0.0
@@ -152,8 +153,9 @@ bool bs_rectangle_solve(Rectangle *self, BasisReach reach, Error *error)
     const Rim rim = continuum->rims[1];
     base->methods = &bs_rectangle_methods;
     const double wanted = spare_products * bs_continuum_mode_count(continuum, reach.resolved) / 4.0;
-    const size_t dense =
-        rim.held && !rim.clamped ? 0 : (size_t)fmin(fmax(wanted, FEWEST_PRODUCTS), (double)reach.dense);
+    const size_t dense = rim.held && !rim.clamped
+                             ? 0
+                             : (size_t)fmin(fmax(wanted, FEWEST_PRODUCTS), (double)reach.dense);
     const double wavenumber =
         1.05 * fmax(bs_continuum_wavenumber(continuum, continuum->thickness, reach.ceiling),
                     sqrt(16.0 * M_PI * (double)dense / base->area));

@@ -16,9 +16,9 @@ typedef struct {
     double omega;
     const size_t *products;
     const double *shares;
-    size_t count;      /* 0 for a rigid motion in the plane */
+    size_t count;     /* 0 for a rigid motion in the plane */
     Vec3 shift, turn; /* of such a motion */
-    size_t order; /* settles a tie in frequency */
+    size_t order;     /* settles a tie in frequency */
 } RectangleMode;
 
 typedef struct {

@@ -19,8 +19,8 @@ typedef struct {
 } Grid;
 
 /* With `waves` rad/m in what is integrated besides the modes. A side of no length has one point. */
-static Grid grid_over(const Rectangle *self, const double low[2], const double high[2], double waves,
-                      Arena *arena)
+static Grid grid_over(const Rectangle *self, const double low[2], const double high[2],
+                      double waves, Arena *arena)
 {
     const SheetBasis *base = &self->base;
     const double wavenumber =
@@ -29,7 +29,8 @@ static Grid grid_over(const Rectangle *self, const double low[2], const double h
     for (size_t axis = 0; axis < 2; axis++) {
         const BeamFunctions *beam = &self->beams[axis];
         const double side = high[axis] - low[axis];
-        const size_t count = side > 0.0 ? (size_t)fmin(0.3 * wavenumber * side + 16.0, MOST_POINTS) : 1;
+        const size_t count =
+            side > 0.0 ? (size_t)fmin(0.3 * wavenumber * side + 16.0, MOST_POINTS) : 1;
         QuadraturePoint *rule = BS_NEW(arena, QuadraturePoint, count);
         double *table = BS_NEW(arena, double, count * beam->count);
         if (!arena->failed) {
@@ -178,13 +179,15 @@ static bool radiate(const SheetBasis *basis, Listener listener, double complex *
     const double half[2] = {0.5 * self->beams[0].length, 0.5 * self->beams[1].length};
     const double least = 2.0 * fmax(half[0], half[1]) / MOST_POINTS;
     const double height = hypot(to.z, least);
-    const double near = hypot(hypot(fmax(0.0, fabs(to.x) - half[0]), fmax(0.0, fabs(to.y) - half[1])), height);
+    const double near =
+        hypot(hypot(fmax(0.0, fabs(to.x) - half[0]), fmax(0.0, fabs(to.y) - half[1])), height);
     const double aside = hypot(fabs(to.x) + half[0], fabs(to.y) + half[1]);
     const double middle = 0.5 * (near + hypot(aside, height));
     const WavenumberGrid waves = bs_wavenumber_grid(basis->top_omega, middle - near);
     Arena scratch = {0};
     const Grid grid = whole_grid(
-        self, basis->top_omega / BS_SOUND_SPEED * aside / hypot(aside, height) + 8.0 / near, &scratch);
+        self, basis->top_omega / BS_SOUND_SPEED * aside / hypot(aside, height) + 8.0 / near,
+        &scratch);
     const size_t points = grid.counts[0] * grid.counts[1];
     double complex *kernel = BS_NEW(&scratch, double complex, points);
     double complex *turns = BS_NEW(&scratch, double complex, points);
@@ -235,7 +238,8 @@ static bool expand(const SheetBasis *basis, const double *amplitudes, const Vec3
         if (i == 0 || points[i].y != points[i - 1].y) {
             bs_beam_functions_at(&self->beams[1], points[i].y, 0, values);
             cblas_dgemv(CblasColMajor, CblasNoTrans, counts[0], counts[1],
-                        sqrt(basis->area / basis->mass), products, counts[0], values, 1, 0.0, line, 1);
+                        sqrt(basis->area / basis->mass), products, counts[0], values, 1, 0.0, line,
+                        1);
         }
         bs_beam_functions_at(&self->beams[0], points[i].x, 0, values);
         field[i] = bs_add(shift, bs_cross(turn, points[i]));

@@ -68,13 +68,14 @@ static void add_modes(BeadSystem *system, const PlannedSheet *own)
         const double omega = m < basis->count ? basis->omegas[m] : 2.0 * basis->top_omega;
         nodes[m / 3].mass = 1.0;
         indices[m / 3] = first + m / 3;
-        springs[m] = (Support){.port = {.count = 1, .nodes = indices + m / 3, .weights = weights + m % 3},
-                               .stiffness = omega * omega};
+        springs[m] =
+            (Support){.port = {.count = 1, .nodes = indices + m / 3, .weights = weights + m % 3},
+                      .stiffness = omega * omega};
     }
 }
 
-/* Adds a spring and a dashpot on a port of the whole, with the bases' residual flexibility in series
- * with the spring. */
+/* Adds a spring and a dashpot on a port of the whole, with the bases' residual flexibility in
+ * series with the spring. */
 static bool add_link(ReducedBody *reduced, PortSampler *sampler, Support link, Error *error)
 {
     Subsystem *subsystem = &reduced->remainder.subsystem;
@@ -91,7 +92,8 @@ static bool add_link(ReducedBody *reduced, PortSampler *sampler, Support link, E
         if (bs_sheet_plan_has(reduced->plan, p) && bs_port_touches(&link.port, &whole->parts[p])) {
             double *row = BS_NEW(&scratch, double, mode_count(reduced, p));
             double residual = 0.0;
-            ok = bs_arena_ok(&scratch, error) && bs_port_sample(sampler, &link.port, p, row, &residual, error);
+            ok = bs_arena_ok(&scratch, error) &&
+                 bs_port_sample(sampler, &link.port, p, row, &residual, error);
             if (ok) {
                 bs_reduced_set(reduced, p, row, weights);
             }
@@ -130,7 +132,8 @@ static bool add_links(ReducedBody *reduced, Error *error)
         const Port *port = &contact->ports[0];
         const double depth = bs_port_read(port, reduced->plan->body->settled) - contact->gap;
         if (depth > 0.0 && !bs_subsystem_holds(subsystem, port)) {
-            const double tangent = contact->law.exponent * bs_contact_force(&contact->law, depth) / depth;
+            const double tangent =
+                bs_contact_tangent(&contact->law, bs_contact_force(&contact->law, depth), depth);
             ok = add_link(reduced, &sampler, (Support){.port = *port, .stiffness = tangent}, error);
         }
     }

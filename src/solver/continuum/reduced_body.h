@@ -28,7 +28,7 @@ void bs_reduced_body_free(ReducedBody *reduced);
 
 static inline const Part *bs_reduced_part(const ReducedBody *reduced, size_t part)
 {
-    return &reduced->body->system->parts[reduced->parts[part]];
+    return &reduced->remainder.subsystem.system.parts[reduced->parts[part]];
 }
 
 /* Copies a sheet's amplitudes out of one of its fields, or into one. */

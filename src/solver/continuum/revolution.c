@@ -68,6 +68,10 @@ static void keep_profiles(Revolution *self, size_t n, const ShellHarmonic *probl
                            .count = found->count,
                            .turn = wave.size > 0.0 ? 0.5 * wave.phase : 0.0};
     Vec3 *shapes = BS_NEW(&self->base.arena, Vec3, found->count * splines);
+    double *splittings = BS_NEW(&self->base.arena, double, found->count);
+    if (splittings && wave.size > 0.0) {
+        bs_shell_splittings(shell, n, problem, found, splittings, &self->base.arena);
+    }
     for (size_t m = 0; m < found->count && !self->base.arena.failed; m++) {
         const double *vector = found->vectors + m * problem->pencil.size;
         Vec3 *shape = shapes + m * splines;
@@ -78,12 +82,12 @@ static void keep_profiles(Revolution *self, size_t n, const ShellHarmonic *probl
         }
         ModeProfile *profile = &harmonic->profiles[m];
         *profile = (ModeProfile){sqrt(fmax(found->values[m], 0.0)), shape, {BS_NONE, BS_NONE}};
-        const double split = wave.size > 0.0 && profile->omega > 0.0
-                                 ? 0.5 * wave.size * bs_shell_splitting(shell, n, problem, vector)
-                                 : 0.0;
+        const double split =
+            wave.size > 0.0 && profile->omega > 0.0 ? 0.5 * wave.size * splittings[m] : 0.0;
         for (size_t phase = 0; phase < 2; phase++) {
             if (n > 0 || twists(shape, splines) == (phase == 1)) {
-                enter(ranking, profile->omega * exp(phase ? -split : split), &profile->modes[phase]);
+                enter(ranking, profile->omega * exp(phase ? -split : split),
+                      &profile->modes[phase]);
             }
         }
     }
@@ -95,8 +99,9 @@ static size_t expected_modes(const Revolution *self)
     double phase = 0.0;
     for (size_t q = 0; q < self->shell.node_count; q++) {
         const MeridianNode *node = &self->shell.nodes[q];
-        phase += node->area / node->point.middle.x * bs_continuum_wavenumber(self->base.continuum, node->point.thickness,
-                                                 self->base.top_omega);
+        phase += node->area / node->point.middle.x *
+                 bs_continuum_wavenumber(self->base.continuum, node->point.thickness,
+                                         self->base.top_omega);
     }
     return (size_t)(phase / M_PI);
 }

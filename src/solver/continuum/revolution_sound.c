@@ -11,8 +11,8 @@ enum { RINGS_PER_SPAN = 3, MOST_ANGLES = 1024 };
 /* Harmonics of a ring's kernel that have fallen by this many nepers are not heard. */
 static const double inaudible = 14.0;
 
-/* A ring as the microphone sees it: at the angle phi, the squared distance is mean - swing cos(phi),
- * and the ray's part along the normal is facing + turning cos(phi). */
+/* A ring as the microphone sees it: at the angle phi, the squared distance is mean - swing
+ * cos(phi), and the ray's part along the normal is facing + turning cos(phi). */
 typedef struct {
     double mean, swing, facing, turning;
     double middle, spread; /* of the distance */
@@ -68,7 +68,9 @@ static double *transform_ring(const RingView *view, double side, Arena *arena)
         }
         double *column = cosines + a * view->harmonics;
         for (size_t n = 0; n < view->harmonics; n++) {
-            column[n] = n == 0 ? 1.0 : n == 1 ? cosine : 2.0 * cosine * column[n - 1] - column[n - 2];
+            column[n] = n == 0   ? 1.0
+                        : n == 1 ? cosine
+                                 : 2.0 * cosine * column[n - 1] - column[n - 2];
         }
     }
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)rows, (int)view->harmonics,
@@ -77,7 +79,8 @@ static double *transform_ring(const RingView *view, double side, Arena *arena)
     return harmonics;
 }
 
-/* A pair's two modes are heard at the frequency of the unsplit one, which is kept with the first. */
+/* A pair's two modes are heard at the frequency of the unsplit one, which is kept with the first.
+ */
 static void add_ring(const Revolution *self, const MeridianNode *node, const RingView *view,
                      const double *harmonics, double complex *transfers)
 {
@@ -99,8 +102,9 @@ static void add_ring(const Revolution *self, const MeridianNode *node, const Rin
             for (size_t k = 0; k < BS_DELAY_TAPS; k++) {
                 kernel += weights[k] * CMPLX(values[2 * k], values[2 * k + 1]);
             }
-            const double lag = profile->omega / BS_SOUND_SPEED * view->middle;
-            transfers[profile->modes[0]] += node->area * height * kernel * CMPLX(cos(lag), -sin(lag));
+            const float lag = (float)(profile->omega / BS_SOUND_SPEED * view->middle);
+            transfers[profile->modes[0]] +=
+                node->area * height * kernel * CMPLX((double)cosf(lag), -(double)sinf(lag));
         }
     }
 }
@@ -108,9 +112,9 @@ static void add_ring(const Revolution *self, const MeridianNode *node, const Rin
 /* Shares each pair's sound between its two modes, and delays each at its own frequency. */
 static void share_pairs(const Revolution *self, Vec3 position, double complex *transfers)
 {
-    const Vec3 middle = bs_meridian_at(&self->shell.meridian, 0.5 * self->shell.meridian.length).middle;
-    const double delay =
-        bs_length(bs_sub(position, (Vec3){0.0, 0.0, middle.z})) / BS_SOUND_SPEED;
+    const Vec3 middle =
+        bs_meridian_at(&self->shell.meridian, 0.5 * self->shell.meridian.length).middle;
+    const double delay = bs_length(bs_sub(position, (Vec3){0.0, 0.0, middle.z})) / BS_SOUND_SPEED;
     for (size_t n = 1; n < self->harmonic_count; n++) {
         const Harmonic *harmonic = &self->harmonics[n];
         const double psi = (double)n * atan2(position.y, position.x) + harmonic->turn;
@@ -135,7 +139,8 @@ bool bs_revolution_radiate(const SheetBasis *basis, Listener listener, double co
     const MeridianNode *nodes = bs_meridian_nodes(&self->shell.meridian, RINGS_PER_SPAN, &arena);
     bool ok = bs_arena_ok(&arena, error);
     memset(transfers, 0, basis->count * sizeof(*transfers));
-    const size_t rings = self->harmonic_count > 0 ? RINGS_PER_SPAN * self->shell.meridian.span_count : 0;
+    const size_t rings =
+        self->harmonic_count > 0 ? RINGS_PER_SPAN * self->shell.meridian.span_count : 0;
     for (size_t q = 0; ok && q < rings; q++) {
         Arena scratch = {0};
         const RingView view = view_of(self, &nodes[q], listener.position, basis->top_omega);

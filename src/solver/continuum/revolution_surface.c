@@ -96,9 +96,9 @@ static Vec3 mean_of(const Pressure *pressure, size_t n, const Vec3 *shape)
         const double below = moments[n > 0 ? n - 1 : 1];
         const double cosines = 0.5 * (below + moments[n + 1]);
         const double sines = 0.5 * (below - moments[n + 1]);
-        mean = bs_add(mean, (Vec3){shape[k].x * cosines - shape[k].y * sines,
-                                   shape[k].y * cosines - shape[k].x * sines,
-                                   shape[k].z * moments[n]});
+        mean = bs_add(mean,
+                      (Vec3){shape[k].x * cosines - shape[k].y * sines,
+                             shape[k].y * cosines - shape[k].x * sines, shape[k].z * moments[n]});
     }
     return bs_scale(1.0 / pressure->total, mean);
 }

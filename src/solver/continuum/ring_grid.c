@@ -12,9 +12,10 @@ enum { SPARE_HARMONICS = 3, RINGS_PER_PIECE = 3 };
 static const struct {
     size_t half, radices[BS_MAX_FFT_PASSES];
 } transforms[] = {
-    {8, {8}}, {12, {3, 4}}, {16, {4, 4}}, {18, {3, 6}}, {24, {4, 6}}, {32, {4, 8}}, {36, {6, 6}},
-    {48, {6, 8}}, {64, {8, 8}}, {72, {3, 4, 6}}, {96, {4, 4, 6}}, {128, {4, 4, 8}}, {144, {4, 6, 6}}, {192, {4, 6, 8}},
-    {256, {4, 8, 8}}, {384, {6, 8, 8}}, {512, {8, 8, 8}},
+    {8, {8}},         {12, {3, 4}},     {16, {4, 4}},     {18, {3, 6}},     {24, {4, 6}},
+    {32, {4, 8}},     {36, {6, 6}},     {48, {6, 8}},     {64, {8, 8}},     {72, {3, 4, 6}},
+    {96, {4, 4, 6}},  {128, {4, 4, 8}}, {144, {4, 6, 6}}, {192, {4, 6, 8}}, {256, {4, 8, 8}},
+    {384, {6, 8, 8}}, {512, {8, 8, 8}},
 };
 
 /* The phase of the highest mode along the meridian, at each of its spans' ends. */
@@ -61,7 +62,8 @@ static void place_piece(const Meridian *meridian, const double ends[2], size_t c
     }
 }
 
-/* Stresses jump at a fold, so each piece between folds has a rule of its own, while they are few. */
+/* Stresses jump at a fold, so each piece between folds has a rule of its own, while they are few.
+ */
 static void place_rings(const Phase *phase, RingGrid *grid, Arena *arena)
 {
     const Meridian *meridian = phase->meridian;
@@ -70,10 +72,9 @@ static void place_rings(const Phase *phase, RingGrid *grid, Arena *arena)
     const double shared = (double)(grid->count - RINGS_PER_PIECE * pieces);
     size_t placed = 0;
     for (size_t p = 0; p < pieces; p++) {
-        const double ends[2] = {meridian->folds[p], apart ? meridian->folds[p + 1] : meridian->length};
-        const double share =
-            phase_at(phase, ends[1]) /
-            phase->phases[meridian->span_count];
+        const double ends[2] = {meridian->folds[p],
+                                apart ? meridian->folds[p + 1] : meridian->length};
+        const double share = phase_at(phase, ends[1]) / phase->phases[meridian->span_count];
         const size_t end = RINGS_PER_PIECE * (p + 1) + (size_t)round(share * shared);
         place_piece(meridian, ends, end - placed, grid->rings + placed, arena);
         placed = end;

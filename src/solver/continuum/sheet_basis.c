@@ -29,7 +29,8 @@ SheetBasis *bs_sheet_basis_create(const Continuum *continuum, BasisReach reach, 
 bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error)
 {
     if (!bs_continuum_is_turned(continuum)) {
-        return fmax(continuum->length, continuum->width) < 100.0 * fmin(continuum->length, continuum->width) ||
+        return fmax(continuum->length, continuum->width) <
+                   100.0 * fmin(continuum->length, continuum->width) ||
                BS_FAIL(error, BS_BAD_INPUT, "it is over a hundred times as long as it is wide");
     }
     Arena scratch = {0};
@@ -64,13 +65,15 @@ static double bending_residual(const SheetBasis *basis, double thickness, double
     return sum * step / (4.0 * M_PI);
 }
 
-/* Half of the force goes to shear waves and half to pressure waves, from the shortest that the basis
- * has down to the size of the patch, or of the wall's thickness. */
+/* Half of the force goes to shear waves and half to pressure waves, from the shortest that the
+ * basis has down to the size of the patch, or of the wall's thickness. */
 static double stretching_residual(const SheetBasis *basis, double thickness, double radius)
 {
     const Material *material = &basis->continuum->material;
     const double shear = 0.5 * material->young / (1.0 + material->poisson);
-    const double kept = bs_continuum_is_turned(basis->continuum) ? basis->top_omega * sqrt(material->density / shear) : 0.0;
+    const double kept = bs_continuum_is_turned(basis->continuum)
+                            ? basis->top_omega * sqrt(material->density / shear)
+                            : 0.0;
     const double longest = fmax(kept, 2.0 / sqrt(basis->area));
     return (3.0 - material->poisson) / (8.0 * M_PI * shear * thickness) *
            fmax(0.0, log(2.0 / (fmax(radius, thickness) * longest)));
@@ -80,5 +83,6 @@ double bs_sheet_basis_residual(const SheetBasis *basis, WallPoint wall, double r
 {
     const double normal = pow(bs_dot(weight, wall.normal), 2);
     return normal * bending_residual(basis, wall.thickness, radius) +
-           fmax(0.0, bs_dot(weight, weight) - normal) * stretching_residual(basis, wall.thickness, radius);
+           fmax(0.0, bs_dot(weight, weight) - normal) *
+               stretching_residual(basis, wall.thickness, radius);
 }

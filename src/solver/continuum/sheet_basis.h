@@ -53,8 +53,8 @@ typedef struct {
     size_t dense;    /* the most unknowns in a dense eigenproblem */
 } BasisReach;
 
-/* Whether a continuum has a basis, which is quickly told. Here and below, BS_BAD_INPUT means that it
- * has none, and the message is then a clause that says why. */
+/* Whether a continuum has a basis, which is quickly told. Here and below, BS_BAD_INPUT means that
+ * it has none, and the message is then a clause that says why. */
 bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error);
 
 /* The continuum must outlive it. */

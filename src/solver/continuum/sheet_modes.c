@@ -44,7 +44,8 @@ static bool unlist_swings(const ReducedBody *reduced, size_t wanted, Modes *mode
 bool bs_reduced_modes_find(const ReducedBody *reduced, size_t wanted, Modes *modes, Error *error)
 {
     const size_t swings = 6 * reduced->plan->body->system->part_count;
-    return bs_modes_find(reduced->body, wanted + swings, reduced->omega / (2.0 * M_PI), modes, error) &&
+    return bs_modes_find(reduced->body, wanted + swings, reduced->omega / (2.0 * M_PI), modes,
+                         error) &&
            unlist_swings(reduced, wanted, modes, error);
 }
 
@@ -88,7 +89,8 @@ bool bs_planned_modes_find(SheetPlan *plan, size_t wanted, Modes *modes, Error *
     bool possible = plan->basis_count > 0;
     for (int doublings = 1; ok && possible && !enough && doublings <= MOST_DOUBLINGS; doublings++) {
         SheetPlan higher;
-        ok = bs_sheet_plan_copy(&higher, plan, plan->body, ldexp(plan->options.top_hz, doublings), error);
+        ok = bs_sheet_plan_copy(&higher, plan, plan->body, ldexp(plan->options.top_hz, doublings),
+                                error);
         possible = higher.basis_count == plan->basis_count;
         ok = ok && (!possible || find_in_bases(&higher, wanted, modes, &enough, error));
         bs_sheet_plan_free(&higher);
@@ -132,7 +134,8 @@ bool bs_planned_mode_track(SheetPlan *plan, size_t part, const OwnMode *own, Tra
     ReducedBody reduced;
     Arena scratch = {0};
     OwnMode mode = *own;
-    bool ok = bs_reduced_body_create(&reduced, plan, tracking_margin * own->omega, LEAST_JOINED_MODES, error);
+    bool ok = bs_reduced_body_create(&reduced, plan, tracking_margin * own->omega,
+                                     LEAST_JOINED_MODES, error);
     for (size_t s = 0; ok && s < 2 && mode.shapes[s] && bs_sheet_plan_has(plan, part); s++) {
         ok = reduce_shape(&reduced, part, &mode.shapes[s], &scratch, error);
     }

@@ -16,7 +16,8 @@ static size_t count_joints(const BeadSystem *system, const Part *part)
 {
     size_t count = 0;
     for (size_t s = 0; s < system->support_count; s++) {
-        count += !system->supports[s].whole_body && bs_port_touches(&system->supports[s].port, part);
+        count +=
+            !system->supports[s].whole_body && bs_port_touches(&system->supports[s].port, part);
     }
     for (size_t c = 0; c < system->contact_count; c++) {
         count += bs_port_touches(&system->contacts[c].ports[0], part);
@@ -33,7 +34,8 @@ static bool is_preloaded(const Body *body, const Part *part)
     const Continuum *continuum = part->continuum;
     double strain = 0.0;
     double count = 0.0;
-    for (const Edge *edge = system->edges; body->load && edge < system->edges + system->edge_count; edge++) {
+    for (const Edge *edge = system->edges; body->load && edge < system->edges + system->edge_count;
+         edge++) {
         if (bs_part_has(part, edge->ends[0])) {
             const Vec3 span = bs_span(system, edge->ends[0], edge->ends[1]);
             const Vec3 change = bs_sub(body->settled[edge->ends[1]], body->settled[edge->ends[0]]);
@@ -52,9 +54,11 @@ static bool is_held_in_plane(const BeadSystem *system, const Part *part)
 {
     const Continuum *continuum = part->continuum;
     bool found = false;
-    for (const Support *support = system->supports; support < system->supports + system->support_count; support++) {
+    for (const Support *support = system->supports;
+         support < system->supports + system->support_count; support++) {
         const double sideways = bs_length(bs_across(support->port.direction, part->frame.axes[2]));
-        found = found || (support->stiffness * sideways * sideways > 0.1 * continuum->material.young * continuum->thickness &&
+        found = found || (support->stiffness * sideways * sideways >
+                              0.1 * continuum->material.young * continuum->thickness &&
                           bs_port_touches(&support->port, part));
     }
     return found;
@@ -73,9 +77,10 @@ static BasisReach reach_of(const SheetPlan *plan, const Part *part)
 {
     const Continuum *continuum = part->continuum;
     const double joints = (double)count_joints(plan->body->system, part);
-    double omega = fmin(2.0 * M_PI * plan->options.top_hz,
-                        bs_continuum_omega_of(continuum, plan->options.effort *
-                                                             fmin(most_modes, most_readings / joints)));
+    double omega =
+        fmin(2.0 * M_PI * plan->options.top_hz,
+             bs_continuum_omega_of(continuum, plan->options.effort *
+                                                  fmin(most_modes, most_readings / joints)));
     const double length = bs_continuum_is_turned(continuum)
                               ? bs_profile_length(continuum->profile)
                               : fmax(continuum->length, continuum->width);
@@ -114,17 +119,18 @@ static const char *refusal_of(const SheetPlan *plan, size_t index)
     return is_preloaded(plan->body, part) ? "the load on it at rest changes its stiffness" : NULL;
 }
 
-
 static bool plan_part(SheetPlan *plan, size_t index, Error *error)
 {
     PlannedSheet *own = &plan->parts[index];
-    *own = (PlannedSheet){.part = &plan->body->system->parts[index], .refusal = refusal_of(plan, index)};
+    *own = (PlannedSheet){.part = &plan->body->system->parts[index],
+                          .refusal = refusal_of(plan, index)};
     if (own->refusal) {
         return true;
     }
     own->reach = reach_of(plan, own->part);
     if (!plan->options.insists &&
-        own->reach.resolved < 2.0 * M_PI * fmin(own->part->bandwidth, 0.99 * plan->options.top_hz)) {
+        own->reach.resolved <
+            2.0 * M_PI * fmin(own->part->bandwidth, 0.99 * plan->options.top_hz)) {
         own->refusal = "its beads reach higher";
         return true;
     }
@@ -201,8 +207,8 @@ const SheetBasis *bs_sheet_plan_basis(SheetPlan *plan, size_t part, double omega
     return own->basis;
 }
 
-const Coupling *bs_sheet_plan_coupling(SheetPlan *plan, size_t part, size_t index, CouplingReach reach,
-                                       Error *error)
+const Coupling *bs_sheet_plan_coupling(SheetPlan *plan, size_t part, size_t index,
+                                       CouplingReach reach, Error *error)
 {
     PlannedSheet *own = &plan->parts[part];
     if (!own->couplings[index]) {

@@ -9,10 +9,10 @@
 enum { BS_MAX_COUPLINGS = 12 };
 
 typedef struct {
-    double top_hz;    /* of the bases; 0 if no part is to have one */
-    double effort;    /* 1 at normal quality; it scales every limit on their cost */
-    /* Whether the engine was asked for by name. The nonlinear force then stays at its top level, and a
-     * part that outgrows its basis goes on with it, and draws a warning. */
+    double top_hz; /* of the bases; 0 if no part is to have one */
+    double effort; /* 1 at normal quality; it scales every limit on their cost */
+    /* Whether the engine was asked for by name. The nonlinear force then stays at its top level,
+     * and a part that outgrows its basis goes on with it, and draws a warning. */
     bool insists;
     const bool *kept_as_beads; /* by part, or NULL */
 } SheetOptions;
@@ -55,8 +55,8 @@ const SheetBasis *bs_sheet_plan_basis(SheetPlan *plan, size_t part, double omega
 
 /* A coupling among a turned part's modes, which is kept under this index. Its whole
  * basis must have been asked for. NULL on failure. */
-const Coupling *bs_sheet_plan_coupling(SheetPlan *plan, size_t part, size_t index, CouplingReach reach,
-                                       Error *error);
+const Coupling *bs_sheet_plan_coupling(SheetPlan *plan, size_t part, size_t index,
+                                       CouplingReach reach, Error *error);
 
 /* The fineness of those couplings' rings, as for bs_ring_grid. */
 static inline double bs_sheet_plan_fineness(const SheetPlan *plan)

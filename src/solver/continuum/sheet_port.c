@@ -87,9 +87,9 @@ bool bs_sheet_expand(const SheetPlan *plan, size_t part, const double *amplitude
     for (size_t i = 0; points && i < span->count; i++) {
         points[i] = bs_own_position(system, span, span->first + i);
     }
-    const bool ok = bs_arena_ok(&scratch, error) &&
-                    basis->methods->expand(basis, amplitudes, points, span->count,
-                                           field + span->first, error);
+    const bool ok =
+        bs_arena_ok(&scratch, error) &&
+        basis->methods->expand(basis, amplitudes, points, span->count, field + span->first, error);
     for (size_t i = span->first; i < span->first + span->count; i++) {
         field[i] = ok && bs_node_moves(&system->nodes[i]) ? bs_frame_turn(&span->frame, field[i])
                                                           : (Vec3){0};
@@ -115,7 +115,8 @@ bool bs_sheet_project(const SheetPlan *plan, size_t part, const Vec3 *field, dou
         for (size_t i = span->first; ok && i < span->first + span->count; i++) {
             const Vec3 momentum = bs_frame_unturn(
                 &span->frame, bs_scale(bs_mass_diagonal(system, i), bs_sub(field[i], found[i])));
-            ok = sample(&sampler, basis, (Footprint){.point = bs_own_position(system, span, i)}, error);
+            ok = sample(&sampler, basis, (Footprint){.point = bs_own_position(system, span, i)},
+                        error);
             for (size_t m = 0;
                  ok && m < basis->count && basis->omegas[m] < 2.0 * M_PI * span->bandwidth; m++) {
                 amplitudes[m] += bs_dot(momentum, sampler.motions[m]);

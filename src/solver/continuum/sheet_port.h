@@ -23,7 +23,8 @@ bool bs_port_sample(PortSampler *sampler, const Port *port, size_t part, double 
 /* Where a part's node is at rest, in the part's own axes. */
 static inline Vec3 bs_own_position(const BeadSystem *system, const Part *part, size_t node)
 {
-    return part->alone ? part->alone->nodes[node - part->first].position : system->nodes[node].position;
+    return part->alone ? part->alone->nodes[node - part->first].position
+                       : system->nodes[node].position;
 }
 
 /* Writes a part's share of a field over the beads, from the amplitudes of its basis. */

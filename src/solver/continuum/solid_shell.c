@@ -48,31 +48,52 @@ static void fill_strains(const MeridianPoint *at, double value_over_r, double al
     plain[1][SLOPE2] = -at->normal.x * value_over_r;
 }
 
-static void section_at(const SolidShell *shell, const MeridianNode *node, QuadraturePoint zeta,
-                       SectionPoint *section)
+/* A point of the section, with the map from its two coordinates to the axes 1 and 3. */
+typedef struct {
+    double r, volume;
+    double inverse[2][2]; /* of the Jacobian */
+    double legendre[MOST_TERMS], rises[MOST_TERMS];
+} SectionMap;
+
+static SectionMap map_at(const SolidShell *shell, const MeridianNode *node, QuadraturePoint zeta)
 {
     const MeridianPoint *at = &node->point;
     const Vec3 by_s = bs_add_scaled(at->middle_slope, 0.5 * zeta.at, at->director_slope);
     const double r = at->middle.x + 0.5 * zeta.at * at->director.x;
-    const double jacobian[2][2] = {
-        {bs_dot(by_s, at->tangent), bs_dot(by_s, at->normal)},
-        {0.5 * bs_dot(at->director, at->tangent), 0.5 * at->thickness}};
+    const double jacobian[2][2] = {{bs_dot(by_s, at->tangent), bs_dot(by_s, at->normal)},
+                                   {0.5 * bs_dot(at->director, at->tangent), 0.5 * at->thickness}};
     const double determinant = jacobian[0][0] * jacobian[1][1] - jacobian[0][1] * jacobian[1][0];
-    double legendre[MOST_TERMS];
-    double rises[MOST_TERMS];
-    bs_legendre(shell->terms, zeta.at, legendre, rises);
-    *section = (SectionPoint){
-        .volume = node->area / (at->stretch * at->middle.x) * zeta.weight * determinant * r};
+    SectionMap map = {.r = r,
+                      .volume =
+                          node->area / (at->stretch * at->middle.x) * zeta.weight * determinant * r,
+                      .inverse = {{jacobian[1][1] / determinant, -jacobian[0][1] / determinant},
+                                  {-jacobian[1][0] / determinant, jacobian[0][0] / determinant}}};
+    bs_legendre(shell->terms, zeta.at, map.legendre, map.rises);
+    return map;
+}
+
+/* `f` is a function's value, and its derivatives along the meridian and through the wall. */
+static void strains_of(const MeridianPoint *at, const SectionMap *map, Vec3 f,
+                       double (*plain)[STRAINS], double (*per_harmonic)[STRAINS])
+{
+    fill_strains(at, f.x / map->r, map->inverse[0][0] * f.y + map->inverse[0][1] * f.z,
+                 map->inverse[1][0] * f.y + map->inverse[1][1] * f.z, plain, per_harmonic);
+}
+
+static void section_at(const SolidShell *shell, const MeridianNode *node, QuadraturePoint zeta,
+                       SectionPoint *section)
+{
+    const MeridianPoint *at = &node->point;
+    const SectionMap map = map_at(shell, node, zeta);
+    *section = (SectionPoint){.volume = map.volume};
     for (size_t f = 0; f < BS_SPLINE_ORDER * shell->terms; f++) {
         const size_t i = f / shell->terms;
         const size_t j = f % shell->terms;
-        const double d_s = at->basis.slopes[i] * legendre[j];
-        const double d_zeta = at->basis.values[i] * rises[j];
-        section->values[f] = at->basis.values[i] * legendre[j];
-        fill_strains(at, section->values[f] / r,
-                     (jacobian[1][1] * d_s - jacobian[0][1] * d_zeta) / determinant,
-                     (jacobian[0][0] * d_zeta - jacobian[1][0] * d_s) / determinant,
-                     section->rows[0] + 3 * f, section->rows[1] + 3 * f);
+        section->values[f] = at->basis.values[i] * map.legendre[j];
+        strains_of(at, &map,
+                   (Vec3){section->values[f], at->basis.slopes[i] * map.legendre[j],
+                          at->basis.values[i] * map.rises[j]},
+                   section->rows[0] + 3 * f, section->rows[1] + 3 * f);
     }
 }
 
@@ -117,13 +138,14 @@ static void add_mass(SolidShell *shell, size_t first, const SectionPoint *sectio
 
 /* Adds strains[left]' stresses[right] to one of the three bands, with its transpose if they differ.
  */
-static void add_stiffness(SolidShell *shell, size_t first, SpanWork *work, size_t left, size_t right)
+static void add_stiffness(SolidShell *shell, size_t first, SpanWork *work, size_t left,
+                          size_t right)
 {
     const size_t local = BS_SPLINE_ORDER * shell->width;
     const int stride = BS_COUNT_OF(work->strains[0][0]);
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)local, (int)local,
-                (int)(BS_SPLINE_ORDER * shell->terms * STRAINS), 1.0, work->strains[left][0], stride,
-                work->stresses[right][0], stride, 0.0, work->matrix[0], MOST_LOCAL);
+                (int)(BS_SPLINE_ORDER * shell->terms * STRAINS), 1.0, work->strains[left][0],
+                stride, work->stresses[right][0], stride, 0.0, work->matrix[0], MOST_LOCAL);
     double *band = shell->stiffness[left + right] + first * shell->width * local;
     for (size_t a = 0; a < local; a++) {
         for (size_t b = a; b < local; b++) {
@@ -159,7 +181,8 @@ static void add_span(SolidShell *shell, const MeridianNode *nodes, const Quadrat
 static size_t terms_for(const SolidShell *shell)
 {
     const double thickness = bs_profile_thickness(shell->meridian.profile);
-    const double wavenumber = bs_continuum_wavenumber(shell->continuum, thickness, shell->top_omega);
+    const double wavenumber =
+        bs_continuum_wavenumber(shell->continuum, thickness, shell->top_omega);
     return thickness > thick_share * shell->meridian.radius || wavenumber * thickness > thick_wave
                ? 4
            : shell->meridian.sharpest > mitred_angle ? 3
@@ -239,8 +262,8 @@ static void find_reach(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
     }
     size_t firsts[2];
     for (size_t end = 0; end < 2; end++) {
-        const size_t span = n > 2 ? last_span(shell, n, easiest, end == 1)
-                                  : end * (shell->meridian.span_count - 1);
+        const size_t span =
+            n > 2 ? last_span(shell, n, easiest, end == 1) : end * (shell->meridian.span_count - 1);
         firsts[end] = shell->nodes[BS_SPLINE_ORDER * span].point.basis.first;
     }
     harmonic->first = firsts[0];
@@ -383,23 +406,36 @@ static void add_sensitivity(double value, double conjugate, double mean_conjugat
 }
 
 static void sense_node(const SolidShell *shell, size_t n, const MeridianNode *node,
-                       const QuadraturePoint *through, const double *local, Sensitivity sums[2])
+                       const QuadraturePoint *through, const SectionMap *maps, const double *local,
+                       Sensitivity sums[2])
 {
     double strains[MOST_TERMS][STRAINS] = {{0}};
     double stresses[MOST_TERMS][STRAINS];
     double motions[MOST_TERMS][3] = {{0}};
     double volumes[MOST_TERMS];
     double mean_stress[STRAINS] = {0};
+    double values[3 * MOST_TERMS] = {0};
+    double slopes[3 * MOST_TERMS] = {0};
+    for (size_t k = 0; k < shell->width; k++) {
+        values[k] = bs_spline_sum(node->point.basis.values, local + k, shell->width);
+        slopes[k] = bs_spline_sum(node->point.basis.slopes, local + k, shell->width);
+    }
     for (size_t q = 0; q < shell->terms; q++) {
-        SectionPoint section;
-        section_at(shell, node, through[q], &section);
-        volumes[q] = section.volume;
-        for (size_t k = 0; k < BS_SPLINE_ORDER * shell->width; k++) {
-            for (size_t e = 0; e < STRAINS; e++) {
-                strains[q][e] +=
-                    local[k] * (section.rows[0][k][e] + (double)n * section.rows[1][k][e]);
+        const SectionMap *map = &maps[q];
+        volumes[q] = map->volume;
+        for (size_t c = 0; c < 3; c++) {
+            Vec3 f = {0};
+            for (size_t j = 0; j < shell->terms; j++) {
+                const size_t k = 3 * j + c;
+                f = bs_add(f, (Vec3){values[k] * map->legendre[j], slopes[k] * map->legendre[j],
+                                     values[k] * map->rises[j]});
             }
-            motions[q][k % 3] += local[k] * section.values[k / 3];
+            double rows[2][3][STRAINS] = {{{0}}};
+            strains_of(&node->point, map, f, rows[0], rows[1]);
+            for (size_t e = 0; e < STRAINS; e++) {
+                strains[q][e] += rows[0][c][e] + (double)n * rows[1][c][e];
+            }
+            motions[q][c] = f.x;
         }
         apply_law(shell, node->point.thickness, strains[q], stresses[q]);
         for (size_t e = 0; e < STRAINS; e++) {
@@ -413,27 +449,34 @@ static void sense_node(const SolidShell *shell, size_t n, const MeridianNode *no
                             volumes[q], &sums[0]);
         }
         for (size_t c = 0; c < 3; c++) {
-            add_sensitivity(motions[q][c], motions[q][c],
-                            bs_spline_sum(node->point.basis.values, local + c, shell->width), c == 1,
-                            volumes[q], &sums[1]);
+            add_sensitivity(motions[q][c], motions[q][c], values[c], c == 1, volumes[q], &sums[1]);
         }
     }
 }
 
 /* The mean of cos(2 n theta) cos^2(n theta) is half that of cos^2(n theta). */
-double bs_shell_splitting(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
-                          const double *mode)
+void bs_shell_splittings(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
+                         const BandModes *modes, double *splittings, Arena *arena)
 {
     QuadraturePoint through[MOST_TERMS];
     bs_gauss_rule(shell->terms, through);
-    Sensitivity sums[2] = {{0}};
-    for (size_t q = 0; q < shell->node_count; q++) {
+    Sensitivity *sums = BS_NEW(arena, Sensitivity, 2 * modes->count);
+    for (size_t q = 0; sums && q < shell->node_count; q++) {
         const size_t first = shell->nodes[q].point.basis.first - harmonic->first;
-        if (first <= harmonic->count - BS_SPLINE_ORDER) {
-            sense_node(shell, n, &shell->nodes[q], through, mode + first * shell->width, sums);
+        SectionMap maps[MOST_TERMS];
+        for (size_t t = 0; t < shell->terms; t++) {
+            maps[t] = map_at(shell, &shell->nodes[q], through[t]);
+        }
+        for (size_t m = 0; m < modes->count && first <= harmonic->count - BS_SPLINE_ORDER; m++) {
+            sense_node(shell, n, &shell->nodes[q], through, maps,
+                       modes->vectors + m * harmonic->pencil.size + first * shell->width,
+                       sums + 2 * m);
         }
     }
-    return 0.5 * (sums[0].change / sums[0].total - sums[1].change / sums[1].total);
+    for (size_t m = 0; sums && m < modes->count; m++) {
+        const Sensitivity *own = sums + 2 * m;
+        splittings[m] = 0.5 * (own[0].change / own[0].total - own[1].change / own[1].total);
+    }
 }
 
 MiddleStrain bs_shell_middle_strain(const MeridianPoint *point, size_t n, Vec3 motion, Vec3 slope)
@@ -442,9 +485,8 @@ MiddleStrain bs_shell_middle_strain(const MeridianPoint *point, size_t n, Vec3 m
     const Vec3 along = bs_scale(1.0 / point->stretch, slope);
     const Vec3 around = {-((double)n * motion.x + motion.y) / r, 0.0, -(double)n * motion.z / r};
     const double skew = bs_dot(point->tangent, around);
-    return (MiddleStrain){
-        .strains = {bs_dot(point->tangent, along), (motion.x + (double)n * motion.y) / r,
-                    along.y + skew},
-        .turns = {bs_dot(point->normal, along), bs_dot(point->normal, around),
-                  0.5 * (along.y - skew)}};
+    return (MiddleStrain){.strains = {bs_dot(point->tangent, along),
+                                      (motion.x + (double)n * motion.y) / r, along.y + skew},
+                          .turns = {bs_dot(point->normal, along), bs_dot(point->normal, around),
+                                    0.5 * (along.y - skew)}};
 }

@@ -46,9 +46,10 @@ bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
                        Error *error);
 
 /* A thickness wave of 2 n cycles and of size e splits a pair of modes. To first order it changes
- * omega^2 by the fractions +e and -e times this, for the mode that is given and for its partner. */
-double bs_shell_splitting(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
-                          const double *mode);
+ * omega^2 by the fractions +e and -e times this, for each mode that is given and for its partner.
+ * On failure the arena is marked. */
+void bs_shell_splittings(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
+                         const BandModes *modes, double *splittings, Arena *arena);
 
 /* What a displacement does to the middle of the wall. Directions 1 and 2 are along the meridian and
  * round the axis. The first of each pair goes as the cosine, and the rest as is noted. */

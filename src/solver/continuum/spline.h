@@ -23,8 +23,8 @@ SplinePoint bs_spline_at(const Spline *spline, double x);
 
 /* The sum of `weights`, which are a point's values or slopes, times the coefficients from its first
  * on, which are `stride` apart. */
-static inline double bs_spline_sum(const double weights[BS_SPLINE_ORDER], const double *coefficients,
-                                   size_t stride)
+static inline double bs_spline_sum(const double weights[BS_SPLINE_ORDER],
+                                   const double *coefficients, size_t stride)
 {
     double sum = 0.0;
     for (size_t k = 0; k < BS_SPLINE_ORDER; k++) {

@@ -84,16 +84,16 @@ static const NodeStrains *strain_operator(Strains *strains)
 }
 
 /* Adds the strain of a shape, times a factor, to a column. */
-static void add_strain(const Strains *strains, const Vec3 *shape,
-                       double factor, double *column)
+static void add_strain(const Strains *strains, const Vec3 *shape, double factor, double *column)
 {
     for (size_t q = 0; q < strains->rows / 3; q++) {
         const Vec3 *own = shape + strains->condensation->nodes[q].point.basis.first;
         Vec3 sum = {0};
         for (size_t k = 0; k < BS_SPLINE_ORDER; k++) {
             const Vec3 *of = strains->nodes[q].of[k];
-            sum = bs_add(sum, bs_add_scaled(bs_add_scaled(bs_scale(own[k].x, of[0]), own[k].y, of[1]),
-                                            own[k].z, of[2]));
+            sum =
+                bs_add(sum, bs_add_scaled(bs_add_scaled(bs_scale(own[k].x, of[0]), own[k].y, of[1]),
+                                          own[k].z, of[2]));
         }
         column[3 * q] += factor * sum.x;
         column[3 * q + 1] += factor * sum.y;
@@ -102,8 +102,7 @@ static void add_strain(const Strains *strains, const Vec3 *shape,
 }
 
 /* The transpose: the load on each spline. */
-static void find_load(const Strains *strains, const double *column,
-                      Vec3 *load)
+static void find_load(const Strains *strains, const double *column, Vec3 *load)
 {
     for (size_t q = 0; q < strains->fine_rows / 3; q++) {
         Vec3 *own = load + strains->condensation->nodes[q].point.basis.first;
@@ -123,16 +122,13 @@ static size_t count_trials(const Condensation *condensation, size_t n)
     for (size_t q = 0; q < condensation->fine_count; q++) {
         const MeridianNode *node = &condensation->nodes[q];
         const double r = node->point.middle.x;
-        const double k =
-            condensation->reach * bs_continuum_wavenumber(condensation->body->base.continuum,
-                                                          node->point.thickness,
-                                                          condensation->top_omega);
+        const double k = condensation->reach *
+                         bs_continuum_wavenumber(condensation->body->base.continuum,
+                                                 node->point.thickness, condensation->top_omega);
         phase += node->area / r * sqrt(fmax(0.0, k * k - pow((double)n / r, 2)));
     }
     const size_t count = (size_t)ceil(phase / M_PI);
-    return n <= SURE_HARMONICS ? (count > 2 ? count : 2) + SPARE_TRIALS
-           : count > 0         ? count + 1
-                               : 0;
+    return n <= SURE_HARMONICS ? (count > 2 ? count : 2) + SPARE_TRIALS : count > 0 ? count + 1 : 0;
 }
 
 /* Orthonormal polynomials in the length along the meridian, times the power of r that a smooth
@@ -230,8 +226,7 @@ static bool combine(Strains *strains, Columns columns, double *matrix, double le
 }
 
 /* The smooth part of Z, by Nystrom's approximation on the trial strains. */
-static bool find_smooth_stresses(Strains *strains, size_t degrees,
-                                 Columns *z, Error *error)
+static bool find_smooth_stresses(Strains *strains, size_t degrees, Columns *z, Error *error)
 {
     const Columns trials = make_trials(strains, degrees);
     const Columns relaxed = relax_strains(strains, trials);
@@ -245,7 +240,8 @@ static bool find_span(Strains *strains, Columns both, const ModeProfile *profile
     const Columns weighed = new_columns(strains, both.count);
     *span = new_columns(strains, both.count);
     for (size_t c = 0; c < both.count && !strains->arena.failed; c++) {
-        const double lowness = c < count ? strains->condensation->top_omega / profiles[c].omega : 0.0;
+        const double lowness =
+            c < count ? strains->condensation->top_omega / profiles[c].omega : 0.0;
         cblas_daxpy((int)strains->rows, fmax(1.0, fmin(0.5 * lowness, heaviest_weight)),
                     both.values + c * strains->rows, 1, weighed.values + c * strains->rows, 1);
     }
@@ -253,26 +249,29 @@ static bool find_span(Strains *strains, Columns both, const ModeProfile *profile
                    error);
 }
 
-/* U' Z Z' U for the span U. The strain of a thick wall's middle is not quite that of its solid, which
- * can leave an eigenvalue just under zero. Those are raised to it. */
+/* U' Z Z' U for the span U. The strain of a thick wall's middle is not quite that of its solid,
+ * which can leave an eigenvalue just under zero. Those are raised to it. */
 static double *relaxed_energy(Strains *strains, Columns span, Columns relaxed, Error *error)
 {
     const int size = (int)span.count;
     double *vectors = products_of(strains, span, relaxed);
     double *values = BS_NEW(&strains->arena, double, span.count);
-    double *energy = BS_NEW(&strains->arena, double, span.count * span.count);
-    if (!bs_arena_ok(&strains->arena, error) || !bs_eigen_dense(span.count, vectors, values, error)) {
+    double *energy = BS_NEW(&strains->arena, double, span.count *span.count);
+    if (!bs_arena_ok(&strains->arena, error) ||
+        !bs_eigen_dense(span.count, vectors, values, error)) {
         return NULL;
     }
     for (size_t k = 0; k < span.count; k++) {
-        cblas_dsyr(CblasColMajor, CblasUpper, size, fmax(values[k], 0.0), vectors + k * span.count, 1, energy, size);
+        cblas_dsyr(CblasColMajor, CblasUpper, size, fmax(values[k], 0.0), vectors + k * span.count,
+                   1, energy, size);
     }
     return energy;
 }
 
-/* With H = G G' + Z Z', and U' H U = W diag(values) W', the stresses are H U W over the roots of the
- * values. */
-static bool reduce(Strains *strains, Columns g, Columns span, StressBasis *basis, Arena *arena, Error *error)
+/* With H = G G' + Z Z', and U' H U = W diag(values) W', the stresses are H U W over the roots of
+ * the values. */
+static bool reduce(Strains *strains, Columns g, Columns span, StressBasis *basis, Arena *arena,
+                   Error *error)
 {
     const Condensation *condensation = strains->condensation;
     const int size = (int)span.count;
@@ -281,21 +280,25 @@ static bool reduce(Strains *strains, Columns g, Columns span, StressBasis *basis
     const double *b = products_of(strains, g, span);
     double *energy = relaxed_energy(strains, span, answers, error);
     if (energy && size * count > 0) {
-        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, size, count, 1.0, b, count, 1.0, energy, size);
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)strains->rows, size, count, 1.0, g.values,
-                    (int)strains->rows, b, count, 1.0, answers.values, (int)strains->rows);
+        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, size, count, 1.0, b, count, 1.0, energy,
+                    size);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)strains->rows, size, count, 1.0,
+                    g.values, (int)strains->rows, b, count, 1.0, answers.values,
+                    (int)strains->rows);
     }
     if (!energy || !combine(strains, answers, energy, least_stiffness, &span, error)) {
         return false;
     }
-    *basis = (StressBasis){span.count, BS_NEW(arena, double, 3 * condensation->ring_count * span.count),
-                           BS_NEW(arena, double, g.count *span.count)};
+    *basis =
+        (StressBasis){span.count, BS_NEW(arena, double, 3 * condensation->ring_count * span.count),
+                      BS_NEW(arena, double, g.count *span.count)};
     if (!bs_arena_ok(arena, error)) {
         return false;
     }
     if (g.count * span.count > 0) {
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, count, (int)span.count, size, 1.0, b, count,
-                    energy + (answers.count - span.count) * answers.count, size, 0.0, basis->mixing, count);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, count, (int)span.count, size, 1.0, b,
+                    count, energy + (answers.count - span.count) * answers.count, size, 0.0,
+                    basis->mixing, count);
     }
     for (size_t s = 0; s < span.count; s++) {
         for (size_t ring = 0; ring < condensation->ring_count; ring++) {
@@ -321,8 +324,9 @@ bool bs_stress_basis_find(const Condensation *condensation, size_t n, const Mode
     const size_t degrees = count_trials(condensation, n);
     strains.nodes = strain_operator(&strains);
     Columns both = new_columns(&strains, count + 3 * degrees);
-    bool ok = bs_arena_ok(&strains.arena, error) &&
-              bs_shell_harmonic(&condensation->body->shell, n, &strains.problem, &strains.arena, error);
+    bool ok =
+        bs_arena_ok(&strains.arena, error) &&
+        bs_shell_harmonic(&condensation->body->shell, n, &strains.problem, &strains.arena, error);
     for (size_t m = 0; ok && m < count; m++) {
         add_strain(&strains, profiles[m].shape, sqrt(bs_harmonic_norm(n)) / profiles[m].omega,
                    both.values + m * strains.rows);

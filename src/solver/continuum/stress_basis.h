@@ -7,8 +7,8 @@
  *
  * A column of G is a mode's membrane stress over its frequency. Z Z' is the stiffness against eta
  * that remains when all displacements have relaxed. The columns of G and the smooth ones of Z are
- * largely alike, so eta is projected, in the norm of that energy, on the few directions that they span
- * (Nystrom's approximation). That leaves some stresses S:
+ * largely alike, so eta is projected, in the norm of that energy, on the few directions that they
+ * span (Nystrom's approximation). That leaves some stresses S:
  *
  *     V = |x|^2 / 2 + x' A e + |e|^2 / 2,    e = S' eta
  *

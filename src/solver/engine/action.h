@@ -15,7 +15,7 @@ typedef struct ActionType ActionType;
 
 typedef struct {
     double mobility; /* 1/kg */
-    double residual; /* as in EngineMethods */
+    double residual; /* m/N, the static compliance of the modes that an engine leaves out */
 } PortResponse;
 
 typedef struct {

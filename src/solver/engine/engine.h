@@ -9,6 +9,7 @@
 #ifndef BS_SOLVER_ENGINE_ENGINE_H
 #define BS_SOLVER_ENGINE_ENGINE_H
 
+#include "model/contact.h"
 #include "model/port.h"
 #include "solver/engine/pbd_terms.h"
 
@@ -47,9 +48,8 @@ typedef struct {
     double (*free_increment)(const Engine *engine, const Port *port);
     /* What a force on `pushed` adds to that, m/N. */
     double (*compliance)(const Engine *engine, const Port *port, const Port *pushed);
-    /* The static compliance that the engine leaves out at a port, m/N, for a contact to take in
-     * series; NULL if there is never any. */
-    double (*residual)(const Engine *engine, const Port *port);
+    /* Suits the law of a contact between a port and a mass to a truncated basis. It may be NULL. */
+    void (*adapt_contact)(const Engine *engine, const Port *port, double mass, ContactLaw *law);
     void (*push)(Engine *engine, const Port *port, double force);
     void (*advance)(Engine *engine, EngineAudit *audit);
 

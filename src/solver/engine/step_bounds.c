@@ -11,7 +11,7 @@ void bs_bound_contact(ContactLaw law, double depth, double mobility, StepBounds 
     const double push = force * mobility / sqrt(softening);
     const double stiffness = law.exponent * push / depth / sqrt(softening);
     bounds->stiffness = fmax(bounds->stiffness, stiffness);
-    bounds->drag = fmax(bounds->drag, push * law.loss);
+    bounds->drag = fmax(bounds->drag, series > 0.0 ? 0.0 : push * law.loss);
     bounds->rate = fmax(bounds->rate, sqrt(stiffness) / BS_CONTACT_PHASE);
 }
 

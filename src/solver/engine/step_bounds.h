@@ -21,7 +21,8 @@ typedef struct {
  * one that it fails is redone at a finer step. */
 #define BS_CONTACT_PHASE 0.8
 
-/* Raises the bounds for a contact at its deepest, which is reckoned without its spring in series. */
+/* Raises the bounds for a contact at its deepest, which is reckoned without its spring in series.
+ */
 void bs_bound_contact(ContactLaw law, double depth, double mobility, StepBounds *bounds);
 
 /* How deep a mass sinks when it meets a wall at this speed, m. */

@@ -143,7 +143,9 @@ static void bind_engine(Exciter *exciter, const Engine *engine)
     MalletState *state = (MalletState *)exciter;
     const Mallet *mallet = &state->params->mallet;
     state->law = bs_mallet_law(mallet);
-    state->law.series = engine->methods->residual ? engine->methods->residual(engine, exciter->action->ports) : 0.0;
+    if (engine->methods->adapt_contact) {
+        engine->methods->adapt_contact(engine, exciter->action->ports, mallet->mass, &state->law);
+    }
     const Port *along = exciter->action->ports + 1;
     for (size_t a = 0; a < 2 && mallet->friction > 0.0; a++) {
         for (size_t b = 0; b < 2; b++) {
@@ -181,7 +183,8 @@ static void bound_step(const Action *action, PortResponse response, StepBounds *
     const Mallet *mallet = &((const StrikeParams *)action->params)->mallet;
     ContactLaw law = bs_mallet_law(mallet);
     law.series = response.residual;
-    bs_bound_contact(law, bs_mallet_depth(mallet, action->speed), response.mobility + 1.0 / mallet->mass, bounds);
+    bs_bound_contact(law, bs_mallet_depth(mallet, action->speed),
+                     response.mobility + 1.0 / mallet->mass, bounds);
     bounds->rate = fmax(bounds->rate, steps_per_contact / action->pulse_width);
 }
 

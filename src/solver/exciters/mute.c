@@ -37,7 +37,8 @@ static void apply_normal(Exciter *exciter, Engine *engine, double time)
 static void bound_step(const Action *action, PortResponse response, StepBounds *bounds)
 {
     const MuteParams *params = action->params;
-    bounds->drag = fmax(bounds->drag, (double)action->port_count * params->dashpot * response.mobility);
+    bounds->drag =
+        fmax(bounds->drag, (double)action->port_count * params->dashpot * response.mobility);
 }
 
 const ActionType bs_mute_action = {

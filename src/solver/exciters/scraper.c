@@ -19,6 +19,7 @@ static const double fading_slip = 0.1;
 typedef struct {
     Exciter base;
     const ScrapeParams *params;
+    ContactLaw law;
     size_t station;
     double share;            /* of the way from that station to the next */
     double distance, height; /* m along the surface, and of the surface there */
@@ -94,7 +95,7 @@ static void apply_normal(Exciter *exciter, Engine *engine, double time)
     const Action *action = exciter->action;
     const Gesture *gesture = &scraper->params->gesture;
     const Mallet *tip = &scraper->params->tip;
-    const ContactLaw law = bs_mallet_law(tip);
+    const ContactLaw law = scraper->law;
     const double dt = engine->dt;
     const double onward = bs_gesture_travel(gesture, action, time - 0.5 * dt, dt);
     const double slip = onward - blend(scraper, 1);
@@ -137,6 +138,16 @@ static void apply_normal(Exciter *exciter, Engine *engine, double time)
     }
 }
 
+static void bind_engine(Exciter *exciter, const Engine *engine)
+{
+    Scraper *scraper = (Scraper *)exciter;
+    const Mallet *tip = &scraper->params->tip;
+    scraper->law = bs_mallet_law(tip);
+    if (engine->methods->adapt_contact) {
+        engine->methods->adapt_contact(engine, exciter->action->ports, tip->mass, &scraper->law);
+    }
+}
+
 static void start(Exciter *exciter)
 {
     Scraper *scraper = (Scraper *)exciter;
@@ -152,7 +163,8 @@ static void bound_step(const Action *action, PortResponse response, StepBounds *
 {
     const ScrapeParams *params = action->params;
     const Gesture *gesture = &params->gesture;
-    const ContactLaw law = bs_mallet_law(&params->tip);
+    ContactLaw law = bs_mallet_law(&params->tip);
+    law.series = response.residual;
     const double thrown = 30.0 * gesture->speed * params->roughness / params->grain;
     const double depth = fmax(pow(10.0 * gesture->force / law.stiffness, 1.0 / law.exponent),
                               bs_impact_depth(law, params->tip.mass, thrown));
@@ -167,5 +179,6 @@ const ActionType bs_scrape_action = {
     .bound_step = bound_step,
     .state_size = sizeof(Scraper),
     .start = start,
+    .bind_engine = bind_engine,
     .apply_normal = apply_normal,
 };

@@ -304,7 +304,9 @@ static size_t steps_per_tick(const Schedule *schedule, const ModalBasis *basis)
     for (size_t a = 0; a < schedule->action_count; a++) {
         const Action *action = &schedule->actions[a];
         if (action->type->bound_step) {
-            action->type->bound_step(action, (PortResponse){.mobility = bs_basis_mobility(basis, action->ports)}, &bounds);
+            action->type->bound_step(
+                action, (PortResponse){.mobility = bs_basis_mobility(basis, action->ports)},
+                &bounds);
         }
     }
     const double needed = (bounds.rate + bounds.drag) / schedule->tick_rate;

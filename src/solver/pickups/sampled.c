@@ -30,7 +30,8 @@ static const size_t *place_faces(SampledPickups *pickups, Arena *arena)
                 const size_t node = face % nodes;
                 const Vec3 normal = bs_unit(bs_face_area(system, face));
                 pickups->sides[pickups->side_count++] =
-                    (Port){.count = 1, .nodes = bs_arena_copy(arena, &node, 1, 0, sizeof(node)),
+                    (Port){.count = 1,
+                           .nodes = bs_arena_copy(arena, &node, 1, 0, sizeof(node)),
                            .weights = bs_arena_copy(arena, &normal, 1, 0, sizeof(normal))};
             }
         }

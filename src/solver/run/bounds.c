@@ -10,8 +10,9 @@ StepBounds bs_step_bounds(const Body *body, const Schedule *schedule)
     for (size_t a = 0; a < schedule->action_count; a++) {
         const Action *action = &schedule->actions[a];
         if (action->type->bound_step) {
-            action->type->bound_step(action, (PortResponse){.mobility = bs_port_mobility(body->system, action->ports)},
-                                     &bounds);
+            action->type->bound_step(
+                action, (PortResponse){.mobility = bs_port_mobility(body->system, action->ports)},
+                &bounds);
         }
         bounds.energy = fmax(bounds.energy, action->energy);
         speed = fmax(speed, action->speed);

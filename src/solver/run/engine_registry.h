@@ -9,8 +9,9 @@
  */
 #define BS_ENGINES(X)                                                                              \
     X(leapfrog, "Every bead, step by step.")                                                       \
-    X(modal, "Exact damped oscillators; no nonlinearity.") \
-    X(spectral, "Round and rectangular sheets in bases of their own, true to the top of the band.")
+    X(modal, "Exact damped oscillators; no nonlinearity.")                                         \
+    X(spectral, "Round and rectangular sheets in bases of their own, true to the top of the "      \
+                "band.")
 
 /* The names as a usage line gives them: "auto|leapfrog|...". */
 #define BS_ENGINE_ALTERNATIVE(name, help) "|" #name

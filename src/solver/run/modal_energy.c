@@ -34,11 +34,12 @@ static size_t cluster_end(const Modes *modes, size_t first)
 
 /* Finds more than are wanted, so that the last one's cluster is whole. `count` is where they end.
  */
-static bool find_whole_clusters(const Body *body, const ReducedBody *reduced, size_t wanted, Modes *modes, size_t *count,
-                                Error *error)
+static bool find_whole_clusters(const Body *body, const ReducedBody *reduced, size_t wanted,
+                                Modes *modes, size_t *count, Error *error)
 {
     for (size_t spare = 3;; spare *= 4) {
-        if (!(reduced ? bs_reduced_modes_find(reduced, wanted + spare, modes, error) : bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error))) {
+        if (!(reduced ? bs_reduced_modes_find(reduced, wanted + spare, modes, error)
+                      : bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error))) {
             return false;
         }
         const Mode *last = bs_modes_numbered(modes, wanted);
@@ -113,7 +114,8 @@ static bool choose_method(const EngineContext *context, Method *method, Error *e
 
 /* `state` is a displacement and then a velocity: of the reduced body, if there is one. `beads` has
  * room for the same of the whole. */
-static void read_state(Engine *engine, const Body *body, const ReducedBody *reduced, Vec3 *beads, Vec3 *state)
+static void read_state(Engine *engine, const Body *body, const ReducedBody *reduced, Vec3 *beads,
+                       Vec3 *state)
 {
     const BeadSystem *system = body->system;
     Vec3 *own = reduced ? beads : state;
@@ -132,8 +134,8 @@ static void read_state(Engine *engine, const Body *body, const ReducedBody *redu
 
 /* Leaves the state as the last contact ended, before the modes have had time to decay. The engine,
  * NULL if it could not be made, is destroyed. */
-static bool play(Engine *engine, const Body *body, const ReducedBody *reduced, const Schedule *schedule, double longest,
-                 Vec3 *state, Error *error)
+static bool play(Engine *engine, const Body *body, const ReducedBody *reduced,
+                 const Schedule *schedule, double longest, Vec3 *state, Error *error)
 {
     Arena scratch = {0};
     ExciterSet exciters = bs_exciters_create(schedule, &scratch);
@@ -245,19 +247,23 @@ static bool play_forces(const Body *body, const Schedule *opening, const Modes *
 static bool play_sheets(SheetPlan *plan, const ReducedBody *reduced, const Schedule *opening,
                         Vec3 *state, Error *error)
 {
-    const Method method = {.kernels = bs_kernels_get(bs_kernels_best()), .threads = 1,
-                           .duration = longest_contacts, .sheets = plan, .cfl = cfl};
+    const Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
+                           .threads = 1,
+                           .duration = longest_contacts,
+                           .sheets = plan,
+                           .cfl = cfl};
     EngineContext context = {.body = plan->body, .schedule = opening, .method = &method};
     const SheetOptions options = plan->options;
     plan->options.insists = true;
-    const bool ok = play(bs_spectral_engine.create(&context, false, error), plan->body, reduced, opening,
-                         is_reactive(opening) ? longest_contacts : longest_forces, state, error);
+    const bool ok =
+        play(bs_spectral_engine.create(&context, false, error), plan->body, reduced, opening,
+             is_reactive(opening) ? longest_contacts : longest_forces, state, error);
     plan->options = options;
     return ok;
 }
 
-static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule *schedule, size_t wanted,
-                    Modes *modes, double **energies, Error *error)
+static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule *schedule,
+                    size_t wanted, Modes *modes, double **energies, Error *error)
 {
     const Body *body = plan->body;
     const BeadSystem *system = reduced ? reduced->body->system : body->system;
@@ -271,11 +277,12 @@ static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule 
     const Schedule opening = opening_of(schedule);
     bool ok = bs_arena_ok(&modes->arena, error) &&
               (reduced ? play_sheets(plan, reduced, &opening, state, error)
-                       : (is_reactive(&opening) ? play_contacts : play_forces)(body, &opening, modes, state, &played, error));
+                       : (is_reactive(&opening) ? play_contacts : play_forces)(
+                             body, &opening, modes, state, &played, error));
     for (size_t first = 0; ok && first < count;) {
         const size_t end = cluster_end(modes, first);
-        ok = align_cluster(system, modes->modes + first, end - first, state,
-                           *energies + first, &modes->arena, error);
+        ok = align_cluster(system, modes->modes + first, end - first, state, *energies + first,
+                           &modes->arena, error);
         first = end;
     }
     for (size_t m = played; ok && m < count; m++) {
@@ -286,12 +293,14 @@ static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule 
 }
 
 /* Appends the modes that lie above the bases, which nothing plays. */
-static bool add_unplayed(SheetPlan *plan, size_t wanted, Modes *modes, double **energies, Error *error)
+static bool add_unplayed(SheetPlan *plan, size_t wanted, Modes *modes, double **energies,
+                         Error *error)
 {
     Modes all;
     const bool found = bs_planned_modes_find(plan, wanted, &all, error);
     bs_arena_adopt(&modes->arena, &all.arena);
-    modes->modes = bs_arena_copy(&modes->arena, modes->modes, modes->count, all.count, sizeof(Mode));
+    modes->modes =
+        bs_arena_copy(&modes->arena, modes->modes, modes->count, all.count, sizeof(Mode));
     *energies = bs_arena_copy(&modes->arena, *energies, modes->count, all.count, sizeof(double));
     const bool ok = found && bs_arena_ok(&modes->arena, error);
     for (size_t number = 1; ok && bs_modes_numbered(&all, number); number++) {
@@ -315,5 +324,6 @@ bool bs_modal_energies(SheetPlan *plan, const Schedule *schedule, size_t wanted,
                     measure(plan, &reduced, schedule, wanted, modes, energies, error) &&
                     bs_reduced_modes_expand(&reduced, modes, error);
     bs_reduced_body_free(&reduced);
-    return ok && (bs_modes_numbered(modes, wanted) || add_unplayed(plan, wanted, modes, energies, error));
+    return ok &&
+           (bs_modes_numbered(modes, wanted) || add_unplayed(plan, wanted, modes, energies, error));
 }

@@ -130,8 +130,8 @@ static void audited_tick(Simulation *simulation)
     bs_exciters_tick(&simulation->exciters, handover->engine, simulation->tick,
                      mallet_line(simulation), &body, &exciters);
     entry.energy = body.energy + exciters.energy;
-    entry.dissipated =
-        body.heat + exciters.heat + handover->heat + handover->dropped + body.dropped + body.pbd.constrained;
+    entry.dissipated = body.heat + exciters.heat + handover->heat + handover->dropped +
+                       body.dropped + body.pbd.constrained;
     entry.pbd = body.pbd;
     entry.dropped = handover->dropped + body.dropped;
     entry.work = exciters.work + body.pbd.work;
@@ -233,7 +233,9 @@ const StrikeResult *bs_simulation_strikes(const Simulation *simulation)
 Timing bs_simulation_timing(const Simulation *simulation)
 {
     const SheetPlan *sheets = simulation->method.sheets;
-    return sheets && sheets->basis_count > 0 ? (Timing){.dt = simulation->handover.engine->dt, .ratio = 1, .drag_period = 1} : simulation->method.timing;
+    return sheets && sheets->basis_count > 0
+               ? (Timing){.dt = simulation->handover.engine->dt, .ratio = 1, .drag_period = 1}
+               : simulation->method.timing;
 }
 
 const Handover *bs_simulation_handover(const Simulation *simulation)

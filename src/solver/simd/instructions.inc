@@ -39,7 +39,8 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define LOAD_WIDE(p) _mm512_cvtps_pd(_mm256_loadu_ps(p))
 #define EVEN_LANES _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
 #define ODD_LANES _mm512_add_epi32(EVEN_LANES, _mm512_set1_epi32(1))
-#define PAIR_SUMS(a, b) (_mm512_permutex2var_ps(a, EVEN_LANES, b) + _mm512_permutex2var_ps(a, ODD_LANES, b))
+#define PAIR_SUMS(a, b)                                                                            \
+    (_mm512_permutex2var_ps(a, EVEN_LANES, b) + _mm512_permutex2var_ps(a, ODD_LANES, b))
 #define IN_REGISTER(a) __asm__("" : "+v"(a))
 
 #elif defined(__AVX2__) && BS_VECTOR_BYTES == 32
@@ -53,16 +54,18 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define LOW(a) _mm256_cvtps_pd(_mm256_castps256_ps128(a))
 #define HIGH(a) _mm256_cvtps_pd(_mm256_extractf128_ps(a, 1))
 #define LOAD_WIDE(p) _mm256_cvtps_pd(_mm_loadu_ps(p))
-#define PAIR_SUMS(a, b) ((VecF32)_mm256_permute4x64_pd((__m256d)(_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd)), 0xd8))
+#define PAIR_SUMS(a, b)                                                                            \
+    ((VecF32)_mm256_permute4x64_pd(                                                                \
+        (__m256d)(_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd)), 0xd8))
 #define IN_REGISTER(a) __asm__("" : "+x"(a))
 
 #else /* Lane by lane, which compilers turn into the instructions that there are. */
 #define EACH(Type, count, value)                                                                   \
     __extension__({                                                                                \
         Type each;                                                                                 \
-        UNROLLED for (size_t nth = 0; nth < (count); nth++)                                              \
+        UNROLLED for (size_t nth = 0; nth < (count); nth++)                                        \
         {                                                                                          \
-            each[nth] = (value);                                                                     \
+            each[nth] = (value);                                                                   \
         }                                                                                          \
         each;                                                                                      \
     })
@@ -75,11 +78,13 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #endif
 #define LEFT_F64(a, b) EACH(VecF64, LANES, nth > 0 ? (b)[nth - 1] : (a)[LANES - 1])
 #define LEFT_F32(a, b) EACH(VecF32, LANES_F32, nth > 0 ? (b)[nth - 1] : (a)[LANES_F32 - 1])
-#define NARROW(a, b) EACH(VecF32, LANES_F32, (float)(nth < LANES ? (a)[nth % LANES] : (b)[nth % LANES]))
+#define NARROW(a, b)                                                                               \
+    EACH(VecF32, LANES_F32, (float)(nth < LANES ? (a)[nth % LANES] : (b)[nth % LANES]))
 #define LOW(a) EACH(VecF64, LANES, (double)(a)[nth])
 #define HIGH(a) EACH(VecF64, LANES, (double)(a)[LANES + nth])
 #define LOAD_WIDE(p) EACH(VecF64, LANES, (double)(p)[nth])
-#define EVERY_OTHER(a, b, first) EACH(VecF32, LANES_F32, (nth < LANES ? (a) : (b))[2 * (nth % LANES) + (first)])
+#define EVERY_OTHER(a, b, first)                                                                   \
+    EACH(VecF32, LANES_F32, (nth < LANES ? (a) : (b))[2 * (nth % LANES) + (first)])
 #define PAIR_SUMS(a, b) (EVERY_OTHER(a, b, 0) + EVERY_OTHER(a, b, 1))
 #define IN_REGISTER(a) ((void)0)
 #endif

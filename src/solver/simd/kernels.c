@@ -10,6 +10,7 @@
 #include "solver/simd/sheet_f32.inc"
 #include "solver/simd/sheet_f64.inc"
 #include "solver/simd/sheet_von_karman.inc"
+#include "solver/simd/single_ports.inc"
 #include "solver/simd/spring.inc"
 #include "solver/simd/update_f32.inc"
 #include "solver/simd/update_f64.inc"
@@ -110,8 +111,22 @@ const Kernels TABLE(BS_KERNEL) = {
     .von_karman = {von_karman_sheet, filter_start, filter_finish},
     .bank_step = bank_step,
     .bank_tick = bank_tick,
-    .modes = {.step = step_modes, .tick = tick_modes, .read = read_modes, .increment = modes_increment,
-    .push = push_modes, .energy = modes_energy, .scale_modes = scale_modes, .shift = shift_modes, .kick_modes = kick_modes},
+    .modes = {.step = step_modes,
+              .tick = tick_modes,
+              .read = read_modes,
+              .increment = modes_increment,
+              .push = push_modes,
+              .energy = modes_energy,
+              .scale_modes = scale_modes,
+              .shift = shift_modes,
+              .kick_modes = kick_modes,
+              .share_kick = share_kick,
+              .read_single = read_single,
+              .increment_single = increment_single,
+              .push_single = push_single,
+              .round_positions = round_positions,
+              .round_velocities = round_velocities,
+              .gather_impulses = gather_impulses},
     .couple_rings = couple_rings,
     .hear = hear,
     .dot = dot_arrays,

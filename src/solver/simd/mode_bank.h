@@ -15,10 +15,16 @@ typedef struct {
     size_t count; /* of those that move, which come first */
     double dt;    /* a step's `travel` */
     double *position, *velocity;
-    double *impulse; /* what has been pushed in this step */
-    double *loss;    /* the share of its velocity that a tick's damping takes */
+    double *impulse;    /* what has been pushed in this step */
+    const double *load; /* the impulse that every step starts with, or NULL */
+    double *loss;       /* the share of its velocity that a tick's damping takes */
     double *step_pull;
     Shears tick;
+    /* Many ports are read and pushed faster in single precision, through these copies. The first
+     * block holds any rigid motion, which may be large, and is left out of them. */
+    struct {
+        float *position, *velocity, *impulse;
+    } single;
 } ModeBank;
 
 /* The nonlinear force's view of the first `count` modes. */
@@ -27,10 +33,10 @@ typedef struct {
     const double *scale; /* x per unit of position */
     const double *kick;  /* the impulse per unit of the gradient */
     float *x, *gradient;
-    float *driving; /* a further gradient, which is of no energy */
+    float *driving;  /* a further gradient, which is of no energy */
     double *impulse; /* the last kick */
-    double *work;  /* of the kicks, which is added to */
-    float *virial; /* likewise: the gradient g times x + g */
+    double *work;    /* of the kicks, which is added to */
+    float *virial;   /* likewise: the gradient g times x + g */
 } KickedModes;
 
 /* What a kick adds to the kinetic energy, J. */
@@ -55,6 +61,18 @@ typedef struct {
     /* Writes the positions, plus a factor times the last kick. */
     void (*shift)(const ModeBank *bank, double factor, const KickedModes *modes, double *shifted);
     KickWork (*kick_modes)(ModeBank *bank, const KickedModes *modes);
+    /* After the step's other pushes: adds what they change in the kick's work, and returns the
+     * driving share of that. */
+    double (*share_kick)(const ModeBank *bank, const KickedModes *modes);
+
+    /* Ports in single precision. The positions, or the coming step's velocities, must have been
+     * rounded first, and the impulses must be gathered before the step is taken. */
+    double (*read_single)(const float *row, const ModeBank *bank);
+    double (*increment_single)(const float *row, const ModeBank *bank);
+    void (*push_single)(const float *row, double impulse, ModeBank *bank);
+    void (*round_positions)(ModeBank *bank);
+    void (*round_velocities)(ModeBank *bank);
+    void (*gather_impulses)(ModeBank *bank);
 } ModeBankKernels;
 
 #endif

@@ -43,7 +43,7 @@ INLINE void turn_modes(ModeBank *bank, bool whole_tick, bool damps, bool pushed)
             if (pushed) {
                 middle = mad(spread(0.5), load(own.impulse + i), v);
                 v += load(own.impulse + i);
-                store(own.impulse + i, (VecF64){0});
+                store(own.impulse + i, own.load ? load(own.load + i) : (VecF64){0});
             }
             if (damps) {
                 const VecF64 loss = load(own.loss + i) * middle;
@@ -81,40 +81,69 @@ static void tick_modes(ModeBank *bank, bool pushed)
     }
 }
 
+INLINE void read_block(const float *row, const double *values, VecF64 sums[ROW_VECTORS])
+{
+    UNROLLED
+    for (size_t part = 0; part < ROW_VECTORS; part++) {
+        sums[part] = mad(load_wide(row + part * LANES), load(values + part * LANES), sums[part]);
+    }
+}
+
+/* Blocks are summed in two chains, since one would wait on its own results. */
 static double read_modes(const float *row, const double *values, size_t count)
+{
+    VecF64 even[ROW_VECTORS] = {{0}};
+    VecF64 odd[ROW_VECTORS] = {{0}};
+    size_t first = 0;
+    for (; first + BS_BLOCK < count; first += (size_t)2 * BS_BLOCK) {
+        read_block(row + first, values + first, even);
+        read_block(row + first + BS_BLOCK, values + first + BS_BLOCK, odd);
+    }
+    if (first < count) {
+        read_block(row + first, values + first, even);
+    }
+    UNROLLED
+    for (size_t part = 0; part < ROW_VECTORS; part++) {
+        even[part] += odd[part];
+    }
+    return sum_row(even);
+}
+
+INLINE VecF64 coming_velocity(const ModeBank *bank, size_t i)
+{
+    return mad(-load(bank->step_pull + i), load(bank->position + i),
+               load(bank->velocity + i) + load(bank->impulse + i));
+}
+
+INLINE double increment_of(const float *row, const ModeBank *bank, size_t count)
 {
     VecF64 sums[ROW_VECTORS] = {{0}};
     for (size_t first = 0; first < count; first += BS_BLOCK) {
         UNROLLED
         for (size_t part = 0; part < ROW_VECTORS; part++) {
             const size_t i = first + part * LANES;
-            sums[part] = mad(load_wide(row + i), load(values + i), sums[part]);
-        }
-    }
-    return sum_row(sums);
-}
-
-static double modes_increment(const float *row, const ModeBank *bank)
-{
-    VecF64 sums[ROW_VECTORS] = {{0}};
-    for (size_t first = 0; first < bank->count; first += BS_BLOCK) {
-        UNROLLED
-        for (size_t part = 0; part < ROW_VECTORS; part++) {
-            const size_t i = first + part * LANES;
-            const VecF64 v = mad(-load(bank->step_pull + i), load(bank->position + i),
-                                 load(bank->velocity + i) + load(bank->impulse + i));
-            sums[part] = mad(load_wide(row + i), v, sums[part]);
+            sums[part] = mad(load_wide(row + i), coming_velocity(bank, i), sums[part]);
         }
     }
     return bank->dt * sum_row(sums);
 }
 
-static void push_modes(const float *row, double impulse, ModeBank *bank)
+static double modes_increment(const float *row, const ModeBank *bank)
+{
+    return increment_of(row, bank, bank->count);
+}
+
+INLINE void push_first(const float *row, double impulse, ModeBank *bank, size_t count)
 {
     double *impulses = bank->impulse;
-    for (size_t i = 0, count = bank->count; i < count; i += LANES) {
+    for (size_t i = 0; i < count; i += LANES) {
         store(impulses + i, mad(spread(impulse), load_wide(row + i), load(impulses + i)));
     }
+}
+
+static void push_modes(const float *row, double impulse, ModeBank *bank)
+{
+    push_first(row, impulse, bank, bank->count);
 }
 
 static double modes_energy(const ModeBank *bank, const double *stiffness)
@@ -142,7 +171,8 @@ static void scale_modes(const ModeBank *bank, const KickedModes *modes)
     }
 }
 
-static void shift_modes(const ModeBank *bank, double factor, const KickedModes *modes, double *shifted)
+static void shift_modes(const ModeBank *bank, double factor, const KickedModes *modes,
+                        double *shifted)
 {
     const double *position = bank->position;
     const double *impulse = modes->impulse;
@@ -162,7 +192,8 @@ static KickWork kick_modes(ModeBank *bank, const KickedModes *modes)
     double *impulses = bank->impulse;
     for (size_t i = 0; i < own.count; i += LANES_F32) {
         const VecF32 gradient = load_f32(own.gradient + i);
-        store_f32(own.virial + i, mad_f32(gradient, gradient + load_f32(own.x + i), load_f32(own.virial + i)));
+        store_f32(own.virial + i,
+                  mad_f32(gradient, gradient + load_f32(own.x + i), load_f32(own.virial + i)));
     }
     VecF64 sums[ROW_VECTORS] = {{0}};
     VecF64 driven[ROW_VECTORS] = {{0}};
@@ -181,6 +212,24 @@ static KickWork kick_modes(ModeBank *bank, const KickedModes *modes)
         }
     }
     return (KickWork){0.5 * sum_row(sums), sum_row(driven)};
+}
+
+static double share_kick(const ModeBank *bank, const KickedModes *modes)
+{
+    const KickedModes own = *modes;
+    const double *impulses = bank->impulse;
+    VecF64 driven[ROW_VECTORS] = {{0}};
+    for (size_t first = 0; first < own.count; first += BS_BLOCK) {
+        UNROLLED
+        for (size_t part = 0; part < ROW_VECTORS; part++) {
+            const size_t i = first + part * LANES;
+            const VecF64 kick = load(own.impulse + i);
+            const VecF64 mean = spread(0.5) * (load(impulses + i) - kick);
+            driven[part] = mad(load(own.kick + i) * load_wide(own.driving + i), mean, driven[part]);
+            store(own.work + i, mad(kick, mean, load(own.work + i)));
+        }
+    }
+    return sum_row(driven);
 }
 
 #endif

@@ -12,8 +12,9 @@
 
 enum { BS_MAX_FFT_PASSES = 3, BS_MAX_RING_VECTORS = 512 };
 
-/* Shapes on the rings, for each harmonic in turn. Each of a harmonic's vectors has a column for each
- * field in each block that the harmonic reaches, which are the first ones. Values are halved. */
+/* Shapes on the rings, for each harmonic in turn. Each of a harmonic's vectors has a column for
+ * each field in each block that the harmonic reaches, which are the first ones. Values are halved.
+ */
 typedef struct {
     size_t vectors, blocks;
     size_t driven; /* further vectors, which have results but whose values do not count */
@@ -45,9 +46,9 @@ typedef struct {
 typedef struct {
     RingBlock *blocks;
     size_t block_count;
-    /* The slope along the meridian, which is even; that round the axis and, if there is a third, the
-     * turn about the normal, which are odd. The values are x, and the results the gradient
- * by way of the turns. */
+    /* The slope along the meridian, which is even; that round the axis and, if there is a third,
+     * the turn about the normal, which are odd. The values are x, and the results the gradient by
+     * way of the turns. */
     RingFields turns;
     /* N11, N22 and the odd N12, times each point's area. The results are e, and the values
      * e + A' x. */
@@ -56,8 +57,8 @@ typedef struct {
     const float *mixing;
     float *unmixed[2]; /* x, as A takes it */
     float *mixed[2];   /* A e, for the harmonics that have stresses */
-    float *points;   /* room for three fields of the largest block */
-    RowF32 *partial; /* room for half of BS_MAX_RING_VECTORS rows */
+    float *points;     /* room for three fields of the largest block */
+    RowF32 *partial;   /* room for half of BS_MAX_RING_VECTORS rows */
 } RingCoupling;
 
 #endif

@@ -40,7 +40,8 @@ INLINE void combine_columns(size_t count, RowF32 *columns, size_t stride, size_t
 }
 
 /* From one harmonic's values to its spectrum. Columns come in twos or threes. */
-static void expand_harmonic(const RingFields *fields, const HarmonicMatrix *matrix, RowF32 *spectrum)
+static void expand_harmonic(const RingFields *fields, const HarmonicMatrix *matrix,
+                            RowF32 *spectrum)
 {
     const size_t width = matrix->blocks * fields->field_count;
     const float *real = fields->values[0] + matrix->first;
@@ -69,8 +70,8 @@ INLINE VecF32 sum_fours(const VecF32 *vectors)
 }
 
 /* Leaves four partial sums for each of PROJECTED vectors. */
-INLINE void project_vectors(RowF32 *columns, size_t width, RowF32 *spectrum,
-                            VecF32 *real, VecF32 *imaginary)
+INLINE void project_vectors(RowF32 *columns, size_t width, RowF32 *spectrum, VecF32 *real,
+                            VecF32 *imaginary)
 {
     VecF32 rows[2][PROJECTED * PARTS];
     UNROLLED
@@ -78,11 +79,14 @@ INLINE void project_vectors(RowF32 *columns, size_t width, RowF32 *spectrum,
         Complex sums[PROJECTED] = {{{0}, {0}}};
         for (size_t c = 0; c < width; c++) {
             UNROLLED
-            for (size_t v = 0; v < PROJECTED / PARTS; v++) { /* The next vectors' turn comes soon. */
-                __builtin_prefetch(columns + PROJECTED * (width + c) + part * PROJECTED / PARTS + v);
+            for (size_t v = 0; v < PROJECTED / PARTS;
+                 v++) { /* The next vectors' turn comes soon. */
+                __builtin_prefetch(columns + PROJECTED * (width + c) + part * PROJECTED / PARTS +
+                                   v);
             }
-            const Complex field = {in_register_f32(load_f32(spectrum[2 * c] + part * LANES_F32)),
-                                   in_register_f32(load_f32(spectrum[2 * c + 1] + part * LANES_F32))};
+            const Complex field = {
+                in_register_f32(load_f32(spectrum[2 * c] + part * LANES_F32)),
+                in_register_f32(load_f32(spectrum[2 * c + 1] + part * LANES_F32))};
             UNROLLED
             for (size_t v = 0; v < PROJECTED; v++) {
                 const VecF32 shape =
@@ -118,8 +122,10 @@ static void project_harmonic(const RingFields *fields, const HarmonicMatrix *mat
                         imaginary + v / PROJECTED * PARTS);
     }
     for (size_t v = 0; v < vectors; v += LANES_F32) {
-        store_f32(fields->results[0] + matrix->first_result + v, sum_fours(real + 4 * v / LANES_F32));
-        store_f32(fields->results[1] + matrix->first_result + v, sum_fours(imaginary + 4 * v / LANES_F32));
+        store_f32(fields->results[0] + matrix->first_result + v,
+                  sum_fours(real + 4 * v / LANES_F32));
+        store_f32(fields->results[1] + matrix->first_result + v,
+                  sum_fours(imaginary + 4 * v / LANES_F32));
     }
 }
 
@@ -152,8 +158,8 @@ static void relax(const RingCoupling *coupling)
     const size_t stride = harmonic_stride(coupling, stresses);
     const float *mixing = coupling->mixing;
     for (size_t first = 0; first < stresses->harmonic_count; first += TOGETHER) {
-        const size_t end =
-            first + TOGETHER < stresses->harmonic_count ? first + TOGETHER : stresses->harmonic_count;
+        const size_t end = first + TOGETHER < stresses->harmonic_count ? first + TOGETHER
+                                                                       : stresses->harmonic_count;
         for (size_t n = first; n < end; n++) {
             project_harmonic(stresses, &stresses->harmonics[n], stresses->spectrum + n * stride,
                              coupling->partial);
@@ -197,9 +203,9 @@ INLINE Rings rings_of(const RingCoupling *coupling, size_t vector)
 
 INLINE Spectrum spectrum_of(const Rings *rings, const RingFields *fields, size_t field)
 {
-    return (Spectrum){fields->spectrum[2 * (rings->index * fields->field_count + field)] + rings->lane,
-                      BS_BLOCK * harmonic_stride(rings->coupling, fields),
-                      fields->reached[rings->index]};
+    return (Spectrum){
+        fields->spectrum[2 * (rings->index * fields->field_count + field)] + rings->lane,
+        BS_BLOCK * harmonic_stride(rings->coupling, fields), fields->reached[rings->index]};
 }
 
 static void find_strains(const Rings *rings)
@@ -300,7 +306,8 @@ static void couple_rings(const RingCoupling *coupling, bool reads)
         find_moments(&rings, reads);
     }
     for (size_t n = 0; n < turns->harmonic_count; n++) {
-        project_harmonic(turns, &turns->harmonics[n], turns->spectrum + n * stride, coupling->partial);
+        project_harmonic(turns, &turns->harmonics[n], turns->spectrum + n * stride,
+                         coupling->partial);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Fast Fourier transforms round rings, one ring to a lane. A real field's even and odd points are
  * the real and imaginary parts of a complex transform of half the length. The points are left in
- * digit-reversed order, since only products are taken there, and `analyse` is the exact transpose of
- * `synthesise`. */
+ * digit-reversed order, since only products are taken there, and `analyse` is the exact transpose
+ * of `synthesise`. */
 #ifndef BS_SOLVER_SIMD_RING_FFT_INC
 #define BS_SOLVER_SIMD_RING_FFT_INC
 
@@ -40,7 +40,8 @@ INLINE Complex turned(Complex a, VecF32 cosine, VecF32 sine)
 
 INLINE Complex plus_times(Complex a, float factor, Complex b)
 {
-    return (Complex){mad_f32(spread_f32(factor), b.re, a.re), mad_f32(spread_f32(factor), b.im, a.im)};
+    return (Complex){mad_f32(spread_f32(factor), b.re, a.re),
+                     mad_f32(spread_f32(factor), b.im, a.im)};
 }
 
 INLINE void butterfly4(Complex *a, Complex *b, Complex *c, Complex *d)
@@ -126,7 +127,8 @@ INLINE void fft_step(size_t radix, bool transposed, bool twiddled, Complex *z, s
     UNROLLED
     for (size_t t = 1; t < radix; t++) {
         if (twiddled) {
-        own[t] = turned(own[t], spread_f32(roots[2 * t * root]), spread_f32(roots[2 * t * root + 1]));
+            own[t] = turned(own[t], spread_f32(roots[2 * t * root]),
+                            spread_f32(roots[2 * t * root + 1]));
         }
     }
     if (transposed) {
@@ -138,7 +140,8 @@ INLINE void fft_step(size_t radix, bool transposed, bool twiddled, Complex *z, s
     }
 }
 
-INLINE void fft_pass(size_t radix, bool transposed, const RingBlock *block, size_t length, Complex *z)
+INLINE void fft_pass(size_t radix, bool transposed, const RingBlock *block, size_t length,
+                     Complex *z)
 {
     const size_t stride = length / radix;
     const size_t root_stride = 2 * block->half / length;

@@ -9,11 +9,12 @@ Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick
     Oscillators bank = {.modes = {.count = capacity, .dt = dt},
                         .kernels = &kernels->modes,
                         .capacity = capacity,
+                        .version = 1,
                         .steps_per_tick = steps_per_tick};
-    double **const arrays[] = {&bank.modes.position,  &bank.modes.velocity,    &bank.modes.impulse,
-                               &bank.modes.loss,      &bank.modes.step_pull,   &bank.modes.tick.pull,
-                               &bank.modes.tick.travel, &bank.omegas, &bank.rates, &bank.sincs,
-                               &bank.stiffness};
+    double **const arrays[] = {
+        &bank.modes.position,  &bank.modes.velocity,  &bank.modes.impulse,     &bank.modes.loss,
+        &bank.modes.step_pull, &bank.modes.tick.pull, &bank.modes.tick.travel, &bank.omegas,
+        &bank.rates,           &bank.sincs,           &bank.stiffness};
     for (size_t a = 0; a < BS_COUNT_OF(arrays); a++) {
         *arrays[a] = BS_NEW(arena, double, capacity);
     }
@@ -53,25 +54,74 @@ void bs_oscillators_catch_up(Oscillators *bank)
     }
     bank->step = bank->step + bank->owed < bank->steps_per_tick ? bank->step + bank->owed : 0;
     bank->owed = 0;
-    bank->pushed = false;
+    bank->pushed = bank->modes.load != NULL;
+}
+
+void bs_oscillators_use_single(Oscillators *bank, Arena *arena)
+{
+    bank->modes.single.position = BS_NEW(arena, float, bank->capacity);
+    bank->modes.single.velocity = BS_NEW(arena, float, bank->capacity);
+    bank->modes.single.impulse = BS_NEW(arena, float, bank->capacity);
+}
+
+double bs_oscillators_read(Oscillators *bank, const float *row)
+{
+    bs_oscillators_update(bank);
+    if (!bank->modes.single.position) {
+        return bank->kernels->read(row, bank->modes.position, bank->modes.count);
+    }
+    if (bank->rounded[0] != bank->version) {
+        bank->rounded[0] = bank->version;
+        bank->kernels->round_positions(&bank->modes);
+    }
+    return bank->kernels->read_single(row, &bank->modes);
+}
+
+double bs_oscillators_increment(Oscillators *bank, const float *row)
+{
+    bs_oscillators_update(bank);
+    if (!bank->modes.single.position) {
+        return bank->kernels->increment(row, &bank->modes);
+    }
+    if (bank->rounded[1] != bank->version) {
+        bank->rounded[1] = bank->version;
+        bank->kernels->round_velocities(&bank->modes);
+    }
+    return bank->kernels->increment_single(row, &bank->modes);
+}
+
+void bs_oscillators_push(Oscillators *bank, const float *row, double impulse)
+{
+    bs_oscillators_prepare_push(bank);
+    bank->modes.count = bank->capacity;
+    bank->ungathered = bank->modes.single.position != NULL;
+    (bank->ungathered ? bank->kernels->push_single : bank->kernels->push)(row, impulse,
+                                                                          &bank->modes);
+}
+
+void bs_oscillators_gather(Oscillators *bank)
+{
+    if (bank->ungathered) {
+        bank->kernels->gather_impulses(&bank->modes);
+        bank->ungathered = false;
+    }
 }
 
 void bs_oscillators_keep_load(Oscillators *bank, Arena *arena)
 {
+    bs_oscillators_gather(bank);
     if (bank->pushed) {
-        bank->load = bs_arena_copy(arena, bank->modes.impulse, bank->capacity, 0, sizeof(double));
+        bank->modes.load =
+            bs_arena_copy(arena, bank->modes.impulse, bank->capacity, 0, sizeof(double));
     }
 }
 
 void bs_oscillators_advance(Oscillators *bank, size_t steps)
 {
     bank->owed += steps;
-    if (bank->load || bank->step + bank->owed == bank->steps_per_tick) {
+    bank->version++;
+    if (bank->modes.load || bank->step + bank->owed == bank->steps_per_tick) {
         bs_oscillators_catch_up(bank);
-    }
-    if (bank->load) {
-        memcpy(bank->modes.impulse, bank->load, bank->modes.count * sizeof(double));
-        bank->pushed = true;
     }
 }
 
@@ -88,8 +138,8 @@ double bs_oscillators_energy_of(const Oscillators *bank, size_t first, size_t en
 double bs_oscillators_energy(const Oscillators *bank)
 {
     double energy = 0.5 * bank->kernels->energy(&bank->modes, bank->stiffness);
-    for (size_t m = 0; bank->load && m < bank->modes.count; m++) {
-        energy -= bank->load[m] * bank->modes.position[m] / bank->modes.dt;
+    for (size_t m = 0; bank->modes.load && m < bank->modes.count; m++) {
+        energy -= bank->modes.load[m] * bank->modes.position[m] / bank->modes.dt;
     }
     return energy;
 }
@@ -125,5 +175,6 @@ void bs_oscillators_prune(Oscillators *bank, size_t least, double energy)
         memset(modes->position + first, 0, sizeof(RowF64));
         memset(modes->velocity + first, 0, sizeof(RowF64));
         modes->count = first;
+        bank->version++;
     }
 }

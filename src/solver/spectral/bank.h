@@ -8,8 +8,8 @@
  * A position is the modal displacement over sinc(omega dt). With that factor the work that exciters
  * count, force times the mean of two steps' travel, is exactly the energy that a mode gains.
  *
- * Steps in which nothing is pushed are put off until a position is asked for, so that a tick without
- * force costs one pass. */
+ * Steps in which nothing is pushed are put off until a position is asked for, so that a tick
+ * without force costs one pass. */
 #ifndef BS_SOLVER_SPECTRAL_BANK_H
 #define BS_SOLVER_SPECTRAL_BANK_H
 
@@ -24,9 +24,11 @@ typedef struct {
     double *omegas, *rates;
     double *sincs;     /* displacement per unit of position */
     double *stiffness; /* the square of omega times that */
-    double *load;      /* an impulse that comes at every step, or NULL */
     size_t step, owed; /* the next that is to be taken, and how many are due from there */
     bool pushed;       /* whether there is an impulse */
+    size_t version;    /* from 1; whatever changes the positions must raise it */
+    size_t rounded[2]; /* the versions at which the positions and velocities last were */
+    bool ungathered;   /* whether there are impulses in single precision */
     double dropped;    /* J */
 } Oscillators;
 
@@ -47,11 +49,17 @@ static inline void bs_oscillators_update(Oscillators *bank)
     }
 }
 
-static inline double bs_oscillators_read(Oscillators *bank, const float *row)
-{
-    bs_oscillators_update(bank);
-    return bank->kernels->read(row, bank->modes.position, bank->modes.count);
-}
+/* Has its ports read and pushed in single precision. On failure the arena is marked. */
+void bs_oscillators_use_single(Oscillators *bank, Arena *arena);
+
+/* A port's position, and its change in the coming step, for a row over the modes. */
+double bs_oscillators_read(Oscillators *bank, const float *row);
+double bs_oscillators_increment(Oscillators *bank, const float *row);
+
+void bs_oscillators_push(Oscillators *bank, const float *row, double impulse);
+
+/* After a step's last push. */
+void bs_oscillators_gather(Oscillators *bank);
 
 /* Before an impulse is added to `modes`. */
 static inline void bs_oscillators_prepare_push(Oscillators *bank)
@@ -60,7 +68,8 @@ static inline void bs_oscillators_prepare_push(Oscillators *bank)
     bank->pushed = true;
 }
 
-/* Before the first step: makes the impulse so far come at every step. On failure the arena is marked. */
+/* Before the first step: makes the impulse so far come at every step. On failure the arena is
+ * marked. */
 void bs_oscillators_keep_load(Oscillators *bank, Arena *arena);
 
 /* Ends `steps` steps, which do not pass the end of the tick. */

@@ -12,7 +12,8 @@ static Probe carry_probe(const Subsystem *subsystem, Probe probe, Arena *arena)
         probe.port = bs_arena_copy(arena, &port, 1, 0, sizeof(port));
     }
     Microphone *microphone = &probe.microphone;
-    microphone->paths = bs_arena_copy(arena, microphone->paths, microphone->count, 0, sizeof(SoundPath));
+    microphone->paths =
+        bs_arena_copy(arena, microphone->paths, microphone->count, 0, sizeof(SoundPath));
     const size_t nodes = subsystem->whole->node_count;
     for (size_t k = 0; microphone->paths && k < microphone->count; k++) {
         const size_t face = microphone->paths[k].face;
@@ -52,7 +53,8 @@ static void carry_schedule(BeadParts *parts, const Schedule *whole, Arena *arena
 bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *error)
 {
     *parts = (BeadParts){.method = *whole->method};
-    if (!bs_remainder_select(&parts->remainder, whole->method->sheets, error) || !bs_remainder_linearise(&parts->remainder, whole->body, error)) {
+    if (!bs_remainder_select(&parts->remainder, whole->method->sheets, error) ||
+        !bs_remainder_linearise(&parts->remainder, whole->body, error)) {
         return false;
     }
     BeadSystem *system = &parts->remainder.subsystem.system;
@@ -72,7 +74,8 @@ void bs_bead_parts_free(BeadParts *parts)
     bs_arena_free(&parts->remainder.subsystem.system.arena);
 }
 
-size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots, Error *error)
+size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots,
+                          Error *error)
 {
     const Body *body = &parts->remainder.body;
     Method *method = &parts->method;
@@ -118,7 +121,8 @@ double bs_bead_parts_stretch(BeadParts *parts, size_t *node)
 
 void bs_bead_parts_get_state(BeadParts *parts, Vec3 *displacement, Vec3 *velocity)
 {
-    parts->engine->methods->get_state(parts->engine, parts->fields[0], velocity ? parts->fields[1] : NULL);
+    parts->engine->methods->get_state(parts->engine, parts->fields[0],
+                                      velocity ? parts->fields[1] : NULL);
     bs_subsystem_scatter(&parts->remainder.subsystem, parts->fields[0], displacement);
     if (velocity) {
         bs_subsystem_scatter(&parts->remainder.subsystem, parts->fields[1], velocity);

@@ -28,7 +28,8 @@ static inline bool bs_bead_parts_exist(const BeadParts *parts)
 
 /* Plans their step, given what exciters and the joints to other parts ask of it. There are to be a
  * multiple of `slots` steps in a tick. Returns their number, or 0 on failure. */
-size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots, Error *error);
+size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots,
+                          Error *error);
 
 bool bs_bead_parts_start(BeadParts *parts, Error *error);
 

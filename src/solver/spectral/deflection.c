@@ -25,7 +25,8 @@ static double read_split(const Problem *problem, const SplitPort *split)
     const PortSet *ports = problem->ports;
     double sum = 0.0;
     for (const PortRow *own = split->rows; own < split->rows + split->row_count; own++) {
-        sum += ports->kernels->modes.read(own->row, problem->displacements + own->sheet * ports->longest, ports->longest);
+        sum += ports->kernels->modes.read(
+            own->row, problem->displacements + own->sheet * ports->longest, ports->longest);
     }
     return sum;
 }
@@ -52,9 +53,11 @@ static void add_links(const Problem *problem, double *gradient)
         const Contact *contact = &links->contacts[c];
         const size_t index = links->support_count + 3 * c;
         const double rest = bs_port_read(&contact->ports[0], ports->body->settled) - contact->gap;
-        const double depth = rest + problem->offsets[index] + read_split(problem, &ports->split[index]);
+        const double depth =
+            rest + problem->offsets[index] + read_split(problem, &ports->split[index]);
         add_row(problem, &ports->split[index],
-                bs_contact_force(&contact->law, depth) - bs_contact_force(&contact->law, rest), gradient);
+                bs_contact_force(&contact->law, depth) - bs_contact_force(&contact->law, rest),
+                gradient);
     }
 }
 
@@ -71,7 +74,8 @@ static void find_gradient(const Problem *problem, const double *x, double *gradi
             problem->narrow[1][m] = 0.0F;
         }
         if (sheet->kicks.level_count > 0) {
-            bs_coupling_force(sheet->kicks.couplings[0], sheet->kicks.kernels, problem->narrow[0], (CouplingWeight){.whole = 1.0F},
+            bs_coupling_force(sheet->kicks.couplings[0], sheet->kicks.kernels, problem->narrow[0],
+                              (CouplingWeight){.whole = 1.0F},
                               (CouplingForce){.gradient = problem->narrow[1]}, NULL);
         }
         for (size_t m = 0; m < ports->longest; m++) {
@@ -82,7 +86,8 @@ static void find_gradient(const Problem *problem, const double *x, double *gradi
     }
     add_links(problem, gradient);
     const int count = (int)problem->count;
-    cblas_daxpy(count, -cblas_ddot(count, problem->held, 1, gradient, 1), problem->held, 1, gradient, 1);
+    cblas_daxpy(count, -cblas_ddot(count, problem->held, 1, gradient, 1), problem->held, 1,
+                gradient, 1);
 }
 
 /* Moves x along a direction by the secant method, and leaves the gradient there. Returns the whole
@@ -94,7 +99,8 @@ static double search_line(const Problem *problem, const double *direction, doubl
     const double first = cblas_ddot(count, direction, 1, gradient, 1);
     double slope = first;
     double whole = 0.0;
-    for (int trial = 0; trial < 8 * LINE_STEPS && (trial < 2 || fabs(slope) > 0.01 * fabs(first)); trial++) {
+    for (int trial = 0; trial < 8 * LINE_STEPS && (trial < 2 || fabs(slope) > 0.01 * fabs(first));
+         trial++) {
         cblas_daxpy(count, step, direction, 1, x, 1);
         whole += step;
         find_gradient(problem, x, gradient);
@@ -120,13 +126,15 @@ static void minimise(const Problem *problem, double *x, double *work)
     double square = cblas_ddot(count, gradient, 1, gradient, 1);
     double step = 0.01;
     for (int iteration = 0; iteration < MOST_ITERATIONS && square > 0.0 &&
-                            square > pow(tolerance * cblas_dnrm2(count, x, 1), 2); iteration++) {
+                            square > pow(tolerance * cblas_dnrm2(count, x, 1), 2);
+         iteration++) {
         cblas_daxpy(count, -1.0, gradient, 1, direction, 1);
         memcpy(last, gradient, problem->count * sizeof(double));
         step = fmax(fabs(search_line(problem, direction, step, x, gradient)), 1e-12);
         const double before = square;
         square = cblas_ddot(count, gradient, 1, gradient, 1);
-        cblas_dscal(count, fmax(0.0, (square - cblas_ddot(count, gradient, 1, last, 1)) / before), direction, 1);
+        cblas_dscal(count, fmax(0.0, (square - cblas_ddot(count, gradient, 1, last, 1)) / before),
+                    direction, 1);
     }
 }
 
@@ -149,7 +157,8 @@ static void set_up(Problem *problem, const Deformation *deformation)
     }
 }
 
-bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *amplitudes, Error *error)
+bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *amplitudes,
+                       Error *error)
 {
     const SplitPort *plucked = bs_ports_find(ports, deformation->port, error);
     const size_t count = ports->sheet_count * ports->longest;

@@ -7,6 +7,7 @@
 
 /* Writes each sheet's modal displacements, `longest` apart. A floating part does not move as a
  * whole. */
-bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *amplitudes, Error *error);
+bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *amplitudes,
+                       Error *error);
 
 #endif

@@ -9,9 +9,9 @@ static const double highest_driven = 0.46;
 /* A plate's top level drives the band above it if it reaches this high, rad/s. A lower band could
  * take up too much of the energy to be driven without effect on the rest. */
 static const double least_driving = 2.0 * M_PI * 13000.0;
-/* At normal quality, the points that may be evaluated in a second, for a plate and a membrane. A body's parts
- * share them. A
- * membrane has far more modes, and passes little energy up through them before they decay. */
+/* At normal quality, the points that may be evaluated in a second, for a plate and a membrane. A
+ * body's parts share them. A membrane has far more modes, and passes little energy up through them
+ * before they decay. */
 static const double most_plate_points = 3.8e8;
 static const double most_membrane_points = 1.8e8;
 enum { FEWEST_MODES = 48, MOST_RINGS = 96 };
@@ -35,7 +35,8 @@ static bool is_affordable(const Kicks *kicks, double omega, double rate)
     bs_arena_free(&scratch);
     return (double)grid.count <= MOST_RINGS * sqrt(effort) &&
            (double)(grid.point_count * kicks->plan->basis_count) * rate <=
-               effort * effort * (basis->continuum->tension > 0.0 ? most_membrane_points : most_plate_points);
+               effort * effort *
+                   (basis->continuum->tension > 0.0 ? most_membrane_points : most_plate_points);
 }
 
 /* The levels are half an octave apart, and one of them is the highest that allows a kick at every
@@ -53,9 +54,15 @@ static void list_levels(Kicks *kicks, double tick_rate, size_t slot)
             break;
         }
         if (kicks->level_count > 0 || is_affordable(kicks, omega, tick_rate / (double)period)) {
-            above = kicks->level_count > 0 || (omega > least_driving && basis->continuum->tension == 0.0) ? above : omega;
-            kicks->reaches[kicks->level_count] = (CouplingReach){.coupled = omega, .driven = fmin(above, highest_driven * 2.0 * M_PI * tick_rate / (double)period),
-            .fineness = bs_sheet_plan_fineness(kicks->plan), .interval = (double)period / tick_rate};
+            above = kicks->level_count > 0 ||
+                            (omega > least_driving && basis->continuum->tension == 0.0)
+                        ? above
+                        : omega;
+            kicks->reaches[kicks->level_count] = (CouplingReach){
+                .coupled = omega,
+                .driven = fmin(above, highest_driven * 2.0 * M_PI * tick_rate / (double)period),
+                .fineness = bs_sheet_plan_fineness(kicks->plan),
+                .interval = (double)period / tick_rate};
             kicks->ends[kicks->level_count] = end;
             kicks->periods[kicks->level_count++] = period * slot;
         }
@@ -90,14 +97,14 @@ Kicks bs_kicks_create(SheetPlan *plan, size_t part, Oscillators *bank, size_t sl
                    .part = part,
                    .bank = bank,
                    .kernels = kernels,
-.mixing = BS_NEW(arena, float, count + 1),
-.earlier = {BS_NEW(arena, double, count), BS_NEW(arena, double, count)},
-                   
+                   .mixing = BS_NEW(arena, float, count + 1),
+                   .earlier = {BS_NEW(arena, double, count), BS_NEW(arena, double, count)},
+
                    .modes = {.x = BS_NEW(arena, float, count + 1),
                              .gradient = BS_NEW(arena, float, count + 1),
                              .impulse = BS_NEW(arena, double, count),
-.driving = BS_NEW(arena, float, count + 1),
-.work = BS_NEW(arena, double, count),
+                             .driving = BS_NEW(arena, float, count + 1),
+                             .work = BS_NEW(arena, double, count),
                              .virial = BS_NEW(arena, float, count)}};
     if (bs_continuum_is_turned(plan->parts[part].basis->continuum)) {
         list_levels(&kicks, 1.0 / tick, slot);
@@ -178,9 +185,11 @@ static void evaluate(Kicks *kicks, size_t period)
     }
     for (size_t level = 0; level < kicks->level_count; level++) {
         if (kicks->weights[level] > 0.0 || level == kicks->level) {
-            bs_coupling_force(kicks->couplings[level], kicks->kernels, modes->x,
-                              (CouplingWeight){(float)kicks->weights[level], fading ? kicks->mixing : NULL}, (CouplingForce){modes->gradient, modes->driving},
-                              kicks->reads && !fading ? &kicks->reading : NULL);
+            bs_coupling_force(
+                kicks->couplings[level], kicks->kernels, modes->x,
+                (CouplingWeight){(float)kicks->weights[level], fading ? kicks->mixing : NULL},
+                (CouplingForce){modes->gradient, modes->driving},
+                kicks->reads && !fading ? &kicks->reading : NULL);
             kicks->reads = kicks->reads && fading;
         }
     }
@@ -194,11 +203,14 @@ static double excess_energy(const Kicks *kicks, size_t period)
     const KickedModes *modes = &kicks->modes;
     double energy = 0.0;
     for (size_t level = 0; level < kicks->level_count; level++) {
-        energy += kicks->weights[level] > 0.0 ? kicks->weights[level] * bs_coupling_energy(kicks->couplings[level]) : 0.0;
+        energy += kicks->weights[level] > 0.0
+                      ? kicks->weights[level] * bs_coupling_energy(kicks->couplings[level])
+                      : 0.0;
     }
     for (size_t m = 0; m < modes->count; m++) {
         const double gradient = (double)modes->gradient[m];
-        energy -= bs_kicks_gains(kicks, period)->share[m] * gradient * ((double)modes->x[m] + 0.5 * gradient);
+        energy -= bs_kicks_gains(kicks, period)->share[m] * gradient *
+                  ((double)modes->x[m] + 0.5 * gradient);
     }
     return energy;
 }
@@ -212,8 +224,8 @@ static void nudge(Kicks *kicks, double share)
     }
 }
 
-/* Half a kick ends an interval, and leaves the mean velocity. The part of each position that follows
- * the force is then moved to where the next period would hold it, or it would ring. */
+/* Half a kick ends an interval, and leaves the mean velocity. The part of each position that
+ * follows the force is then moved to where the next period would hold it, or it would ring. */
 static void end_interval(Kicks *kicks, size_t next_period)
 {
     if (kicks->period == 0) {
@@ -226,14 +238,17 @@ static void end_interval(Kicks *kicks, size_t next_period)
     bank->dropped += excess_energy(kicks, kicks->period) + bs_oscillators_energy(bank);
     for (size_t m = 0; m < modes->count && next_period > 0; m++) {
         const double gradient = (double)modes->gradient[m];
-        bank->modes.position[m] +=
-            gradient != 0.0 ? gradient / modes->scale[m] - gradient / bs_kicks_gains(kicks, next_period)->scale[m] : 0.0;
+        bank->modes.position[m] += gradient != 0.0
+                                       ? gradient / modes->scale[m] -
+                                             gradient / bs_kicks_gains(kicks, next_period)->scale[m]
+                                       : 0.0;
     }
+    bank->version++;
     bank->dropped -= bs_oscillators_energy(bank);
 }
 
-/* Moves the weights towards the chosen level's, by a raised cosine so that their roots move smoothly,
- * and enters what that takes from the energy. */
+/* Moves the weights towards the chosen level's, by a raised cosine so that their roots move
+ * smoothly, and enters what that takes from the energy. */
 static void fade(Kicks *kicks)
 {
     evaluate(kicks, kicks->period);
@@ -242,7 +257,8 @@ static void fade(Kicks *kicks)
     const double angle = asin(sqrt(rest)) - 0.5 * M_PI * (double)kicks->period * kicks->fade;
     const double left = angle > 0.0 ? pow(sin(angle), 2) : 0.0;
     for (size_t level = 0; level <= kicks->level_count; level++) {
-        kicks->weights[level] = level == kicks->level ? 1.0 - left : kicks->weights[level] * left / rest;
+        kicks->weights[level] =
+            level == kicks->level ? 1.0 - left : kicks->weights[level] * left / rest;
     }
 }
 
@@ -254,7 +270,10 @@ void bs_kicks_step(Kicks *kicks, bool starts_tick)
     }
     kicks->steps_since = 0;
     const size_t highest = highest_level(kicks);
-    const size_t period = !starts_tick ? kicks->period : highest == kicks->level_count ? 0 : kicks->gripped ? kicks->gains[BS_KICK_PERIODS - 1].period : kicks->periods[highest];
+    const size_t period = !starts_tick                    ? kicks->period
+                          : highest == kicks->level_count ? 0
+                          : kicks->gripped                ? kicks->gains[BS_KICK_PERIODS - 1].period
+                                                          : kicks->periods[highest];
     if (period == 0 && kicks->period == 0) {
         return;
     }
@@ -298,8 +317,9 @@ const double *bs_kicks_smooth_positions(const Kicks *kicks, double *room)
         return bank->position;
     }
     const double along = (double)kicks->steps_since / (double)kicks->period;
-    kicks->bank->kernels->shift(bank, (double)kicks->period * bank->dt * (1.0 / 24.0 - 0.5 * along * (1.0 - along)),
-                                &kicks->modes, room);
+    kicks->bank->kernels->shift(
+        bank, (double)kicks->period * bank->dt * (1.0 / 24.0 - 0.5 * along * (1.0 - along)),
+        &kicks->modes, room);
     return room;
 }
 
@@ -367,6 +387,7 @@ void bs_kicks_read(Kicks *kicks)
         modes.count = bs_whole_blocks(coupling->mode_count);
         modes.scale = kicks->gains[0].scale;
         kicks->bank->kernels->scale_modes(&kicks->bank->modes, &modes);
-        bs_coupling_force(coupling, kicks->kernels, modes.x, (CouplingWeight){0}, (CouplingForce){0}, &kicks->reading);
+        bs_coupling_force(coupling, kicks->kernels, modes.x, (CouplingWeight){0},
+                          (CouplingForce){0}, &kicks->reading);
     }
 }

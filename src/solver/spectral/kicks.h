@@ -9,8 +9,8 @@
  *     linear energy + V - sum of (1 - 1 / tau) (x g + g^2 / 2)
  *
  * The force comes in levels, each among the modes under a lower frequency, and cheaper. They are
- * faded in and out, and the energy that this takes away is entered as dropped, less what the modes that
- * are only driven gain. */
+ * faded in and out, and the energy that this takes away is entered as dropped, less what the modes
+ * that are only driven gain. */
 #ifndef BS_SOLVER_SPECTRAL_KICKS_H
 #define BS_SOLVER_SPECTRAL_KICKS_H
 
@@ -35,26 +35,26 @@ typedef struct {
     Oscillators *bank;
     const Kernels *kernels; /* NULL for the reference */
 
-    size_t level_count; /* the level with this index has no force */
-    CouplingReach reaches[BS_MAX_COUPLINGS]; /* falling */
-    size_t ends[BS_MAX_COUPLINGS]; /* the modes under each */
-    size_t periods[BS_MAX_COUPLINGS]; /* steps */
+    size_t level_count;                          /* the level with this index has no force */
+    CouplingReach reaches[BS_MAX_COUPLINGS];     /* falling */
+    size_t ends[BS_MAX_COUPLINGS];               /* the modes under each */
+    size_t periods[BS_MAX_COUPLINGS];            /* steps */
     const Coupling *couplings[BS_MAX_COUPLINGS]; /* those that have been used */
     double weights[BS_MAX_COUPLINGS + 1];
     size_t level, last_level; /* that which is faded in; and the last that had a force */
     double fade;              /* the share of the fade that a step makes */
 
-    size_t period; /* steps between kicks, or 0 for none */
+    size_t period;      /* steps between kicks, or 0 for none */
     size_t steps_since; /* the last, which its owner counts */
     KickGains gains[BS_KICK_PERIODS];
     bool gripped; /* for its owner to set */
     KickedModes modes;
-    float *mixing; /* by mode, during a fade; see CouplingWeight */
+    float *mixing;      /* by mode, during a fade; see CouplingWeight */
     double *earlier[2]; /* the two kicks before the last */
     size_t kick_count;
     double late_half; /* J that the second half of the last kick gave */
-    double seconds; /* that have been played with a force */
-    bool reads;     /* whether the next kick is to take a reading */
+    double seconds;   /* that have been played with a force */
+    bool reads;       /* whether the next kick is to take a reading */
     CouplingReading reading;
 } Kicks;
 
@@ -77,15 +77,16 @@ static inline const KickGains *bs_kicks_gains(const Kicks *kicks, size_t period)
     return gains;
 }
 
-/* Kicks put a ripple on the positions, which a steady force would not. Ports must see only its mean,
- * or friction and dashpots would make heat of it. The mean passes from one kick's to the next's over
- * an interval. This is what a position has too much, so many steps from now, given the last two
- * kicks as it feels them. */
+/* Kicks put a ripple on the positions, which a steady force would not. Ports must see only its
+ * mean, or friction and dashpots would make heat of it. The mean passes from one kick's to the
+ * next's over an interval. This is what a position has too much, so many steps from now, given the
+ * last two kicks as it feels them. */
 static inline double bs_kicks_ripple(const Kicks *kicks, size_t ahead, double last, double before)
 {
     const double along = (double)(kicks->steps_since + ahead) / (double)kicks->period;
+    const double mean = (1.0 - 1.0 / (double)(kicks->period * kicks->period)) / 12.0;
     return (double)kicks->period * kicks->bank->modes.dt *
-           (0.5 * along * (1.0 - along) * last - (before + along * (last - before)) / 12.0);
+           (0.5 * along * (1.0 - along) * last - mean * (before + along * (last - before)));
 }
 
 /* At a tick's start, after any kick: the positions that a steady force would give, whatever the
@@ -95,8 +96,9 @@ const double *bs_kicks_smooth_positions(const Kicks *kicks, double *room);
 /* Between ticks: what the conserved energy has beyond the oscillators' own, as of the last kick. */
 double bs_kicks_energy(const Kicks *kicks);
 
-/* What that energy has too much because of the present step's pushes: their work on the ripple since
- * the last kick, which ports do not count, and their share in the mean velocity at that kick. */
+/* What that energy has too much because of the present step's pushes: their work on the ripple
+ * since the last kick, which ports do not count, and their share in the mean velocity at that kick.
+ */
 double bs_kicks_ripple_work(const Kicks *kicks);
 
 /* Between ticks, before the state jumps: ends the present interval between kicks, and switches to

@@ -2,7 +2,6 @@
 
 #include "solver/engine/probe_gain.h"
 
-
 enum { WINDOW_SAMPLES = 12 };
 
 /* These limits hold for a mode or a band that is all that a pickup hears. docs/engines.md compares
@@ -10,8 +9,8 @@ enum { WINDOW_SAMPLES = 12 };
 static const double audible_shift = 8.7e-4;    /* 1.5 cents */
 static const double audible_transfer = 0.25;   /* of what the band's damping takes */
 static const double audible_distortion = 1e-3; /* of the power */
-/* The least shares of a pickup's power at which a mode's pitch is judged, and the energy that a band
- * loses or gains. Fainter measurements are mostly of the motion that follows other modes. */
+/* The least shares of a pickup's power at which a mode's pitch is judged, and the energy that a
+ * band loses or gains. Fainter measurements are mostly of the motion that follows other modes. */
 static const double least_pitch_share = 3e-3;
 static const double least_losing_share = 0.03;
 static const double least_gaining_share = 1e-3;
@@ -23,8 +22,8 @@ static const double most_distinct = 8.0;
 static const double hearing_corner = 2.0 * M_PI * 14000.0;
 /* The force comes from the modes that hold all but this share of the energy. */
 static const double spare_share = 0.1;
-/* Bands also lend each other energy and take it back, so a transfer is averaged over windows, each of
- * which counts this much less than the next. */
+/* Bands also lend each other energy and take it back, so a transfer is averaged over windows, each
+ * of which counts this much less than the next. */
 static const double window_memory = 0.7;
 /* A band swells if it gains this share of its energy in a window. */
 static const double swelling = 0.5;
@@ -35,7 +34,8 @@ static const double filling = 3.0;
 static const double rising_fade = 5e-3;
 static const double falling_fade = 0.015;
 
-LevelPolicy bs_level_policy_create(Kicks *kicks, const SheetPickups *pickups, double duration, Arena *arena)
+LevelPolicy bs_level_policy_create(Kicks *kicks, const SheetPickups *pickups, double duration,
+                                   Arena *arena)
 {
     return (LevelPolicy){.kicks = kicks,
                          .pickups = pickups,
@@ -55,11 +55,12 @@ bool bs_level_policy_excite(LevelPolicy *policy, double energy, Error *error)
         return true;
     }
     bs_level_policy_reset(policy);
-    return bs_kicks_choose(policy->kicks, 0, policy->trusted_energy > 0.0 ? BS_SUDDEN_FADE : 0.0, error);
+    return bs_kicks_choose(policy->kicks, 0, policy->trusted_energy > 0.0 ? BS_SUDDEN_FADE : 0.0,
+                           error);
 }
 
-/* A mode well above what drives it follows the force, at x = -g, and rings about that place. This is
- * twice the potential energy of that ringing. */
+/* A mode well above what drives it follows the force, at x = -g, and rings about that place. This
+ * is twice the potential energy of that ringing. */
 static double own_swing(const Kicks *kicks, size_t m)
 {
     const KickedModes *modes = &kicks->modes;
@@ -86,14 +87,16 @@ static double following_energy(const Kicks *kicks, size_t m)
     }
     const double velocity = kicks->bank->modes.velocity[m];
     const double impulse = kicks->modes.impulse[m];
-    const double own = velocity + 0.5 * impulse - (impulse - kicks->earlier[0][m]) / pow(turn_of(kicks, m), 2);
+    const double own =
+        velocity + 0.5 * impulse - (impulse - kicks->earlier[0][m]) / pow(turn_of(kicks, m), 2);
     return bs_oscillators_energy_of(kicks->bank, m, m + 1) + impulse * (velocity + 0.5 * impulse) -
            0.5 * (own * own + own_swing(kicks, m));
 }
 
 static size_t band_start(const Kicks *kicks, size_t band)
 {
-    return band + 1 < kicks->level_count ? kicks->ends[band + 1] : kicks->plan->parts[kicks->part].basis->rigid_count;
+    return band + 1 < kicks->level_count ? kicks->ends[band + 1]
+                                         : kicks->plan->parts[kicks->part].basis->rigid_count;
 }
 
 /* That is coupled or driven. */
@@ -136,7 +139,8 @@ static void add_forces(const Kicks *kicks, size_t m, ModeSums *sums)
     const double turn = turn_of(kicks, m);
     const double rise = kicks->modes.impulse[m] - kicks->earlier[0][m];
     const double rate = rise / (turn * turn);
-    const double change = (rise - kicks->earlier[0][m] + kicks->earlier[1][m]) / (turn * turn * turn);
+    const double change =
+        (rise - kicks->earlier[0][m] + kicks->earlier[1][m]) / (turn * turn * turn);
     sums->gradient += gradient;
     sums->forces[0] += gradient * gradient;
     sums->forces[1] += rate * rate;
@@ -150,7 +154,8 @@ static double add_sample(LevelPolicy *policy)
     const size_t top = band_start(kicks, kicks->level);
     double total = 0.0;
     double highest = 0.0;
-    for (size_t m = band_start(kicks, kicks->level_count), end = mode_end(kicks); m < end && m < kicks->bank->modes.count; m++) {
+    for (size_t m = band_start(kicks, kicks->level_count), end = mode_end(kicks);
+         m < end && m < kicks->bank->modes.count; m++) {
         const double whole = bs_oscillators_energy_of(kicks->bank, m, m + 1);
         double swing = whole;
         if (is_kicked(kicks, m)) {
@@ -173,7 +178,8 @@ static double add_sample(LevelPolicy *policy)
 static double forced_motion(const LevelPolicy *policy, size_t m, int derivative)
 {
     const ModeSums *sums = &policy->modes[m];
-    const double variance = sums->forces[0] - sums->gradient * sums->gradient / (double)policy->samples;
+    const double variance =
+        sums->forces[0] - sums->gradient * sums->gradient / (double)policy->samples;
     const double response = fmin(1.0, pow(variance / sums->forces[1], 2 - derivative));
     return variance > 0.0 ? response * fmin(variance, sums->forces[derivative]) : 0.0;
 }
@@ -206,7 +212,8 @@ static size_t level_above(const Kicks *kicks, size_t mode)
 static double loudness(const SheetProbe *own, size_t m, double omega)
 {
     const double height = pow(omega / hearing_corner, 2);
-    return own->gains[m] * pow(bs_probe_gain(own->probe, omega) / omega, 2) / (1.0 + height * height * height * height);
+    return own->gains[m] * pow(bs_probe_gain(own->probe, omega) / omega, 2) /
+           (1.0 + height * height * height * height);
 }
 
 /* Raises the modes' shares to those at one pickup, and judges its distortion. */
@@ -236,7 +243,9 @@ static void listen_to(LevelPolicy *policy, const SheetProbe *own, Verdict *verdi
     for (size_t band = kicks->level; band < kicks->level_count; band++) {
         for (size_t m = band_start(kicks, band); m < kicks->ends[band]; m++) {
             const ModeSums *sums = &policy->modes[m];
-            distortion += sums->energy > 0.0 ? sums->power / sums->energy * forced_motion(policy, m, own->probe->derivative) : 0.0;
+            distortion += sums->energy > 0.0 ? sums->power / sums->energy *
+                                                   forced_motion(policy, m, own->probe->derivative)
+                                             : 0.0;
         }
         consider(verdict, distortion / (audible_distortion * crowding * power), band);
     }
@@ -247,20 +256,24 @@ static void listen_to(LevelPolicy *policy, const SheetProbe *own, Verdict *verdi
 static void judge_pitch(const LevelPolicy *policy, Verdict *verdict)
 {
     const Kicks *kicks = policy->kicks;
-    const double per_kick = (double)policy->samples / (double)(kicks->kick_count - policy->first_kick);
+    const double per_kick =
+        (double)policy->samples / (double)(kicks->kick_count - policy->first_kick);
     for (size_t m = 0; m < kicks->ends[kicks->level]; m++) {
         const ModeSums *sums = &policy->modes[m];
         if (sums->share > least_pitch_share) {
             const double forced = fmin(sums->forces[0], sums->forces[1]);
-            const double shift = (per_kick * fabs((double)kicks->modes.virial[m]) - 3.0 * forced) / (2.0 * sums->energy);
-            consider(verdict, shift * sqrt(sqrt(sums->share)) / (audible_shift * verdict->crowding), level_above(kicks, m));
+            const double shift = (per_kick * fabs((double)kicks->modes.virial[m]) - 3.0 * forced) /
+                                 (2.0 * sums->energy);
+            consider(verdict, shift * sqrt(sqrt(sums->share)) / (audible_shift * verdict->crowding),
+                     level_above(kicks, m));
         }
     }
 }
 
 /* Where nothing is damped, a transfer matters by what it adds up to before the render ends. A faint
  * band need only be driven, and one that swells will soon fill those above it. */
-static void judge_transfer(LevelPolicy *policy, const double *transfers, double time, Verdict *verdict)
+static void judge_transfer(LevelPolicy *policy, const double *transfers, double time,
+                           Verdict *verdict)
 {
     const Kicks *kicks = policy->kicks;
     const double least_rate = 1.0 / fmax(policy->duration - time, 0.1);
@@ -271,17 +284,23 @@ static void judge_transfer(LevelPolicy *policy, const double *transfers, double 
         double loss = 0.0;
         double share = 0.0;
         for (size_t m = first; m < kicks->ends[band]; m++) {
-            loss += policy->modes[m].energy * fmax(2.0 * kicks->bank->rates[m], least_rate) * seconds;
+            loss +=
+                policy->modes[m].energy * fmax(2.0 * kicks->bank->rates[m], least_rate) * seconds;
             share += policy->modes[m].share;
         }
         const double ratio = loss > 0.0 ? fmax(-2.0, fmin(transfers[band] / loss, 2.0)) : 0.0;
-        *transfer = ratio + (policy->last_verdict == BS_NONE ? 0.0 : window_memory * (*transfer - ratio));
+        *transfer =
+            ratio + (policy->last_verdict == BS_NONE ? 0.0 : window_memory * (*transfer - ratio));
         if (share > (*transfer > 0.0 ? least_gaining_share : least_losing_share)) {
-            const bool swells = transfers[band] > swelling * energy_in(policy, first, kicks->ends[band]);
+            const bool swells =
+                transfers[band] > swelling * energy_in(policy, first, kicks->ends[band]);
             const size_t level = swells ? (band > 2 ? band - 2 : 0)
-                                 : share < least_losing_share && band + 1 < kicks->level_count ? band + 1 : band;
+                                 : share < least_losing_share && band + 1 < kicks->level_count
+                                     ? band + 1
+                                     : band;
             verdict->swells = verdict->swells || swells;
-            consider(verdict, fabs(*transfer) * pow(fmin(share, 1.0), 0.125) / audible_transfer, level);
+            consider(verdict, fabs(*transfer) * pow(fmin(share, 1.0), 0.125) / audible_transfer,
+                     level);
         }
     }
 }
@@ -312,7 +331,8 @@ static void close_sums(LevelPolicy *policy, double *transfers)
     }
 }
 
-/* Without a pickup of its own, a part is heard through others, and each mode counts by its energy. */
+/* Without a pickup of its own, a part is heard through others, and each mode counts by its energy.
+ */
 static Verdict judge(LevelPolicy *policy, double time)
 {
     const Kicks *kicks = policy->kicks;
@@ -341,8 +361,10 @@ static size_t next_level(LevelPolicy *policy, Verdict verdict)
 {
     const Kicks *kicks = policy->kicks;
     const bool first = policy->last_verdict == BS_NONE;
-    const size_t source = verdict.level < kicks->level_count ? level_of_energy(policy) : verdict.level;
-    const size_t last = first ? (verdict.excess < 1.0 ? kicks->level_count : kicks->level) : policy->last_verdict;
+    const size_t source =
+        verdict.level < kicks->level_count ? level_of_energy(policy) : verdict.level;
+    const size_t last =
+        first ? (verdict.excess < 1.0 ? kicks->level_count : kicks->level) : policy->last_verdict;
     policy->last_verdict = source < verdict.level ? source : verdict.level;
     const size_t allowed = last < policy->last_verdict ? last : policy->last_verdict;
     const bool holds = allowed < kicks->level || (verdict.swells && verdict.excess > 1.0);
@@ -357,19 +379,23 @@ static bool end_window(LevelPolicy *policy, double time, Error *error)
     const bool linear = level == kicks->level_count;
     const bool changes = level != kicks->level;
     if (changes) {
-        policy->trusted_energy = policy->peak_energy * (linear ? fmin(16.0, fmax(1.5, 0.7 / verdict.excess)) : 1.5);
-        policy->top_band = linear ? 0.0
-                                  : fmax(energy_in(policy, band_start(kicks, level), kicks->ends[level]),
-                                         1e-7 * policy->peak_energy);
+        policy->trusted_energy =
+            policy->peak_energy * (linear ? fmin(16.0, fmax(1.5, 0.7 / verdict.excess)) : 1.5);
+        policy->top_band =
+            linear ? 0.0
+                   : fmax(energy_in(policy, band_start(kicks, level), kicks->ends[level]),
+                          1e-7 * policy->peak_energy);
     }
     policy->samples = 0;
-    return !changes || bs_kicks_choose(kicks, level, level < kicks->level ? rising_fade : falling_fade, error);
+    return !changes ||
+           bs_kicks_choose(kicks, level, level < kicks->level ? rising_fade : falling_fade, error);
 }
 
 bool bs_level_policy_sample(LevelPolicy *policy, double time, Error *error)
 {
     Kicks *kicks = policy->kicks;
-    if (kicks->plan->options.insists || kicks->period == 0 || kicks->level == kicks->level_count || kicks->weights[kicks->level] < 1.0) {
+    if (kicks->plan->options.insists || kicks->period == 0 || kicks->level == kicks->level_count ||
+        kicks->weights[kicks->level] < 1.0) {
         return true;
     }
     if (policy->samples == 0) {
@@ -378,8 +404,9 @@ bool bs_level_policy_sample(LevelPolicy *policy, double time, Error *error)
     const double highest = add_sample(policy);
     if (kicks->level > 0 && highest > filling * policy->top_band) {
         const size_t level = kicks->level - 1;
-        policy->top_band =
-            fmax(bs_oscillators_energy_of(kicks->bank, band_start(kicks, level), kicks->ends[level]), 0.03 * highest);
+        policy->top_band = fmax(
+            bs_oscillators_energy_of(kicks->bank, band_start(kicks, level), kicks->ends[level]),
+            0.03 * highest);
         policy->samples = 0;
         return bs_kicks_choose(kicks, level, rising_fade, error);
     }

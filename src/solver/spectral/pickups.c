@@ -8,7 +8,8 @@ static const double least_turn = M_PI / 6.0;
 static float *add_tap(SheetProbe *own, size_t first, size_t end, ptrdiff_t delay, Arena *arena)
 {
     ModeTap *tap = &own->taps[own->tap_count++];
-    *tap = (ModeTap){.first = first / BS_BLOCK * BS_BLOCK, .end = bs_whole_blocks(end), .delay = delay};
+    *tap = (ModeTap){
+        .first = first / BS_BLOCK * BS_BLOCK, .end = bs_whole_blocks(end), .delay = delay};
     float *row = BS_NEW(arena, float, tap->end - tap->first);
     tap->row = row;
     return row;
@@ -26,7 +27,8 @@ static void split_transfers(SheetProbe *own, const Oscillators *bank, const Shee
         const bool last =
             own->tap_count + 1 == BS_MAX_MODE_TAPS || TAP_RATIO * gap > microphone->end - nearest;
         size_t first = end;
-        while (first > 0 && (last || basis->omegas[first - 1] * (double)gap > least_turn * tick_rate)) {
+        while (first > 0 &&
+               (last || basis->omegas[first - 1] * (double)gap > least_turn * tick_rate)) {
             first--;
         }
         float *seconds = first < end ? add_tap(own, first, end, nearest + gap, arena) : NULL;
@@ -35,7 +37,8 @@ static void split_transfers(SheetProbe *own, const Oscillators *bank, const Shee
             const double complex transfer = transfers[m] * cexp(CMPLX(0.0, turn * (double)nearest));
             const double second = turn > 0.0 ? -cimag(transfer) / sin(turn * (double)gap) : 0.0;
             seconds[m - first / BS_BLOCK * BS_BLOCK] = (float)(bank->sincs[m] * second);
-            firsts[m] = (float)(bank->sincs[m] * (creal(transfer) - second * cos(turn * (double)gap)));
+            firsts[m] =
+                (float)(bank->sincs[m] * (creal(transfer) - second * cos(turn * (double)gap)));
             own->gains[m] = pow(cabs(transfer), 2);
         }
         end = first;
@@ -59,13 +62,13 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
     return ok;
 }
 
-static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank,
-                     Arena *arena, Error *error)
+static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank, Arena *arena,
+                     Error *error)
 {
     float *row = add_tap(own, 0, bank->capacity, 0, arena);
     double residual = 0.0;
-    if (!bs_arena_ok(arena, error) ||
-        !bs_port_sample(sampler, own->probe->port, own->probe->part, own->gains, &residual, error)) {
+    if (!bs_arena_ok(arena, error) || !bs_port_sample(sampler, own->probe->port, own->probe->part,
+                                                      own->gains, &residual, error)) {
         return false;
     }
     for (size_t m = 0; m < bank->capacity; m++) {
@@ -95,7 +98,8 @@ bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t
                             .gains = BS_NEW(arena, double, bank->capacity)};
         ok = bs_arena_ok(arena, error) &&
              (probe->kind == BS_PROBE_MICROPHONE
-                  ? tap_microphone(own, &sampler->plan->parts[part], bank, schedule->tick_rate, arena, error)
+                  ? tap_microphone(own, &sampler->plan->parts[part], bank, schedule->tick_rate,
+                                   arena, error)
                   : tap_port(own, sampler, bank, arena, error));
     }
     return ok && bs_arena_ok(arena, error);
@@ -104,11 +108,13 @@ bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t
 static double read_tap(const ModeTap *tap, const Oscillators *bank, const double *positions)
 {
     const size_t end = tap->end < bank->modes.count ? tap->end : bank->modes.count;
-    return end > tap->first ? bank->kernels->read(tap->row, positions + tap->first, end - tap->first)
-                            : 0.0;
+    return end > tap->first
+               ? bank->kernels->read(tap->row, positions + tap->first, end - tap->first)
+               : 0.0;
 }
 
-void bs_sheet_pickups_listen(SheetPickups *pickups, const Oscillators *bank, const double *positions)
+void bs_sheet_pickups_listen(SheetPickups *pickups, const Oscillators *bank,
+                             const double *positions)
 {
     for (SheetProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
         for (const ModeTap *tap = own->taps; tap < own->taps + own->tap_count; tap++) {

@@ -28,7 +28,8 @@ typedef struct {
     DelayLine line;
     ModeTap taps[BS_MAX_MODE_TAPS];
     size_t tap_count;
-    double *gains; /* of each mode: the squared signal per unit of displacement, before derivatives */
+    double
+        *gains; /* of each mode: the squared signal per unit of displacement, before derivatives */
 } SheetProbe;
 
 typedef struct {
@@ -41,7 +42,8 @@ bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t
                              Error *error);
 
 /* At the start of a tick, and at its end. */
-void bs_sheet_pickups_listen(SheetPickups *pickups, const Oscillators *bank, const double *positions);
+void bs_sheet_pickups_listen(SheetPickups *pickups, const Oscillators *bank,
+                             const double *positions);
 void bs_sheet_pickups_hear(SheetPickups *pickups, double *frame);
 
 /* Keeps a jump in the positions from being heard as a click. */

@@ -32,11 +32,15 @@ static void tune_modes(Sheet *sheet, const BeadSystem *system)
         const double complex root = bs_damping_root(&part->damping, omega, extra);
         const bool swings = cimag(root) > 1e-3 * omega && omega > 0.0;
         bs_oscillators_tune(&sheet->bank, m, swings ? fmin(cabs(root), 1.1 * omega) : omega,
-                            swings ? fabs(creal(root)) : bs_damping_rate(&part->damping, omega) + extra);
+                            swings ? fabs(creal(root))
+                                   : bs_damping_rate(&part->damping, omega) + extra);
         if (sheet->slopes) {
-            sheet->slopes[m] = pow(sheet->bank.sincs[m] * bs_continuum_wavenumber(sheet->basis->continuum,
-                                                           sheet->basis->thickness, sheet->basis->omegas[m] + 1e-9), 2) /
-                               sheet->basis->mass * (m >= sheet->basis->rigid_count);
+            sheet->slopes[m] =
+                pow(sheet->bank.sincs[m] * bs_continuum_wavenumber(sheet->basis->continuum,
+                                                                   sheet->basis->thickness,
+                                                                   sheet->basis->omegas[m] + 1e-9),
+                    2) /
+                sheet->basis->mass * (m >= sheet->basis->rigid_count);
         }
     }
 }
@@ -49,11 +53,15 @@ static bool is_slanted(Vec3 direction, const Part *part)
 static bool is_played_in_plane(const Schedule *schedule, const Part *part, size_t index)
 {
     bool found = false;
-    for (const Action *action = schedule->actions; action < schedule->actions + schedule->action_count; action++) {
-        found = found || (action->part == index && (action->slides || is_slanted(action->direction, part)));
+    for (const Action *action = schedule->actions;
+         action < schedule->actions + schedule->action_count; action++) {
+        found = found ||
+                (action->part == index && (action->slides || is_slanted(action->direction, part)));
     }
-    for (const Probe *probe = schedule->probes; probe < schedule->probes + schedule->probe_count; probe++) {
-        found = found || (probe->part == index && probe->port && is_slanted(probe->port->direction, part));
+    for (const Probe *probe = schedule->probes; probe < schedule->probes + schedule->probe_count;
+         probe++) {
+        found = found ||
+                (probe->part == index && probe->port && is_slanted(probe->port->direction, part));
     }
     return found;
 }
@@ -84,14 +92,16 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
     sheet->policy = bs_level_policy_create(&sheet->kicks, &sheet->pickups, method->duration, arena);
     return bs_sheet_pickups_create(&sheet->pickups, sampler, part, context->schedule, &sheet->bank,
                                    arena, error) &&
- (!sheet->slopes || !is_played_in_plane(context->schedule, planned->part, part) ||
- bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane", error));
+           (!sheet->slopes || !is_played_in_plane(context->schedule, planned->part, part) ||
+            bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane",
+                             error));
 }
 
 bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error)
 {
     sheet->planned->outgrown = sheet->planned->outgrown ? sheet->planned->outgrown : how;
-    return sheet->insists || BS_FAIL(error, BS_SIMULATION_FAILED, "a sheet needs its beads: %s", how);
+    return sheet->insists ||
+           BS_FAIL(error, BS_SIMULATION_FAILED, "a sheet needs its beads: %s", how);
 }
 
 static double vibration_energy(const Sheet *sheet)
@@ -107,7 +117,8 @@ static double mean_strain(const Sheet *sheet, bool at_peak)
 {
     const Oscillators *bank = &sheet->bank;
     double sum = 0.0;
-    for (size_t m = sheet->basis->rigid_count; m < sheet->basis->count && m < bank->modes.count; m++) {
+    for (size_t m = sheet->basis->rigid_count; m < sheet->basis->count && m < bank->modes.count;
+         m++) {
         const double p = bank->modes.position[m];
         const double v = bank->modes.velocity[m];
         sum += sheet->slopes[m] * (p * p + (at_peak ? v * v / bank->stiffness[m] : 0.0));
@@ -115,7 +126,8 @@ static double mean_strain(const Sheet *sheet, bool at_peak)
     return 0.25 * sum * (sheet->basis->continuum->rims[1].held ? 1.0 : free_stretch);
 }
 
-/* As in Duffing's equation, the shift is three quarters of the stretching's energy over the rest. */
+/* As in Duffing's equation, the shift is three quarters of the stretching's energy over the rest.
+ */
 static bool check_swing(Sheet *sheet, double energy, Error *error)
 {
     if (!sheet->slopes) {
@@ -136,7 +148,8 @@ static bool sample(Sheet *sheet, Error *error)
     sheet->kicks.reads = true;
     const Kicks *kicks = &sheet->kicks;
     if (kicks->weights[kicks->level] == 1.0 && !sheet->joined && !sheet->pushed) {
-        const size_t kicked = kicks->level < kicks->level_count || kicks->period > 0 ? kicks->modes.count : 0;
+        const size_t kicked =
+            kicks->level < kicks->level_count || kicks->period > 0 ? kicks->modes.count : 0;
         bs_oscillators_prune(&sheet->bank, kicked > BS_BLOCK ? kicked : BS_BLOCK,
                              fmin(faded_share * sheet->peak_energy, masked_share * energy));
     }
@@ -156,9 +169,11 @@ static bool look_ahead(Sheet *sheet, Error *error)
          sheet->next_action++) {
         const Action *action = &schedule->actions[sheet->next_action];
         if (action->part == sheet->part && action->type->start && action->energy > 0.0) {
-            const double share = sheet->offered > 0.0 ? fmin(1.0, sheet->peak_energy / sheet->offered) : 1.0;
+            const double share =
+                sheet->offered > 0.0 ? fmin(1.0, sheet->peak_energy / sheet->offered) : 1.0;
             sheet->offered = fmax(sheet->offered, action->energy);
-            ok = bs_level_policy_excite(&sheet->policy, vibration_energy(sheet) + share * action->energy, error);
+            ok = bs_level_policy_excite(&sheet->policy,
+                                        vibration_energy(sheet) + share * action->energy, error);
         }
     }
     return ok;
@@ -184,13 +199,25 @@ bool bs_sheet_kick(Sheet *sheet, bool starts_tick, Error *error)
 {
     bs_kicks_step(&sheet->kicks, starts_tick);
     if (starts_tick) {
-        bs_sheet_pickups_listen(&sheet->pickups, &sheet->bank, bs_kicks_smooth_positions(&sheet->kicks, sheet->scratch));
+        bs_sheet_pickups_listen(&sheet->pickups, &sheet->bank,
+                                bs_kicks_smooth_positions(&sheet->kicks, sheet->scratch));
     }
     if (!sheet->sample_due || !starts_tick || sheet->kicks.steps_since > 0) {
         return true;
     }
     sheet->sample_due = false;
-    return bs_level_policy_sample(&sheet->policy, (double)sheet->tick / sheet->schedule->tick_rate, error);
+    return bs_level_policy_sample(&sheet->policy, (double)sheet->tick / sheet->schedule->tick_rate,
+                                  error);
+}
+
+void bs_sheet_end_pushes(Sheet *sheet)
+{
+    Oscillators *bank = &sheet->bank;
+    bs_oscillators_gather(bank);
+    if (sheet->pushed_now && sheet->kicks.period > 0 && sheet->kicks.steps_since == 0) {
+        bank->dropped -= bank->kernels->share_kick(&bank->modes, &sheet->kicks.modes);
+    }
+    sheet->pushed_now = false;
 }
 
 double bs_sheet_energy(const Sheet *sheet)
@@ -227,13 +254,14 @@ const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities)
 {
     const Oscillators *bank = &sheet->bank;
     for (size_t m = 0; m < bank->capacity; m++) {
-        sheet->scratch[m] = velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m];
+        sheet->scratch[m] =
+            velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m];
     }
     return sheet->scratch;
 }
 
-bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities, double *added,
-                   Error *error)
+bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities,
+                   double *added, Error *error)
 {
     Oscillators *bank = &sheet->bank;
     if (!bs_kicks_restart(&sheet->kicks, error)) {
@@ -248,6 +276,7 @@ bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velo
         bank->modes.position[m] += sheet->scratch[m];
         bank->modes.velocity[m] += velocities && real ? velocities[m] : 0.0;
     }
+    bank->version++;
     bs_sheet_pickups_ignore(&sheet->pickups, bank, sheet->scratch);
     sheet->kicks.reads = true;
     *added += bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);

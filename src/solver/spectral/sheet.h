@@ -20,24 +20,28 @@ typedef struct {
     const Schedule *schedule;
     size_t tick, next_sample, next_action;
     size_t gripped_until; /* the tick */
-    double offered; /* J, the most that an action on it has had */
-    bool sample_due; /* at the next kick that starts a tick */
-    bool pushed; /* since its energy was last looked at */
+    double offered;       /* J, the most that an action on it has had */
+    bool sample_due;      /* at the next kick that starts a tick */
+    bool pushed;          /* since its energy was last looked at */
+    bool pushed_now;      /* in this step */
     double peak_energy, most_stretch;
-    double *slopes;  /* of a rectangle: each mode's mean squared slope per unit of position squared */
+    double
+        *slopes; /* of a rectangle: each mode's mean squared slope per unit of position squared */
     double *scratch; /* by mode */
 } Sheet;
 
 typedef struct {
     double dt;
     size_t steps_per_tick, slots_per_tick;
+    double fastest; /* m/s at which a contact may close */
 } SheetSteps;
 
 /* The sheet must stay where it is. Its basis must have been found. */
 bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
                      PortSampler *sampler, Arena *arena, Error *error);
 
-/* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a failure.
+/* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a
+ * failure.
  */
 bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error);
 
@@ -47,13 +51,14 @@ bool bs_sheet_begin_tick(Sheet *sheet, Error *error);
 /* After that and any audit, and in any other step in which a kick is due. */
 bool bs_sheet_kick(Sheet *sheet, bool starts_tick, Error *error);
 
-/* Before an impulse is added to the bank. */
-static inline void bs_sheet_prepare_push(Sheet *sheet)
+static inline void bs_sheet_push(Sheet *sheet, const float *row, double impulse)
 {
-    bs_oscillators_prepare_push(&sheet->bank);
-    sheet->bank.modes.count = sheet->bank.capacity;
-    sheet->pushed = true;
+    bs_oscillators_push(&sheet->bank, row, impulse);
+    sheet->pushed = sheet->pushed_now = true;
 }
+
+/* After a step's last push. */
+void bs_sheet_end_pushes(Sheet *sheet);
 
 /* These are called between ticks. */
 double bs_sheet_energy(const Sheet *sheet);
@@ -63,7 +68,7 @@ double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node);
 const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities);
 
 /* Adds to them; either array may be NULL. `added` is raised by the energy. */
-bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities, double *added,
-                   Error *error);
+bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velocities,
+                   double *added, Error *error);
 
 #endif

@@ -24,8 +24,9 @@ typedef struct Spectral {
     Contacts contacts;
     double joint_heat, rest_energy; /* J; the second is the links' at equilibrium */
     double contact_force;           /* N, the largest since the last audit */
-    EngineAudit audit; /* that is under way */
+    EngineAudit audit;              /* that is under way */
     size_t step;
+    double fastest;     /* m/s at which a contact may close */
     double *amplitudes; /* two for each of the sheets' modes */
 } Spectral;
 
@@ -66,9 +67,10 @@ static double compliance(const Engine *engine, const Port *port, const Port *pus
     return bs_ports_compliance(&self->ports, split, find(self, pushed));
 }
 
-static double residual(const Engine *engine, const Port *port)
+static void adapt_contact(const Engine *engine, const Port *port, double mass, ContactLaw *law)
 {
-    return find(owner_of(engine), port)->residual;
+    Spectral *self = owner_of(engine);
+    bs_ports_adapt_contact(&self->ports, find(self, port), mass, law);
 }
 
 static void push(Engine *engine, const Port *port, double force)
@@ -88,7 +90,8 @@ static void pair_compliance(const Engine *engine, const Port pair[2], double val
 static void begin_tick(Spectral *self)
 {
     self->ports.tick++;
-    for (Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count && !self->base.fault; sheet++) {
+    for (Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count && !self->base.fault;
+         sheet++) {
         succeeds(self, bs_sheet_begin_tick(sheet, &self->error));
     }
 }
@@ -98,10 +101,12 @@ static double links_energy(Spectral *self)
 {
     const BeadSystem *links = &self->ports.links;
     double energy = -self->rest_energy;
-    for (const Support *support = links->supports; support < links->supports + links->support_count; support++) {
+    for (const Support *support = links->supports; support < links->supports + links->support_count;
+         support++) {
         energy += 0.5 * support->stiffness * pow(position(&self->base, &support->port), 2);
     }
-    for (const Contact *contact = links->contacts; contact < links->contacts + links->contact_count; contact++) {
+    for (const Contact *contact = links->contacts; contact < links->contacts + links->contact_count;
+         contact++) {
         const double depth = position(&self->base, &contact->ports[0]) - contact->gap;
         energy += bs_contact_energy(&contact->law, bs_contact_force(&contact->law, depth), depth);
     }
@@ -143,12 +148,15 @@ static size_t steps_to_kick(const Spectral *self)
     size_t steps = self->base.steps_per_tick - self->step;
     for (size_t s = 0; s < self->sheet_count; s++) {
         const Kicks *kicks = &self->sheets[s].kicks;
-        steps = kicks->period > 0 && kicks->period - kicks->steps_since < steps ? kicks->period - kicks->steps_since : steps;
+        steps = kicks->period > 0 && kicks->period - kicks->steps_since < steps
+                    ? kicks->period - kicks->steps_since
+                    : steps;
     }
     return steps;
 }
 
-/* An audit is of the state before the kicks, and then takes in the work of the pushes after them. */
+/* An audit is of the state before the kicks, and then takes in the work of the pushes after them.
+ */
 static void begin(Engine *engine, bool audit)
 {
     Spectral *self = (Spectral *)engine;
@@ -193,6 +201,9 @@ static void advance(Engine *engine, EngineAudit *audit)
         bs_engine_note_contact(engine, self->step, context->largest_force);
         self->contact_force = fmax(self->contact_force, context->largest_force);
         context->largest_force = 0.0;
+    }
+    for (size_t s = 0; s < self->sheet_count; s++) {
+        bs_sheet_end_pushes(&self->sheets[s]);
     }
     if (audit) {
         *audit = self->audit;
@@ -268,8 +279,7 @@ static double energy(Engine *engine)
 {
     Spectral *self = (Spectral *)engine;
     Engine *beads = self->beads.engine;
-    double sum = links_energy(self) +
-                 (beads ? beads->methods->energy(beads) : 0.0);
+    double sum = links_energy(self) + (beads ? beads->methods->energy(beads) : 0.0);
     for (size_t s = 0; s < self->sheet_count; s++) {
         sum += bs_sheet_energy(&self->sheets[s]);
     }
@@ -293,8 +303,9 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
     for (size_t f = 0; f < 2 && fields[f]; f++) {
         memset(fields[f], 0, system->node_count * sizeof(Vec3));
         for (Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count; sheet++) {
-            succeeds(self, bs_sheet_expand(self->plan, sheet->part, bs_sheet_amplitudes(sheet, f == 1),
-                                           fields[f], &self->error));
+            succeeds(self,
+                     bs_sheet_expand(self->plan, sheet->part, bs_sheet_amplitudes(sheet, f == 1),
+                                     fields[f], &self->error));
         }
     }
     bs_rigid_make_finite(system, displacement, velocity);
@@ -317,8 +328,9 @@ static double jump_all(Spectral *self, const Vec3 *displacement, const Vec3 *vel
     }
     for (size_t s = 0; s < self->sheet_count && !self->base.fault; s++) {
         const double *own = self->amplitudes + s * self->ports.longest;
-        succeeds(self, bs_sheet_jump(&self->sheets[s], own, own + self->sheet_count * self->ports.longest,
-                                     &added, &self->error));
+        succeeds(self,
+                 bs_sheet_jump(&self->sheets[s], own, own + self->sheet_count * self->ports.longest,
+                               &added, &self->error));
     }
     for (JointState *state = joints->states; state < joints->states + joints->count; state++) {
         state->position += position(&self->base, &state->support->port);
@@ -343,10 +355,11 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
     for (size_t k = 0; k < 2 * self->sheet_count && !engine->fault; k++) {
         Sheet *sheet = &self->sheets[k % self->sheet_count];
         const Vec3 *field = k < self->sheet_count ? displacement : velocity;
-        succeeds(self, !moves_part(field, sheet->planned->part) ||
-                           (bs_sheet_outgrow(sheet, "its motion is given bead by bead", &self->error) &&
-                            bs_sheet_project(self->plan, sheet->part, field,
-                                             self->amplitudes + k * self->ports.longest, &self->error)));
+        succeeds(self,
+                 !moves_part(field, sheet->planned->part) ||
+                     (bs_sheet_outgrow(sheet, "its motion is given bead by bead", &self->error) &&
+                      bs_sheet_project(self->plan, sheet->part, field,
+                                       self->amplitudes + k * self->ports.longest, &self->error)));
     }
     return jump_all(self, displacement, velocity);
 }
@@ -355,7 +368,8 @@ static double deform(Engine *engine, const Deformation *deformation)
 {
     Spectral *self = (Spectral *)engine;
     if (deformation->port) {
-        succeeds(self, bs_sheets_deflect(&self->ports, deformation, self->amplitudes, &self->error));
+        succeeds(self,
+                 bs_sheets_deflect(&self->ports, deformation, self->amplitudes, &self->error));
     }
     for (size_t s = 0; deformation->amplitudes && s < self->sheet_count; s++) {
         const SheetAmplitudes own = deformation->amplitudes[self->sheets[s].part];
@@ -377,7 +391,7 @@ static const EngineMethods methods = {
     .position = position,
     .free_increment = free_increment,
     .compliance = compliance,
-    .residual = residual,
+    .adapt_contact = adapt_contact,
     .push = push,
     .advance = advance,
     .advance_unforced = advance_unforced,
@@ -396,6 +410,7 @@ static bool start_links(Spectral *self, Error *error)
 {
     self->joints = bs_joints_create(&self->ports.links, &self->base, &self->arena);
     self->contacts = bs_contacts_create(&self->ports.links, &self->base, &self->arena);
+    self->contacts.fastest = self->fastest;
     self->rest_energy = links_energy(self);
     return bs_arena_ok(&self->arena, error);
 }
@@ -418,11 +433,13 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
         !bs_spectral_steps(&self->ports, context->method, &steps, error)) {
         return false;
     }
+    self->fastest = steps.fastest;
     self->base.dt = steps.dt;
     self->base.steps_per_tick = steps.steps_per_tick;
     self->amplitudes = BS_NEW(&self->arena, double, 2 * self->sheet_count * self->ports.longest);
     for (size_t s = 0; ok && s < self->sheet_count; s++) {
-        ok = bs_sheet_create(&self->sheets[s], context, parts[s], steps, &self->ports.sampler, &self->arena, error);
+        ok = bs_sheet_create(&self->sheets[s], context, parts[s], steps, &self->ports.sampler,
+                             &self->arena, error);
     }
     return ok && (!bs_bead_parts_exist(&self->beads) || bs_bead_parts_start(&self->beads, error)) &&
            bs_ports_start(&self->ports, self->sheets, error) && start_links(self, error);
@@ -455,7 +472,9 @@ static const char *cannot_follow(const BeadSystem *system)
     for (size_t p = 0; p < system->part_count; p++) {
         found = found || system->parts[p].continuum;
     }
-    return found ? NULL : "a body with no plate, shell or membrane, since only those have a basis of their own";
+    return found ? NULL
+                 : "a body with no plate, shell or membrane, since only those have a basis of "
+                   "their own";
 }
 
 const EngineType bs_spectral_engine = {.cannot_follow = cannot_follow, .create = create};

@@ -1,6 +1,14 @@
 #include "solver/spectral/split_port.h"
 
+#include "model/mass.h"
+
 #include <string.h>
+
+/* The share of a port's velocity that a contact's loss may take in one step. */
+static const double most_drag_share = 0.5;
+
+/* Single precision pays from this many links on a sheet. */
+enum { LEAST_SINGLE_ROWS = 4 };
 
 static const SheetBasis *basis_of(const PortSet *ports, size_t sheet)
 {
@@ -14,7 +22,8 @@ static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *err
     memset(ports->row, 0, ports->longest * sizeof(double));
     double residual = 0.0;
     if (!bs_arena_ok(&ports->sampler.arena, error) ||
-        !bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row, &residual, error)) {
+        !bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row, &residual,
+                        error)) {
         return false;
     }
     for (size_t m = 0; m < ports->longest; m++) {
@@ -71,24 +80,29 @@ static void list_grips(PortSet *ports)
     for (size_t p = 0; p < schedule->port_count; p++) {
         ports->places[p] = BS_NONE;
     }
-    for (const Action *action = schedule->actions; action < schedule->actions + schedule->action_count; action++) {
+    for (const Action *action = schedule->actions;
+         action < schedule->actions + schedule->action_count; action++) {
         for (size_t p = 0; p < action->port_count; p++) {
-            ports->gripping[&action->ports[p] - schedule->ports] = action->strike != BS_NONE && p > 0;
+            ports->gripping[&action->ports[p] - schedule->ports] =
+                action->strike != BS_NONE && p > 0;
         }
     }
 }
 
-/* Puts each link's residual compliance in series with it. Its force at equilibrium stays the same. */
+/* Puts each link's residual compliance in series with it. Its force at equilibrium stays the same.
+ */
 static void soften_links(PortSet *ports)
 {
     const BeadSystem *links = &ports->links;
     SplitPort *split = ports->split;
-    for (Support *support = links->supports; support < links->supports + links->support_count; support++, split++) {
+    for (Support *support = links->supports; support < links->supports + links->support_count;
+         support++, split++) {
         const double softening = split->residual * support->stiffness;
         split->rest += softening * bs_port_read(&support->port, ports->body->settled);
         support->stiffness /= 1.0 + softening;
     }
-    for (Contact *contact = links->contacts; contact < links->contacts + links->contact_count; contact++, split += 3) {
+    for (Contact *contact = links->contacts; contact < links->contacts + links->contact_count;
+         contact++, split += 3) {
         const double depth = bs_port_read(&contact->ports[0], ports->body->settled) - contact->gap;
         contact->gap -= split->residual * bs_contact_force(&contact->law, depth);
         contact->law.series = split->residual;
@@ -126,7 +140,8 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
     for (size_t k = 0; ok && k < 3 * links->contact_count; k++) {
         const Contact *contact = &links->contacts[k / 3];
         ok = (k % 3 > 0 && contact->law.friction == 0.0) ||
-             split_port(ports, &ports->split[links->support_count + k], &contact->ports[k % 3], error);
+             split_port(ports, &ports->split[links->support_count + k], &contact->ports[k % 3],
+                        error);
     }
     if (ok) {
         soften_links(ports);
@@ -138,7 +153,8 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
 static SplitPort *take_place(PortSet *ports, size_t index, Error *error)
 {
     size_t place = ports->fixed_count;
-    while (place < ports->count && ports->sheets && ports->split[place].last_use + 1 >= ports->tick) {
+    while (place < ports->count && ports->sheets &&
+           ports->split[place].last_use + 1 >= ports->tick) {
         place++;
     }
     SplitPort *split = &ports->split[place];
@@ -165,7 +181,8 @@ SplitPort *bs_ports_find(PortSet *ports, const Port *port, Error *error)
     }
     if (in_contacts < links->contact_count * sizeof(Contact)) {
         const size_t contact = in_contacts / sizeof(Contact);
-        return &ports->split[links->support_count + 3 * contact + (size_t)(port - links->contacts[contact].ports)];
+        return &ports->split[links->support_count + 3 * contact +
+                             (size_t)(port - links->contacts[contact].ports)];
     }
     const size_t index = (size_t)(port - ports->schedule->ports);
     SplitPort *split = ports->places[index] == BS_NONE ? take_place(ports, index, error)
@@ -194,13 +211,26 @@ double bs_ports_mobility(const PortSet *ports, const SplitPort *split)
     return mobility;
 }
 
+/* A contact's loss is a dashpot that lags by half a step. It is limited to what a step can follow,
+ * which is about the impedance of the sheet, rather than have it shorten every step of a render. */
+void bs_ports_adapt_contact(const PortSet *ports, const SplitPort *split, double mass,
+                            ContactLaw *law)
+{
+    const double mobility =
+        bs_ports_mobility(ports, split) + 1.0 / mass +
+        bs_port_mobility(&ports->beads->remainder.subsystem.system, &split->beads);
+    law->series = split->residual;
+    law->most_drag = split->residual > 0.0 ? most_drag_share / (mobility * ports->dt) : 0.0;
+}
+
 static double ripple_on(const Kicks *kicks, PortRow *own, size_t ahead)
 {
-    if (kicks->period == 0) {
+    if (kicks->period <= 1) {
         return 0.0;
     }
     if (own->kick_count != kicks->kick_count) {
-        const double last = kicks->bank->kernels->read(own->row, kicks->modes.impulse, kicks->modes.count);
+        const double last =
+            kicks->bank->kernels->read(own->row, kicks->modes.impulse, kicks->modes.count);
         own->kicks[1] = own->kick_count + 1 == kicks->kick_count ? own->kicks[0] : last;
         own->kicks[0] = last;
         own->kick_count = kicks->kick_count;
@@ -211,11 +241,17 @@ static double ripple_on(const Kicks *kicks, PortRow *own, size_t ahead)
 double bs_ports_position(PortSet *ports, SplitPort *split)
 {
     const Engine *beads = ports->beads->engine;
-    double position = split->rest + (split->beads.count > 0 ? beads->methods->position(beads, &split->beads) : 0.0);
+    double position =
+        split->rest +
+        (split->beads.count > 0 ? beads->methods->position(beads, &split->beads) : 0.0);
     for (size_t r = 0; r < split->row_count; r++) {
         PortRow *own = &split->rows[r];
         Sheet *sheet = &ports->sheets[own->sheet];
-        position += bs_oscillators_read(&sheet->bank, own->row) - ripple_on(&sheet->kicks, own, 0);
+        if (own->version != sheet->bank.version) {
+            own->reading = bs_oscillators_read(&sheet->bank, own->row);
+            own->version = sheet->bank.version;
+        }
+        position += own->reading - ripple_on(&sheet->kicks, own, 0);
     }
     return position;
 }
@@ -223,13 +259,13 @@ double bs_ports_position(PortSet *ports, SplitPort *split)
 double bs_ports_free_increment(PortSet *ports, SplitPort *split)
 {
     const Engine *beads = ports->beads->engine;
-    double travel = split->beads.count > 0 ? beads->methods->free_increment(beads, &split->beads) : 0.0;
+    double travel =
+        split->beads.count > 0 ? beads->methods->free_increment(beads, &split->beads) : 0.0;
     for (size_t r = 0; r < split->row_count; r++) {
         PortRow *own = &split->rows[r];
         const Kicks *kicks = &ports->sheets[own->sheet].kicks;
-        Oscillators *bank = kicks->bank;
-        bs_oscillators_update(bank);
-        travel += bank->kernels->increment(own->row, &bank->modes) - ripple_on(kicks, own, 1) + ripple_on(kicks, own, 0);
+        travel += bs_oscillators_increment(kicks->bank, own->row) - ripple_on(kicks, own, 1) +
+                  ripple_on(kicks, own, 0);
     }
     return travel;
 }
@@ -255,9 +291,8 @@ static void push_sheets(PortSet *ports, const SplitPort *split, double force)
     for (size_t r = 0; r < split->row_count && force != 0.0; r++) {
         const PortRow *own = &split->rows[r];
         Sheet *sheet = &ports->sheets[own->sheet];
-        bs_sheet_prepare_push(sheet);
         sheet->gripped_until = split->grips ? sheet->tick + BS_GRIP_TICKS : sheet->gripped_until;
-        sheet->bank.kernels->push(own->row, impulse, &sheet->bank.modes);
+        bs_sheet_push(sheet, own->row, impulse);
     }
 }
 
@@ -274,10 +309,21 @@ bool bs_ports_start(PortSet *ports, Sheet *sheets, Error *error)
 {
     ports->sheets = sheets;
     ports->dt = sheets->bank.modes.dt;
-    for (const SplitPort *link = ports->split; link < ports->split + ports->fixed_count; link++) {
-        for (size_t r = 0; r < link->row_count; r++) {
-            sheets[link->rows[r].sheet].joined = true;
+    for (size_t s = 0; s < ports->sheet_count; s++) {
+        size_t rows = 0;
+        for (const SplitPort *link = ports->split; link < ports->split + ports->fixed_count;
+             link++) {
+            for (size_t r = 0; r < link->row_count; r++) {
+                rows += link->rows[r].sheet == s;
+            }
         }
+        sheets[s].joined = rows > 0;
+        if (rows >= LEAST_SINGLE_ROWS) {
+            bs_oscillators_use_single(&sheets[s].bank, &ports->sampler.arena);
+        }
+    }
+    if (!bs_arena_ok(&ports->sampler.arena, error)) {
+        return false;
     }
     const BeadSystem *links = &ports->links;
     SplitPort *split = ports->split;
@@ -285,8 +331,11 @@ bool bs_ports_start(PortSet *ports, Sheet *sheets, Error *error)
         push_sheets(ports, split, links->supports[s].stiffness * bs_ports_position(ports, split));
     }
     for (size_t c = 0; c < links->contact_count; c++, split += 3) {
-        const Contact *contact = &links->contacts[c];
-        push_sheets(ports, split, bs_contact_force(&contact->law, bs_ports_position(ports, split) - contact->gap));
+        Contact *contact = &links->contacts[c];
+        bs_ports_adapt_contact(ports, split, HUGE_VAL, &contact->law);
+        push_sheets(
+            ports, split,
+            bs_contact_force(&contact->law, bs_ports_position(ports, split) - contact->gap));
         split[1].compliances[0] = bs_ports_compliance(ports, split + 1, split + 1);
         split[1].compliances[1] = bs_ports_compliance(ports, split + 1, split + 2);
         split[2].compliances[0] = bs_ports_compliance(ports, split + 2, split + 2);

@@ -4,8 +4,8 @@
  * A truncated basis is too stiff at a point. So a contact or a joint has the static compliance of
  * the modes that are left out in series with it.
  *
- * The ports of joints and contacts are split at the start. A schedule may have thousands, so each of
- * those is split when it is first used, into a place that a later one may take over. */
+ * The ports of joints and contacts are split at the start. A schedule may have thousands, so each
+ * of those is split when it is first used, into a place that a later one may take over. */
 #ifndef BS_SOLVER_SPECTRAL_SPLIT_PORT_H
 #define BS_SOLVER_SPECTRAL_SPLIT_PORT_H
 
@@ -17,6 +17,8 @@ typedef struct {
     float *row;
     double kicks[2]; /* the row times the kick with the next number, and the one before */
     size_t kick_count;
+    double reading; /* the row times the positions, as of the bank's `version` */
+    size_t version;
 } PortRow;
 
 typedef struct {
@@ -24,10 +26,10 @@ typedef struct {
     PortRow rows[2];
     size_t row_count;
     Port beads;
-    double rest;     /* the position that the sheets give it at equilibrium */
-    double residual; /* m/N */
-    bool grips;    /* whether it is one of a mallet's friction */
-    size_t last_use; /* the tick */
+    double rest;           /* the position that the sheets give it at equilibrium */
+    double residual;       /* m/N */
+    bool grips;            /* whether it is one of a mallet's friction */
+    size_t last_use;       /* the tick */
     double compliances[2]; /* of a contact's sliding port: to itself, and to the other */
 } SplitPort;
 
@@ -45,9 +47,9 @@ typedef struct {
     BeadSystem links; /* only the supports and contacts that touch a sheet, and the parts */
     SplitPort *split; /* the supports', then three for each contact, then the schedule's places */
     size_t fixed_count, count;
-    size_t *places;  /* of the schedule's ports, or BS_NONE */
-    bool *gripping;  /* whether each of those is one of a mallet's friction */
-    double *row;     /* room for one */
+    size_t *places; /* of the schedule's ports, or BS_NONE */
+    bool *gripping; /* whether each of those is one of a mallet's friction */
+    double *row;    /* room for one */
     double dt;
     size_t tick;
 } PortSet;
@@ -68,6 +70,8 @@ SplitPort *bs_ports_find(PortSet *ports, const Port *port, Error *error);
 double bs_ports_mobility(const PortSet *ports, const SplitPort *split);
 
 /* As EngineMethods' are. */
+void bs_ports_adapt_contact(const PortSet *ports, const SplitPort *split, double mass,
+                            ContactLaw *law);
 double bs_ports_position(PortSet *ports, SplitPort *split);
 double bs_ports_free_increment(PortSet *ports, SplitPort *split);
 double bs_ports_compliance(const PortSet *ports, const SplitPort *split, const SplitPort *pushed);

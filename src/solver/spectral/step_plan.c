@@ -8,12 +8,20 @@
  * worst so far. */
 enum { MOST_PLACES = 32, POWER_PASSES = 12 };
 /* A blow leaves an error in the energy balance that falls as the square of the step, and steps cost
- * time only while something pushes. So exciters get this many times the rate that they need, as long
- * as that is under so many steps to a tick. Both are margins, not fits. */
+ * time only while something pushes. So exciters get this many times the rate that they need, as
+ * long as that is under so many steps to a tick. Both are margins, not fits. */
 static const double exciter_margin = 3.0;
 static const double most_spare_steps = 12.0;
+/* Links make every step dear, so a joined body gets only this share of the rate that its contacts
+ * ask for. They ask as if all the modes at a point were one mass, which a sheet never acts as. */
+static const double joined_share = 0.75;
 /* Steps to a tick under a bow, whose slips start and end only at a step. */
 static const double bowing_steps = 2.0;
+/* An open contact is not read until it could have closed at this many times the fastest stroke's
+ * speed, or `least_speed`. One that closes sooner upsets the ledger, and the margin grows with each
+ * refinement. */
+static const double closing_margin = 3.0;
+static const double least_speed = 3.0;
 /* Steps a second beyond which a render could never be waited for. */
 static const double max_step_rate = 2e9;
 
@@ -29,11 +37,14 @@ static bool bound_actions(PortSet *ports, StepBounds *bounds, double *speed, Err
     PortResponse response = {0};
     PortResponse worst = {0.0, HUGE_VAL};
     size_t places = 0;
-    for (const Action *action = schedule->actions; action < schedule->actions + schedule->action_count; action++) {
+    for (const Action *action = schedule->actions;
+         action < schedule->actions + schedule->action_count; action++) {
         *speed = fmax(*speed, action->speed);
         const bool on_sheet = bs_sheet_plan_has(ports->sampler.plan, action->part);
         bounds->energy = fmax(bounds->energy, action->energy);
-        bounds->rate = fmax(bounds->rate, action->type->supply == BS_SELF_SUSTAINED ? bowing_steps * schedule->tick_rate : 0.0);
+        bounds->rate = fmax(bounds->rate, action->type->supply == BS_SELF_SUSTAINED
+                                              ? bowing_steps * schedule->tick_rate
+                                              : 0.0);
         if (!action->type->bound_step) {
             continue;
         }
@@ -41,14 +52,16 @@ static bool bound_actions(PortSet *ports, StepBounds *bounds, double *speed, Err
                           last->ports->count == action->ports->count &&
                           bs_length(bs_sub(last->place, action->place)) == 0.0;
         if (!on_sheet) {
-            response = (PortResponse){.mobility = bs_port_mobility(ports->body->system, action->ports)};
+            response =
+                (PortResponse){.mobility = bs_port_mobility(ports->body->system, action->ports)};
         } else if (!same && places++ < MOST_PLACES) {
             const SplitPort *split = bs_ports_find(ports, action->ports, error);
             if (!split) {
                 return false;
             }
             response = (PortResponse){bs_ports_mobility(ports, split), split->residual};
-            worst = (PortResponse){fmax(worst.mobility, response.mobility), fmin(worst.residual, response.residual)};
+            worst = (PortResponse){fmax(worst.mobility, response.mobility),
+                                   fmin(worst.residual, response.residual)};
         } else if (!same) {
             response = worst;
         }
@@ -74,7 +87,8 @@ static void apply_joints(const PortSet *ports, bool dashpots, const double *from
         double force = 0.0;
         for (const PortRow *own = split->rows; own < split->rows + split->row_count; own++) {
             force += strength_of(&ports->links.supports[s], dashpots) *
-                     ports->kernels->modes.read(own->row, from + own->sheet * ports->longest, ports->longest);
+                     ports->kernels->modes.read(own->row, from + own->sheet * ports->longest,
+                                                ports->longest);
         }
         for (const PortRow *own = split->rows; own < split->rows + split->row_count; own++) {
             for (size_t m = 0; m < ports->longest; m++) {
@@ -99,7 +113,8 @@ static double joints_bound(const PortSet *ports, bool dashpots, Arena *arena)
         const double strength = strength_of(&ports->links.supports[s], dashpots);
         for (const PortRow *row = split->rows; row < split->rows + split->row_count; row++) {
             for (size_t m = 0; m < ports->longest; m++) {
-                vectors[row->sheet * ports->longest + m] += strength * (double)row->row[m] * (1.0 + 0.1 * (double)s);
+                vectors[row->sheet * ports->longest + m] +=
+                    strength * (double)row->row[m] * (1.0 + 0.1 * (double)s);
             }
         }
         for (size_t i = 0; i < split->beads.count; i++) {
@@ -109,7 +124,8 @@ static double joints_bound(const PortSet *ports, bool dashpots, Arena *arena)
         }
     }
     double on_modes = 0.0;
-    for (size_t pass = 0; pass < POWER_PASSES && ports->links.support_count > 0 && !arena->failed; pass++) {
+    for (size_t pass = 0; pass < POWER_PASSES && ports->links.support_count > 0 && !arena->failed;
+         pass++) {
         double *from = vectors + pass % 2 * count;
         double *to = vectors + (1 - pass % 2) * count;
         const double length = sqrt(ports->kernels->dot(from, from, count));
@@ -128,8 +144,9 @@ static bool bound_links(const PortSet *ports, double speed, StepBounds *bounds, 
     for (size_t c = 0; c < links->contact_count; c++) {
         const Contact *contact = &links->contacts[c];
         const SplitPort *split = &ports->split[links->support_count + 3 * c];
-        bs_bound_impact(contact->law, bs_port_read(&contact->ports[0], ports->body->settled) - contact->gap,
-                        bs_ports_mobility(ports, split) + bead_mobility(ports, split), speed, bounds);
+        bs_bound_impact(
+            contact->law, bs_port_read(&contact->ports[0], ports->body->settled) - contact->gap,
+            bs_ports_mobility(ports, split) + bead_mobility(ports, split), speed, bounds);
     }
     Arena scratch = {0};
     bounds->stiffness += joints_bound(ports, false, &scratch);
@@ -139,7 +156,8 @@ static bool bound_links(const PortSet *ports, double speed, StepBounds *bounds, 
     return ok;
 }
 
-/* An oscillator's own frequency counts towards the limit only as far as something is joined to it. */
+/* An oscillator's own frequency counts towards the limit only as far as something is joined to it.
+ */
 static double stable_rate(const PortSet *ports, StepBounds bounds)
 {
     double omega = 0.0;
@@ -147,7 +165,8 @@ static double stable_rate(const PortSet *ports, StepBounds bounds)
         omega = fmax(omega, ports->sampler.plan->parts[ports->parts[s]].basis->top_omega);
     }
     double rate = ports->schedule->tick_rate;
-    while ((bounds.stiffness / rate + 2.0 * bounds.drag) / rate > 4.0 * pow(cos(0.5 * omega / rate), 2)) {
+    while ((bounds.stiffness / rate + 2.0 * bounds.drag) / rate >
+           4.0 * pow(cos(0.5 * omega / rate), 2)) {
         rate *= 1.02;
     }
     return rate > ports->schedule->tick_rate ? rate : 0.0;
@@ -162,23 +181,28 @@ bool bs_spectral_steps(PortSet *ports, const Method *method, SheetSteps *steps, 
         return false;
     }
     const bool joined = ports->fixed_count > 0 || bs_bead_parts_exist(ports->beads);
-    const double spare = joined ? 0.0 : fmin(exciter_margin * bounds.rate, most_spare_steps * tick_rate);
+    const double spare =
+        joined ? 0.0 : fmin(exciter_margin * bounds.rate, most_spare_steps * tick_rate);
     if (!bound_links(ports, speed, &bounds, error)) {
         return false;
     }
+    bounds.rate *= joined ? joined_share : 1.0;
     const double finer = fmax(1.0, BS_DEFAULT_CFL / method->cfl);
     bounds.rate = fmax(finer * fmax(bounds.rate, spare), stable_rate(ports, bounds) / method->cfl);
     if (!(bounds.rate <= max_step_rate)) {
         return BS_FAIL(error, BS_BAD_INPUT,
-                       "this needs %.2g steps a second; expected at most %.0g, so use softer joints or a softer mallet",
+                       "this needs %.2g steps a second; expected at most %.0g, so use softer "
+                       "joints or a softer mallet",
                        bounds.rate, max_step_rate);
     }
     const size_t halvings = (size_t)1 << method->refinements;
+    steps->fastest = closing_margin * fmax(speed, least_speed) * (double)(halvings * halvings);
     steps->slots_per_tick = halvings * (size_t)round(finer);
     steps->steps_per_tick =
         bs_bead_parts_exist(ports->beads)
             ? bs_bead_parts_plan(ports->beads, bounds, speed, steps->slots_per_tick, error)
-            : steps->slots_per_tick * (size_t)fmax(1.0, ceil(bounds.rate / tick_rate / round(finer)));
+            : steps->slots_per_tick *
+                  (size_t)fmax(1.0, ceil(bounds.rate / tick_rate / round(finer)));
 
     steps->dt = 1.0 / (tick_rate * (double)steps->steps_per_tick);
     return steps->steps_per_tick > 0;
