@@ -55,7 +55,7 @@ static SheetOptions sheet_options(const Scene *scene)
     static const struct {
         double top_hz, effort;
     } qualities[] = {
-        [BS_DRAFT] = {10000.0, 0.3}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
+        [BS_DRAFT] = {10000.0, 1.0}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
     const RenderSpec *spec = &scene->preset.render;
     const EngineType *engine = bs_engine_type_at(spec->engine);
     const bool wanted = engine ? engine == &bs_spectral_engine : spec->nesting == BS_NONE;

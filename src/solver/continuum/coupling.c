@@ -209,6 +209,21 @@ static bool pack(Coupling *coupling, const Unpacked *harmonics, size_t count, Er
     return bs_arena_ok(arena, error);
 }
 
+static void bound_modes(Coupling *coupling)
+{
+    const size_t none = coupling->body->base.count;
+    coupling->first_driven = none;
+    for (size_t i = 0; i < 2 * coupling->pair_count; i++) {
+        const size_t mode = coupling->pairs[i / 2].modes[i % 2];
+        coupling->coupled_end =
+            mode < none && mode >= coupling->coupled_end ? mode + 1 : coupling->coupled_end;
+    }
+    for (size_t i = 0; i < 2 * coupling->driven_count; i++) {
+        const size_t mode = coupling->driven[i / 2].modes[i % 2];
+        coupling->first_driven = mode < coupling->first_driven ? mode : coupling->first_driven;
+    }
+}
+
 bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReach reach,
                         Error *error)
 {
@@ -240,6 +255,9 @@ bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReac
                                   &scratch, error);
     }
     ok = ok && pack(coupling, harmonics, count, error);
+    if (ok) {
+        bound_modes(coupling);
+    }
     bs_arena_free(&scratch);
     return ok;
 }

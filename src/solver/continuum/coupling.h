@@ -41,7 +41,8 @@ typedef struct {
     Arena arena;
     const Revolution *body;
     CouplingReach reach;
-    size_t mode_count; /* no later mode takes part */
+    size_t mode_count;                /* no later mode takes part */
+    size_t coupled_end, first_driven; /* bound the modes of each kind */
     RingGrid grid;
     RingCoupling rings;
     ModePair *pairs, *driven;

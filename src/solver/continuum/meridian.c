@@ -13,6 +13,10 @@ static const double fold_span = 2.0;
 static const double tolerated_shift = 0.02;
 static const double slight_angle = 0.02;
 static const double sharp_angle = 0.3;
+/* Rounding a kink in the thickness may change that by this share, with spans of at least so many
+ * thicknesses. */
+static const double tolerated_thinning = 0.01;
+static const double least_kink_span = 0.1;
 
 /* One of the profile's points. */
 typedef struct {
@@ -73,6 +77,13 @@ static void size_corner(const Meridian *meridian, size_t i, double wave_span, Co
     corner->span = !corner->fold ? turn_per_span * 0.5 * (at[1] - at[-1]) / corner->angle
                    : corner->angle > sharp_angle ? fold_span * point.thickness
                                                  : wave_span;
+    const ProfilePoint *points = meridian->profile.points + i;
+    const double kink = fabs((points[1].thickness - point.thickness) / (at[1] - at[0]) -
+                             (point.thickness - points[-1].thickness) / (at[0] - at[-1]));
+    if (!corner->fold) {
+        corner->span = fmin(corner->span, fmax(8.0 * tolerated_thinning / kink, least_kink_span) *
+                                              point.thickness);
+    }
 }
 
 static double wave_span_at(const Meridian *meridian, const Continuum *continuum, double thickness,

@@ -14,6 +14,7 @@ typedef struct {
     double omega;
     size_t order;
     size_t *index;
+    UnmixedMode mode;
 } Unranked;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     size_t count, capacity;
 } Ranking;
 
-static void enter(Ranking *ranking, double omega, size_t *index)
+static void enter(Ranking *ranking, double omega, size_t *index, UnmixedMode mode)
 {
     if (ranking->count == ranking->capacity) {
         ranking->capacity = 2 * ranking->count + 256;
@@ -30,7 +31,7 @@ static void enter(Ranking *ranking, double omega, size_t *index)
                                        ranking->capacity - ranking->count, sizeof(Unranked));
     }
     if (!ranking->arena.failed) {
-        ranking->modes[ranking->count] = (Unranked){omega, ranking->count, index};
+        ranking->modes[ranking->count] = (Unranked){omega, ranking->count, index, mode};
         ranking->count++;
     } else {
         ranking->count = ranking->capacity = 0;
@@ -68,11 +69,13 @@ static void keep_profiles(Revolution *self, size_t n, const ShellHarmonic *probl
                            .count = found->count,
                            .turn = wave.size > 0.0 ? 0.5 * wave.phase : 0.0};
     Vec3 *shapes = BS_NEW(&self->base.arena, Vec3, found->count * splines);
-    double *splittings = BS_NEW(&self->base.arena, double, found->count);
-    if (splittings && wave.size > 0.0) {
-        bs_shell_splittings(shell, n, problem, found, splittings, &self->base.arena);
+    const ThicknessWave *waves = self->base.continuum->waves;
+    EnergyRoots *roots = BS_NEW(&ranking->arena, EnergyRoots, found->count);
+    if (roots && waves[0].size > 0.0) {
+        bs_shell_energy_roots(shell, n, problem, found, roots, &ranking->arena);
     }
-    for (size_t m = 0; m < found->count && !self->base.arena.failed; m++) {
+    for (size_t m = 0; m < found->count && !self->base.arena.failed && !ranking->arena.failed;
+         m++) {
         const double *vector = found->vectors + m * problem->pencil.size;
         Vec3 *shape = shapes + m * splines;
         for (size_t k = 0; k < problem->count; k++) {
@@ -82,12 +85,15 @@ static void keep_profiles(Revolution *self, size_t n, const ShellHarmonic *probl
         }
         ModeProfile *profile = &harmonic->profiles[m];
         *profile = (ModeProfile){sqrt(fmax(found->values[m], 0.0)), shape, {BS_NONE, BS_NONE}};
-        const double split =
-            wave.size > 0.0 && profile->omega > 0.0 ? 0.5 * wave.size * splittings[m] : 0.0;
         for (size_t phase = 0; phase < 2; phase++) {
             if (n > 0 || twists(shape, splines) == (phase == 1)) {
-                enter(ranking, profile->omega * exp(phase ? -split : split),
-                      &profile->modes[phase]);
+                const UnmixedMode mode = {profile->omega, n,
+                                          harmonic->turn - 0.5 * M_PI * (double)phase, roots[m]};
+                const double entry = bs_mixing_entry(waves, &mode, &mode);
+                enter(ranking,
+                      entry != 0.0 ? mode.omega * exp(0.5 * entry / (mode.omega * mode.omega))
+                                   : mode.omega,
+                      &profile->modes[phase], mode);
             }
         }
     }
@@ -142,7 +148,8 @@ bool bs_revolution_solve(Revolution *self, BasisReach reach, Error *error)
         self->harmonic_count = self->harmonics[n].count > 0 ? n + 1 : self->harmonic_count;
     }
     base->omegas = BS_NEW(&base->arena, double, ranking.count);
-    ok = ok && bs_arena_ok(&base->arena, error);
+    UnmixedMode *unmixed = BS_NEW(&ranking.arena, UnmixedMode, ranking.count);
+    ok = ok && bs_arena_ok(&base->arena, error) && bs_arena_ok(&ranking.arena, error);
     if (ok && ranking.count > 0) {
         qsort(ranking.modes, ranking.count, sizeof(Unranked), compare_modes);
         base->count = ranking.count;
@@ -151,7 +158,12 @@ bool bs_revolution_solve(Revolution *self, BasisReach reach, Error *error)
         base->omegas[m] = ranking.modes[m].omega;
         base->rigid_count += base->omegas[m] == 0.0;
         *ranking.modes[m].index = m;
+        unmixed[m] = ranking.modes[m].mode;
     }
+    const ThicknessWave *waves = base->continuum->waves;
+    ok =
+        ok && (waves[0].size == 0.0 || bs_mixing_create(&self->mixing, waves, unmixed, base->omegas,
+                                                        base->count, &base->arena, error));
     bs_arena_free(&ranking.arena);
     return ok;
 }

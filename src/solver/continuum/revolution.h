@@ -2,12 +2,13 @@
  *
  * With psi = n theta + turn, each profile (U, V, W) gives two modes. Their displacements along r,
  * theta and z are (U cos psi, V sin psi, W cos psi) and (U sin psi, -V cos psi, W sin psi). For
- * n = 0 only one of them is not zero. A thickness wave sets `turn`, and splits the two. */
+ * n = 0 only one of them is not zero. A thickness wave sets `turn`, and splits the two. The basis
+ * is then a mixture of these modes. */
 #ifndef BS_SOLVER_CONTINUUM_REVOLUTION_H
 #define BS_SOLVER_CONTINUUM_REVOLUTION_H
 
+#include "solver/continuum/mode_mixing.h"
 #include "solver/continuum/sheet_basis.h"
-#include "solver/continuum/solid_shell.h"
 
 typedef struct {
     double omega;      /* before it is split */
@@ -26,6 +27,7 @@ typedef struct {
     SolidShell shell;
     Harmonic *harmonics; /* by n */
     size_t harmonic_count;
+    Mixing mixing;
 } Revolution;
 
 /* Fills in what bs_sheet_basis_create has left. */

@@ -109,25 +109,32 @@ static void add_ring(const Revolution *self, const MeridianNode *node, const Rin
     }
 }
 
-/* Shares each pair's sound between its two modes, and delays each at its own frequency. */
+/* Shares each pair's sound between its two modes, and mixes them. The common delay is taken out
+ * meanwhile, and put back at each mode's own frequency. */
 static void share_pairs(const Revolution *self, Vec3 position, double complex *transfers)
 {
     const Vec3 middle =
         bs_meridian_at(&self->shell.meridian, 0.5 * self->shell.meridian.length).middle;
     const double delay = bs_length(bs_sub(position, (Vec3){0.0, 0.0, middle.z})) / BS_SOUND_SPEED;
-    for (size_t n = 1; n < self->harmonic_count; n++) {
+    for (size_t n = 0; n < self->harmonic_count; n++) {
         const Harmonic *harmonic = &self->harmonics[n];
         const double psi = (double)n * atan2(position.y, position.x) + harmonic->turn;
         for (size_t m = 0; m < harmonic->count; m++) {
             const ModeProfile *profile = &harmonic->profiles[m];
-            const double complex pair = transfers[profile->modes[0]];
+            const double complex pair =
+                profile->modes[0] == BS_NONE
+                    ? 0.0
+                    : transfers[profile->modes[0]] * cexp(CMPLX(0.0, profile->omega * delay));
             for (size_t phase = 0; phase < 2; phase++) {
-                const size_t mode = profile->modes[phase];
-                transfers[mode] =
-                    pair * (phase ? sin(psi) : cos(psi)) *
-                    cexp(CMPLX(0.0, (profile->omega - self->base.omegas[mode]) * delay));
+                if (profile->modes[phase] != BS_NONE) {
+                    transfers[profile->modes[phase]] = pair * (phase ? sin(psi) : cos(psi));
+                }
             }
         }
+    }
+    bs_mixing_apply(&self->mixing, (double *)transfers, 2);
+    for (size_t m = 0; m < self->base.count; m++) {
+        transfers[m] *= cexp(CMPLX(0.0, -self->base.omegas[m] * delay));
     }
 }
 

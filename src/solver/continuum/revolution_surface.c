@@ -146,6 +146,9 @@ bool bs_revolution_sample(const SheetBasis *basis, Vec3 point, double radius, Ve
             }
         }
     }
+    if (ok) {
+        bs_mixing_apply(&self->mixing, (double *)motions, 3);
+    }
     bs_arena_free(&scratch);
     return ok;
 }
@@ -165,6 +168,7 @@ bool bs_revolution_sweep(const SheetBasis *basis, double *volumes, Error *error)
                 bs_dot(node->point.normal, bs_shape_at(profile->shape, at->first, at->values));
         }
     }
+    bs_mixing_apply(&self->mixing, volumes, 1);
     return true;
 }
 
@@ -213,9 +217,13 @@ bool bs_revolution_expand(const SheetBasis *basis, const double *amplitudes, con
     Arena scratch = {0};
     Vec3 *sums = BS_NEW(&scratch, Vec3, 2 * self->harmonic_count * splines);
     Vec3 *ring = BS_NEW(&scratch, Vec3, 2 * self->harmonic_count);
+    double *unmixed = bs_arena_copy(&scratch, amplitudes, basis->count, 0, sizeof(double));
     const bool ok = bs_arena_ok(&scratch, error);
+    if (ok) {
+        bs_mixing_undo(&self->mixing, unmixed);
+    }
     for (size_t n = 0; ok && n < self->harmonic_count; n++) {
-        sum_harmonic(self, n, amplitudes, sums + 2 * n * splines);
+        sum_harmonic(self, n, unmixed, sums + 2 * n * splines);
     }
     Vec3 last = {HUGE_VAL, 0.0, 0.0};
     for (size_t i = 0; ok && i < point_count; i++) {

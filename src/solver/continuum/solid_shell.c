@@ -390,93 +390,93 @@ bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
            BS_FAIL(error, BS_BAD_INPUT, "its wall is too thin for its size to be solved for");
 }
 
-/* Twice an energy: in all, and its change by the logarithm of the thickness with the parts that go
- * as the sine counted negative. */
-typedef struct {
-    double total, change;
-} Sensitivity;
-
-/* Bending and rotary inertia go as the cube of the thickness, and the rest as its first power. They
- * are what varies through the wall. */
-static void add_sensitivity(double value, double conjugate, double mean_conjugate, bool sine,
-                            double volume, Sensitivity *sum)
+/* Adds a mode's strains and motion at a point of the section. `local` has its span's unknowns. */
+static void measure_at(const SolidShell *shell, size_t n, const MeridianPoint *at,
+                       const SectionMap *map, const double *local, double strains[STRAINS],
+                       double motion[3])
 {
-    sum->total += volume * value * conjugate;
-    sum->change += (sine ? -volume : volume) * value * (3.0 * conjugate - 2.0 * mean_conjugate);
-}
-
-static void sense_node(const SolidShell *shell, size_t n, const MeridianNode *node,
-                       const QuadraturePoint *through, const SectionMap *maps, const double *local,
-                       Sensitivity sums[2])
-{
-    double strains[MOST_TERMS][STRAINS] = {{0}};
-    double stresses[MOST_TERMS][STRAINS];
-    double motions[MOST_TERMS][3] = {{0}};
-    double volumes[MOST_TERMS];
-    double mean_stress[STRAINS] = {0};
-    double values[3 * MOST_TERMS] = {0};
-    double slopes[3 * MOST_TERMS] = {0};
-    for (size_t k = 0; k < shell->width; k++) {
-        values[k] = bs_spline_sum(node->point.basis.values, local + k, shell->width);
-        slopes[k] = bs_spline_sum(node->point.basis.slopes, local + k, shell->width);
-    }
-    for (size_t q = 0; q < shell->terms; q++) {
-        const SectionMap *map = &maps[q];
-        volumes[q] = map->volume;
-        for (size_t c = 0; c < 3; c++) {
-            Vec3 f = {0};
-            for (size_t j = 0; j < shell->terms; j++) {
-                const size_t k = 3 * j + c;
-                f = bs_add(f, (Vec3){values[k] * map->legendre[j], slopes[k] * map->legendre[j],
-                                     values[k] * map->rises[j]});
-            }
-            double rows[2][3][STRAINS] = {{{0}}};
-            strains_of(&node->point, map, f, rows[0], rows[1]);
-            for (size_t e = 0; e < STRAINS; e++) {
-                strains[q][e] += rows[0][c][e] + (double)n * rows[1][c][e];
-            }
-            motions[q][c] = f.x;
+    for (size_t c = 0; c < 3; c++) {
+        Vec3 f = {0};
+        for (size_t j = 0; j < shell->terms; j++) {
+            const double value = bs_spline_sum(at->basis.values, local + 3 * j + c, shell->width);
+            const double slope = bs_spline_sum(at->basis.slopes, local + 3 * j + c, shell->width);
+            f = bs_add(f, (Vec3){value * map->legendre[j], slope * map->legendre[j],
+                                 value * map->rises[j]});
         }
-        apply_law(shell, node->point.thickness, strains[q], stresses[q]);
+        double rows[2][3][STRAINS] = {{{0}}};
+        strains_of(at, map, f, rows[0], rows[1]);
         for (size_t e = 0; e < STRAINS; e++) {
-            mean_stress[e] += 0.5 * through[q].weight * stresses[q][e];
+            strains[e] += rows[0][c][e] + (double)n * rows[1][c][e];
         }
-    }
-    for (size_t q = 0; q < shell->terms; q++) {
-        for (size_t e = 0; e < SLOPE1; e++) {
-            add_sensitivity(strains[q][e], stresses[q][e],
-                            e == G13 || e == G23 ? stresses[q][e] : mean_stress[e], e >= G12,
-                            volumes[q], &sums[0]);
-        }
-        for (size_t c = 0; c < 3; c++) {
-            add_sensitivity(motions[q][c], motions[q][c], values[c], c == 1, volumes[q], &sums[1]);
-        }
+        motion[c] += f.x;
     }
 }
 
-/* The mean of cos(2 n theta) cos^2(n theta) is half that of cos^2(n theta). */
-void bs_shell_splittings(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
-                         const BandModes *modes, double *splittings, Arena *arena)
+/* The roots of a node: five and three strains, then two motions and one. */
+enum { ROOT_NODES_PER_SPAN = 2, ROOTS = 11 };
+
+/* The wall is taken to be in plane stress, at two points through it. Bending is half their
+ * difference, and goes as the cube of the thickness; the rest goes as its first power. Each root of
+ * a node is `stride` after the last. */
+static void fill_roots(const SolidShell *shell, size_t n, const MeridianPoint *at,
+                       const SectionMap maps[2], const double *local, float *roots, size_t stride)
 {
-    QuadraturePoint through[MOST_TERMS];
-    bs_gauss_rule(shell->terms, through);
-    Sensitivity *sums = BS_NEW(arena, Sensitivity, 2 * modes->count);
-    for (size_t q = 0; sums && q < shell->node_count; q++) {
-        const size_t first = shell->nodes[q].point.basis.first - harmonic->first;
-        SectionMap maps[MOST_TERMS];
-        for (size_t t = 0; t < shell->terms; t++) {
-            maps[t] = map_at(shell, &shell->nodes[q], through[t]);
-        }
+    double e[2][STRAINS] = {{0}};
+    double motion[3] = {0};
+    for (size_t side = 0; side < 2; side++) {
+        measure_at(shell, n, at, &maps[side], local, e[side], motion);
+    }
+    const Material *material = &shell->continuum->material;
+    const double nu = material->poisson;
+    const double volume = 0.25 * (maps[0].volume + maps[1].volume); /* with the halves of sums */
+    const double young = sqrt(volume * material->young);
+    const double plate = young / sqrt(1.0 - nu * nu);
+    const double shear = young / sqrt(2.0 + 2.0 * nu);
+    const double mass = sqrt(volume * material->density);
+    const double along[2] = {e[0][E11] + nu * e[0][E22], e[1][E11] + nu * e[1][E22]};
+    const double cube = sqrt(3.0);
+    const double values[ROOTS] = {plate * (along[0] + along[1]),
+                                  young * (e[0][E22] + e[1][E22]),
+                                  cube * plate * (along[0] - along[1]),
+                                  cube * young * (e[0][E22] - e[1][E22]),
+                                  shear * (e[0][G13] + e[1][G13]),
+                                  shear * (e[0][G12] + e[1][G12]),
+                                  cube * shear * (e[0][G12] - e[1][G12]),
+                                  shear * (e[0][G23] + e[1][G23]),
+                                  mass * motion[0],
+                                  mass * motion[2],
+                                  mass * motion[1]};
+    for (size_t k = 0; k < ROOTS; k++) {
+        roots[k * stride] = (float)values[k];
+    }
+}
+
+void bs_shell_energy_roots(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
+                           const BandModes *modes, EnergyRoots *roots, Arena *arena)
+{
+    QuadraturePoint through[2];
+    bs_gauss_rule(2, through);
+    Arena scratch = {0};
+    const MeridianNode *nodes = bs_meridian_nodes(&shell->meridian, ROOT_NODES_PER_SPAN, &scratch);
+    const size_t count = ROOT_NODES_PER_SPAN * shell->meridian.span_count;
+    float *all = BS_NEW(arena, float, ROOTS *count * modes->count);
+    arena->failed = arena->failed || scratch.failed;
+    for (size_t q = 0; q < count && !arena->failed; q++) {
+        const size_t first = nodes[q].point.basis.first - harmonic->first;
+        const SectionMap maps[2] = {map_at(shell, &nodes[q], through[0]),
+                                    map_at(shell, &nodes[q], through[1])};
         for (size_t m = 0; m < modes->count && first <= harmonic->count - BS_SPLINE_ORDER; m++) {
-            sense_node(shell, n, &shell->nodes[q], through, maps,
+            fill_roots(shell, n, &nodes[q].point, maps,
                        modes->vectors + m * harmonic->pencil.size + first * shell->width,
-                       sums + 2 * m);
+                       all + m * ROOTS * count + q, count);
         }
     }
-    for (size_t m = 0; sums && m < modes->count; m++) {
-        const Sensitivity *own = sums + 2 * m;
-        splittings[m] = 0.5 * (own[0].change / own[0].total - own[1].change / own[1].total);
+    for (size_t m = 0; m < modes->count && !arena->failed; m++) {
+        const float *own = all + m * ROOTS * count;
+        roots[m] = (EnergyRoots){{{own, own + 8 * count, 5 * count, 2 * count},
+                                  {own + 5 * count, own + 10 * count, 3 * count, count}}};
     }
+    bs_arena_free(&scratch);
 }
 
 MiddleStrain bs_shell_middle_strain(const MeridianPoint *point, size_t n, Vec3 motion, Vec3 slope)

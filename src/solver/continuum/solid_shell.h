@@ -45,11 +45,20 @@ typedef struct {
 bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmonic, Arena *arena,
                        Error *error);
 
-/* A thickness wave of 2 n cycles and of size e splits a pair of modes. To first order it changes
- * omega^2 by the fractions +e and -e times this, for each mode that is given and for its partner.
- * On failure the arena is marked. */
-void bs_shell_splittings(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
-                         const BandModes *modes, double *splittings, Arena *arena);
+/* Numbers along the meridian whose products, for two modes, sum to the change of their stiffness
+ * and of their mass with the logarithm of the thickness. */
+typedef struct {
+    const float *strains, *motions;
+    size_t strain_count, motion_count;
+} RootSet;
+
+typedef struct {
+    RootSet sets[2]; /* of what goes as the cosine, and as the sine */
+} EnergyRoots;
+
+/* Fills in one for each mode. On failure the arena is marked. */
+void bs_shell_energy_roots(const SolidShell *shell, size_t n, const ShellHarmonic *harmonic,
+                           const BandModes *modes, EnergyRoots *roots, Arena *arena);
 
 /* What a displacement does to the middle of the wall. Directions 1 and 2 are along the meridian and
  * round the axis. The first of each pair goes as the cosine, and the rest as is noted. */

@@ -7,6 +7,7 @@
 #include "base/param.h"
 #include "solver/simd/elements.h"
 #include "solver/simd/mode_bank.h"
+#include "solver/simd/mode_mixing.h"
 #include "solver/simd/oscillator_bank.h"
 #include "solver/simd/ring_coupling.h"
 #include "solver/simd/von_karman.h"
@@ -47,6 +48,8 @@ typedef struct {
     void (*bank_tick)(Bank *bank, const double *from, double *to, bool heats);
 
     ModeBankKernels modes;
+    void (*mix_modes)(const Mixing *mixing, MixingSense sense, size_t first, size_t end,
+                      float *values);
     /* From the turns' values to their results. With `reads`, the blocks' readings are set too. */
     void (*couple_rings)(const RingCoupling *coupling, bool reads);
 

@@ -5,6 +5,7 @@
 #include "solver/simd/dispatch.h"
 #include "solver/simd/mass_scaling.inc"
 #include "solver/simd/mode_bank.inc"
+#include "solver/simd/mode_mixing.inc"
 #include "solver/simd/oscillator_bank.inc"
 #include "solver/simd/ring_coupling.inc"
 #include "solver/simd/sheet_f32.inc"
@@ -127,6 +128,7 @@ const Kernels TABLE(BS_KERNEL) = {
               .round_positions = round_positions,
               .round_velocities = round_velocities,
               .gather_impulses = gather_impulses},
+    .mix_modes = mix_modes,
     .couple_rings = couple_rings,
     .hear = hear,
     .dot = dot_arrays,

@@ -97,6 +97,7 @@ Kicks bs_kicks_create(SheetPlan *plan, size_t part, Oscillators *bank, size_t sl
                    .part = part,
                    .bank = bank,
                    .kernels = kernels,
+                   .unmixed = BS_NEW(arena, float, count + 1),
                    .mixing = BS_NEW(arena, float, count + 1),
                    .earlier = {BS_NEW(arena, double, count), BS_NEW(arena, double, count)},
 
@@ -162,6 +163,31 @@ static void weigh_mixing(Kicks *kicks)
     kicks->mixing[kicks->plan->parts[kicks->part].basis->count] = 0.0F;
 }
 
+static const Mixing *mixing_of(const Kicks *kicks)
+{
+    return &((const Revolution *)kicks->plan->parts[kicks->part].basis)->mixing;
+}
+
+static void mix(const Kicks *kicks, MixingSense sense, size_t first, size_t end, float *values)
+{
+    (kicks->kernels ? kicks->kernels : bs_kernels_get(BS_KERNEL_PORTABLE))
+        ->mix_modes(mixing_of(kicks), sense, first, end, values);
+}
+
+/* Sets x for the modes that take part, and returns it for the even wall's, which the couplings
+ * know. */
+static const float *scale_modes(const Kicks *kicks, KickedModes *modes, size_t mode_count)
+{
+    modes->count = bs_whole_blocks(bs_mixing_end(mixing_of(kicks), mode_count));
+    kicks->bank->kernels->scale_modes(&kicks->bank->modes, modes);
+    if (mixing_of(kicks)->count == 0) {
+        return modes->x;
+    }
+    memcpy(kicks->unmixed, modes->x, modes->count * sizeof(float));
+    mix(kicks, BS_TO_UNMIXED, 0, mode_count, kicks->unmixed);
+    return kicks->unmixed;
+}
+
 /* Sets x and the gradient. */
 static void evaluate(Kicks *kicks, size_t period)
 {
@@ -170,15 +196,19 @@ static void evaluate(Kicks *kicks, size_t period)
     memset(modes->driving, 0, modes->count * sizeof(float));
     modes->scale = bs_kicks_gains(kicks, period)->scale;
     modes->kick = bs_kicks_gains(kicks, period)->kick;
-    modes->count = 0;
+    size_t mode_count = 0;
+    size_t first_driven = BS_NONE;
+    size_t coupled_end = 0;
     for (size_t level = 0; level < kicks->level_count; level++) {
         const Coupling *coupling = kicks->couplings[level];
-        if (coupling && (kicks->weights[level] > 0.0 || level == kicks->level) &&
-            coupling->mode_count > modes->count) {
-            modes->count = bs_whole_blocks(coupling->mode_count);
+        if (coupling && (kicks->weights[level] > 0.0 || level == kicks->level)) {
+            mode_count = coupling->mode_count > mode_count ? coupling->mode_count : mode_count;
+            coupled_end = coupling->coupled_end > coupled_end ? coupling->coupled_end : coupled_end;
+            first_driven =
+                coupling->first_driven < first_driven ? coupling->first_driven : first_driven;
         }
     }
-    kicks->bank->kernels->scale_modes(&kicks->bank->modes, modes);
+    const float *x = scale_modes(kicks, modes, mode_count);
     const bool fading = kicks->weights[kicks->level] < 1.0;
     if (fading) {
         weigh_mixing(kicks);
@@ -186,7 +216,7 @@ static void evaluate(Kicks *kicks, size_t period)
     for (size_t level = 0; level < kicks->level_count; level++) {
         if (kicks->weights[level] > 0.0 || level == kicks->level) {
             bs_coupling_force(
-                kicks->couplings[level], kicks->kernels, modes->x,
+                kicks->couplings[level], kicks->kernels, x,
                 (CouplingWeight){(float)kicks->weights[level], fading ? kicks->mixing : NULL},
                 (CouplingForce){modes->gradient, modes->driving},
                 kicks->reads && !fading ? &kicks->reading : NULL);
@@ -195,6 +225,8 @@ static void evaluate(Kicks *kicks, size_t period)
     }
     const size_t spare = kicks->plan->parts[kicks->part].basis->count;
     modes->gradient[spare] = modes->driving[spare] = 0.0F;
+    mix(kicks, BS_TO_MIXED, 0, coupled_end, modes->gradient);
+    mix(kicks, BS_TO_MIXED, first_driven, mode_count, modes->driving);
 }
 
 /* The conserved energy beyond the linear, at the last evaluation. */
@@ -384,10 +416,9 @@ void bs_kicks_read(Kicks *kicks)
     } else if (kicks->period == 0 && kicks->last_level < kicks->level_count) {
         const Coupling *coupling = kicks->couplings[kicks->last_level];
         KickedModes modes = kicks->modes;
-        modes.count = bs_whole_blocks(coupling->mode_count);
         modes.scale = kicks->gains[0].scale;
-        kicks->bank->kernels->scale_modes(&kicks->bank->modes, &modes);
-        bs_coupling_force(coupling, kicks->kernels, modes.x, (CouplingWeight){0},
+        bs_coupling_force(coupling, kicks->kernels,
+                          scale_modes(kicks, &modes, coupling->mode_count), (CouplingWeight){0},
                           (CouplingForce){0}, &kicks->reading);
     }
 }

@@ -49,6 +49,7 @@ typedef struct {
     KickGains gains[BS_KICK_PERIODS];
     bool gripped; /* for its owner to set */
     KickedModes modes;
+    float *unmixed;     /* x, for the modes of the even wall */
     float *mixing;      /* by mode, during a fade; see CouplingWeight */
     double *earlier[2]; /* the two kicks before the last */
     size_t kick_count;

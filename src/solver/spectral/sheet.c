@@ -11,6 +11,8 @@ static const double sample_seconds = 3.7e-3;
 /* The root mean square of the slope beyond which rotations are no longer moderate. The strain then
  * errs by a quarter of its square, which is 1%. */
 static const double steepest_slope = 0.2;
+/* Where the top level of the force is needed, it must reach this share of what the beads would. */
+static const double least_reach = 0.7;
 /* The shift in pitch beyond which a rectangle is no longer linear: 3 cents. */
 static const double largest_shift = 1.7e-3;
 /* A sheet with free edges eases most of the stretch that a held one has. */
@@ -131,6 +133,12 @@ static double mean_strain(const Sheet *sheet, bool at_peak)
 static bool check_swing(Sheet *sheet, double energy, Error *error)
 {
     if (!sheet->slopes) {
+        const double reach =
+            fmin(sheet->basis->top_omega, 2.0 * M_PI * sheet->planned->part->bandwidth);
+        if (sheet->policy.last_verdict == 0 &&
+            sheet->kicks.reaches[0].coupled < least_reach * reach) {
+            return bs_sheet_outgrow(sheet, "it has too many modes to couple them all", error);
+        }
         return !(sheet->kicks.reading.slope > steepest_slope) ||
                bs_sheet_outgrow(sheet, "it bends through too large an angle", error);
     }
