@@ -14,6 +14,8 @@ static const double step_overhead = 6e-8;
 static const double per_spring = 5e-9;
 static const double per_bead_first = 10e-9;
 static const double per_bead_later = 2.2e-9;
+/* A bead's cost includes the empty cells of a regular mesh, which has this many beads to a cell. */
+static const double cell_share = 0.7;
 
 /* Seconds for one tick: the modal engine's overhead, one pass over one mode, and one channel. */
 static const double tick_overhead = 5e-8;
@@ -25,11 +27,12 @@ double bs_cost_outer_step(size_t ratio)
     return ratio > 1 ? hinge_pass + (double)ratio : single_rate_step;
 }
 
-double bs_cost_leapfrog(const BeadSystem *system, Timing timing)
+double bs_cost_leapfrog(const BeadSystem *system, size_t cell_count, Timing timing)
 {
     const double ratio = (double)timing.ratio;
     const double per_bead = (per_bead_first + per_bead_later * (ratio - 1.0)) / ratio;
-    const double sheet_beads = 0.5 * (double)system->triangle_count;
+    const double sheet_beads =
+        fmax(0.5 * (double)system->triangle_count, cell_share * (double)cell_count);
     return (step_overhead + sheet_beads * per_bead + per_spring * bs_blocks_cost(system)) /
            timing.dt;
 }

@@ -15,8 +15,9 @@
  * ranking of step plans for one body depends on it. */
 double bs_cost_outer_step(size_t ratio);
 
-/* Processor seconds for each second of sound. */
-double bs_cost_leapfrog(const BeadSystem *system, Timing timing);
+/* Processor seconds for each second of sound. `cell_count` is of the lattices that hold the sheets;
+ * an irregular mesh falls into many small ones, which are mostly empty. */
+double bs_cost_leapfrog(const BeadSystem *system, size_t cell_count, Timing timing);
 double bs_cost_modal(size_t mode_count, size_t probe_count, double tick_rate);
 double bs_cost_audio(size_t channel_count, double tick_rate); /* decimating and writing it */
 

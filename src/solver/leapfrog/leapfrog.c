@@ -7,6 +7,7 @@
 #include "solver/contact/joints.h"
 #include "solver/engine/cost.h"
 #include "solver/fem/potential.h"
+#include "solver/lattice/layout.h"
 #include "solver/leapfrog/step_plan.h"
 #include "solver/leapfrog/suspension.h"
 #include "solver/pbd/stepper.h"
@@ -397,10 +398,18 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
 static bool cost(const EngineContext *context, double budget, EngineCost *cost, Error *error)
 {
     (void)budget;
-    (void)error;
-    *cost = (EngineCost){.per_second =
-                             bs_cost_leapfrog(context->body->system, context->method->timing)};
-    return true;
+    const BeadSystem *system = context->body->system;
+    const Timing timing = context->method->timing;
+    Arena scratch = {0};
+    Layout layout;
+    const bool ok = bs_layout_create(&layout, system, timing.ratio, true, &scratch, error);
+    size_t cells = 0;
+    for (size_t l = 0; ok && l < layout.lattice_count; l++) {
+        cells += layout.lattices[l].count * BS_BLOCK;
+    }
+    *cost = (EngineCost){.per_second = bs_cost_leapfrog(system, cells, timing)};
+    bs_arena_free(&scratch);
+    return ok;
 }
 
 const EngineType bs_leapfrog_engine = {.cost = cost, .create = create};

@@ -15,10 +15,14 @@ static const double spare_share = 0.05;
 static const double audible_turn = 0.1;
 /* A trial run waits this long, s, for its actions to end. */
 static const double longest_trial = 0.15;
-/* Modes that cost less than this share of the nonlinear render are found before the trial run. */
+/* Modes are found before the trial run if they cost less than this share of the nonlinear render,
+ * or than that trial, which usually takes this long, s. */
+static const double usual_trial = 0.07;
 static const double cheap_share = 0.03;
 /* A nonlinear render that takes fewer processor seconds is not worth replacing. */
 static const double min_cpu_seconds = 0.05;
+/* The same for one that is shorter than a trial run. */
+static const double short_cpu_seconds = 0.2;
 /* Processor seconds per second above which a trial run is too dear for a mere forecast. */
 static const double slowest_forecast = 100.0;
 
@@ -147,9 +151,11 @@ static bool trial_run(EnginePolicy *policy, const Schedule *schedule, bool *line
 static bool get_cheap_modes(EnginePolicy *policy, Error *error)
 {
     const double budget = policy->context->method->duration * policy->nonlinear_cost;
+    const double trial = usual_trial * policy->nonlinear_cost;
     return policy->nonlinear_only ||
            (compare_costs(policy, 0, true, error) &&
-            (!(policy->linear_cost.setup < cheap_share * budget) || get_modes(policy, 0, error)));
+            (!(policy->linear_cost.setup < fmax(cheap_share * budget, trial)) ||
+             get_modes(policy, 0, error)));
 }
 
 /* A linear first stroke does not show that later ones are, so the strongest gets a trial too. */
@@ -191,9 +197,11 @@ static bool initialise(EnginePolicy *policy, Handover *handover, Error *error)
         return false;
     }
     policy->nonlinear_cost = cost.per_second;
-    /* A trial run would not pay for a render that is hardly longer than itself. */
+    /* A trial run would not pay for a render that is hardly longer than itself, and quick. */
+    const double duration = context->method->duration;
     policy->nonlinear_only =
-        !policy->linear || schedule->action_count == 0 || context->method->duration < longest_trial;
+        !policy->linear || schedule->action_count == 0 ||
+        (duration < longest_trial && duration * cost.per_second < short_cpu_seconds);
     return policy->nonlinear_only || compare_costs(policy, 0, false, error);
 }
 
