@@ -12,6 +12,7 @@ from . import leaks, sections, workloads
 from .timing import Bench
 
 SECTIONS = {
+    "spectral": workloads.spectral,
     "lammps": sections.against_lammps,
     "kernels": sections.kernels,
     "sizes": sections.sizes,

@@ -175,9 +175,9 @@ def engines(bench: Bench) -> list[str]:
     return [
         "## The automatic engine, and estimates",
         paragraph(
-            f"""30 s of a gently struck bowl of {automatic.report["beads"]} beads take
-            {automatic.seconds:.1f} s with `--engine auto`, finding its {automatic.report["modes"]}
-            modes included. Leapfrog takes {stepped:.0f} s for each second, so it would take
+            f"""30 s of a gently struck bowl take {automatic.seconds:.1f} s with `--engine auto`,
+            finding its {automatic.report["modes"]} modes included. Leapfrog takes {stepped:.0f} s for
+            each second on its {automatic.report["beads"]} beads, so it would take
             {30 * stepped / automatic.seconds:.0f} times as long."""
         ),
         table(["Render", "`check` estimates, s", "It takes, s"], rows),

@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 from validation.markdown import paragraph, table
@@ -47,6 +48,43 @@ def jobs(bench: Bench) -> list[str]:
         [f"a minute of marimba: 480 notes on {song.report['bodies']} bars", f"{song.seconds:.0f}"],
     ]
     return ["## Batches, libraries and scores", table(["Job", "s"], rows)]
+
+
+def spectral(bench: Bench) -> list[str]:
+    """Whole renders, so the engine's set-up counts against it."""
+    rows = []
+    for name in ("crash", "gong", "tom", "plate-reverb"):
+        words = ("render", name, "out.wav", "--threads", "1")
+        automatic, short, long = best(
+            [
+                partial(_job, bench, *words),
+                partial(_job, bench, *words, "--engine", "leapfrog", "--duration", "0.02"),
+                partial(_job, bench, *words, "--engine", "leapfrog", "--duration", "0.22"),
+            ],
+            2,
+        )
+        cost = automatic.seconds / automatic.report["duration"]
+        stepped = (long.seconds - short.seconds) / 0.2
+        estimate = _job(bench, "check", name).report["estimated_seconds"]
+        rows.append(
+            [
+                f"`{name}`",
+                str(automatic.report["modes"]),
+                f"{automatic.report['bandwidth']:.0f}, {long.report['bandwidth']:.0f}",
+                f"{cost:.2g}",
+                f"{stepped / cost:.0f}",
+                f"{estimate / automatic.seconds:.2f}",
+            ]
+        )
+    header = ["Preset", "Modes", "Bandwidths, Hz", "s per s", "Times leapfrog", "`check` over that"]
+    return [
+        "## The spectral engine",
+        paragraph(
+            """Whole renders on one core, set-up included, against leapfrog's steady cost on the
+            preset's beads. The last column is the estimate of `check` over the time taken."""
+        ),
+        table(header, rows),
+    ]
 
 
 def presets(bench: Bench) -> list[str]:

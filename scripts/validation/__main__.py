@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import accuracy, limits, pitch
+from . import accuracy, limits, pitch, spectral
 from .cases import all_cases
 from .markdown import paragraph
 from .program import Program
@@ -22,14 +22,16 @@ def _sections(program: Program) -> Iterator[list[str]]:
             f"""`scripts/validate` measures every figure on this page from the built program, and
             rewrites the page; these were taken on {platform.machine()}. Errors are in cents: 100
             make a semitone, 17 make 1%, and a positive one means that the program is sharp. The
-            first sections show how well the beads solve the theories of strings, membranes, thin
-            plates and thin shells. [The last](#where-the-model-is-wrong) shows where they, or those
+            first sections show how well the beads and the spectral engine solve the theories of
+            strings, membranes, thin plates and thin shells. [The last](#where-the-model-is-wrong) shows where they, or those
             theories, part from real instruments."""
         ),
     ]
     yield accuracy.bodies(cases)
     yield accuracy.qualities(program, cases)
     yield accuracy.convergence(program, cases)
+    yield spectral.frequencies(program, cases)
+    yield spectral.levels(program)
     yield pitch.rise(program, named["string"], named["disc, clamped"])
     yield pitch.tuning(program)
     yield ["## Where the model is wrong"]

@@ -42,9 +42,9 @@ def qualities(program: Program, cases: list[Case]) -> list[str]:
     return [
         "## Error at each quality",
         paragraph(
-            f"""The error of the first mode that `beadsynth modes` lists, and the worst of the
-            lowest {MODES}, without damping. A network's mesh is the preset's own, so quality does
-            not change it."""
+            f"""The error of the first mode that `beadsynth modes --engine leapfrog` lists, and the
+            worst of the lowest {MODES}, without damping. A network's mesh is the preset's own, so
+            quality does not change it."""
         ),
         table(header, [_errors_by_quality(program, case) for case in cases]),
     ]

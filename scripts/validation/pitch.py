@@ -42,7 +42,7 @@ class Release:
 def _rises(program: Program, release: Release, amplitude: float) -> list[str]:
     rises = []
     for quality in QUALITIES:
-        small = program.modes(release.instrument, 1, quality).hz[0]
+        small = program.modes(release.instrument, 1, quality, engine="auto").hz[0]
         large = release.heard(program, amplitude, {"quality": quality, "engine": "auto"})
         rises.append(signed(cents(large / small)))
     return rises

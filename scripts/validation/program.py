@@ -47,10 +47,15 @@ class Program:
         return done.stdout
 
     def modes(
-        self, instrument: Keys, count: int, quality: Quality = "normal", at: Sequence[float] = ()
+        self,
+        instrument: Keys,
+        count: int,
+        quality: Quality = "normal",
+        at: Sequence[float] = (),
+        engine: str = "leapfrog",
     ) -> Modes:
         """The lowest `count`. `at` is the place of the stroke whose excitation is wanted."""
-        preset: Keys = {"instrument": instrument, "render": {"quality": quality}}
+        preset: Keys = {"instrument": instrument, "render": {"quality": quality, "engine": engine}}
         if at:
             preset["play"] = [{"type": "strike", "at": at, "speed": 0.1, "mallet": "metal"}]
         answer = json.loads(self._run(preset, "modes", "--count", str(count)))

@@ -50,7 +50,8 @@ END_TEST
 START_TEST(the_json_result_has_every_promised_key)
 {
     Scratch scratch = with_cap();
-    cJSON *json = json_of(RUN(&scratch, "render", "cap.json", "out.flac", "--json", "--no-trace"));
+    cJSON *json = json_of(RUN(&scratch, "render", "cap.json", "out.flac", "--json", "--no-trace",
+                              "--engine", "leapfrog"));
     static const char *const positive[] = {"beads",
                                            "springs",
                                            "hinges",
@@ -209,8 +210,8 @@ static const struct {
 START_TEST(doubtful_renders_are_warned_of)
 {
     Scratch scratch = with_cap();
-    const Outcome outcome =
-        RUN(&scratch, "render", "cap.json", "out.wav", "--set", warnings[_i].set);
+    const Outcome outcome = RUN(&scratch, "render", "cap.json", "out.wav", "--set",
+                                warnings[_i].set, "--engine", "leapfrog");
     ck_assert_int_eq(outcome.status, 0);
     ASSERT_CONTAINS(outcome.err, warnings[_i].warning);
     ck_assert_str_eq(RUN(&scratch, "render", "cap.json", "out.wav").err, "");

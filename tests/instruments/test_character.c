@@ -67,10 +67,11 @@ START_TEST(a_ride_darkens)
 }
 END_TEST
 
+/* Not the tom: a hard stroke raises its fundamental, which then outgrows the stick's click. */
 static const char *const struck[] = {
-    "crash",       "splash",       "ride",       "tam-tam",      "gong",         "thunder-sheet",
-    "tom",         "marimba",      "xylophone",  "vibraphone",   "glockenspiel", "tubular-bell",
-    "church-bell", "singing-bowl", "wine-glass", "piano-string", "steel-panel"};
+    "crash",        "splash",     "ride",         "tam-tam",      "gong",         "thunder-sheet",
+    "marimba",      "xylophone",  "vibraphone",   "glockenspiel", "tubular-bell", "church-bell",
+    "singing-bowl", "wine-glass", "piano-string", "steel-panel"};
 
 START_TEST(harder_strokes_are_brighter)
 {

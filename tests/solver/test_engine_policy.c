@@ -5,10 +5,12 @@
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
 
-/* Its lowest mode is at 244 Hz, and rises by a cent at about 0.06 of the thickness. */
+/* Its lowest mode is at 244 Hz, and rises by a cent at about 0.06 of the thickness. With a
+ * nesting, it keeps to its beads. */
 #define DISC                                                                                       \
     "'instrument': {'type': 'plate', 'radius': 0.1, 'thickness': 0.001, 'edge': 'clamped',"        \
-    "'spacing': 0.0167, 'damping': {'sigma0': %g}, " METAL "}, 'render': {'duration': %g},"        \
+    "'spacing': 0.0167, 'damping': {'sigma0': %g}, " METAL                                         \
+    "}, 'render': {'duration': %g, 'nesting': 2},"                                                 \
     "'pickups': [{'at': [0.3, 0], 'quantity': 'velocity'},"                                        \
     "{'type': 'microphone', 'position': [0.1, 0, 0.5]}], 'play': [%s]"
 #define PUSH(time, peak)                                                                           \
@@ -65,7 +67,7 @@ START_TEST(the_modes_are_not_sought_where_they_would_not_pay)
 {
     Rendering rendering = rendering_on(
         "auto", "'instrument': {'type': 'plate', 'radius': 1, 'thickness': 0.001, 'spacing': 0.07,"
-                "'edge': 'clamped', " METAL "}, 'render': {'duration': 0.16},"
+                "'edge': 'clamped', " METAL "}, 'render': {'duration': 0.16, 'nesting': 2},"
                 "'pickups': [{}], 'play': [" PUSH(0, 1e-3) "]");
     ck_assert_str_eq(bs_engine_name(handover_of(&rendering)->playing), "leapfrog");
     ck_assert(!rendering.scene->modes.found);
@@ -195,8 +197,39 @@ START_TEST(a_pluck_on_the_modes_starts_no_lengthwise_ringing)
 }
 END_TEST
 
+/* Diagonals that alternate put a mesh on no regular lattice, and make leapfrog ten times dearer. */
+START_TEST(a_tap_on_an_irregular_strip_is_modal)
+{
+    enum { ROWS = 40 };
+    Arena arena = {0};
+    const char *beads = "";
+    const char *triangles = "";
+    for (int i = 0; i < 3 * ROWS; i++) {
+        const int row = i / 3;
+        beads =
+            bs_arena_print(&arena, "%s%s{'position': [%g, %g, 0], 'pinned': %s}", beads,
+                           i ? "," : "", 0.008 * row, 0.008 * (i % 3), row < 2 ? "true" : "false");
+        if (i % 3 < 2 && row + 1 < ROWS) {
+            triangles =
+                bs_arena_print(&arena, "%s%s[%d, %d, %d], [%d, %d, %d]", triangles, i ? "," : "", i,
+                               i + 3, i % 2 ? i + 4 : i + 1, i % 2 ? i : i + 3, i + 4, i + 1);
+        }
+    }
+    Rendering rendering = rendering_on("auto",
+                                       "'instrument': {'type': 'network', 'beads': [%s], 'sheets': "
+                                       "[{'triangles': [%s], 'thickness': 0.001, " METAL "}]},"
+                                       "'play': [{'at': 100, 'speed': 0.01, 'mallet': 'rubber'}], "
+                                       "'pickups': [{'at': 60}], 'render': {'duration': 0.14}",
+                                       beads, triangles);
+    ck_assert_str_eq(bs_engine_name(handover_of(&rendering)->first), "modal");
+    rendering_free(&rendering);
+    bs_arena_free(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_tap_on_an_irregular_strip_is_modal);
     tcase_add_test(tests, soft_strokes_are_modal_from_the_start);
     tcase_add_test(tests, a_body_that_stays_loud_stays_on_leapfrog);
     tcase_add_test(tests, the_modes_are_not_sought_where_they_would_not_pay);

@@ -75,7 +75,8 @@ START_TEST(a_round_membrane_keeps_its_pairs)
     const double zeros[] = {2.40483, 3.83171, 3.83171, 5.13562, 5.13562, 5.52008,
                             6.38016, 6.38016, 7.01559, 7.01559, 7.58834, 7.58834};
     assert_modes("'instrument': {'type': 'membrane', 'radius': 0.1, 'thickness': 1e-4,"
-                 "'tension': 2000, 'spacing': 0.005, 'damping': 'none', " METAL "}",
+                 "'tension': 2000, 'spacing': 0.005, 'damping': 'none', " METAL
+                 "}, 'render': {'engine': 'leapfrog'}",
                  50.0 / (2.0 * M_PI * 0.1), zeros, BS_COUNT_OF(zeros), 0.01);
 }
 END_TEST

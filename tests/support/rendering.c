@@ -71,6 +71,15 @@ Scene *scene_of(const char *format, ...)
     return make_scene(text, "leapfrog");
 }
 
+Scene *scene_on(const char *engine, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = expand(format, arguments);
+    va_end(arguments);
+    return make_scene(text, engine);
+}
+
 Error scene_refusal(const char *format, ...)
 {
     va_list arguments;

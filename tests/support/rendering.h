@@ -33,6 +33,7 @@ char *preset_text(const char *format, ...) BS_PRINTF(1, 2);
 void preset_write(Scratch *scratch, const char *name, const char *format, ...) BS_PRINTF(3, 4);
 
 Scene *scene_of(const char *format, ...) BS_PRINTF(1, 2);
+Scene *scene_on(const char *engine, const char *format, ...) BS_PRINTF(2, 3);
 
 /* Why no scene can be made of the text. */
 Error scene_refusal(const char *format, ...) BS_PRINTF(1, 2);

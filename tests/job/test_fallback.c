@@ -1,0 +1,100 @@
+/* Which engine each part gets, and how beads take over from a basis. */
+#include "tests/support/json.h"
+#include "tests/support/near.h"
+#include "tests/support/rendering.h"
+#include "tests/support/suite.h"
+#include "tests/support/text.h"
+
+#define PANEL                                                                                      \
+    "'instrument': {'type': 'plate', 'length': 0.15, 'width': 0.1, 'thickness': 5e-4, 'edge': "    \
+    "'clamped', 'spacing': 0.012, 'tune': 400, " METAL "}"
+#define FOIL                                                                                       \
+    "'instrument': {'type': 'membrane', 'radius': 0.05, 'thickness': 1e-4, 'tension': 50, "        \
+    "'spacing': 0.008, 'material': {'young': 1e7, 'poisson': 0.3, 'density': 1000}}"
+#define PUSH                                                                                       \
+    ", 'play': [{'type': 'force', 'duration': 0.004, 'peak': %g}], 'pickups': [{}], 'render': "    \
+    "{'duration': 0.02}"
+
+static const struct {
+    const char *body;
+    double soft, hard; /* N */
+} bodies[] = {{PANEL, 0.01, 20.0}, {FOIL, 0.001, 3.0}};
+
+START_TEST(beads_take_over_only_where_a_body_swings_too_far)
+{
+    Rendering soft = rendering_on("auto", "%s" PUSH, bodies[_i].body, bodies[_i].soft);
+    Rendering hard = rendering_on("auto", "%s" PUSH, bodies[_i].body, bodies[_i].hard);
+    Rendering beads = rendering_of("%s" PUSH, bodies[_i].body, bodies[_i].hard);
+    ck_assert_uint_eq(soft.render.scene->sheets.basis_count, 1);
+    ck_assert_uint_eq(hard.render.scene->sheets.basis_count, 0);
+    ck_assert_double_eq(wave_distance(rendering_wave(&hard, 0), rendering_wave(&beads, 0)), 0.0);
+    rendering_free(&soft);
+    rendering_free(&hard);
+    rendering_free(&beads);
+}
+END_TEST
+
+START_TEST(the_engine_by_name_goes_on_and_warns)
+{
+    Rendering rendering = rendering_on("spectral", PANEL PUSH, 20.0);
+    ck_assert_uint_eq(rendering.render.scene->sheets.basis_count, 1);
+    ck_assert_ptr_nonnull(scene_warning(rendering.scene, "swings too far"));
+    rendering_free(&rendering);
+}
+END_TEST
+
+/* A library's layers share one scene. */
+START_TEST(a_hard_layer_does_not_change_a_soft_one)
+{
+    Rendering hard = rendering_on("auto", PANEL PUSH, 20.0);
+    Rendering soft = rendering_on("auto", PANEL PUSH, 0.01);
+    Error error = {0};
+    bs_render_free(&hard.render);
+    ck_assert(bs_scene_replay(hard.scene, soft.scene->events, &error));
+    ck_assert(rendering_try(&hard, hard.scene, bs_kernels_get(bs_kernels_best()), &error));
+    ck_assert_double_eq(wave_distance(rendering_wave(&hard, 0), rendering_wave(&soft, 0)), 0.0);
+    rendering_free(&hard);
+    rendering_free(&soft);
+}
+END_TEST
+
+START_TEST(the_report_names_each_parts_engine)
+{
+    Scratch scratch = scratch_create();
+    cJSON *json =
+        json_of(RUN(&scratch, "render", repository_path(&scratch, "presets/soundboard.json"),
+                    "out.wav", "--duration", "0.01", "--json"));
+    ck_assert_str_eq(json_text(json, "parts.0.name"), "board");
+    ck_assert_str_eq(json_text(json, "parts.0.engine"), "spectral");
+    ck_assert_double_gt(json_number(json, "parts.0.modes"), 100.0);
+    ASSERT_WITHIN(json_number(json, "parts.0.bandwidth"), 20000.0, 1e-6);
+    ck_assert_str_eq(json_text(json, "parts.1.engine"), "leapfrog");
+    ck_assert_double_eq(json_number(json, "parts.1.modes"), 0.0);
+    cJSON_Delete(json);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(a_body_with_no_basis_is_refused_by_name)
+{
+    Scratch scratch = scratch_create();
+    const Outcome outcome = RUN(
+        &scratch, "check",
+        repository_path(&scratch, _i ? "presets/steel-string.json" : "presets/sizzle-ride.json"),
+        "--engine", "spectral");
+    ck_assert_int_eq(outcome.status, 2);
+    ASSERT_CONTAINS(outcome.err,
+                    _i ? "no plate, shell or membrane" : "a chain or a cloth can land");
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, beads_take_over_only_where_a_body_swings_too_far, 0,
+                        BS_COUNT_OF(bodies));
+    tcase_add_test(tests, the_engine_by_name_goes_on_and_warns);
+    tcase_add_test(tests, a_hard_layer_does_not_change_a_soft_one);
+    tcase_add_test(tests, the_report_names_each_parts_engine);
+    tcase_add_loop_test(tests, a_body_with_no_basis_is_refused_by_name, 0, 2);
+}
