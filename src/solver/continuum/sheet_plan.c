@@ -1,9 +1,11 @@
 #include "solver/continuum/sheet_plan.h"
 
 /* At normal quality: the most modes of one part; of its modes times the joints and contacts on it,
- * each of which reads them all at every step; and of the unknowns in a dense eigenproblem. */
+ * each of which reads them all at every step, and of which there count as at least so many; and of
+ * the unknowns in a dense eigenproblem. */
 static const double most_modes = 8000.0;
-static const double most_readings = 100000.0;
+static const double most_readings = 80000.0;
+static const double fewest_joints = 20.0;
 static const double most_dense = 600.0;
 /* Radians of the shortest wave along a sheet's length. */
 static const double most_waves = 1200.0;
@@ -79,8 +81,11 @@ static BasisReach reach_of(const SheetPlan *plan, const Part *part)
     const double joints = (double)count_joints(plan->body->system, part);
     double omega =
         fmin(2.0 * M_PI * plan->options.top_hz,
-             bs_continuum_omega_of(continuum, plan->options.effort *
-                                                  fmin(most_modes, most_readings / joints)));
+             bs_continuum_omega_of(
+                 continuum,
+                 plan->options.effort *
+                     fmin(most_modes,
+                          most_readings / (joints > 0.0 ? fmax(joints, fewest_joints) : 1.0))));
     const double length = bs_continuum_is_turned(continuum)
                               ? bs_profile_length(continuum->profile)
                               : fmax(continuum->length, continuum->width);

@@ -8,6 +8,11 @@ enum { EXCITED_TICKS = 8 };
  * in step. */
 static const double sample_seconds = 3.7e-3;
 
+/* Reading the stretch costs a kick. Without kicks, a reading therefore stands for this share of the
+ * time since the last push or jump, and for this many seconds at most. */
+static const double reading_share = 0.03;
+static const double reading_seconds = 0.0197;
+
 /* The root mean square of the slope beyond which rotations are no longer moderate. The strain then
  * errs by a quarter of its square, which is 1%. */
 static const double steepest_slope = 0.2;
@@ -197,6 +202,8 @@ bool bs_sheet_begin_tick(Sheet *sheet, Error *error)
     }
     if (++sheet->tick % EXCITED_TICKS == 0 && sheet->pushed) {
         sheet->pushed = false;
+        sheet->last_push = sheet->tick;
+        sheet->next_reading = 0;
         ok = ok && (sheet->kicks.level == 0 ||
                     bs_level_policy_excite(&sheet->policy, vibration_energy(sheet), error));
     }
@@ -244,7 +251,13 @@ double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node)
     if (sheet->slopes) {
         return at_rest + mean_strain(sheet, false);
     }
-    bs_kicks_read(&sheet->kicks);
+    if (sheet->kicks.period > 0 || sheet->tick >= sheet->next_reading) {
+        const double since = (double)(sheet->tick - sheet->last_push);
+        sheet->next_reading =
+            sheet->tick +
+            (size_t)fmin(reading_share * since, reading_seconds * sheet->schedule->tick_rate);
+        bs_kicks_read(&sheet->kicks);
+    }
     const CouplingReading *reading = &sheet->kicks.reading;
     if (reading->stretch > sheet->most_stretch) {
         sheet->most_stretch = reading->stretch;
@@ -276,6 +289,8 @@ bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velo
         return false;
     }
     bs_level_policy_reset(&sheet->policy);
+    sheet->last_push = sheet->tick;
+    sheet->next_reading = 0;
     bank->modes.count = bank->capacity;
     *added -= bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);
     for (size_t m = 0; m < bank->capacity; m++) {

@@ -18,7 +18,8 @@ typedef struct {
     SheetPickups pickups;
     LevelPolicy policy;
     const Schedule *schedule;
-    size_t tick, next_sample, next_action;
+    size_t tick, next_sample, next_reading, last_push; /* ticks */
+    size_t next_action;
     size_t gripped_until; /* the tick */
     double offered;       /* J, the most that an action on it has had */
     bool sample_due;      /* at the next kick that starts a tick */
