@@ -39,7 +39,7 @@ def thick_bars(program: Program) -> list[str]:
             bending modes, and against Saint-Venant's torsion. Wood shears more easily than an
             isotropic solid; a shear modulus of E/16 stands for that. No spacing cures this. `tune`
             still puts the sound at the pitches asked for, but its dimensions are no plan for
-            cutting a real bar. Thick plates and bells err in the same direction."""
+            cutting a real bar. On beads, thick plates and bells err in the same direction."""
         ),
         table(["Thickness", "Bending, isotropic", "Bending, G = E/16", "Torsion, isotropic"], rows),
     ]

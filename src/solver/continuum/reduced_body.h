@@ -1,6 +1,5 @@
 /* A body in the coordinates that the spectral engine plays, for linear analysis: component mode
- * synthesis with residual flexibility (MacNeal 1971, "A hybrid method of component mode
- * synthesis").
+ * synthesis with residual flexibility.
  *
  * It is a BeadSystem too, so the same solvers serve. The parts that have no basis keep their beads.
  * In the others each node has unit mass, and its three coordinates are the amplitudes of three

@@ -4,8 +4,8 @@
 
 enum { WINDOW_SAMPLES = 12 };
 
-/* These limits hold for a mode or a band that is all that a pickup hears. docs/engines.md compares
- * the sound that they give with that of the top level alone. */
+/* These limits hold for a mode or a band that is all that a pickup hears. docs/validation.md
+ * compares the sound that they give with that of the top level alone. */
 static const double audible_shift = 8.7e-4;    /* 1.5 cents */
 static const double audible_transfer = 0.25;   /* of what the band's damping takes */
 static const double audible_distortion = 1e-3; /* of the power */
