@@ -61,7 +61,7 @@ def levels(program: Program) -> list[str]:
             f"""The first {SECONDS} s of shipped presets with the default settings, less the same on
             another engine at `high`, in dB at one microphone. Octaves that are 50 dB down are left
             out. A crash and a gong are chaotic, so no two renders agree closely. Even at `high`,
-            the beads' mesh is true only to about 7 kHz on the crash and 3 kHz on the tom."""
+            the beads' mesh is not true in the top octaves."""
         ),
         table(["Preset", "Against", *(f"{centre} Hz" for centre in OCTAVES)], rows),
     ]

@@ -22,8 +22,7 @@ static const char *const events[] = {
     "{'type': 'force', 'at': [0.2, 0], 'duration': 0.003, 'peak': 30}",
     "{'type': 'pluck', 'at': [0.2, 0], 'amplitude': 5e-4, 'width': 0.03}",
     "{'type': 'initial', 'mode': 1, 'amplitude': 7e-4}",
-    "{'type': 'force', 'at': [0, 0], 'duration': 0.003, 'peak': 3}, {'type': 'mute', 'at': [0, 0], "
-    "'time': 0.01}",
+    "{'type': 'force', 'duration': 0.003, 'peak': 3}, {'type': 'mute', 'time': 0.01}",
     "{'type': 'scrape', 'at': [0.2, 0], 'duration': 0.04, 'roughness': 1e-7}",
 };
 

@@ -82,6 +82,8 @@ BeamFunctions bs_beam_functions(double length, Rim ends, double wavenumber, Aren
     for (size_t i = 0; beam.functions && i < count; i++) {
         beam.functions[i] = function_of(length, ends, i);
     }
-    integrate(&beam, arena);
+    if (beam.functions) {
+        integrate(&beam, arena);
+    }
     return beam;
 }

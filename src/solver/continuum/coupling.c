@@ -117,8 +117,8 @@ static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harm
 /* The area that one point of a ring stands for. */
 static double point_area(const Coupling *coupling, size_t ring)
 {
-    return coupling->grid.rings[ring].area * M_PI /
-           (double)coupling->grid.blocks[ring / BS_BLOCK].half;
+    const RingBlock *block = &coupling->grid.blocks[ring / BS_BLOCK];
+    return coupling->grid.rings[ring].area * M_PI / (double)block->half;
 }
 
 static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring,

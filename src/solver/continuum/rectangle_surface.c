@@ -165,7 +165,7 @@ static void hear_wavenumber(const Grid *grid, const double complex *kernel, Wave
             const size_t tap = index - bs_wavenumber_weights(waves, self->modes[m].omega, weights);
             if (tap < BS_DELAY_TAPS) {
                 const double share = weights[tap] * of_mode(&self->modes[m], products);
-                transfers[m] += imaginary ? CMPLX(0.0, share) : share;
+                transfers[m] += imaginary ? bs_complex(0.0, share) : share;
             }
         }
     }
@@ -196,7 +196,7 @@ static bool radiate(const SheetBasis *basis, Listener listener, double complex *
     for (size_t i = 0; ok && i < points; i++) {
         const double distance = hypot(bs_length(bs_sub(to, grid_point(&grid, i))), least);
         const double facing = listener.side != 0.0 ? listener.side : to.z / distance;
-        turns[i] = cexp(CMPLX(0.0, waves.step * (middle - distance)));
+        turns[i] = cexp(bs_complex(0.0, waves.step * (middle - distance)));
         kernel[i] = conj(turns[i]) * BS_AIR_DENSITY * facing / (2.0 * M_PI * distance);
     }
     memset(transfers, 0, basis->count * sizeof(*transfers));
@@ -207,7 +207,7 @@ static bool radiate(const SheetBasis *basis, Listener listener, double complex *
         }
     }
     for (size_t m = 0; m < basis->count; m++) {
-        transfers[m] *= cexp(CMPLX(0.0, -basis->omegas[m] * middle / BS_SOUND_SPEED));
+        transfers[m] *= cexp(bs_complex(0.0, -basis->omegas[m] * middle / BS_SOUND_SPEED));
     }
     bs_arena_free(&scratch);
     return ok;

@@ -66,7 +66,7 @@ static void add_modes(BeadSystem *system, const PlannedSheet *own)
     nodes[node_count].kind = BS_PINNED;
     for (size_t m = 0; m < 3 * node_count; m++) {
         const double omega = m < basis->count ? basis->omegas[m] : 2.0 * basis->top_omega;
-        nodes[m / 3].mass = 1.0;
+        nodes[m / 3] = (Node){.mass = 1.0};
         indices[m / 3] = first + m / 3;
         springs[m] =
             (Support){.port = {.count = 1, .nodes = indices + m / 3, .weights = weights + m % 3},

@@ -59,7 +59,8 @@ static double *transform_ring(const RingView *view, double side, Arena *arena)
         const double distance = sqrt(view->mean - view->swing * cosine);
         const double facing =
             side != 0.0 ? side : (view->facing + view->turning * cosine) / distance;
-        const double complex turn = cexp(CMPLX(0.0, view->grid.step * (view->middle - distance)));
+        const double complex turn =
+            cexp(bs_complex(0.0, view->grid.step * (view->middle - distance)));
         double complex value =
             conj(turn) * BS_AIR_DENSITY * facing / (distance * (double)view->angles);
         for (size_t row = 0; row < rows; row += 2, value *= turn) {
@@ -100,11 +101,11 @@ static void add_ring(const Revolution *self, const MeridianNode *node, const Rin
                                  bs_wavenumber_weights(view->grid, profile->omega, weights));
             double complex kernel = 0.0;
             for (size_t k = 0; k < BS_DELAY_TAPS; k++) {
-                kernel += weights[k] * CMPLX(values[2 * k], values[2 * k + 1]);
+                kernel += weights[k] * bs_complex(values[2 * k], values[2 * k + 1]);
             }
             const float lag = (float)(profile->omega / BS_SOUND_SPEED * view->middle);
             transfers[profile->modes[0]] +=
-                node->area * height * kernel * CMPLX((double)cosf(lag), -(double)sinf(lag));
+                node->area * height * kernel * bs_complex((double)cosf(lag), -(double)sinf(lag));
         }
     }
 }
@@ -124,7 +125,7 @@ static void share_pairs(const Revolution *self, Vec3 position, double complex *t
             const double complex pair =
                 profile->modes[0] == BS_NONE
                     ? 0.0
-                    : transfers[profile->modes[0]] * cexp(CMPLX(0.0, profile->omega * delay));
+                    : transfers[profile->modes[0]] * cexp(bs_complex(0.0, profile->omega * delay));
             for (size_t phase = 0; phase < 2; phase++) {
                 if (profile->modes[phase] != BS_NONE) {
                     transfers[profile->modes[phase]] = pair * (phase ? sin(psi) : cos(psi));
@@ -134,7 +135,7 @@ static void share_pairs(const Revolution *self, Vec3 position, double complex *t
     }
     bs_mixing_apply(&self->mixing, (double *)transfers, 2);
     for (size_t m = 0; m < self->base.count; m++) {
-        transfers[m] *= cexp(CMPLX(0.0, -self->base.omegas[m] * delay));
+        transfers[m] *= cexp(bs_complex(0.0, -self->base.omegas[m] * delay));
     }
 }
 

@@ -181,7 +181,7 @@ static void sum_harmonic(const Revolution *self, size_t n, const double *amplitu
          profile < harmonic->profiles + harmonic->count; profile++) {
         const double a = profile->modes[0] == BS_NONE ? 0.0 : amplitudes[profile->modes[0]];
         const double b = profile->modes[1] == BS_NONE ? 0.0 : amplitudes[profile->modes[1]];
-        const double complex turned = CMPLX(a, b) * cexp(CMPLX(0.0, -harmonic->turn));
+        const double complex turned = bs_complex(a, b) * cexp(bs_complex(0.0, -harmonic->turn));
         for (size_t k = 0; k < splines && (a != 0.0 || b != 0.0); k++) {
             sums[k] = bs_add_scaled(sums[k], creal(turned), profile->shape[k]);
             sums[splines + k] = bs_add_scaled(sums[splines + k], cimag(turned), profile->shape[k]);

@@ -67,7 +67,7 @@ static void place_piece(const Meridian *meridian, const double ends[2], size_t c
 static void place_rings(const Phase *phase, RingGrid *grid, Arena *arena)
 {
     const Meridian *meridian = phase->meridian;
-    const bool apart = 2 * RINGS_PER_PIECE * meridian->piece_count <= grid->count;
+    const bool apart = 2 * meridian->piece_count * RINGS_PER_PIECE <= grid->count;
     const size_t pieces = apart ? meridian->piece_count : 1;
     const double shared = (double)(grid->count - RINGS_PER_PIECE * pieces);
     size_t placed = 0;

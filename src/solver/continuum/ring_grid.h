@@ -3,7 +3,7 @@
 #define BS_SOLVER_CONTINUUM_RING_GRID_H
 
 #include "solver/continuum/revolution.h"
-#include "solver/simd/ring_coupling.h"
+#include "solver/simd/rings.h"
 
 /* The rings are in whole blocks, and in falling order of the harmonics that they can carry. */
 typedef struct {

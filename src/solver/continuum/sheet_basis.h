@@ -3,9 +3,8 @@
 #ifndef BS_SOLVER_CONTINUUM_SHEET_BASIS_H
 #define BS_SOLVER_CONTINUUM_SHEET_BASIS_H
 
+#include "base/complex_number.h"
 #include "model/continuum.h"
-
-#include <complex.h>
 
 /* A microphone, heard as acoustics/microphone.h describes. */
 typedef struct {
@@ -52,14 +51,6 @@ typedef struct {
     double ceiling;  /* under which the modes are found; no more than that */
     size_t dense;    /* the most unknowns in a dense eigenproblem */
 } BasisReach;
-
-/* Whether a continuum has a basis, which is quickly told. Here and below, BS_BAD_INPUT means that
- * it has none, and the message is then a clause that says why. */
-bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error);
-
-/* The continuum must outlive it. */
-SheetBasis *bs_sheet_basis_create(const Continuum *continuum, BasisReach reach, Error *error);
-void bs_sheet_basis_destroy(SheetBasis *basis);
 
 /* The static compliance, m/N, of all the modes that it lacks, under a parabolic pressure along a
  * vector. It is that of the short waves on an endless sheet. */

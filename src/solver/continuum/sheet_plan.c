@@ -1,5 +1,7 @@
 #include "solver/continuum/sheet_plan.h"
 
+#include "solver/continuum/basis_factory.h"
+
 /* At normal quality: the most modes of one part; of its modes times the joints and contacts on it,
  * each of which reads them all at every step, and of which there count as at least so many; and of
  * the unknowns in a dense eigenproblem. */

@@ -9,7 +9,7 @@
 #include "solver/simd/mode_bank.h"
 #include "solver/simd/mode_mixing.h"
 #include "solver/simd/oscillator_bank.h"
-#include "solver/simd/ring_coupling.h"
+#include "solver/simd/rings.h"
 #include "solver/simd/von_karman.h"
 
 /* One value at several ticks in a row, which microphones hear together. */

@@ -1,4 +1,4 @@
-/* The nonlinear force of a turned wall; see ring_coupling.h. */
+/* The nonlinear force of a turned wall; see rings.h. */
 #ifndef BS_SOLVER_SIMD_RING_COUPLING_INC
 #define BS_SOLVER_SIMD_RING_COUPLING_INC
 

@@ -6,7 +6,7 @@
 #define BS_SOLVER_SIMD_RING_FFT_INC
 
 #include "solver/simd/lanes.inc"
-#include "solver/simd/ring_coupling.h"
+#include "solver/simd/rings.h"
 
 typedef struct {
     VecF32 re, im;

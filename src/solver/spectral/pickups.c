@@ -34,7 +34,8 @@ static void split_transfers(SheetProbe *own, const Oscillators *bank, const Shee
         float *seconds = first < end ? add_tap(own, first, end, nearest + gap, arena) : NULL;
         for (size_t m = first; seconds && m < end; m++) {
             const double turn = basis->omegas[m] / tick_rate;
-            const double complex transfer = transfers[m] * cexp(CMPLX(0.0, turn * (double)nearest));
+            const double complex transfer =
+                transfers[m] * cexp(bs_complex(0.0, turn * (double)nearest));
             const double second = turn > 0.0 ? -cimag(transfer) / sin(turn * (double)gap) : 0.0;
             seconds[m - first / BS_BLOCK * BS_BLOCK] = (float)(bank->sincs[m] * second);
             firsts[m] =

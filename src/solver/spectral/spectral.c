@@ -352,14 +352,18 @@ static bool moves_part(const Vec3 *field, const Part *part)
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
 {
     Spectral *self = (Spectral *)engine;
-    for (size_t k = 0; k < 2 * self->sheet_count && !engine->fault; k++) {
-        Sheet *sheet = &self->sheets[k % self->sheet_count];
-        const Vec3 *field = k < self->sheet_count ? displacement : velocity;
-        succeeds(self,
-                 !moves_part(field, sheet->planned->part) ||
-                     (bs_sheet_outgrow(sheet, "its motion is given bead by bead", &self->error) &&
-                      bs_sheet_project(self->plan, sheet->part, field,
-                                       self->amplitudes + k * self->ports.longest, &self->error)));
+    const Vec3 *const fields[2] = {displacement, velocity};
+    for (size_t f = 0; f < 2; f++) {
+        for (size_t s = 0; s < self->sheet_count && !engine->fault; s++) {
+            Sheet *sheet = &self->sheets[s];
+            double *amplitudes =
+                self->amplitudes + (f * self->sheet_count + s) * self->ports.longest;
+            succeeds(self, !moves_part(fields[f], sheet->planned->part) ||
+                               (bs_sheet_outgrow(sheet, "its motion is given bead by bead",
+                                                 &self->error) &&
+                                bs_sheet_project(self->plan, sheet->part, fields[f], amplitudes,
+                                                 &self->error)));
+        }
     }
     return jump_all(self, displacement, velocity);
 }

@@ -5,8 +5,8 @@
  * complex amplitude c, and odd if it is Im(c exp(i n theta)). Amplitudes are kept as two arrays, of
  * real and of imaginary parts. Every array of floats may be read and written up to a block past its
  * end, and every matrix read up to four vectors past its. */
-#ifndef BS_SOLVER_SIMD_RING_COUPLING_H
-#define BS_SOLVER_SIMD_RING_COUPLING_H
+#ifndef BS_SOLVER_SIMD_RINGS_H
+#define BS_SOLVER_SIMD_RINGS_H
 
 #include "solver/simd/block.h"
 
