@@ -58,7 +58,6 @@ void bs_contacts_apply_normal(Contacts *contacts)
     for (size_t c = 0; c < contacts->system->contact_count; c++) {
         ContactState *state = &contacts->fixed[c];
         if (is_due(state)) {
-            bs_penalty_read_slip(state, &contacts->context);
             bs_penalty_apply_normal(state, &contacts->context, depth_of(contacts, c),
                                     contacts->fastest);
         }
@@ -76,6 +75,9 @@ void bs_contacts_apply_friction(Contacts *contacts)
         const size_t count = contacts->system->contact_count;
         ContactState *state = t < count ? &contacts->fixed[t] : &contacts->moving[t - count].state;
         if (state->force > 0.0 || state->marked) {
+            if (t < count) { /* Only now, so that its rows are still in the cache for friction. */
+                bs_penalty_read_slip(state, &contacts->context);
+            }
             bs_penalty_apply_friction(state, &contacts->context);
         }
     }

@@ -32,8 +32,8 @@ typedef struct {
     size_t wait; /* steps in which it cannot close */
 } ContactState;
 
-/* A step is these three, of which the last must follow every other push. Ports may be moved after
- * the first. `speed` bounds how fast the gap can close, m/s. */
+/* A step is these three, the first two in either order. The last must follow every other push.
+ * Ports may be moved after the first. `speed` bounds how fast the gap can close, m/s. */
 void bs_penalty_read_slip(ContactState *state, ContactContext *context);
 void bs_penalty_apply_normal(ContactState *state, ContactContext *context, double depth,
                              double speed);

@@ -3,7 +3,7 @@
 enum { MOST_FUNCTIONS = 2000, FEWEST_SPANS = 16, STEPS_PER_SPAN = 8 };
 
 /* Radians of the shortest wave, and of the profile's own turning, that a span may hold. */
-static const double wave_per_span = 1.6;
+static const double wave_per_span = 1.9;
 static const double turn_per_span = 0.3;
 /* The first span at a rim and at a fold, in thicknesses. Spans then grow with their distance. */
 static const double rim_span = 0.7;

@@ -26,9 +26,12 @@ static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *err
                         error)) {
         return false;
     }
+    bool moves = false; /* A held rectangle has no motion in its plane. */
     for (size_t m = 0; m < ports->longest; m++) {
         own->row[m] = (float)ports->row[m];
+        moves = moves || own->row[m] != 0.0F;
     }
+    split->row_count -= !moves;
     own->sheet = sheet;
     split->residual += residual;
     return true;

@@ -98,6 +98,16 @@ static void apply_joints(const PortSet *ports, bool dashpots, const double *from
     }
 }
 
+/* The size of one component of a port's weights, over the root of its bead's mass. */
+static double scaled_weight(const BeadSystem *beads, const Port *port, size_t component)
+{
+    const size_t node = port->nodes[component / 3];
+    return bs_node_moves(&beads->nodes[node])
+               ? fabs(bs_component(port->weights[component / 3], component % 3)) /
+                     sqrt(bs_mass_diagonal(beads, node))
+               : 0.0;
+}
+
 /* The most that the joints' springs add to omega^2, or their dashpots to a rate of damping. On the
  * sheets' modes it is found by the power method. The beads'
  * share is bounded as Gershgorin's theorem does. */
@@ -106,7 +116,7 @@ static double joints_bound(const PortSet *ports, bool dashpots, Arena *arena)
     const BeadSystem *beads = &ports->beads->remainder.subsystem.system;
     const size_t count = ports->sheet_count * ports->longest;
     double *vectors = BS_NEW(arena, double, 2 * count);
-    double *sums = BS_NEW(arena, double, beads->node_count);
+    double *sums = BS_NEW(arena, double, 3 * beads->node_count);
     double on_beads = 0.0;
     for (size_t s = 0; s < ports->links.support_count && !arena->failed; s++) {
         const SplitPort *split = &ports->split[s];
@@ -117,10 +127,14 @@ static double joints_bound(const PortSet *ports, bool dashpots, Arena *arena)
                     strength * (double)row->row[m] * (1.0 + 0.1 * (double)s);
             }
         }
-        for (size_t i = 0; i < split->beads.count; i++) {
-            const size_t node = split->beads.nodes[i];
-            sums[node] += strength * bead_mobility(ports, split);
-            on_beads = fmax(on_beads, sums[node]);
+        double reach = 0.0;
+        for (size_t i = 0; i < 3 * split->beads.count; i++) {
+            reach += scaled_weight(beads, &split->beads, i);
+        }
+        for (size_t i = 0; i < 3 * split->beads.count; i++) {
+            double *sum = &sums[3 * split->beads.nodes[i / 3] + i % 3];
+            *sum += strength * reach * scaled_weight(beads, &split->beads, i);
+            on_beads = fmax(on_beads, *sum);
         }
     }
     double on_modes = 0.0;
