@@ -173,8 +173,24 @@ START_TEST(a_tuned_bell_sounds_its_note)
 }
 END_TEST
 
+/* A head's default damping has a loss filter that adds 4% to the mass which the air must move. */
+START_TEST(a_damped_head_on_a_cavity_sounds_its_note)
+{
+    Rendering rendering = rendering_on(
+        "auto", "'instrument': {'type': 'assembly', 'parts': [{'name': 'a', 'instrument': {'type': "
+                "'membrane', 'radius': 0.12, 'thickness': 3e-4, 'tune': 250}}],"
+                "'joints': [{'type': 'cavity', 'parts': ['a'], 'volume': 0.01}]},"
+                "'play': [{'type': 'force', 'at': [0, 0], 'peak': 0.01, 'duration': 0.004}],"
+                "'pickups': [{'at': [0, 0], 'quantity': 'displacement'}], 'render': {'duration': "
+                "0.2, 'quality': 'draft'}");
+    ASSERT_CENTS(wave_pitch(rendering_wave(&rendering, 0), 250.0, 0.05), 250.0, 1.5);
+    rendering_free(&rendering);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_damped_head_on_a_cavity_sounds_its_note);
     tcase_add_loop_test(tests, every_event_sounds_as_on_the_beads, 0, BS_COUNT_OF(events));
     tcase_add_test(tests, every_kernel_gives_the_same_bytes_and_the_references_sound);
     tcase_add_test(tests, two_cymbals_clash_and_are_pressed_together_with_a_closed_ledger);

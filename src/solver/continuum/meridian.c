@@ -3,7 +3,7 @@
 enum { MOST_FUNCTIONS = 2000, FEWEST_SPANS = 16, STEPS_PER_SPAN = 8 };
 
 /* Radians of the shortest wave, and of the profile's own turning, that a span may hold. */
-static const double wave_per_span = 1.9;
+static const double wave_per_span = 1.6;
 static const double turn_per_span = 0.3;
 /* The first span at a rim and at a fold, in thicknesses. Spans then grow with their distance. */
 static const double rim_span = 0.7;
@@ -13,6 +13,8 @@ static const double fold_span = 2.0;
 static const double tolerated_shift = 0.02;
 static const double slight_angle = 0.02;
 static const double sharp_angle = 0.3;
+/* One that is rounded gets shorter spans instead, down to this share of its longer segment. */
+static const double least_corner_span = 0.3;
 /* Rounding a kink in the thickness may change that by this share, with spans of at least so many
  * thicknesses. */
 static const double tolerated_thinning = 0.01;
@@ -81,6 +83,9 @@ static void size_corner(const Meridian *meridian, size_t i, double wave_span, Co
     const double kink = fabs((points[1].thickness - point.thickness) / (at[1] - at[0]) -
                              (point.thickness - points[-1].thickness) / (at[0] - at[-1]));
     if (!corner->fold) {
+        corner->span =
+            fmin(corner->span, fmax(8.0 * tolerated_shift * point.thickness / corner->angle,
+                                    least_corner_span * longer));
         corner->span = fmin(corner->span, fmax(8.0 * tolerated_thinning / kink, least_kink_span) *
                                               point.thickness);
     }

@@ -14,7 +14,7 @@ Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick
     double **const arrays[] = {
         &bank.modes.position,  &bank.modes.velocity,  &bank.modes.impulse,     &bank.modes.loss,
         &bank.modes.step_pull, &bank.modes.tick.pull, &bank.modes.tick.travel, &bank.omegas,
-        &bank.rates,           &bank.sincs,           &bank.stiffness};
+        &bank.rates,           &bank.sincs,           &bank.stiffness,         &bank.scales};
     for (size_t a = 0; a < BS_COUNT_OF(arrays); a++) {
         *arrays[a] = BS_NEW(arena, double, capacity);
     }
@@ -27,8 +27,10 @@ static double sinc(double angle)
 }
 
 /* An impulse of -2 a times the mean velocity leaves (1 - a) / (1 + a) of it. */
-void bs_oscillators_tune(Oscillators *bank, size_t index, double omega, double rate)
+void bs_oscillators_tune(Oscillators *bank, size_t index, ModeTuning tuning)
 {
+    const double omega = tuning.omega;
+    const double rate = tuning.rate;
     const double dt = bank->modes.dt;
     const double tick = dt * (double)bank->steps_per_tick;
     const double factor = sinc(omega * dt);
@@ -36,6 +38,7 @@ void bs_oscillators_tune(Oscillators *bank, size_t index, double omega, double r
     bank->omegas[index] = omega;
     bank->rates[index] = rate;
     bank->sincs[index] = factor;
+    bank->scales[index] = tuning.scale;
     bank->stiffness[index] = pow(omega * factor, 2);
     bank->modes.loss[index] = 2.0 * a / (1.0 + a);
     bank->modes.step_pull[index] = omega * tan(0.5 * omega * dt) * factor;

@@ -23,6 +23,7 @@ typedef struct {
     size_t steps_per_tick;
     double *omegas, *rates;
     double *sincs;     /* displacement per unit of position */
+    double *scales;    /* as in ModeTuning */
     double *stiffness; /* the square of omega times that */
     size_t step, owed; /* the next that is to be taken, and how many are due from there */
     bool pushed;       /* whether there is an impulse */
@@ -36,8 +37,14 @@ typedef struct {
 Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick,
                                   const Kernels *kernels, Arena *arena);
 
-/* For x'' + 2 rate x' + omega^2 x = f. It must turn by less than half a cycle in a tick. */
-void bs_oscillators_tune(Oscillators *bank, size_t index, double omega, double rate);
+/* For x'' + 2 rate x' + omega^2 x = f. Loss filters act partly as added mass, so the mode's shape
+ * is `scale` times the basis's. */
+typedef struct {
+    double omega, rate, scale;
+} ModeTuning;
+
+/* It must turn by less than half a cycle in a tick. */
+void bs_oscillators_tune(Oscillators *bank, size_t index, ModeTuning tuning);
 
 /* Takes the steps that are owed. */
 void bs_oscillators_catch_up(Oscillators *bank);

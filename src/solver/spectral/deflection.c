@@ -147,7 +147,8 @@ static void set_up(Problem *problem, const Deformation *deformation)
         for (size_t m = floats ? basis->rigid_count : 0; m < basis->count; m++) {
             const size_t elastic = m < basis->rigid_count ? basis->rigid_count : m;
             problem->flexibilities[s * ports->longest + m] =
-                1.0 / (elastic < basis->count ? basis->omegas[elastic] : basis->top_omega);
+                1.0 / (ports->scales[s * ports->longest + m] *
+                       (elastic < basis->count ? basis->omegas[elastic] : basis->top_omega));
         }
     }
     BeadParts *beads = ports->beads;
@@ -185,6 +186,9 @@ bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *a
             x[i] = deformation->amplitude / length * problem.held[i];
         }
         minimise(&problem, x, x + count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        amplitudes[i] *= ports->scales[i];
     }
     bs_arena_free(&scratch);
     return ok;

@@ -37,9 +37,10 @@ static void split_transfers(SheetProbe *own, const Oscillators *bank, const Shee
             const double complex transfer =
                 transfers[m] * cexp(bs_complex(0.0, turn * (double)nearest));
             const double second = turn > 0.0 ? -cimag(transfer) / sin(turn * (double)gap) : 0.0;
-            seconds[m - first / BS_BLOCK * BS_BLOCK] = (float)(bank->sincs[m] * second);
-            firsts[m] =
-                (float)(bank->sincs[m] * (creal(transfer) - second * cos(turn * (double)gap)));
+            seconds[m - first / BS_BLOCK * BS_BLOCK] =
+                (float)(bank->scales[m] * bank->sincs[m] * second);
+            firsts[m] = (float)(bank->scales[m] * bank->sincs[m] *
+                                (creal(transfer) - second * cos(turn * (double)gap)));
             own->gains[m] = pow(cabs(transfer), 2);
         }
         end = first;
@@ -73,7 +74,7 @@ static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *b
         return false;
     }
     for (size_t m = 0; m < bank->capacity; m++) {
-        row[m] = (float)(bank->sincs[m] * own->gains[m]);
+        row[m] = (float)(bank->scales[m] * bank->sincs[m] * own->gains[m]);
         own->gains[m] *= own->gains[m];
     }
     return true;

@@ -28,19 +28,25 @@ static const double faded_share = 1e-14;
 static const double masked_share = 1e-9;
 
 /* The soft support holds each rigid motion. An overdamped mode keeps its undamped frequency. */
+ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t mode)
+{
+    const Damping *damping = &planned->part->damping;
+    const bool held = hung && mode < planned->basis->rigid_count;
+    const double omega = held ? BS_SUPPORT_OMEGA : planned->basis->omegas[mode];
+    const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega : 0.0;
+    const double complex root = bs_damping_root(damping, omega, extra);
+    if (!(cimag(root) > 1e-3 * omega && omega > 0.0)) {
+        return (ModeTuning){omega, bs_damping_rate(damping, omega) + extra, 1.0};
+    }
+    const double tuned = fmin(cabs(root), 1.1 * omega);
+    return (ModeTuning){tuned, fabs(creal(root)), tuned / omega};
+}
+
 static void tune_modes(Sheet *sheet, const BeadSystem *system)
 {
-    const Part *part = sheet->planned->part;
-    const bool hung = bs_part_is_hung(system, part);
+    const bool hung = bs_part_is_hung(system, sheet->planned->part);
     for (size_t m = 0; m < sheet->basis->count; m++) {
-        const bool held = hung && m < sheet->basis->rigid_count;
-        const double omega = held ? BS_SUPPORT_OMEGA : sheet->basis->omegas[m];
-        const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega : 0.0;
-        const double complex root = bs_damping_root(&part->damping, omega, extra);
-        const bool swings = cimag(root) > 1e-3 * omega && omega > 0.0;
-        bs_oscillators_tune(&sheet->bank, m, swings ? fmin(cabs(root), 1.1 * omega) : omega,
-                            swings ? fabs(creal(root))
-                                   : bs_damping_rate(&part->damping, omega) + extra);
+        bs_oscillators_tune(&sheet->bank, m, bs_sheet_mode_tuning(sheet->planned, hung, m));
         if (sheet->slopes) {
             sheet->slopes[m] =
                 pow(sheet->bank.sincs[m] * bs_continuum_wavenumber(sheet->basis->continuum,
@@ -276,7 +282,8 @@ const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities)
     const Oscillators *bank = &sheet->bank;
     for (size_t m = 0; m < bank->capacity; m++) {
         sheet->scratch[m] =
-            velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m];
+            bank->scales[m] *
+            (velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m]);
     }
     return sheet->scratch;
 }
@@ -295,9 +302,10 @@ bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velo
     *added -= bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);
     for (size_t m = 0; m < bank->capacity; m++) {
         const bool real = m < sheet->basis->count;
-        sheet->scratch[m] = displacements && real ? displacements[m] / bank->sincs[m] : 0.0;
+        sheet->scratch[m] =
+            displacements && real ? displacements[m] / (bank->scales[m] * bank->sincs[m]) : 0.0;
         bank->modes.position[m] += sheet->scratch[m];
-        bank->modes.velocity[m] += velocities && real ? velocities[m] : 0.0;
+        bank->modes.velocity[m] += velocities && real ? velocities[m] / bank->scales[m] : 0.0;
     }
     bank->version++;
     bs_sheet_pickups_ignore(&sheet->pickups, bank, sheet->scratch);

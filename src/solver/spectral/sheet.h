@@ -37,6 +37,9 @@ typedef struct {
     double fastest; /* m/s at which a contact may close */
 } SheetSteps;
 
+/* `hung` is whether the part is on the soft support. */
+ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t mode);
+
 /* The sheet must stay where it is. Its basis must have been found. */
 bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
                      PortSampler *sampler, Arena *arena, Error *error);

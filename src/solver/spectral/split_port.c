@@ -1,6 +1,7 @@
 #include "solver/spectral/split_port.h"
 
 #include "model/mass.h"
+#include "model/rigid.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *err
     }
     bool moves = false; /* A held rectangle has no motion in its plane. */
     for (size_t m = 0; m < ports->longest; m++) {
-        own->row[m] = (float)ports->row[m];
+        own->row[m] = (float)(ports->scales[sheet * ports->longest + m] * ports->row[m]);
         moves = moves || own->row[m] != 0.0F;
     }
     split->row_count -= !moves;
@@ -75,6 +76,17 @@ static void list_links(PortSet *ports)
         }
     }
     ports->fixed_count = ports->count = links->support_count + 3 * links->contact_count;
+}
+
+static void list_scales(PortSet *ports)
+{
+    for (size_t s = 0; s < ports->sheet_count; s++) {
+        const PlannedSheet *planned = &ports->sampler.plan->parts[ports->parts[s]];
+        const bool hung = bs_part_is_hung(ports->body->system, planned->part);
+        for (size_t m = 0; m < planned->basis->count; m++) {
+            ports->scales[s * ports->longest + m] = bs_sheet_mode_tuning(planned, hung, m).scale;
+        }
+    }
 }
 
 static void list_grips(PortSet *ports)
@@ -132,8 +144,10 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
     ports->places = BS_NEW(arena, size_t, ports->schedule->port_count);
     ports->gripping = BS_NEW(arena, bool, ports->schedule->port_count);
     ports->row = BS_NEW(arena, double, ports->longest);
+    ports->scales = BS_NEW(arena, double, sheet_count * ports->longest);
     bool ok = bs_arena_ok(arena, error);
     if (ok) {
+        list_scales(ports);
         list_grips(ports);
     }
     const BeadSystem *links = &ports->links;
