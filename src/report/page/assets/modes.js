@@ -29,7 +29,7 @@ function showModes() {
   facts.modes.forEach((mode, number) => {
     const row = append(byId("modes"), "tr");
     const whole = (value) => (value === null ? "–" : String(Math.round(value) + 0));
-    for (const cell of [number + 1, mode.hz.toFixed(2), mode.note, whole(mode.cents), short(mode.t60), whole(mode.excitation_db)]) {
+    for (const cell of [number + 1, mode.hz.toFixed(mode.hz < 1e4 ? 2 : 1), mode.note, whole(mode.cents), short(mode.t60), whole(mode.excitation_db)]) {
       append(row, "td", cell);
     }
     if (number < viewer.shapeCount) {
