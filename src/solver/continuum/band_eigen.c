@@ -8,36 +8,8 @@
 /* A Ritz pair has converged when its residual is this share of its value. The error in the
  * eigenvalue is about the square of that. */
 static const double tolerance = 1e-4;
-
-void bs_pencil_weigh(const BandPencil *pencil, const double *x, double *product)
-{
-    const size_t size = pencil->size / 3;
-    const size_t rows = pencil->rows / 3;
-    memset(product, 0, pencil->size * sizeof(double));
-    for (size_t j = 0; j < size; j++) {
-        const double *column = pencil->mass + j * rows;
-        const Vec3 own = {x[3 * j], x[3 * j + 1], x[3 * j + 2]};
-        Vec3 sum = bs_scale(column[0], own);
-        for (size_t k = 1; k < rows && j + k < size; k++) {
-            const size_t i = 3 * (j + k);
-            sum = bs_add_scaled(sum, column[k], (Vec3){x[i], x[i + 1], x[i + 2]});
-            product[i] += column[k] * own.x;
-            product[i + 1] += column[k] * own.y;
-            product[i + 2] += column[k] * own.z;
-        }
-        product[3 * j] += sum.x;
-        product[3 * j + 1] += sum.y;
-        product[3 * j + 2] += sum.z;
-    }
-}
-
-void bs_pencil_solve(const BandPencil *pencil, double *loads, size_t count)
-{
-    const lapack_int size = (lapack_int)pencil->size;
-    const lapack_int rows = (lapack_int)pencil->rows;
-    LAPACKE_dpbtrs_work(LAPACK_COL_MAJOR, 'L', size, rows - 1, (lapack_int)count, pencil->factor,
-                        rows, loads, size);
-}
+/* Vectors count as orthogonal up to this cosine, which is under the root of the rounding error. */
+static const double orthogonal = 1e-9;
 
 typedef struct {
     const BandPencil *pencil;
@@ -76,6 +48,9 @@ static double append(Lanczos *lanczos)
     for (int pass = 0; pass < 3 && count > 0; pass++) {
         cblas_dgemv(CblasColMajor, CblasTrans, size, count, 1.0, lanczos->vectors, size,
                     lanczos->weighed, 1, 0.0, lanczos->shares, 1);
+        if (cblas_dnrm2(count, lanczos->shares, 1) < orthogonal * sqrt(square)) {
+            break;
+        }
         cblas_dgemv(CblasColMajor, CblasNoTrans, size, count, -1.0, lanczos->vectors, size,
                     lanczos->shares, 1, 1.0, next, 1);
         bs_pencil_weigh(lanczos->pencil, next, lanczos->weighed);
@@ -97,7 +72,7 @@ static void step(Lanczos *lanczos)
     const size_t j = lanczos->count - lanczos->known - 1;
     double *next = lanczos->vectors + lanczos->count * size;
     memcpy(next, lanczos->weighed, size * sizeof(double));
-    bs_pencil_solve(lanczos->pencil, next, 1);
+    bs_pencil_solve(lanczos->pencil, next);
     lanczos->diagonal[j] = cblas_ddot((int)size, next, 1, lanczos->weighed, 1);
     cblas_daxpy((int)size, -lanczos->diagonal[j], next - size, 1, next, 1);
     if (j > 0) {
@@ -116,7 +91,7 @@ static void start(Lanczos *lanczos)
         lanczos->weighed[i] = bs_random_signed(&seed);
     }
     bs_pencil_weigh(pencil, lanczos->weighed, first);
-    bs_pencil_solve(pencil, first, 1);
+    bs_pencil_solve(pencil, first);
     append(lanczos);
 }
 

@@ -4,22 +4,7 @@
 #ifndef BS_SOLVER_CONTINUUM_BAND_EIGEN_H
 #define BS_SOLVER_CONTINUUM_BAND_EIGEN_H
 
-#include "base/arena.h"
-
-/* The unknowns come in threes, and M acts alike on each of the three. Both matrices are lower
- * bands, stored as LAPACK does. */
-typedef struct {
-    size_t size, rows; /* of K's band; M's has a third as many of each */
-    double *factor;    /* Cholesky's, of K + shift M */
-    const double *mass;
-    double shift;
-} BandPencil;
-
-/* product = M x. */
-void bs_pencil_weigh(const BandPencil *pencil, const double *x, double *product);
-
-/* Replaces `count` loads with (K + shift M)^-1 load. */
-void bs_pencil_solve(const BandPencil *pencil, double *loads, size_t count);
+#include "solver/continuum/band_pencil.h"
 
 typedef struct {
     size_t count;

@@ -2,8 +2,7 @@
 
 enum { MOST_FUNCTIONS = 2000, FEWEST_SPANS = 16, STEPS_PER_SPAN = 8 };
 
-/* Radians of the shortest wave, and of the profile's own turning, that a span may hold. */
-static const double wave_per_span = 1.6;
+/* Radians of the profile's own turning that a span may hold. */
 static const double turn_per_span = 0.3;
 /* The first span at a rim and at a fold, in thicknesses. Spans then grow with their distance. */
 static const double rim_span = 0.7;
@@ -91,11 +90,9 @@ static void size_corner(const Meridian *meridian, size_t i, double wave_span, Co
     }
 }
 
-static double wave_span_at(const Meridian *meridian, const Continuum *continuum, double thickness,
-                           double top_omega)
+static double wave_span_of(const Meridian *meridian, double wavenumber)
 {
-    return fmin(wave_per_span / bs_continuum_wavenumber(continuum, thickness, top_omega),
-                meridian->length / FEWEST_SPANS);
+    return fmin(BS_WAVE_PER_SPAN / wavenumber, meridian->length / FEWEST_SPANS);
 }
 
 /* Lowers each corner's span to what its neighbours allow at their distance. */
@@ -122,6 +119,27 @@ static size_t segment_of(const Meridian *meridian, double s, double *share)
     return low;
 }
 
+/* The highest wavenumber along a segment. It is under a flat wall's only in a narrow tube, whose
+ * hoops resist any wave along it. By Donnell's dispersion relation the square of their ratio is at
+ * most omega over twice the ring frequency, and a flare adds the ratio of the two curvatures. A
+ * very narrow tube's shortest wave is that of a beam with shear. */
+static double wavenumber_along(const Layout *layout, const Continuum *continuum, size_t i,
+                               double thickness, double top_omega)
+{
+    const Profile profile = layout->meridian->profile;
+    const ProfilePoint *points = profile.points + i;
+    const Material *material = &continuum->material;
+    const double length = bs_profile_segment_length(profile, i);
+    const double hoop_radius =
+        fmax(points[0].r, points[1].r) * length / fabs(points[1].z - points[0].z);
+    const double flare = (layout->corners[i].angle + layout->corners[i + 1].angle) / length;
+    const double flat = bs_continuum_wavenumber(continuum, thickness, top_omega);
+    const double rod = top_omega * sqrt(material->density / material->young);
+    const double beam = sqrt(
+        rod * (M_SQRT2 / fmin(points[0].r, points[1].r) + 4.0 * (1.0 + material->poisson) * rod));
+    return fmin(flat, fmax(flat * sqrt(hoop_radius * (0.5 * rod + flare)), beam));
+}
+
 static double span_at(const Layout *layout, const Continuum *continuum, double s, double top_omega)
 {
     const Meridian *meridian = layout->meridian;
@@ -129,9 +147,10 @@ static double span_at(const Layout *layout, const Continuum *continuum, double s
     const size_t i = segment_of(meridian, s, &share);
     const ProfilePoint *points = meridian->profile.points + i;
     const double thickness = (1.0 - share) * points[0].thickness + share * points[1].thickness;
-    return fmin(wave_span_at(meridian, continuum, thickness, top_omega),
-                fmin(layout->corners[i].span + s - meridian->lengths[i],
-                     layout->corners[i + 1].span + meridian->lengths[i + 1] - s));
+    return fmin(
+        wave_span_of(meridian, wavenumber_along(layout, continuum, i, thickness, top_omega)),
+        fmin(layout->corners[i].span + s - meridian->lengths[i],
+             layout->corners[i + 1].span + meridian->lengths[i + 1] - s));
 }
 
 static bool add_break(Layout *layout, double s, size_t copies)
@@ -252,7 +271,8 @@ bool bs_meridian_create(Meridian *meridian, const Continuum *continuum, double t
         Corner *corner = &layout.corners[i];
         mitre(profile, i, corner);
         size_corner(meridian, i,
-                    wave_span_at(meridian, continuum, profile.points[i].thickness, top_omega),
+                    wave_span_of(meridian, bs_continuum_wavenumber(
+                                               continuum, profile.points[i].thickness, top_omega)),
                     corner);
         meridian->sharpest = fmax(meridian->sharpest, corner->angle);
         if (corner->fold || i + 1 == profile.count) {

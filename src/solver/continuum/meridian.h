@@ -11,6 +11,9 @@
 #include "solver/continuum/quadrature.h"
 #include "solver/continuum/spline.h"
 
+/* Radians of the shortest wave that a span may hold. */
+#define BS_WAVE_PER_SPAN 1.6
+
 typedef struct {
     Profile profile;
     const double *lengths; /* s at each of the profile's points */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { RINGS_PER_SPAN = 3, MOST_ANGLES = 1024 };
+enum { MOST_ANGLES = 1024 };
 
 /* Harmonics of a ring's kernel that have fallen by this many nepers are not heard. */
 static const double inaudible = 14.0;
@@ -139,16 +139,29 @@ static void share_pairs(const Revolution *self, Vec3 position, double complex *t
     }
 }
 
+/* Enough of Gauss's points for a mode's wave times that in the air, to a few parts in a thousand.
+ */
+static size_t rings_per_span(const Revolution *self)
+{
+    const Meridian *meridian = &self->shell.meridian;
+    double longest = 0.0;
+    for (size_t span = 0; span < meridian->span_count; span++) {
+        longest = fmax(longest, meridian->breaks[span + 1] - meridian->breaks[span]);
+    }
+    const double phase = BS_WAVE_PER_SPAN + longest * self->base.top_omega / BS_SOUND_SPEED;
+    return (size_t)fmax(3.0, fmin(ceil(1.0 + phase / 2.3), BS_SPLINE_ORDER));
+}
+
 bool bs_revolution_radiate(const SheetBasis *basis, Listener listener, double complex *transfers,
                            Error *error)
 {
     const Revolution *self = (const Revolution *)basis;
+    const size_t per_span = rings_per_span(self);
     Arena arena = {0};
-    const MeridianNode *nodes = bs_meridian_nodes(&self->shell.meridian, RINGS_PER_SPAN, &arena);
+    const MeridianNode *nodes = bs_meridian_nodes(&self->shell.meridian, per_span, &arena);
     bool ok = bs_arena_ok(&arena, error);
     memset(transfers, 0, basis->count * sizeof(*transfers));
-    const size_t rings =
-        self->harmonic_count > 0 ? RINGS_PER_SPAN * self->shell.meridian.span_count : 0;
+    const size_t rings = self->harmonic_count > 0 ? per_span * self->shell.meridian.span_count : 0;
     for (size_t q = 0; ok && q < rings; q++) {
         Arena scratch = {0};
         const RingView view = view_of(self, &nodes[q], listener.position, basis->top_omega);

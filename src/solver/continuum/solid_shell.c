@@ -338,7 +338,7 @@ static void find_rigid(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
 }
 
 /* Rigid motions make K singular. The shift is just enough to outweigh its rounding. */
-static void shift_pencil(BandPencil *pencil, const double *stiffness, size_t width)
+static void shift_pencil(BandPencil *pencil, const double *stiffness, size_t width, double *band)
 {
     const size_t rows = pencil->rows / 3;
     double trace = 0.0;
@@ -350,8 +350,7 @@ static void shift_pencil(BandPencil *pencil, const double *stiffness, size_t wid
     pencil->shift = 1e-12 * trace / mass;
     for (size_t j = 0; j < pencil->size; j++) {
         for (size_t k = 0; k < rows; k++) {
-            pencil->factor[j * pencil->rows + 3 * k] +=
-                pencil->shift * pencil->mass[j / 3 * rows + k];
+            band[j * pencil->rows + 3 * k] += pencil->shift * pencil->mass[j / 3 * rows + k];
         }
     }
 }
@@ -365,7 +364,7 @@ bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
     const size_t size = harmonic->count * shell->width;
     const size_t offset = harmonic->first * shell->width * rows;
     double *band = BS_NEW(arena, double, size *rows);
-    harmonic->pencil = (BandPencil){size, rows, band, shell->mass + offset / 9, 0.0};
+    harmonic->pencil = (BandPencil){.size = size, .rows = rows, .mass = shell->mass + offset / 9};
     if (n < 2) {
         find_rigid(shell, n, harmonic, arena);
     }
@@ -377,7 +376,7 @@ bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
         band[i - offset] = parts[0][i] + (double)n * (parts[1][i] + (double)n * parts[2][i]);
     }
     if (harmonic->rigid.count > 0) {
-        shift_pencil(&harmonic->pencil, parts[0], shell->width);
+        shift_pencil(&harmonic->pencil, parts[0], shell->width, band);
     }
     if (harmonic->first == 0) {
         hold_end(shell, n, 0, band);
@@ -385,9 +384,9 @@ bool bs_shell_harmonic(const SolidShell *shell, size_t n, ShellHarmonic *harmoni
     if (harmonic->first + harmonic->count == shell->meridian.spline.count) {
         hold_end(shell, n, 1, band + (size - shell->width) * rows);
     }
-    return LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', (lapack_int)size, (lapack_int)rows - 1, band,
-                               (lapack_int)rows) == 0 ||
-           BS_FAIL(error, BS_BAD_INPUT, "its wall is too thin for its size to be solved for");
+    return bs_pencil_factorise(&harmonic->pencil, band, arena) ||
+           (bs_arena_ok(arena, error) &&
+            BS_FAIL(error, BS_BAD_INPUT, "its wall is too thin for its size to be solved for"));
 }
 
 /* Adds a mode's strains and motion at a point of the section. `local` has its span's unknowns. */

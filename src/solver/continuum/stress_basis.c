@@ -115,7 +115,8 @@ static void find_load(const Strains *strains, const double *column, Vec3 *load)
     }
 }
 
-/* As many as there are half waves along the meridian, by the WKB approximation. */
+/* As many as there are half waves along the meridian, by the WKB approximation, or as the splines
+ * can follow. */
 static size_t count_trials(const Condensation *condensation, size_t n)
 {
     double phase = 0.0;
@@ -127,7 +128,9 @@ static size_t count_trials(const Condensation *condensation, size_t n)
                                                  node->point.thickness, condensation->top_omega);
         phase += node->area / r * sqrt(fmax(0.0, k * k - pow((double)n / r, 2)));
     }
-    const size_t count = (size_t)ceil(phase / M_PI);
+    const double resolved = condensation->reach * BS_WAVE_PER_SPAN *
+                            (double)condensation->body->shell.meridian.span_count;
+    const size_t count = (size_t)ceil(fmin(phase, resolved) / M_PI);
     return n <= SURE_HARMONICS ? (count > 2 ? count : 2) + SPARE_TRIALS : count > 0 ? count + 1 : 0;
 }
 
@@ -179,7 +182,7 @@ static Columns relax_strains(Strains *strains, Columns given)
         for (size_t k = 0; k < problem->count; k++) {
             memcpy(unknowns + k * shell->width, &shape[problem->first + k], sizeof(Vec3));
         }
-        bs_pencil_solve(&problem->pencil, unknowns, 1);
+        bs_pencil_solve(&problem->pencil, unknowns);
         memset(shape, 0, splines * sizeof(Vec3));
         for (size_t k = 0; k < problem->count; k++) {
             memcpy(&shape[problem->first + k], unknowns + k * shell->width, sizeof(Vec3));
