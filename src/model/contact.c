@@ -37,8 +37,9 @@ void bs_contact_friction(const double compliance[4], const double slip[2], doubl
     const double determinant = compliance[0] * compliance[3] - compliance[1] * compliance[2];
     friction[0] = (compliance[3] * slip[0] - compliance[1] * slip[1]) / determinant;
     friction[1] = (compliance[0] * slip[1] - compliance[2] * slip[0]) / determinant;
-    if (hypot(friction[0], friction[1]) > limit) {
-        friction[0] = limit * slip[0] / hypot(slip[0], slip[1]);
-        friction[1] = limit * slip[1] / hypot(slip[0], slip[1]);
+    if (friction[0] * friction[0] + friction[1] * friction[1] > limit * limit) {
+        const double drag = limit / sqrt(slip[0] * slip[0] + slip[1] * slip[1]);
+        friction[0] = drag * slip[0];
+        friction[1] = drag * slip[1];
     }
 }

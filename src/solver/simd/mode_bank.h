@@ -20,12 +20,25 @@ typedef struct {
     double *loss;       /* the share of its velocity that a tick's damping takes */
     double *step_pull;
     Shears tick;
-    /* Many ports are read and pushed faster in single precision, through these copies. The first
-     * block holds any rigid motion, which may be large, and is left out of them. */
+    /* Many ports are read and pushed faster in single precision, through these copies, which have
+     * a packed run to spare. The first block holds any rigid motion, which may be large, and is
+     * left out of them. */
     struct {
         float *position, *velocity, *impulse;
+        double
+            *heads[2]; /* the first block's positions, and what ripple takes from its velocities */
     } single;
 } ModeBank;
+
+/* The rows of many ports would not stay in the cache, so beyond the first block they are kept in 16
+ * bits. Reading and pushing use the same numbers, which is all that the energy balance needs. Each
+ * block of words holds one block of modes in its low halves, and the next in its high halves. */
+enum { BS_PACKED_RUN = 4 * BS_BLOCK };
+typedef struct {
+    float *head;     /* the first block */
+    uint32_t *words; /* for whole runs of modes */
+    double unit;     /* of a half, when it is the high one of a signed word */
+} PackedRow;
 
 /* The nonlinear force's view of the first `count` modes. */
 typedef struct {
@@ -38,6 +51,13 @@ typedef struct {
     double *work;    /* of the kicks, which is added to */
     float *virial;   /* likewise: the gradient g times x + g */
 } KickedModes;
+
+/* What ports must not see of the first `count` modes' motion: a sum of the last two kicks. */
+typedef struct {
+    size_t count;
+    const double *kicks[2];
+    double weights[2];
+} Ripple;
 
 /* What a kick adds to the kinetic energy, J. */
 typedef struct {
@@ -66,12 +86,13 @@ typedef struct {
     double (*share_kick)(const ModeBank *bank, const KickedModes *modes);
 
     /* Ports in single precision. The positions, or the coming step's velocities, must have been
-     * rounded first, and the impulses must be gathered before the step is taken. */
-    double (*read_single)(const float *row, const ModeBank *bank);
-    double (*increment_single)(const float *row, const ModeBank *bank);
-    void (*push_single)(const float *row, double impulse, ModeBank *bank);
-    void (*round_positions)(ModeBank *bank);
-    void (*round_velocities)(ModeBank *bank);
+     * rounded first, less their ripple, and the impulses must be gathered before the step is taken.
+     */
+    double (*read_single)(const PackedRow *row, const ModeBank *bank);
+    double (*increment_single)(const PackedRow *row, const ModeBank *bank);
+    void (*push_single)(const PackedRow *row, double impulse, ModeBank *bank);
+    void (*round_positions)(ModeBank *bank, const Ripple *ripple);
+    void (*round_velocities)(ModeBank *bank, const Ripple *ripple);
     void (*gather_impulses)(ModeBank *bank);
 } ModeBankKernels;
 

@@ -5,81 +5,109 @@
 #include "solver/simd/mode_bank.inc"
 
 /* A sum is kept in this many chains of blocks, since one would wait on its own results. */
-enum { SINGLE_CHAINS = 4, SINGLE_VECTORS = BS_BLOCK / LANES_F32 };
+enum { SINGLE_CHAINS = BS_PACKED_RUN / BS_BLOCK, SINGLE_VECTORS = BS_BLOCK / LANES_F32 };
 
-INLINE void add_products(const float *row, const float *values, const float *more, size_t first,
-                         VecF32 sums[SINGLE_VECTORS])
+/* One vector of a block in the run of modes that starts `first` after the first block. */
+INLINE VecF32 unpack(const uint32_t *words, size_t first, size_t block, size_t part)
 {
-    UNROLLED
-    for (size_t part = 0; part < SINGLE_VECTORS; part++) {
-        const size_t i = first + part * LANES_F32;
-        const VecF32 value =
-            more ? load_f32(values + i) + load_f32(more + i) : load_f32(values + i);
-        sums[part] = mad_f32(load_f32(row + i), value, sums[part]);
-    }
+    typedef uint32_t Words __attribute__((vector_size(BS_VECTOR_BYTES)));
+    typedef int32_t Integers __attribute__((vector_size(BS_VECTOR_BYTES)));
+    Words both;
+    memcpy(&both, words + first / 2 + block / 2 * BS_BLOCK + part * LANES_F32, sizeof(both));
+    return __builtin_convertvector((Integers)(block % 2 ? both & 0xFFFF0000U : both << 16U),
+                                   VecF32);
 }
 
-INLINE double sum_products(const float *row, const float *values, const float *more, size_t count)
+INLINE double sum_products(const PackedRow *row, const float *values, const float *more,
+                           size_t count)
 {
-    VecF32 sums[SINGLE_CHAINS][SINGLE_VECTORS] = {{{0}}};
-    size_t first = BS_BLOCK;
-    for (; first + (size_t)SINGLE_CHAINS * BS_BLOCK <= count;
-         first += (size_t)SINGLE_CHAINS * BS_BLOCK) {
+    const uint32_t *words = row->words;
+    VecF32 sums[SINGLE_VECTORS][SINGLE_CHAINS] = {{{0}}};
+    for (size_t first = 0; first + BS_BLOCK < count; first += BS_PACKED_RUN) {
         UNROLLED
-        for (size_t chain = 0; chain < SINGLE_CHAINS; chain++) {
-            add_products(row, values, more, first + chain * BS_BLOCK, sums[chain]);
+        for (size_t k = 0; k < (size_t)SINGLE_CHAINS * SINGLE_VECTORS; k++) {
+            const size_t i = BS_BLOCK + first + k * LANES_F32;
+            const VecF32 value =
+                more ? load_f32(values + i) + load_f32(more + i) : load_f32(values + i);
+            VecF32 *sum = &sums[k % SINGLE_VECTORS][k / SINGLE_VECTORS];
+            *sum =
+                mad_f32(unpack(words, first, k / SINGLE_VECTORS, k % SINGLE_VECTORS), value, *sum);
         }
-    }
-    for (; first < count; first += BS_BLOCK) {
-        add_products(row, values, more, first, sums[0]);
     }
     VecF64 wide[ROW_VECTORS];
     UNROLLED
     for (size_t part = 0; part < SINGLE_VECTORS; part++) {
-        const VecF32 sum = (sums[0][part] + sums[1][part]) + (sums[2][part] + sums[3][part]);
+        const VecF32 sum = (sums[part][0] + sums[part][1]) + (sums[part][2] + sums[part][3]);
         wide[2 * part] = widen(sum, 0);
         wide[2 * part + 1] = widen(sum, 1);
     }
-    return sum_row(wide);
+    return row->unit * sum_row(wide);
 }
 
-static double read_single(const float *row, const ModeBank *bank)
+static double read_single(const PackedRow *row, const ModeBank *bank)
 {
-    return read_modes(row, bank->position, BS_BLOCK) +
+    return read_modes(row->head, bank->single.heads[0], BS_BLOCK) +
            sum_products(row, bank->single.position, NULL, bank->count);
 }
 
-static double increment_single(const float *row, const ModeBank *bank)
+static double increment_single(const PackedRow *row, const ModeBank *bank)
 {
-    return increment_of(row, bank, BS_BLOCK) +
-           bank->dt * sum_products(row, bank->single.velocity, bank->single.impulse, bank->count);
+    return increment_of(row->head, bank, BS_BLOCK) +
+           bank->dt * (read_modes(row->head, bank->single.heads[1], BS_BLOCK) +
+                       sum_products(row, bank->single.velocity, bank->single.impulse, bank->count));
 }
 
-static void push_single(const float *row, double impulse, ModeBank *bank)
+static void push_single(const PackedRow *row, double impulse, ModeBank *bank)
 {
-    push_first(row, impulse, bank, BS_BLOCK);
-    float *impulses = bank->single.impulse;
-    const VecF32 factor = spread_f32((float)impulse);
-    for (size_t i = BS_BLOCK, count = bank->count; i < count; i += LANES_F32) {
-        store_f32(impulses + i, mad_f32(factor, load_f32(row + i), load_f32(impulses + i)));
+    push_first(row->head, impulse, bank, BS_BLOCK);
+    const uint32_t *words = row->words;
+    float *impulses = bank->single.impulse + BS_BLOCK;
+    const VecF32 factor = spread_f32((float)(row->unit * impulse));
+    for (size_t first = 0, count = bank->count; first + BS_BLOCK < count; first += BS_PACKED_RUN) {
+        UNROLLED
+        for (size_t k = 0; k < (size_t)SINGLE_CHAINS * SINGLE_VECTORS; k++) {
+            float *own = impulses + first + k * LANES_F32;
+            store_f32(own,
+                      mad_f32(factor, unpack(words, first, k / SINGLE_VECTORS, k % SINGLE_VECTORS),
+                              load_f32(own)));
+        }
     }
 }
 
-static void round_positions(ModeBank *bank)
+INLINE VecF64 less_ripple(VecF64 motion, const Ripple *ripple, size_t i)
+{
+    if (i < ripple->count) {
+        motion = mad(spread(-ripple->weights[0]), load(ripple->kicks[0] + i), motion);
+        motion = mad(spread(-ripple->weights[1]), load(ripple->kicks[1] + i), motion);
+    }
+    return motion;
+}
+
+static void round_positions(ModeBank *bank, const Ripple *ripple)
 {
     const ModeBank own = *bank;
+    const Ripple less = *ripple;
+    for (size_t i = 0; i < BS_BLOCK; i += LANES) {
+        store(bank->single.heads[0] + i, less_ripple(load(own.position + i), &less, i));
+    }
     for (size_t i = BS_BLOCK; i < own.count; i += LANES_F32) {
         store_f32(own.single.position + i,
-                  NARROW(load(own.position + i), load(own.position + i + LANES)));
+                  NARROW(less_ripple(load(own.position + i), &less, i),
+                         less_ripple(load(own.position + i + LANES), &less, i + LANES)));
     }
 }
 
-static void round_velocities(ModeBank *bank)
+static void round_velocities(ModeBank *bank, const Ripple *ripple)
 {
     const ModeBank own = *bank;
+    const Ripple less = *ripple;
+    for (size_t i = 0; i < BS_BLOCK; i += LANES) {
+        store(bank->single.heads[1] + i, less_ripple((VecF64){0}, &less, i));
+    }
     for (size_t i = BS_BLOCK; i < own.count; i += LANES_F32) {
         store_f32(own.single.velocity + i,
-                  NARROW(coming_velocity(&own, i), coming_velocity(&own, i + LANES)));
+                  NARROW(less_ripple(coming_velocity(&own, i), &less, i),
+                         less_ripple(coming_velocity(&own, i + LANES), &less, i + LANES)));
     }
 }
 

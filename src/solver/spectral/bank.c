@@ -62,44 +62,13 @@ void bs_oscillators_catch_up(Oscillators *bank)
 
 void bs_oscillators_use_single(Oscillators *bank, Arena *arena)
 {
-    bank->modes.single.position = BS_NEW(arena, float, bank->capacity);
-    bank->modes.single.velocity = BS_NEW(arena, float, bank->capacity);
-    bank->modes.single.impulse = BS_NEW(arena, float, bank->capacity);
-}
-
-double bs_oscillators_read(Oscillators *bank, const float *row)
-{
-    bs_oscillators_update(bank);
-    if (!bank->modes.single.position) {
-        return bank->kernels->read(row, bank->modes.position, bank->modes.count);
+    const size_t count = bank->capacity + BS_PACKED_RUN;
+    bank->modes.single.position = BS_NEW(arena, float, count);
+    bank->modes.single.velocity = BS_NEW(arena, float, count);
+    bank->modes.single.impulse = BS_NEW(arena, float, count);
+    for (size_t k = 0; k < 2; k++) {
+        bank->modes.single.heads[k] = BS_NEW(arena, double, BS_BLOCK);
     }
-    if (bank->rounded[0] != bank->version) {
-        bank->rounded[0] = bank->version;
-        bank->kernels->round_positions(&bank->modes);
-    }
-    return bank->kernels->read_single(row, &bank->modes);
-}
-
-double bs_oscillators_increment(Oscillators *bank, const float *row)
-{
-    bs_oscillators_update(bank);
-    if (!bank->modes.single.position) {
-        return bank->kernels->increment(row, &bank->modes);
-    }
-    if (bank->rounded[1] != bank->version) {
-        bank->rounded[1] = bank->version;
-        bank->kernels->round_velocities(&bank->modes);
-    }
-    return bank->kernels->increment_single(row, &bank->modes);
-}
-
-void bs_oscillators_push(Oscillators *bank, const float *row, double impulse)
-{
-    bs_oscillators_prepare_push(bank);
-    bank->modes.count = bank->capacity;
-    bank->ungathered = bank->modes.single.position != NULL;
-    (bank->ungathered ? bank->kernels->push_single : bank->kernels->push)(row, impulse,
-                                                                          &bank->modes);
 }
 
 void bs_oscillators_gather(Oscillators *bank)

@@ -59,12 +59,6 @@ static inline void bs_oscillators_update(Oscillators *bank)
 /* Has its ports read and pushed in single precision. On failure the arena is marked. */
 void bs_oscillators_use_single(Oscillators *bank, Arena *arena);
 
-/* A port's position, and its change in the coming step, for a row over the modes. */
-double bs_oscillators_read(Oscillators *bank, const float *row);
-double bs_oscillators_increment(Oscillators *bank, const float *row);
-
-void bs_oscillators_push(Oscillators *bank, const float *row, double impulse);
-
 /* After a step's last push. */
 void bs_oscillators_gather(Oscillators *bank);
 

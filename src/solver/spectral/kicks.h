@@ -80,14 +80,19 @@ static inline const KickGains *bs_kicks_gains(const Kicks *kicks, size_t period)
 
 /* Kicks put a ripple on the positions, which a steady force would not. Ports must see only its
  * mean, or friction and dashpots would make heat of it. The mean passes from one kick's to the
- * next's over an interval. This is what a position has too much, so many steps from now, given the
- * last two kicks as it feels them. */
-static inline double bs_kicks_ripple(const Kicks *kicks, size_t ahead, double last, double before)
+ * next's over an interval. This is what the positions have too much, so many steps from now. */
+static inline Ripple bs_kicks_ripple(const Kicks *kicks, size_t ahead)
 {
+    if (kicks->period <= 1) {
+        return (Ripple){0};
+    }
     const double along = (double)(kicks->steps_since + ahead) / (double)kicks->period;
     const double mean = (1.0 - 1.0 / (double)(kicks->period * kicks->period)) / 12.0;
-    return (double)kicks->period * kicks->bank->modes.dt *
-           (0.5 * along * (1.0 - along) * last - mean * (before + along * (last - before)));
+    const double interval = (double)kicks->period * kicks->bank->modes.dt;
+    return (Ripple){
+        kicks->modes.count,
+        {kicks->modes.impulse, kicks->earlier[0]},
+        {interval * along * (0.5 * (1.0 - along) - mean), -interval * mean * (1.0 - along)}};
 }
 
 /* At a tick's start, after any kick: the positions that a steady force would give, whatever the

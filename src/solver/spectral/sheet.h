@@ -55,12 +55,6 @@ bool bs_sheet_begin_tick(Sheet *sheet, Error *error);
 /* After that and any audit, and in any other step in which a kick is due. */
 bool bs_sheet_kick(Sheet *sheet, bool starts_tick, Error *error);
 
-static inline void bs_sheet_push(Sheet *sheet, const float *row, double impulse)
-{
-    bs_oscillators_push(&sheet->bank, row, impulse);
-    sheet->pushed = sheet->pushed_now = true;
-}
-
 /* After a step's last push. */
 void bs_sheet_end_pushes(Sheet *sheet);
 

@@ -18,31 +18,26 @@ static const SheetBasis *basis_of(const PortSet *ports, size_t sheet)
 
 static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *error)
 {
-    PortRow *own = &split->rows[split->row_count++];
-    own->row = own->row ? own->row : BS_NEW(&ports->sampler.arena, float, ports->longest);
+    PortRow *own = &split->rows[split->row_count];
     memset(ports->row, 0, ports->longest * sizeof(double));
     double residual = 0.0;
-    if (!bs_arena_ok(&ports->sampler.arena, error) ||
-        !bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row, &residual,
+    if (!bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row, &residual,
                         error)) {
         return false;
     }
-    bool moves = false; /* A held rectangle has no motion in its plane. */
-    for (size_t m = 0; m < ports->longest; m++) {
-        own->row[m] = (float)(ports->scales[sheet * ports->longest + m] * ports->row[m]);
-        moves = moves || own->row[m] != 0.0F;
-    }
-    split->row_count -= !moves;
+    /* A held rectangle has no motion in its plane, and such a row is not kept. */
+    split->row_count += bs_port_row_set(own, ports->row, ports->scales + sheet * ports->longest,
+                                        ports->longest, &ports->sampler.arena);
     own->sheet = sheet;
     split->residual += residual;
-    return true;
+    return bs_arena_ok(&ports->sampler.arena, error);
 }
 
 static bool split_port(PortSet *ports, SplitPort *split, const Port *port, Error *error)
 {
     const Subsystem *subsystem = &ports->beads->remainder.subsystem;
     *split = (SplitPort){.port = port,
-                         .rows = {{.row = split->rows[0].row}, {.row = split->rows[1].row}},
+                         .rows = {split->rows[0], split->rows[1]},
                          .beads = bs_subsystem_port(subsystem, port, &ports->sampler.arena)};
     for (size_t i = 0; i < port->count; i++) {
         if (subsystem->nodes[port->nodes[i]] == BS_NONE) {
@@ -240,21 +235,6 @@ void bs_ports_adapt_contact(const PortSet *ports, const SplitPort *split, double
     law->most_drag = split->residual > 0.0 ? most_drag_share / (mobility * ports->dt) : 0.0;
 }
 
-static double ripple_on(const Kicks *kicks, PortRow *own, size_t ahead)
-{
-    if (kicks->period <= 1) {
-        return 0.0;
-    }
-    if (own->kick_count != kicks->kick_count) {
-        const double last =
-            kicks->bank->kernels->read(own->row, kicks->modes.impulse, kicks->modes.count);
-        own->kicks[1] = own->kick_count + 1 == kicks->kick_count ? own->kicks[0] : last;
-        own->kicks[0] = last;
-        own->kick_count = kicks->kick_count;
-    }
-    return bs_kicks_ripple(kicks, ahead, own->kicks[0], own->kicks[1]);
-}
-
 double bs_ports_position(PortSet *ports, SplitPort *split)
 {
     const Engine *beads = ports->beads->engine;
@@ -263,12 +243,7 @@ double bs_ports_position(PortSet *ports, SplitPort *split)
         (split->beads.count > 0 ? beads->methods->position(beads, &split->beads) : 0.0);
     for (size_t r = 0; r < split->row_count; r++) {
         PortRow *own = &split->rows[r];
-        Sheet *sheet = &ports->sheets[own->sheet];
-        if (own->version != sheet->bank.version) {
-            own->reading = bs_oscillators_read(&sheet->bank, own->row);
-            own->version = sheet->bank.version;
-        }
-        position += own->reading - ripple_on(&sheet->kicks, own, 0);
+        position += bs_port_row_position(own, &ports->sheets[own->sheet].kicks);
     }
     return position;
 }
@@ -280,9 +255,7 @@ double bs_ports_free_increment(PortSet *ports, SplitPort *split)
         split->beads.count > 0 ? beads->methods->free_increment(beads, &split->beads) : 0.0;
     for (size_t r = 0; r < split->row_count; r++) {
         PortRow *own = &split->rows[r];
-        const Kicks *kicks = &ports->sheets[own->sheet].kicks;
-        travel += bs_oscillators_increment(kicks->bank, own->row) - ripple_on(kicks, own, 1) +
-                  ripple_on(kicks, own, 0);
+        travel += bs_port_row_increment(own, &ports->sheets[own->sheet].kicks);
     }
     return travel;
 }
@@ -309,7 +282,8 @@ static void push_sheets(PortSet *ports, const SplitPort *split, double force)
         const PortRow *own = &split->rows[r];
         Sheet *sheet = &ports->sheets[own->sheet];
         sheet->gripped_until = split->grips ? sheet->tick + BS_GRIP_TICKS : sheet->gripped_until;
-        bs_sheet_push(sheet, own->row, impulse);
+        sheet->pushed = sheet->pushed_now = true;
+        bs_port_row_push(own, &sheet->bank, impulse);
     }
 }
 

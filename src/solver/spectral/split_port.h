@@ -10,16 +10,8 @@
 #define BS_SOLVER_SPECTRAL_SPLIT_PORT_H
 
 #include "solver/spectral/bead_parts.h"
+#include "solver/spectral/port_row.h"
 #include "solver/spectral/sheet.h"
-
-typedef struct {
-    size_t sheet; /* its index among the engine's */
-    float *row;
-    double kicks[2]; /* the row times the kick with the next number, and the one before */
-    size_t kick_count;
-    double reading; /* the row times the positions, as of the bank's `version` */
-    size_t version;
-} PortRow;
 
 typedef struct {
     const Port *port;
