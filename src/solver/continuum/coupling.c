@@ -75,6 +75,11 @@ static bool needs_turn(const Coupling *coupling, const Unpacked *harmonics, size
     return turns > least_turn * slopes;
 }
 
+static size_t packed_rows(const RingFields *fields, const HarmonicMatrix *matrix)
+{
+    return (matrix->vectors + matrix->driven + 1) / 2 * matrix->blocks * fields->field_count;
+}
+
 static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harmonics, size_t count,
                     bool of_stresses, size_t *total)
 {
@@ -96,13 +101,13 @@ static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harm
         while (matrix->blocks < blocks && n < coupling->rings.blocks[matrix->blocks].half) {
             matrix->blocks++;
         }
-        columns += (matrix->vectors + matrix->driven) * matrix->blocks * fields->field_count;
+        columns += packed_rows(fields, matrix);
     }
-    RowF32 *all = BS_NEW(arena, RowF32, columns);
+    PackedWords *all = BS_NEW(arena, PackedWords, columns);
     for (size_t n = 0; n < fields->harmonic_count && !arena->failed; n++) {
         HarmonicMatrix *matrix = &fields->harmonics[n];
         matrix->columns = all;
-        all += (matrix->vectors + matrix->driven) * matrix->blocks * fields->field_count;
+        all += packed_rows(fields, matrix);
         for (size_t b = 0; b < matrix->blocks; b++) {
             fields->reached[b] = n + 1;
         }
@@ -121,14 +126,23 @@ static double point_area(const Coupling *coupling, size_t ring)
     return coupling->grid.rings[ring].area * M_PI / (double)block->half;
 }
 
+/* Vectors are set in order. An even one's word is just its float until the next joins it. */
 static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring,
                         double scale, const double *values)
 {
     const HarmonicMatrix *matrix = &fields->harmonics[n];
-    RowF32 *columns =
-        matrix->columns + (vector * matrix->blocks + ring / BS_BLOCK) * fields->field_count;
+    PackedWords *columns =
+        matrix->columns + (vector / 2 * matrix->blocks + ring / BS_BLOCK) * fields->field_count;
     for (size_t f = 0; f < fields->field_count; f++) {
-        columns[f][ring % BS_BLOCK] = (float)(0.5 * scale * values[f]);
+        uint32_t *word = &columns[f][ring % BS_BLOCK];
+        const float value = (float)(0.5 * scale * values[f]);
+        if (vector % 2 == 1) {
+            *word = bs_pack_floating(bs_unpack_floating(*word, false), value);
+        } else if (vector + 1 == matrix->vectors + matrix->driven) {
+            *word = bs_pack_floating(value, 0.0F);
+        } else {
+            memcpy(word, &value, sizeof(value));
+        }
     }
 }
 

@@ -59,8 +59,8 @@ static void set_spectrum(RingOf ring, const float *values)
 static double entry_of(const RingFields *fields, size_t n, size_t vector, size_t i)
 {
     const HarmonicMatrix *matrix = &fields->harmonics[n];
-    return (double)
-        matrix->columns[vector * matrix->blocks * fields->field_count + i / BS_BLOCK][i % BS_BLOCK];
+    const size_t row = vector / 2 * matrix->blocks * fields->field_count + i / BS_BLOCK;
+    return (double)bs_unpack_floating(matrix->columns[row][i % BS_BLOCK], vector % 2);
 }
 
 static float *place_of(const RingCoupling *coupling, const RingFields *fields, size_t n,

@@ -50,6 +50,25 @@ static size_t group_size(const double *omegas, size_t left)
     return size;
 }
 
+static double entry_of(const MixedGroup *group, MixingSense sense, size_t row, size_t column)
+{
+    const size_t size = group->count;
+    return row >= size || column >= size ? row == column
+           : sense == BS_TO_UNMIXED      ? group->vectors[column * size + row]
+                                         : group->vectors[row * size + column];
+}
+
+static void pack_columns(const MixedGroup *group, MixingSense sense)
+{
+    for (size_t column = 0; column < BS_MOST_MIXED; column++) {
+        for (size_t row = 0; row < BS_BLOCK; row++) {
+            group->columns[sense][column][row] =
+                bs_pack_fixed(entry_of(group, sense, row, column),
+                              entry_of(group, sense, row + BS_BLOCK, column));
+        }
+    }
+}
+
 /* `modes` and `omegas` start at the group. */
 static bool diagonalise(const MixedGroup *group, const ThicknessWave *waves,
                         const UnmixedMode *modes, double *omegas, Error *error)
@@ -68,12 +87,10 @@ static bool diagonalise(const MixedGroup *group, const ThicknessWave *waves,
     for (size_t j = 0; j < size; j++) {
         double *vector = group->vectors + j * size;
         cblas_dscal((int)size, copysign(1.0, vector[j]), vector, 1);
-        for (size_t i = 0; i < size; i++) {
-            group->columns[BS_TO_UNMIXED][j * BS_MOST_MIXED + i] = (float)vector[i];
-            group->columns[BS_TO_MIXED][i * BS_MOST_MIXED + j] = (float)vector[i];
-        }
         omegas[j] = sqrt(fmax(values[j], 0.25 * omegas[j] * omegas[j]));
     }
+    pack_columns(group, BS_TO_UNMIXED);
+    pack_columns(group, BS_TO_MIXED);
     return true;
 }
 
@@ -89,11 +106,11 @@ bool bs_mixing_create(Mixing *mixing, const ThicknessWave *waves, const UnmixedM
     while (ok && first < count) {
         const size_t size = group_size(omegas + first, count - first);
         MixedGroup *group = &mixing->groups[mixing->count++];
-        *group = (MixedGroup){first,
-                              size,
-                              BS_NEW(arena, double, size *size),
-                              {BS_NEW(arena, float, (size + 1) * BS_MOST_MIXED),
-                               BS_NEW(arena, float, (size + 1) * BS_MOST_MIXED)}};
+        *group = (MixedGroup){
+            first,
+            size,
+            BS_NEW(arena, double, size *size),
+            {BS_NEW(arena, PackedWords, BS_MOST_MIXED), BS_NEW(arena, PackedWords, BS_MOST_MIXED)}};
         ok = bs_arena_ok(arena, error) &&
              diagonalise(group, waves, modes + first, omegas + first, error);
         first += size;

@@ -3,7 +3,7 @@
 #ifndef BS_SOLVER_SIMD_MODE_BANK_H
 #define BS_SOLVER_SIMD_MODE_BANK_H
 
-#include "solver/simd/block.h"
+#include "solver/simd/packed.h"
 
 /* A turn through a step or a tick, as three shears: v -= pull p, p += travel v, v -= pull p. */
 typedef struct {
@@ -30,14 +30,13 @@ typedef struct {
     } single;
 } ModeBank;
 
-/* The rows of many ports would not stay in the cache, so beyond the first block they are kept in 16
- * bits. Reading and pushing use the same numbers, which is all that the energy balance needs. Each
- * block of words holds one block of modes in its low halves, and the next in its high halves. */
+/* A row for those. Beyond its first block it is in fixed point: each block of words holds one block
+ * of modes in its high halves, and the next in its low halves. */
 enum { BS_PACKED_RUN = 4 * BS_BLOCK };
 typedef struct {
-    float *head;     /* the first block */
-    uint32_t *words; /* for whole runs of modes */
-    double unit;     /* of a half, when it is the high one of a signed word */
+    const float *head;  /* the first block */
+    PackedWords *words; /* for whole runs of modes */
+    double unit;        /* of what is read from them */
 } PackedRow;
 
 /* The nonlinear force's view of the first `count` modes. */

@@ -2,41 +2,43 @@
 #ifndef BS_SOLVER_SIMD_MODE_MIXING_INC
 #define BS_SOLVER_SIMD_MODE_MIXING_INC
 
-#include "solver/simd/lanes.inc"
 #include "solver/simd/mode_mixing.h"
+#include "solver/simd/packed.inc"
 
-enum { MIXED_VECTORS = BS_MOST_MIXED / LANES_F32 };
+enum { MIXED_VECTORS = BS_BLOCK / LANES_F32, MIXED_CHAINS = 2 };
 
-INLINE void add_column(const float *column, float value, VecF32 sums[MIXED_VECTORS])
+/* The first values are taken last, since the group before may only just have stored them. */
+INLINE void mix_group(PackedWords *columns, float *values)
 {
+    VecF32 sums[MIXED_CHAINS][2][MIXED_VECTORS] = {{{{0}}}};
+    for (size_t end = BS_MOST_MIXED; end > 0; end -= MIXED_CHAINS) {
+        UNROLLED
+        for (size_t i = 0; i < (size_t)MIXED_CHAINS * MIXED_VECTORS; i++) {
+            const size_t chain = i / MIXED_VECTORS;
+            const size_t part = i % MIXED_VECTORS;
+            const VecU32 words = load_words(columns[end - 1 - chain] + part * LANES_F32);
+            const VecF32 value = spread_f32(values[end - 1 - chain]);
+            sums[chain][0][part] = mad_f32(unpack_fixed(words, false), value, sums[chain][0][part]);
+            sums[chain][1][part] = mad_f32(unpack_fixed(words, true), value, sums[chain][1][part]);
+        }
+    }
     UNROLLED
-    for (size_t part = 0; part < MIXED_VECTORS; part++) {
-        sums[part] = mad_f32(load_f32(column + part * LANES_F32), spread_f32(value), sums[part]);
+    for (size_t i = 0; i < (size_t)2 * MIXED_VECTORS; i++) {
+        const size_t half = i / MIXED_VECTORS;
+        const size_t part = i % MIXED_VECTORS;
+        store_f32(values + i * LANES_F32,
+                  (sums[0][half][part] + sums[1][half][part]) * (float)(1.0 / BS_FIXED_ONE));
     }
 }
 
 static void mix_modes(const Mixing *mixing, MixingSense sense, size_t first, size_t end,
                       float *values)
 {
-    for (size_t g = 0; g < mixing->count && mixing->groups[g].first < end; g++) {
-        const MixedGroup group = mixing->groups[g];
-        if (group.first + group.count <= first) {
-            continue;
+    for (const MixedGroup *group = mixing->groups;
+         group < mixing->groups + mixing->count && group->first < end; group++) {
+        if (group->first + group->count > first) {
+            mix_group(group->columns[sense], values + group->first);
         }
-        float *own = values + group.first;
-        VecF32 even[MIXED_VECTORS] = {{0}};
-        VecF32 odd[MIXED_VECTORS] = {{0}};
-        for (size_t k = 0; k < group.count; k += 2) {
-            add_column(group.columns[sense] + k * BS_MOST_MIXED, own[k], even);
-            add_column(group.columns[sense] + (k + 1) * BS_MOST_MIXED,
-                       k + 1 < group.count ? own[k + 1] : 0.0F, odd);
-        }
-        float sums[BS_MOST_MIXED];
-        UNROLLED
-        for (size_t part = 0; part < MIXED_VECTORS; part++) {
-            store_f32(sums + part * LANES_F32, even[part] + odd[part]);
-        }
-        memcpy(own, sums, group.count * sizeof(float));
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef BS_SOLVER_SIMD_RING_COUPLING_INC
 #define BS_SOLVER_SIMD_RING_COUPLING_INC
 
+#include "solver/simd/packed.inc"
 #include "solver/simd/ring_fft.inc"
 
 /* The vectors in a row, and those of a matrix that are projected on together. */
@@ -12,8 +13,30 @@ INLINE size_t harmonic_stride(const RingCoupling *coupling, const RingFields *fi
     return 2 * coupling->block_count * fields->field_count;
 }
 
+INLINE void add_shape(Complex amplitude, VecF32 shape, Complex *sum)
+{
+    sum->re = mad_f32(amplitude.re, shape, sum->re);
+    sum->im = mad_f32(amplitude.im, shape, sum->im);
+}
+
+/* Adds one vector's columns, or those of both that share their words. */
+INLINE void add_vectors(size_t count, bool both, PackedWords *columns, size_t lane,
+                        const float *real, const float *imaginary, Complex *sums)
+{
+    UNROLLED
+    for (size_t c = 0; c < count; c++) {
+        const VecU32 words = load_words(columns[c] + lane);
+        add_shape((Complex){spread_f32(real[0]), spread_f32(imaginary[0])},
+                  unpack_floating(words, false), &sums[c]);
+        if (both) {
+            add_shape((Complex){spread_f32(real[1]), spread_f32(imaginary[1])},
+                      unpack_floating(words, true), &sums[c]);
+        }
+    }
+}
+
 /* Sums `count` columns of a matrix's vectors, times their amplitudes. */
-INLINE void combine_columns(size_t count, RowF32 *columns, size_t stride, size_t vectors,
+INLINE void combine_columns(size_t count, PackedWords *columns, size_t stride, size_t vectors,
                             const float *real, const float *imaginary, RowF32 *spectrum)
 {
     for (size_t lane = 0; lane < BS_BLOCK; lane += LANES_F32) {
@@ -22,14 +45,13 @@ INLINE void combine_columns(size_t count, RowF32 *columns, size_t stride, size_t
         for (size_t c = 0; c < count; c++) {
             sums[c] = (Complex){{0}, {0}};
         }
-        for (size_t v = 0; v < vectors; v++) {
-            const Complex amplitude = {spread_f32(real[v]), spread_f32(imaginary[v])};
-            UNROLLED
-            for (size_t c = 0; c < count; c++) {
-                const VecF32 shape = in_register_f32(load_f32(columns[v * stride + c] + lane));
-                sums[c].re = mad_f32(amplitude.re, shape, sums[c].re);
-                sums[c].im = mad_f32(amplitude.im, shape, sums[c].im);
-            }
+        size_t v = 0;
+        for (; v + 1 < vectors; v += 2) {
+            add_vectors(count, true, columns + v / 2 * stride, lane, real + v, imaginary + v, sums);
+        }
+        if (v < vectors) {
+            add_vectors(count, false, columns + v / 2 * stride, lane, real + v, imaginary + v,
+                        sums);
         }
         UNROLLED
         for (size_t c = 0; c < count; c++) {
@@ -47,7 +69,7 @@ static void expand_harmonic(const RingFields *fields, const HarmonicMatrix *matr
     const float *real = fields->values[0] + matrix->first;
     const float *imaginary = fields->values[1] + matrix->first;
     for (size_t c = 0; c < width; c += 6) {
-        RowF32 *columns = matrix->columns + c;
+        PackedWords *columns = matrix->columns + c;
         if (width - c >= 6) {
             combine_columns(6, columns, width, matrix->vectors, real, imaginary, spectrum + 2 * c);
         } else if (width - c == 4) {
@@ -70,7 +92,7 @@ INLINE VecF32 sum_fours(const VecF32 *vectors)
 }
 
 /* Leaves four partial sums for each of PROJECTED vectors. */
-INLINE void project_vectors(RowF32 *columns, size_t width, RowF32 *spectrum, VecF32 *real,
+INLINE void project_vectors(PackedWords *columns, size_t width, RowF32 *spectrum, VecF32 *real,
                             VecF32 *imaginary)
 {
     VecF32 rows[2][PROJECTED * PARTS];
@@ -78,21 +100,19 @@ INLINE void project_vectors(RowF32 *columns, size_t width, RowF32 *spectrum, Vec
     for (size_t part = 0; part < PARTS; part++) {
         Complex sums[PROJECTED] = {{{0}, {0}}};
         for (size_t c = 0; c < width; c++) {
-            UNROLLED
-            for (size_t v = 0; v < PROJECTED / PARTS;
-                 v++) { /* The next vectors' turn comes soon. */
-                __builtin_prefetch(columns + PROJECTED * (width + c) + part * PROJECTED / PARTS +
-                                   v);
+            /* The next vectors' turn comes soon. */
+            __builtin_prefetch(columns + PROJECTED / 2 * (width + c) + part % 2);
+            if (PARTS == 1) {
+                __builtin_prefetch(columns + PROJECTED / 2 * (width + c) + 1);
             }
             const Complex field = {
                 in_register_f32(load_f32(spectrum[2 * c] + part * LANES_F32)),
                 in_register_f32(load_f32(spectrum[2 * c + 1] + part * LANES_F32))};
             UNROLLED
-            for (size_t v = 0; v < PROJECTED; v++) {
-                const VecF32 shape =
-                    in_register_f32(load_f32(columns[v * width + c] + part * LANES_F32));
-                sums[v].re = mad_f32(field.re, shape, sums[v].re);
-                sums[v].im = mad_f32(field.im, shape, sums[v].im);
+            for (size_t v = 0; v < PROJECTED; v += 2) {
+                const VecU32 words = load_words(columns[v / 2 * width + c] + part * LANES_F32);
+                add_shape(field, unpack_floating(words, false), &sums[v]);
+                add_shape(field, unpack_floating(words, true), &sums[v + 1]);
             }
         }
         UNROLLED
@@ -118,8 +138,8 @@ static void project_harmonic(const RingFields *fields, const HarmonicMatrix *mat
     VecF32 *imaginary = (VecF32 *)(partial + BS_MAX_RING_VECTORS / PROJECTED);
     const size_t vectors = matrix->vectors + matrix->driven;
     for (size_t v = 0; v < vectors; v += PROJECTED) {
-        project_vectors(matrix->columns + v * width, width, spectrum, real + v / PROJECTED * PARTS,
-                        imaginary + v / PROJECTED * PARTS);
+        project_vectors(matrix->columns + v / 2 * width, width, spectrum,
+                        real + v / PROJECTED * PARTS, imaginary + v / PROJECTED * PARTS);
     }
     for (size_t v = 0; v < vectors; v += LANES_F32) {
         store_f32(fields->results[0] + matrix->first_result + v,
@@ -236,9 +256,8 @@ static void find_strains(const Rings *rings)
 
 INLINE VecF32 larger(VecF32 a, VecF32 b)
 {
-    typedef int32_t Mask __attribute__((vector_size(BS_VECTOR_BYTES)));
-    const Mask first = a > b;
-    return (VecF32)(((Mask)a & first) | ((Mask)b & ~first));
+    const VecI32 first = a > b;
+    return (VecF32)(((VecI32)a & first) | ((VecI32)b & ~first));
 }
 
 static void read_rings(const Rings *rings)

@@ -8,18 +8,19 @@
 #ifndef BS_SOLVER_SIMD_RINGS_H
 #define BS_SOLVER_SIMD_RINGS_H
 
-#include "solver/simd/block.h"
+#include "solver/simd/packed.h"
 
 enum { BS_MAX_FFT_PASSES = 3, BS_MAX_RING_VECTORS = 512 };
 
 /* Shapes on the rings, for each harmonic in turn. Each of a harmonic's vectors has a column for
- * each field in each block that the harmonic reaches, which are the first ones. Values are halved.
- */
+ * each field in each block that the harmonic reaches, which are the first ones. Values are halved,
+ * and packed in floating point, with each odd vector in the low halves of the one before. Their
+ * rounding is far less than what the rings alias. */
 typedef struct {
     size_t vectors, blocks;
     size_t driven; /* further vectors, which have results but whose values do not count */
     size_t first, first_result; /* of its values, and of its results */
-    RowF32 *columns;
+    PackedWords *columns;
 } HarmonicMatrix;
 
 typedef struct {

@@ -3,25 +3,23 @@
 #define BS_SOLVER_SIMD_SINGLE_PORTS_INC
 
 #include "solver/simd/mode_bank.inc"
+#include "solver/simd/packed.inc"
 
 /* A sum is kept in this many chains of blocks, since one would wait on its own results. */
 enum { SINGLE_CHAINS = BS_PACKED_RUN / BS_BLOCK, SINGLE_VECTORS = BS_BLOCK / LANES_F32 };
 
 /* One vector of a block in the run of modes that starts `first` after the first block. */
-INLINE VecF32 unpack(const uint32_t *words, size_t first, size_t block, size_t part)
+INLINE VecF32 unpack(PackedWords *words, size_t first, size_t block, size_t part)
 {
-    typedef uint32_t Words __attribute__((vector_size(BS_VECTOR_BYTES)));
-    typedef int32_t Integers __attribute__((vector_size(BS_VECTOR_BYTES)));
-    Words both;
-    memcpy(&both, words + first / 2 + block / 2 * BS_BLOCK + part * LANES_F32, sizeof(both));
-    return __builtin_convertvector((Integers)(block % 2 ? both & 0xFFFF0000U : both << 16U),
-                                   VecF32);
+    VecU32 both;
+    memcpy(&both, words[first / BS_BLOCK / 2 + block / 2] + part * LANES_F32, sizeof(both));
+    return unpack_fixed(both, block % 2);
 }
 
 INLINE double sum_products(const PackedRow *row, const float *values, const float *more,
                            size_t count)
 {
-    const uint32_t *words = row->words;
+    PackedWords *words = row->words;
     VecF32 sums[SINGLE_VECTORS][SINGLE_CHAINS] = {{{0}}};
     for (size_t first = 0; first + BS_BLOCK < count; first += BS_PACKED_RUN) {
         UNROLLED
@@ -60,7 +58,7 @@ static double increment_single(const PackedRow *row, const ModeBank *bank)
 static void push_single(const PackedRow *row, double impulse, ModeBank *bank)
 {
     push_first(row->head, impulse, bank, BS_BLOCK);
-    const uint32_t *words = row->words;
+    PackedWords *words = row->words;
     float *impulses = bank->single.impulse + BS_BLOCK;
     const VecF32 factor = spread_f32((float)(row->unit * impulse));
     for (size_t first = 0, count = bank->count; first + BS_BLOCK < count; first += BS_PACKED_RUN) {

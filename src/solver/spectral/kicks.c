@@ -97,14 +97,14 @@ Kicks bs_kicks_create(SheetPlan *plan, size_t part, Oscillators *bank, size_t sl
                    .part = part,
                    .bank = bank,
                    .kernels = kernels,
-                   .unmixed = BS_NEW(arena, float, count + 1),
-                   .mixing = BS_NEW(arena, float, count + 1),
+                   .unmixed = BS_NEW(arena, float, count + BS_MOST_MIXED),
+                   .mixing = BS_NEW(arena, float, count + BS_MOST_MIXED),
                    .earlier = {BS_NEW(arena, double, count), BS_NEW(arena, double, count)},
 
-                   .modes = {.x = BS_NEW(arena, float, count + 1),
-                             .gradient = BS_NEW(arena, float, count + 1),
+                   .modes = {.x = BS_NEW(arena, float, count + BS_MOST_MIXED),
+                             .gradient = BS_NEW(arena, float, count + BS_MOST_MIXED),
                              .impulse = BS_NEW(arena, double, count),
-                             .driving = BS_NEW(arena, float, count + 1),
+                             .driving = BS_NEW(arena, float, count + BS_MOST_MIXED),
                              .work = BS_NEW(arena, double, count),
                              .virial = BS_NEW(arena, float, count)}};
     if (bs_continuum_is_turned(plan->parts[part].basis->continuum)) {

@@ -7,21 +7,23 @@ static void pack(PackedRow *packed, size_t count)
     for (size_t m = 0; m + BS_BLOCK < count; m++) {
         largest = fmax(largest, fabs((double)tail[m]));
     }
-    packed->unit = ldexp(largest / INT16_MAX, -16);
-    for (size_t m = 0; m + BS_BLOCK < count; m++) {
-        const uint32_t half =
-            largest > 0.0 ? (uint16_t)lround((double)tail[m] / largest * INT16_MAX) : 0;
-        uint32_t *word = &packed->words[m / BS_BLOCK / 2 * BS_BLOCK + m % BS_BLOCK];
-        *word = m / BS_BLOCK % 2 ? *word | half << 16U : half;
+    packed->unit = largest / BS_FIXED_ONE;
+    const double scale = largest > 0.0 ? 1.0 / largest : 0.0;
+    for (size_t m = 0; m + BS_BLOCK < count; m += (size_t)2 * BS_BLOCK) {
+        for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+            packed->words[m / BS_BLOCK / 2][lane] = bs_pack_fixed(
+                scale * (double)tail[m + lane], scale * (double)tail[m + BS_BLOCK + lane]);
+        }
     }
 }
 
 bool bs_port_row_set(PortRow *own, const double *values, const double *scales, size_t count,
                      Arena *arena)
 {
-    float *row = own->row ? own->row : BS_NEW(arena, float, count);
-    uint32_t *words =
-        own->row ? own->packed.words : BS_NEW(arena, uint32_t, (count + BS_PACKED_RUN) / 2);
+    float *row = own->row ? own->row : BS_NEW(arena, float, count + BS_BLOCK);
+    PackedWords *words = own->row
+                             ? own->packed.words
+                             : BS_NEW(arena, PackedWords, (count + BS_PACKED_RUN) / BS_BLOCK / 2);
     if (arena->failed) {
         return false;
     }

@@ -1,0 +1,29 @@
+/* Vectors of packed numbers; see packed.h. */
+#ifndef BS_SOLVER_SIMD_PACKED_INC
+#define BS_SOLVER_SIMD_PACKED_INC
+
+#include "solver/simd/lanes.inc"
+#include "solver/simd/packed.h"
+
+typedef uint32_t VecU32 __attribute__((vector_size(BS_VECTOR_BYTES)));
+typedef int32_t VecI32 __attribute__((vector_size(BS_VECTOR_BYTES)));
+
+INLINE VecU32 load_words(const uint32_t *from)
+{
+    VecF32 words;
+    memcpy(&words, from, sizeof(words));
+    return (VecU32)in_register_f32(words);
+}
+
+/* Times BS_FIXED_ONE. */
+INLINE VecF32 unpack_fixed(VecU32 words, bool low)
+{
+    return __builtin_convertvector((VecI32)(low ? words << 16U : words & 0xFFFF0000U), VecF32);
+}
+
+INLINE VecF32 unpack_floating(VecU32 words, bool low)
+{
+    return (VecF32)(low ? words << 16U : words);
+}
+
+#endif
