@@ -119,13 +119,6 @@ static void lay_out(Coupling *coupling, RingFields *fields, const Unpacked *harm
     }
 }
 
-/* The area that one point of a ring stands for. */
-static double point_area(const Coupling *coupling, size_t ring)
-{
-    const RingBlock *block = &coupling->grid.blocks[ring / BS_BLOCK];
-    return coupling->grid.rings[ring].area * M_PI / (double)block->half;
-}
-
 /* Vectors are set in order. An even one's word is just its float until the next joins it. */
 static void set_entries(const RingFields *fields, size_t n, size_t vector, size_t ring,
                         double scale, const double *values)
@@ -152,6 +145,11 @@ static float *pack_harmonic(Coupling *coupling, size_t n, const Unpacked *own, f
     const RingCoupling *rings = &coupling->rings;
     const size_t reached = rings->turns.harmonics[n].blocks * BS_BLOCK;
     const size_t stresses = own->stresses.count;
+    const double turn =
+        n < coupling->body->harmonic_count ? coupling->body->harmonics[n].turn : 0.0;
+    if (turn != 0.0) {
+        coupling->turned_count = rings->turns.harmonics[n].first + own->count;
+    }
     for (size_t m = 0; m < own->count + own->driven; m++) {
         const ModeProfile *profile = &own->profiles[m];
         const bool driven = m >= own->count;
@@ -164,7 +162,8 @@ static float *pack_harmonic(Coupling *coupling, size_t n, const Unpacked *own, f
         }
         ModePair *pair = driven ? &coupling->driven[coupling->driven_count++]
                                 : &coupling->pairs[rings->turns.harmonics[n].first + m];
-        pair->result = (uint32_t)(rings->turns.harmonics[n].first_result + m);
+        *pair = (ModePair){.result = (uint32_t)(rings->turns.harmonics[n].first_result + m),
+                           .turn = {(float)cos(turn), (float)sin(turn)}};
         for (size_t phase = 0; phase < 2; phase++) {
             const size_t mode = profile->modes[phase];
             pair->modes[phase] = (uint32_t)(mode == BS_NONE ? coupling->body->base.count : mode);
@@ -175,7 +174,7 @@ static float *pack_harmonic(Coupling *coupling, size_t n, const Unpacked *own, f
     }
     for (size_t s = 0; s < stresses; s++) {
         for (size_t ring = 0; ring < reached; ring++) {
-            set_entries(&rings->stresses, n, s, ring, point_area(coupling, ring),
+            set_entries(&rings->stresses, n, s, ring, bs_ring_point_area(&coupling->grid, ring),
                         own->stresses.stresses + 3 * (s * coupling->grid.count + ring));
         }
         for (size_t m = 0; m < own->count; m++) {
@@ -212,13 +211,6 @@ static bool pack(Coupling *coupling, const Unpacked *harmonics, size_t count, Er
     coupling->driven = BS_NEW(arena, ModePair, driven);
     for (size_t n = 0; n < count && !arena->failed; n++) {
         mixing = pack_harmonic(coupling, n, &harmonics[n], mixing);
-        const double turn =
-            n < coupling->body->harmonic_count ? coupling->body->harmonics[n].turn : 0.0;
-        if (n <= BS_THICKNESS_WAVES) {
-            coupling->turns[n][0] = (float)cos(turn);
-            coupling->turns[n][1] = (float)sin(turn);
-            coupling->turned_harmonics = turn != 0.0 ? n + 1 : coupling->turned_harmonics;
-        }
     }
     return bs_arena_ok(arena, error);
 }
@@ -274,128 +266,4 @@ bool bs_coupling_create(Coupling *coupling, const Revolution *body, CouplingReac
     }
     bs_arena_free(&scratch);
     return ok;
-}
-
-/* Multiplies the amplitudes of the harmonics that have a `turn` by exp(i turn), or by its inverse.
- */
-static void turn_pairs(const Coupling *coupling, float sense, bool results,
-                       float *const amplitudes[2])
-{
-    for (size_t n = 1; n < coupling->turned_harmonics; n++) {
-        const HarmonicMatrix *matrix = &coupling->rings.turns.harmonics[n];
-        const float cosine = coupling->turns[n][0];
-        const float sine = sense * coupling->turns[n][1];
-        const size_t first = results ? matrix->first_result : matrix->first;
-        for (size_t i = first; i < first + matrix->vectors + (results ? matrix->driven : 0); i++) {
-            const float real = amplitudes[0][i];
-            amplitudes[0][i] = real * cosine - amplitudes[1][i] * sine;
-            amplitudes[1][i] = real * sine + amplitudes[1][i] * cosine;
-        }
-    }
-}
-
-static CouplingReading reading_of(const Coupling *coupling)
-{
-    const Material *material = &coupling->body->base.continuum->material;
-    CouplingReading reading = {0};
-    for (size_t ring = 0; ring < coupling->grid.count; ring++) {
-        const RingBlock *block = &coupling->grid.blocks[ring / BS_BLOCK];
-        const MeridianPoint *at = &coupling->grid.rings[ring].point;
-        const size_t lane = ring % BS_BLOCK;
-        const double area = point_area(coupling, ring);
-        const double stretch =
-            ((1.0 - material->poisson) * sqrt((double)block->sums[lane]) +
-             (1.0 + material->poisson) * sqrt((double)block->differences[lane])) /
-            (2.0 * area * material->young * at->thickness);
-        reading.slope += area * (double)block->slopes[lane];
-        if (stretch > reading.stretch) {
-            reading.stretch = stretch;
-            reading.stretched = at->middle;
-        }
-    }
-    reading.slope = sqrt(reading.slope / coupling->body->base.area);
-    return reading;
-}
-
-/* A profile's two modes have the complex amplitude (first - i second) exp(i turn). */
-static void gather(const Coupling *coupling, const float *x, const float *gains,
-                   float *const values[2])
-{
-    const ModePair *pairs = coupling->pairs;
-    float *real = values[0];
-    float *imaginary = values[1];
-    for (size_t i = 0, count = coupling->pair_count; i < count; i++) {
-        real[i] = x[pairs[i].modes[0]];
-        imaginary[i] = -x[pairs[i].modes[1]];
-    }
-    for (size_t i = 0; gains && i < coupling->pair_count; i++) {
-        real[i] *= gains[pairs[i].modes[0]];
-        imaginary[i] *= gains[pairs[i].modes[1]];
-    }
-    turn_pairs(coupling, 1.0F, false, values);
-}
-
-/* The transpose. Only the harmonics that have stresses have an A e. */
-static void scatter(const Coupling *coupling, CouplingWeight weight, CouplingForce force)
-{
-    const RingCoupling *rings = &coupling->rings;
-    const HarmonicMatrix *last = &rings->turns.harmonics[rings->stresses.harmonic_count - 1];
-    const size_t count = coupling->pair_count;
-    for (size_t part = 0; part < 2; part++) {
-        const size_t mixed = last->first + last->vectors;
-        memset(rings->mixed[part] + mixed, 0, (count - mixed) * sizeof(float));
-    }
-    turn_pairs(coupling, -1.0F, false, rings->mixed);
-    turn_pairs(coupling, -1.0F, true, rings->turns.results);
-    const ModePair *pairs = coupling->pairs;
-    float *const mixed[2] = {rings->mixed[0], rings->mixed[1]};
-    const float *const results[2] = {rings->turns.results[0], rings->turns.results[1]};
-    for (size_t i = 0; weight.mixing && i < count; i++) {
-        mixed[0][i] *= weight.mixing[pairs[i].modes[0]];
-        mixed[1][i] *= weight.mixing[pairs[i].modes[1]];
-    }
-    for (size_t i = 0; i < count; i++) {
-        const ModePair pair = pairs[i];
-        force.gradient[pair.modes[0]] += weight.whole * (results[0][pair.result] + mixed[0][i]);
-        force.gradient[pair.modes[1]] -= weight.whole * (results[1][pair.result] + mixed[1][i]);
-    }
-    for (size_t i = 0; force.driving && i < coupling->driven_count; i++) {
-        const ModePair pair = coupling->driven[i];
-        force.driving[pair.modes[0]] += weight.whole * results[0][pair.result];
-        force.driving[pair.modes[1]] -= weight.whole * results[1][pair.result];
-    }
-}
-
-void bs_coupling_force(const Coupling *coupling, const Kernels *kernels, const float *x,
-                       CouplingWeight weight, CouplingForce force, CouplingReading *reading)
-{
-    RingCoupling rings = coupling->rings;
-    gather(coupling, x, NULL, rings.turns.values);
-    if (weight.mixing) {
-        gather(coupling, x, weight.mixing, rings.unmixed);
-    } else {
-        rings.unmixed[0] = rings.turns.values[0];
-        rings.unmixed[1] = rings.turns.values[1];
-    }
-    (kernels ? kernels->couple_rings : bs_couple_rings_plainly)(&rings, reading != NULL);
-    if (force.gradient) {
-        scatter(coupling, weight, force);
-    }
-    if (reading) {
-        *reading = reading_of(coupling);
-    }
-}
-
-/* x' A e + |e|^2 / 2, from e and e + A' x. */
-double bs_coupling_energy(const Coupling *coupling)
-{
-    const RingFields *stresses = &coupling->rings.stresses;
-    double energy = 0.0;
-    for (size_t part = 0; part < 2; part++) {
-        for (size_t s = 0; s < coupling->stress_count; s++) {
-            const double strain = (double)stresses->results[part][s];
-            energy += strain * ((double)stresses->values[part][s] - 0.5 * strain);
-        }
-    }
-    return energy;
 }

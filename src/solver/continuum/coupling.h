@@ -35,6 +35,7 @@ static inline double bs_kick_factor(double omega, double interval)
 /* The modes of one complex amplitude. One that does not exist has the basis's count. */
 typedef struct {
     uint32_t modes[2], result;
+    float turn[2]; /* the cosine and sine of its harmonic's */
 } ModePair;
 
 typedef struct {
@@ -47,8 +48,7 @@ typedef struct {
     RingCoupling rings;
     ModePair *pairs, *driven;
     size_t pair_count, driven_count, stress_count;
-    size_t turned_harmonics; /* those after these have no `turn` */
-    float turns[BS_THICKNESS_WAVES + 1][2];
+    size_t turned_count; /* the pairs after these have no `turn` */
 } Coupling;
 
 /* Whatever the result, the arena must be freed. */

@@ -17,4 +17,10 @@ typedef struct {
  * On failure the arena is marked. */
 RingGrid bs_ring_grid(const Revolution *body, double top_omega, double fineness, Arena *arena);
 
+/* The area that one point of a ring stands for. */
+static inline double bs_ring_point_area(const RingGrid *grid, size_t ring)
+{
+    return grid->rings[ring].area * M_PI / (double)grid->blocks[ring / BS_BLOCK].half;
+}
+
 #endif
