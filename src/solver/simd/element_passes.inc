@@ -47,9 +47,65 @@ INLINE void add_to_field(double *field, size_t axis_stride, Vec3F64 force)
     store3(field, axis_stride, add(load3(field, axis_stride), force));
 }
 
+/* The most ends that a chain's elements may have, given that a vector may have only two lanes. */
+enum { CHAIN_ENDS = 3 };
+
+INLINE bool is_chain(const ElementGroup *run, size_t arity)
+{
+    return arity <= CHAIN_ENDS && arity > 1 && run->slots[1] == run->slots[0] + 1 &&
+           run->slots[arity - 1] == run->slots[0] + arity - 1;
+}
+
+/* A run whose ends are in consecutive slots, as a string's are, needs only one pass. Each end's
+ * forces are shifted along the lanes to their nodes, and what is shifted out waits for the next
+ * vector. */
+INLINE void chain_pass(const Fields *fields, ElementGroup run, ElementShape shape)
+{
+    const size_t axis_stride = fields->axis_stride;
+    const double *input = (shape.viscous ? fields->travel : fields->displacement) + run.slots[0];
+    double *force = fields->force + run.slots[0];
+    Vec3F64 carries[CHAIN_ENDS][CHAIN_ENDS] = {0};
+    size_t i = 0;
+    for (; i < run.count; i += LANES) {
+        Vec3F64 motion[BS_MAX_ELEMENT_NODES];
+        UNROLLED
+        for (size_t end = 0; end < shape.arity; end++) {
+            motion[end] = load3(input + i + end, axis_stride);
+        }
+        double *constants = constants_at(run.constants, shape, i);
+        Vec3F64 stresses[BS_MAX_ELEMENT_NODES];
+        shape.stress(constants, motion, stresses);
+        Vec3F64 sum = load3(force + i, axis_stride);
+        UNROLLED
+        for (size_t end = 0; end < shape.arity; end++) {
+            Vec3F64 own = shape.force(constants, stresses, end);
+            UNROLLED
+            for (size_t shift = 0; shift < end; shift++) {
+                own = from_left(&carries[end][shift], own);
+            }
+            sum = add(sum, own);
+        }
+        store3(force + i, axis_stride, sum);
+    }
+    UNROLLED
+    for (size_t end = 1; end < shape.arity; end++) {
+        UNROLLED
+        for (size_t shift = 0; shift < end; shift++) {
+            double *node = force + i + end - 1 - shift;
+            node[0] += carries[end][shift].x[LANES - 1];
+            node[axis_stride] += carries[end][shift].y[LANES - 1];
+            node[2 * axis_stride] += carries[end][shift].z[LANES - 1];
+        }
+    }
+}
+
 INLINE void strided_pass(const Fields *fields, const ElementGroup *group, double *scratch,
                          ElementShape shape)
 {
+    if (is_chain(group, shape.arity)) {
+        chain_pass(fields, *group, shape);
+        return;
+    }
     const size_t axis_stride = fields->axis_stride;
     const double *input = shape.viscous ? fields->travel : fields->displacement;
     double *force = fields->force;
