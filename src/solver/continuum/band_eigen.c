@@ -153,6 +153,8 @@ static bool collect(const Lanczos *lanczos, size_t under, BandModes *modes, Aren
         if (m < steps - 1 - m) {
             cblas_dswap((int)steps, ritz + m * steps, 1, ritz + (steps - 1 - m) * steps, 1);
         }
+        /* The sign that LAPACK gives depends on rounding. The start's share settles it. */
+        cblas_dscal((int)steps, copysign(1.0, ritz[m * steps]), ritz + m * steps, 1);
     }
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)size, (int)under, (int)steps, 1.0,
                 lanczos->vectors + known * size, (int)size, ritz, (int)steps, 0.0,

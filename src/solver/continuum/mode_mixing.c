@@ -115,12 +115,6 @@ bool bs_mixing_create(Mixing *mixing, const ThicknessWave *waves, const UnmixedM
              diagonalise(group, waves, modes + first, omegas + first, error);
         first += size;
     }
-    /* Two groups may now overlap a little. Their last and first modes then trade frequencies. */
-    for (size_t m = 1; m < count; m++) {
-        for (size_t k = m; k > 0 && omegas[k] < omegas[k - 1]; k--) {
-            cblas_dswap(1, omegas + k, 1, omegas + k - 1, 1);
-        }
-    }
     return ok;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 double bs_mixing_entry(const ThicknessWave *waves, const UnmixedMode *a, const UnmixedMode *b);
 
 /* `omegas` gives the modes' frequencies with their own entries, ascending, and receives the mixed
- * modes'. */
+ * modes'. Those ascend within a group, and two groups may overlap a little. */
 bool bs_mixing_create(Mixing *mixing, const ThicknessWave *waves, const UnmixedMode *modes,
                       double *omegas, size_t count, Arena *arena, Error *error);
 

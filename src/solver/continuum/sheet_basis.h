@@ -42,7 +42,7 @@ struct SheetBasis {
     const Continuum *continuum;
     double top_omega; /* it has every mode under this, rad/s */
     size_t count, rigid_count;
-    double *omegas; /* ascending; 0 for the rigid motions */
+    double *omegas; /* ascending, or nearly so with asymmetry; 0 for the rigid motions */
     double area, mass, thickness;
 };
 

@@ -1,6 +1,7 @@
 #include "solver/continuum/stress_basis.h"
 
 #include "base/lapack.h"
+#include "base/random.h"
 #include "solver/sparse/eigen.h"
 
 #include <string.h>
@@ -271,6 +272,39 @@ static double *relaxed_energy(Strains *strains, Columns span, Columns relaxed, E
     return energy;
 }
 
+/* Any rotation of the stresses has the same energy, and rounding decides which one an eigensolver
+ * gives. That would show once they are kept in 16 bits, so they and A are turned to the one whose
+ * products with fixed random strains are triangular, with a positive diagonal. */
+static bool fix_rotation(Strains *strains, Columns stresses, double *mixing, size_t mode_count,
+                         Error *error)
+{
+    const Columns probes = new_columns(strains, stresses.count);
+    uint64_t seed = 1;
+    for (size_t i = 0; probes.values && i < probes.count * strains->rows; i++) {
+        probes.values[i] = bs_random_signed(&seed);
+    }
+    double *factors = products_of(strains, stresses, probes);
+    double *scales = BS_NEW(&strains->arena, double, stresses.count);
+    const lapack_int count = (lapack_int)stresses.count;
+    const lapack_int rows = (lapack_int)strains->rows;
+    const lapack_int modes = (lapack_int)mode_count;
+    const lapack_int room = rows + modes + count;
+    double *work = BS_NEW(&strains->arena, double, (size_t)room);
+    if (!bs_arena_ok(&strains->arena, error)) {
+        return false;
+    }
+    if (count > 0) {
+        LAPACKE_dgeqrfp_work(LAPACK_COL_MAJOR, count, count, factors, count, scales, work, room);
+        LAPACKE_dormqr_work(LAPACK_COL_MAJOR, 'R', 'N', rows, count, count, factors, count, scales,
+                            stresses.values, rows, work, room);
+    }
+    if (count > 0 && modes > 0) {
+        LAPACKE_dormqr_work(LAPACK_COL_MAJOR, 'R', 'N', modes, count, count, factors, count, scales,
+                            mixing, modes, work, room);
+    }
+    return true;
+}
+
 /* With H = G G' + Z Z', and U' H U = W diag(values) W', the stresses are H U W over the roots of
  * the values. */
 static bool reduce(Strains *strains, Columns g, Columns span, StressBasis *basis, Arena *arena,
@@ -302,6 +336,9 @@ static bool reduce(Strains *strains, Columns g, Columns span, StressBasis *basis
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, count, (int)span.count, size, 1.0, b,
                     count, energy + (answers.count - span.count) * answers.count, size, 0.0,
                     basis->mixing, count);
+    }
+    if (!fix_rotation(strains, span, basis->mixing, g.count, error)) {
+        return false;
     }
     for (size_t s = 0; s < span.count; s++) {
         for (size_t ring = 0; ring < condensation->ring_count; ring++) {
