@@ -14,7 +14,7 @@ static const double exciter_margin = 3.0;
 static const double most_spare_steps = 12.0;
 /* Links make every step dear, so a joined body gets only this share of the rate that its contacts
  * ask for. They ask as if all the modes at a point were one mass, which a sheet never acts as. */
-static const double joined_share = 0.75;
+static const double joined_share = 0.8;
 /* Steps to a tick under a bow, whose slips start and end only at a step. */
 static const double bowing_steps = 2.0;
 /* An open contact is not read until it could have closed at this many times the fastest stroke's
