@@ -123,6 +123,31 @@ START_TEST(a_thin_tube_rings_as_rayleigh_says)
 }
 END_TEST
 
+/* A narrow tube gets fewer splines than a flat wall of its thickness, and `high` gives it more. */
+START_TEST(a_narrow_tube_has_converged_at_the_top_of_the_band)
+{
+    Scene *scenes[2];
+    for (size_t high = 0; high < 2; high++) {
+        scenes[high] = scene_on("spectral",
+                                "'instrument': {'type': 'shell', 'profile': [[0.018, 1, 0.0015], "
+                                "[0.018, 0, 0.0015]], 'damping': 'none'," METAL
+                                "}, 'render': {'quality': '%s'}",
+                                high ? "high" : "normal");
+    }
+    Error error = {0};
+    const SheetBasis *normal = bs_sheet_plan_basis(&scenes[0]->sheets, 0, HUGE_VAL, &error);
+    const SheetBasis *high = bs_sheet_plan_basis(&scenes[1]->sheets, 0, HUGE_VAL, &error);
+    ck_assert_msg(normal && high, "%s", error.message);
+    ck_assert_double_gt(normal->omegas[normal->count - 1], 2.0 * M_PI * 19500.0);
+    ck_assert_uint_gt(high->count, normal->count);
+    for (size_t m = normal->rigid_count; m < normal->count; m++) {
+        ASSERT_CENTS(normal->omegas[m], high->omegas[m], 2.0);
+    }
+    bs_scene_destroy(scenes[0]);
+    bs_scene_destroy(scenes[1]);
+}
+END_TEST
+
 #define DISC                                                                                       \
     "'type': 'plate', 'radius': 0.1, 'thickness': 0.001, 'spacing': 0.004, 'damping': "            \
     "'none'," METAL
@@ -180,6 +205,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pinned_rectangle_has_every_mode);
     tcase_add_test(tests, a_thick_wall_shears);
     tcase_add_test(tests, a_thin_tube_rings_as_rayleigh_says);
+    tcase_add_test(tests, a_narrow_tube_has_converged_at_the_top_of_the_band);
     tcase_add_test(tests, asymmetry_splits_pairs_as_on_the_beads);
     tcase_add_test(tests, a_support_moves_the_modes_as_on_the_beads);
     tcase_add_test(tests, modes_above_the_band_are_found_too);
