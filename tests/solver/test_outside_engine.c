@@ -119,8 +119,10 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
     Arena arena = {0};
     Particle *self = BS_NEW(&arena, Particle, 1);
     ck_assert_ptr_nonnull(self);
-    *self = (Particle){.base = {&methods, &beads, steps,
-                                1.0 / ((double)steps * context->schedule->tick_rate), false, NULL},
+    *self = (Particle){.base = {.methods = &methods,
+                                .beads = &beads,
+                                .steps_per_tick = steps,
+                                .dt = 1.0 / ((double)steps * context->schedule->tick_rate)},
                        .arena = arena,
                        .bead = body->system->nodes,
                        .displacement = body->settled[0]};

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 /* Rings for each radian of the highest mode along the meridian, and harmonics for each that it
- * could have round a ring. Products of the highest modes alias, but those are the weakest. */
+ * could have round a ring. Products of the highest modes alias, but those are the weakest. With
+ * 0.72 of the harmonics, that adds 2 dB to the top octave of a crash's attack. */
 static const double rings_per_radian = 0.36;
-static const double harmonic_share = 0.72;
-static const double inner_share = 0.85;
+static const double harmonic_share = 0.85;
 enum { SPARE_HARMONICS = 3, RINGS_PER_PIECE = 3 };
 
 static const struct {
@@ -146,8 +146,7 @@ RingGrid bs_ring_grid(const Revolution *body, double top_omega, double fineness,
         const MeridianPoint *widest = &grid.rings[b * BS_BLOCK].point;
         const double waves =
             widest->middle.x * bs_continuum_wavenumber(continuum, widest->thickness, top_omega);
-        const double share = fineness * (b == 0 ? harmonic_share : inner_share);
-        harmonics = fmin(harmonics, share * waves + SPARE_HARMONICS);
+        harmonics = fmin(harmonics, fineness * harmonic_share * waves + SPARE_HARMONICS);
         grid.blocks[b] = block_for(harmonics, arena);
         harmonics = (double)grid.blocks[b].half;
         grid.point_count += 2 * grid.blocks[b].half * BS_BLOCK;

@@ -20,7 +20,8 @@ RingGrid bs_ring_grid(const Revolution *body, double top_omega, double fineness,
 /* The area that one point of a ring stands for. */
 static inline double bs_ring_point_area(const RingGrid *grid, size_t ring)
 {
-    return grid->rings[ring].area * M_PI / (double)grid->blocks[ring / BS_BLOCK].half;
+    const RingBlock *block = &grid->blocks[ring / BS_BLOCK];
+    return grid->rings[ring].area * M_PI / (double)block->half;
 }
 
 #endif

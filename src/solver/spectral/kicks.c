@@ -12,8 +12,8 @@ static const double least_driving = 2.0 * M_PI * 13000.0;
 /* At normal quality, the points that may be evaluated in a second, for a plate and a membrane. A
  * body's parts share them. A membrane has far more modes, and passes little energy up through them
  * before they decay. */
-static const double most_plate_points = 3.8e8;
-static const double most_membrane_points = 1.8e8;
+static const double most_plate_points = 4e8;
+static const double most_membrane_points = 1.9e8;
 enum { FEWEST_MODES = 48, MOST_RINGS = 96 };
 
 static size_t modes_under(const SheetBasis *basis, double omega)

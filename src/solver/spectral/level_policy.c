@@ -8,12 +8,15 @@ enum { WINDOW_SAMPLES = 12 };
  * compares the sound that they give with that of the top level alone. */
 static const double audible_shift = 8.7e-4;    /* 1.5 cents */
 static const double audible_transfer = 0.25;   /* of what the band's damping takes */
+static const double audible_feeding = 0.15;    /* the same, for a faint band that others feed */
 static const double audible_distortion = 1e-3; /* of the power */
 /* The least shares of a pickup's power at which a mode's pitch is judged, and the energy that a
  * band loses or gains. Fainter measurements are mostly of the motion that follows other modes. */
 static const double least_pitch_share = 3e-3;
 static const double least_losing_share = 0.03;
 static const double least_gaining_share = 1e-3;
+/* Under this share a band need only be driven. Over it, its own modes feed each other. */
+static const double least_coupled_share = 4e-3;
 /* Where more modes than this share a pickup's power, counted by the entropy of their shares, it
  * hears a noise. The limits on pitch and distortion then
  * widen in proportion. */
@@ -271,7 +274,8 @@ static void judge_pitch(const LevelPolicy *policy, Verdict *verdict)
 }
 
 /* Where nothing is damped, a transfer matters by what it adds up to before the render ends. A faint
- * band need only be driven, and one that swells will soon fill those above it. */
+ * band at the top of a cymbal's sound lives on what it is fed, and a band that swells will soon
+ * fill those above it. */
 static void judge_transfer(LevelPolicy *policy, const double *transfers, double time,
                            Verdict *verdict)
 {
@@ -295,11 +299,14 @@ static void judge_transfer(LevelPolicy *policy, const double *transfers, double 
             const bool swells =
                 transfers[band] > swelling * energy_in(policy, first, kicks->ends[band]);
             const size_t level = swells ? (band > 2 ? band - 2 : 0)
-                                 : share < least_losing_share && band + 1 < kicks->level_count
+                                 : share < least_coupled_share && band + 1 < kicks->level_count
                                      ? band + 1
                                      : band;
             verdict->swells = verdict->swells || swells;
-            consider(verdict, fabs(*transfer) * pow(fmin(share, 1.0), 0.125) / audible_transfer,
+            consider(verdict,
+                     share < least_losing_share
+                         ? *transfer / audible_feeding
+                         : fabs(*transfer) * pow(fmin(share, 1.0), 0.125) / audible_transfer,
                      level);
         }
     }
@@ -347,11 +354,8 @@ static Verdict judge(LevelPolicy *policy, double time)
         policy->modes[m].share = policy->modes[m].energy / total;
         verdict.crowding = 1.0;
     }
-
     judge_pitch(policy, &verdict);
-
     judge_transfer(policy, transfers, time, &verdict);
-
     return verdict;
 }
 
