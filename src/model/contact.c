@@ -22,7 +22,8 @@ double bs_contact_force_in_series(const ContactLaw *law, double depth)
     if (ratio * (hertz ? root : pow(depth, law->exponent - 1.0)) > 1.0) {
         root = hertz ? cbrt(depth / ratio) : pow(depth / ratio, 1.0 / law->exponent);
     }
-    for (double step = root; step > 1e-6 * root;) {
+    /* Newton's method leaves an error of about the square of its last step. */
+    for (double step = root; step > 1e-4 * root;) {
         const double power = ratio * (hertz ? root : pow(root, law->exponent - 1.0));
         step = hertz ? (root * root * (1.0 + power) - depth) / (root * (2.0 + 3.0 * power))
                      : (root * (1.0 + power) - depth) / (1.0 + law->exponent * power);

@@ -105,7 +105,8 @@ static void *send_during_ordering(void *argument)
 static double factor_entries(const Scene *scene)
 {
     Error error = {0};
-    Factor *factor = bs_factor_create(&scene->system, &scene->body.stiffness, &error);
+    Factor *factor =
+        bs_factor_create(&scene->system, &scene->body.stiffness, BS_MANY_SOLVES, &error);
     ck_assert_ptr_nonnull(factor);
     const double entries = bs_factor_work(factor).entries;
     bs_factor_destroy(factor);

@@ -334,8 +334,9 @@ bool bs_mode_track(const Body *body, const Part *part, const OwnMode *own, Track
                       .lanczos = BS_NEW(&scratch, Vec3, (STEPS + 1) * system->node_count),
                       .shapes = BS_NEW(&scratch, Vec3, STEPS * system->node_count)};
     Square *terms = BS_NEW(&scratch, Square, system->part_count + 1);
-    Factor *factor =
-        bs_arena_ok(&scratch, error) ? bs_factor_create(system, &body->stiffness, error) : NULL;
+    Factor *factor = bs_arena_ok(&scratch, error)
+                         ? bs_factor_create(system, &body->stiffness, BS_MANY_SOLVES, error)
+                         : NULL;
     bool ok = factor != NULL;
     *hz = 0.0;
     /* Joints may split a degenerate pair along any two axes, so the second search starts from the

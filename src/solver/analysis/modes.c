@@ -167,7 +167,7 @@ bool bs_modes_find(const Body *body, size_t wanted, double top_hz, Modes *modes,
     for (size_t s = 0; s < body->system->support_count && wanted != BS_NONE; s++) {
         spare = body->system->supports[s].whole_body ? spare : 6 * body->system->part_count;
     }
-    Factor *factor = bs_factor_create(body->system, &body->stiffness, error);
+    Factor *factor = bs_factor_create(body->system, &body->stiffness, BS_MANY_SOLVES, error);
     Eigenpairs pairs = {0};
     const bool ok = factor && check_size(body, factor, wanted, ceiling, error) &&
                     bs_eigen_lowest(factor, wanted + spare, ceiling, &pairs, error) &&

@@ -97,7 +97,7 @@ bool bs_newton_solve(Newton *newton, const Vec3 *at, const Port *port, double re
     memset(newton->step, 0, newton->count * sizeof(Vec3));
     bs_body_energy(newton->body, at, newton->step);
     bs_stiffness_assemble(system, at, &newton->stiffness);
-    Factor *factor = bs_factor_create(system, &newton->stiffness, error);
+    Factor *factor = bs_factor_create(system, &newton->stiffness, BS_FEW_SOLVES, error);
     if (!factor || !bs_factor_shift(factor, -restraint * bs_factor_scale(factor), NULL, error)) {
         bs_factor_destroy(factor);
         return false;

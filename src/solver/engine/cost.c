@@ -67,7 +67,7 @@ static double one_mode(const Factor *factor)
 bool bs_cost_modes(const Body *body, double top_hz, double budget, size_t *count, double *seconds,
                    Error *error)
 {
-    Factor *factor = bs_factor_create(body->system, &body->stiffness, error);
+    Factor *factor = bs_factor_create(body->system, &body->stiffness, BS_MANY_SOLVES, error);
     if (!factor) {
         return false;
     }

@@ -32,9 +32,10 @@ bool bs_basis_find(ModalBasis *basis, const Body *body, const Schedule *schedule
     const Modes *modes = &cache->modes;
     const Mode *lowest = bs_modes_numbered(modes, 1);
     const double omega = lowest ? lowest->omega : top_hz;
-    *basis = (ModalBasis){.body = body,
-                          .mode_count = modes->count,
-                          .factor = bs_factor_create(body->system, &body->stiffness, error)};
+    *basis = (ModalBasis){
+        .body = body,
+        .mode_count = modes->count,
+        .factor = bs_factor_create(body->system, &body->stiffness, BS_MANY_SOLVES, error)};
     const bool ok =
         basis->factor && bs_factor_shift(basis->factor, -omega * omega, NULL, error) &&
         bs_residual_find(body, schedule, modes, basis->factor, &basis->vectors, error) &&

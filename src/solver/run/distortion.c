@@ -140,7 +140,7 @@ bool bs_distortion(const Body *body, const Schedule *schedule, Vec3 *states, siz
     Vec3 *fields = BS_NEW(&scratch, Vec3, 4 * nodes);
     Channel *channels = BS_NEW(&scratch, Channel, schedule->channel_count);
     Factor *factor = bs_arena_ok(&scratch, error)
-                         ? bs_factor_create(body->system, &body->stiffness, error)
+                         ? bs_factor_create(body->system, &body->stiffness, BS_MANY_SOLVES, error)
                          : NULL;
     /* The shift keeps modes under the forces' own frequency from answering in full. */
     const bool ok =

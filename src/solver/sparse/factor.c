@@ -120,7 +120,8 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
     return factor->ldl && !factor->arena.failed;
 }
 
-Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, Error *error)
+Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, FactorUse use,
+                         Error *error)
 {
     Factor *factor = calloc(1, sizeof(*factor));
     if (factor) {
@@ -130,10 +131,12 @@ Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, E
         factor->common.print = 0;
         /* Only the simplicial L D L' takes a matrix that is not positive definite. */
         factor->common.supernodal = CHOLMOD_SIMPLICIAL;
-        /* Nested dissection suits a sheet, but by default it is not even tried. */
-        factor->common.nmethods = 2;
-        factor->common.method[0].ordering = CHOLMOD_AMD;
-        factor->common.method[1].ordering = CHOLMOD_METIS;
+        /* Nested dissection suits a sheet, but by default it is tried only on huge matrices. */
+        if (use == BS_MANY_SOLVES) {
+            factor->common.nmethods = 2;
+            factor->common.method[0].ordering = CHOLMOD_AMD;
+            factor->common.method[1].ordering = CHOLMOD_METIS;
+        }
     }
     if (!factor || !prepare(factor, stiffness)) {
         bs_factor_destroy(factor);

@@ -13,8 +13,12 @@
 
 typedef struct Factor Factor;
 
+/* How long a search for a good ordering is worth. */
+typedef enum { BS_FEW_SOLVES, BS_MANY_SOLVES } FactorUse;
+
 /* Copies the stiffness. `system` must outlive the result. Returns NULL if memory runs out. */
-Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, Error *error);
+Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, FactorUse use,
+                         Error *error);
 void bs_factor_destroy(Factor *factor);
 
 /* The length of its vectors: three for each free bead. */
