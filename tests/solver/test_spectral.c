@@ -159,6 +159,39 @@ START_TEST(shrinking_the_force_changes_no_pitch_or_level)
 }
 END_TEST
 
+static double level_from_11_to_15_khz(const Rendering *rendering, double from, double to)
+{
+    double power = 0.0;
+    for (size_t channel = 0; channel < 3; channel++) {
+        const Wave wave = wave_between(rendering_wave(rendering, channel), from, to);
+        for (int hz = 11000; hz < 15000; hz += 8) {
+            power += pow(cabs(wave_tone(wave, hz)), 2);
+        }
+    }
+    return 10.0 * log10(power);
+}
+
+/* The push is too slow to reach that band. It is faint, and has only what lower modes feed it. */
+START_TEST(shrinking_the_force_keeps_the_top_of_a_crash)
+{
+    double levels[2];
+    for (int e = 0; e < 2; e++) {
+        Rendering rendering = rendering_on(
+            e ? "auto" : "spectral",
+            "'instrument': {'type': 'shell', 'material': 'bronze', 'smooth': true, 'profile': "
+            "[[0.0065, 0.037, 0.0014], [0.025, 0.034, 0.00135], [0.062, 0.0165, 0.0011], "
+            "[0.203, 0, 0.0007]], 'damping': {'sigma0': 2, 'sigma1': 1e-9}},"
+            "'play': [{'type': 'force', 'at': [0.97, -70], 'peak': 80, 'duration': 0.004},"
+            "{'type': 'force', 'at': [0.8, 20], 'peak': 24, 'duration': 0.002}],"
+            "'pickups': [{'at': [0.5, 10]}, {'at': [0.7, 100]}, {'at': [0.9, 200]}],"
+            "'render': {'duration': 1.2}");
+        levels[e] = level_from_11_to_15_khz(&rendering, 1.0, 1.2);
+        rendering_free(&rendering);
+    }
+    ASSERT_WITHIN(levels[1], levels[0], 2.0);
+}
+END_TEST
+
 START_TEST(a_tuned_bell_sounds_its_note)
 {
     Rendering rendering =
@@ -197,5 +230,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_joint_carries_sound_between_engines_as_among_beads, 0,
                         BS_COUNT_OF(assemblies));
     tcase_add_test(tests, shrinking_the_force_changes_no_pitch_or_level);
+    tcase_add_test(tests, shrinking_the_force_keeps_the_top_of_a_crash);
     tcase_add_test(tests, a_tuned_bell_sounds_its_note);
 }
