@@ -13,7 +13,7 @@ static const double spell_seconds = 0.02;
 
 /* The opening that is played on the spectral engine: seconds of sound, and the most on the clock.
  */
-static const double opening_seconds = 0.1;
+static const double opening_seconds = 0.3;
 static const double longest_opening = 1.0;
 static const double fading_hz = 500.0;
 
