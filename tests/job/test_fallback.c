@@ -34,6 +34,45 @@ START_TEST(beads_take_over_only_where_a_body_swings_too_far)
 }
 END_TEST
 
+/* It still swings on its soft support when its modes have died away. */
+START_TEST(a_free_rectangle_stays_linear_as_it_dies)
+{
+    Rendering rendering =
+        rendering_on("auto",
+                     "'instrument': {'type': 'plate', 'length': 0.2, 'width': 0.13, "
+                     "'thickness': 0.003, 'damping': {'sigma0': 50}, " METAL
+                     "}, 'play': [{'mallet': 'rubber', 'speed': 0.1}], "
+                     "'pickups': [{}], 'render': {'duration': %g}",
+                     2.0);
+    ck_assert_uint_eq(rendering.render.scene->sheets.basis_count, 1);
+    rendering_free(&rendering);
+}
+END_TEST
+
+/* Its one mode in the band is at 12 kHz, and none moves in its plane. A clamped disc's middle gives
+ * a^2 / (16 pi D) under a newton. */
+START_TEST(a_pickup_hears_a_body_that_is_too_stiff_for_a_basis)
+{
+    Rendering rendering =
+        rendering_on("auto",
+                     "'instrument': {'type': 'plate', 'radius': 0.014, 'thickness': 0.001, "
+                     "'edge': 'clamped', 'spacing': 0.001, " METAL
+                     "}, 'play': [{'type': 'force', 'at': [0, 0], 'duration': 0.004, 'peak': 1, "
+                     "'direction': %s}], 'pickups': [{'at': [0, 0], 'quantity': 'displacement', "
+                     "'direction': %s}], "
+                     "'render': {'duration': 0.005}",
+                     _i ? "[1, 0, 0]" : "[0, 0, 1]", _i ? "[1, 0, 0]" : "[0, 0, 1]");
+    const double peak = wave_peak(rendering_wave(&rendering, 0));
+    const double rigidity = METAL_YOUNG * 1e-9 / (12.0 * (1.0 - METAL_POISSON * METAL_POISSON));
+    if (_i == 0) {
+        ASSERT_RELATIVE(peak, 0.014 * 0.014 / (16.0 * M_PI * rigidity), 0.05);
+    } else {
+        ck_assert_double_gt(peak, 0.1 / (METAL_YOUNG * 0.001));
+    }
+    rendering_free(&rendering);
+}
+END_TEST
+
 START_TEST(the_engine_by_name_goes_on_and_warns)
 {
     Rendering rendering = rendering_on("spectral", PANEL PUSH, 20.0);
@@ -93,6 +132,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, beads_take_over_only_where_a_body_swings_too_far, 0,
                         BS_COUNT_OF(bodies));
+    tcase_add_test(tests, a_free_rectangle_stays_linear_as_it_dies);
+    tcase_add_loop_test(tests, a_pickup_hears_a_body_that_is_too_stiff_for_a_basis, 0, 2);
     tcase_add_test(tests, the_engine_by_name_goes_on_and_warns);
     tcase_add_test(tests, a_hard_layer_does_not_change_a_soft_one);
     tcase_add_test(tests, the_report_names_each_parts_engine);

@@ -148,6 +148,20 @@ START_TEST(a_narrow_tube_has_converged_at_the_top_of_the_band)
 }
 END_TEST
 
+/* Its wall is thicker than a shear wave at 20 kHz is long. */
+START_TEST(a_thick_wall_keeps_to_the_limit_on_modes)
+{
+    Scene *scene = scene_on(
+        "spectral", "'instrument': {'type': 'plate', 'radius': 0.08, 'thickness': 0.005, 'edge': "
+                    "'clamped', 'material': {'young': 1e7, 'poisson': 0.45, 'density': 1000}}");
+    Error error = {0};
+    const SheetBasis *basis = bs_sheet_plan_basis(&scene->sheets, 0, HUGE_VAL, &error);
+    ck_assert_msg(basis, "%s", error.message);
+    ASSERT_RELATIVE((double)basis->count, 8000.0, 0.15);
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 #define DISC                                                                                       \
     "'type': 'plate', 'radius': 0.1, 'thickness': 0.001, 'spacing': 0.004, 'damping': "            \
     "'none'," METAL
@@ -206,6 +220,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_thick_wall_shears);
     tcase_add_test(tests, a_thin_tube_rings_as_rayleigh_says);
     tcase_add_test(tests, a_narrow_tube_has_converged_at_the_top_of_the_band);
+    tcase_add_test(tests, a_thick_wall_keeps_to_the_limit_on_modes);
     tcase_add_test(tests, asymmetry_splits_pairs_as_on_the_beads);
     tcase_add_test(tests, a_support_moves_the_modes_as_on_the_beads);
     tcase_add_test(tests, modes_above_the_band_are_found_too);

@@ -159,6 +159,44 @@ START_TEST(shrinking_the_force_changes_no_pitch_or_level)
 }
 END_TEST
 
+START_TEST(a_late_pluck_is_booked_as_an_early_one)
+{
+    Rendering both[2];
+    for (int late = 0; late < 2; late++) {
+        both[late] = rendering_on(
+            "spectral",
+            "'instrument': " DISC "," HEARD ", 'play': [{'type': 'pluck', "
+            "'at': [0.6, 0], 'amplitude': 3e-4, 'time': %g}], 'render': {'duration': 0.03}",
+            0.01 * late);
+        ASSERT_WITHIN(rendering_imbalance(&both[late]), 0.0, 2e-4);
+    }
+    ASSERT_RELATIVE(rendering_ledger(&both[1])->peak_energy,
+                    rendering_ledger(&both[0])->peak_energy, 1e-3);
+    rendering_free(&both[0]);
+    rendering_free(&both[1]);
+}
+END_TEST
+
+/* The head has more modes than can be coupled, and its glide depends on how many are. */
+START_TEST(a_high_sample_rate_keeps_a_heads_glide)
+{
+    double hz[2];
+    for (int high = 0; high < 2; high++) {
+        Rendering rendering = rendering_on(
+            "spectral",
+            "'instrument': {'type': 'membrane', 'material': 'mylar', 'radius': 0.165, 'thickness': "
+            "3.6e-4, 'tension': 900}, 'play': [{'at': [0.1, 0], 'mallet': 'stick', 'speed': 5}], "
+            "'pickups': [{'at': [0.2, 0], 'quantity': 'displacement'}], "
+            "'render': {'duration': 0.05, 'sample_rate': %d}",
+            high ? 192000 : 48000);
+        hz[high] = wave_pitch(wave_between(rendering_wave(&rendering, 0), 0.01, 0.05), 110.0, 0.25);
+        rendering_free(&rendering);
+    }
+    ck_assert_double_gt(hz[0], 103.0);
+    ASSERT_CENTS(hz[1], hz[0], 10.0);
+}
+END_TEST
+
 static double level_from_11_to_15_khz(const Rendering *rendering, double from, double to)
 {
     double power = 0.0;
@@ -230,6 +268,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_joint_carries_sound_between_engines_as_among_beads, 0,
                         BS_COUNT_OF(assemblies));
     tcase_add_test(tests, shrinking_the_force_changes_no_pitch_or_level);
+    tcase_add_test(tests, a_late_pluck_is_booked_as_an_early_one);
+    tcase_add_test(tests, a_high_sample_rate_keeps_a_heads_glide);
     tcase_add_test(tests, shrinking_the_force_keeps_the_top_of_a_crash);
     tcase_add_test(tests, a_tuned_bell_sounds_its_note);
 }

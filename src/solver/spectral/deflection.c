@@ -187,6 +187,10 @@ bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *a
         }
         minimise(&problem, x, x + count);
     }
+    /* The search has left its own energy in each coupling. */
+    for (size_t s = 0; ok && s < ports->sheet_count; s++) {
+        (void)bs_kicks_start_energy(&ports->sheets[s].kicks);
+    }
     for (size_t i = 0; i < count; i++) {
         amplitudes[i] *= ports->scales[i];
     }

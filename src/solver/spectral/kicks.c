@@ -4,6 +4,9 @@
 
 /* Kicks in a cycle of the highest mode that they couple. With 2.4, a crash blows up. */
 static const double kicks_per_cycle = 3.2;
+/* Ticks a second at a sample rate of 48 kHz. The force is costed at this rate, so that the sound is
+ * the same at any other. */
+static const double usual_tick_rate = 96000.0;
 /* Of the rate of kicks: the highest mode that they drive. */
 static const double highest_driven = 0.46;
 /* A plate's top level drives the band above it if it reaches this high, rad/s. A lower band could
@@ -25,8 +28,10 @@ static size_t modes_under(const SheetBasis *basis, double omega)
     return count;
 }
 
-static bool is_affordable(const Kicks *kicks, double omega, double rate)
+static bool is_affordable(const Kicks *kicks, double omega)
 {
+    const double rate =
+        (omega > M_PI * usual_tick_rate / kicks_per_cycle ? 1.0 : 0.5) * usual_tick_rate;
     const SheetBasis *basis = kicks->plan->parts[kicks->part].basis;
     const double effort = kicks->plan->options.effort;
     Arena scratch = {0};
@@ -53,7 +58,7 @@ static void list_levels(Kicks *kicks, double tick_rate, size_t slot)
         if (end == basis->rigid_count || (kicks->level_count > 0 && end < FEWEST_MODES)) {
             break;
         }
-        if (kicks->level_count > 0 || is_affordable(kicks, omega, tick_rate / (double)period)) {
+        if (kicks->level_count > 0 || is_affordable(kicks, omega)) {
             above = kicks->level_count > 0 ||
                             (omega > least_driving && basis->continuum->tension == 0.0)
                         ? above

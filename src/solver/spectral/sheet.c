@@ -1,5 +1,6 @@
 #include "solver/spectral/sheet.h"
 
+#include "model/mass.h"
 #include "model/rigid.h"
 
 /* Ticks between looks at the energy of a part that is being pushed. */
@@ -79,6 +80,25 @@ static bool is_played_in_plane(const Schedule *schedule, const Part *part, size_
     return found;
 }
 
+/* Under a slow force a pickup moves by the static compliance of all the modes. That sum has not
+ * converged if half of it or more comes from the top octave of the basis. */
+static bool is_heard_above_basis(const Sheet *sheet, const BeadSystem *system)
+{
+    const SheetBasis *basis = sheet->basis;
+    bool found = false;
+    for (const SheetProbe *own = sheet->pickups.probes;
+         own < sheet->pickups.probes + sheet->pickups.count; own++) {
+        double compliances[2] = {0.0, 0.0};
+        for (size_t m = basis->rigid_count; m < basis->count; m++) {
+            compliances[2.0 * basis->omegas[m] > basis->top_omega] +=
+                own->gains[m] / pow(basis->omegas[m], 2);
+        }
+        found = found || (own->probe->kind == BS_PROBE_MOTION && compliances[1] >= compliances[0] &&
+                          bs_port_mobility(system, own->probe->port) > 0.0);
+    }
+    return found;
+}
+
 bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
                      PortSampler *sampler, Arena *arena, Error *error)
 {
@@ -103,11 +123,16 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
     sheet->kicks = bs_kicks_create(method->sheets, part, &sheet->bank, steps.slots_per_tick,
                                    method->kernels, arena);
     sheet->policy = bs_level_policy_create(&sheet->kicks, &sheet->pickups, method->duration, arena);
-    return bs_sheet_pickups_create(&sheet->pickups, sampler, part, context->schedule, &sheet->bank,
-                                   arena, error) &&
-           (!sheet->slopes || !is_played_in_plane(context->schedule, planned->part, part) ||
-            bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane",
-                             error));
+    if (!bs_sheet_pickups_create(&sheet->pickups, sampler, part, context->schedule, &sheet->bank,
+                                 arena, error)) {
+        return false;
+    }
+    if (sheet->slopes && is_played_in_plane(context->schedule, planned->part, part)) {
+        return bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane",
+                                error);
+    }
+    return !is_heard_above_basis(sheet, context->body->system) ||
+           bs_sheet_outgrow(sheet, "a pickup's motion lies mostly in modes above the band", error);
 }
 
 bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error)
@@ -141,7 +166,7 @@ static double mean_strain(const Sheet *sheet, bool at_peak)
 
 /* As in Duffing's equation, the shift is three quarters of the stretching's energy over the rest.
  */
-static bool check_swing(Sheet *sheet, double energy, Error *error)
+static bool check_swing(Sheet *sheet, Error *error)
 {
     if (!sheet->slopes) {
         const double reach =
@@ -156,6 +181,9 @@ static bool check_swing(Sheet *sheet, double energy, Error *error)
     const Material *material = &sheet->basis->continuum->material;
     const double stretching = material->young * sheet->basis->thickness * sheet->basis->area /
                               (1.0 - material->poisson) * pow(mean_strain(sheet, true), 2);
+    /* vibration_energy would lose a faint motion in the rounding of the rigid one. */
+    const double energy =
+        bs_oscillators_energy_of(&sheet->bank, sheet->basis->rigid_count, sheet->basis->count);
     return !(0.75 * stretching > largest_shift * energy) ||
            bs_sheet_outgrow(sheet, "it is a rectangle that swings too far to be linear", error);
 }
@@ -173,7 +201,7 @@ static bool sample(Sheet *sheet, Error *error)
                              fmin(faded_share * sheet->peak_energy, masked_share * energy));
     }
     sheet->sample_due = true;
-    return check_swing(sheet, energy, error);
+    return check_swing(sheet, error);
 }
 
 /* The force must be faded in before a stroke that needs it. A part takes up only a share of a
@@ -311,5 +339,5 @@ bool bs_sheet_jump(Sheet *sheet, const double *displacements, const double *velo
     bs_sheet_pickups_ignore(&sheet->pickups, bank, sheet->scratch);
     sheet->kicks.reads = true;
     *added += bs_oscillators_energy(bank) + bs_kicks_start_energy(&sheet->kicks);
-    return check_swing(sheet, vibration_energy(sheet), error);
+    return check_swing(sheet, error);
 }
