@@ -5,14 +5,13 @@
 #include "solver/simd/lanes.inc"
 #include "solver/simd/packed.h"
 
-typedef uint32_t VecU32 __attribute__((vector_size(BS_VECTOR_BYTES)));
+typedef uint32_t VecU32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 typedef int32_t VecI32 __attribute__((vector_size(BS_VECTOR_BYTES)));
 
+/* Not by memcpy, which GCC takes through the stack in halves on AVX2, at a quarter of the speed. */
 INLINE VecU32 load_words(const uint32_t *from)
 {
-    VecF32 words;
-    memcpy(&words, from, sizeof(words));
-    return (VecU32)in_register_f32(words);
+    return (VecU32)in_register_f32((VecF32) * (const VecU32 *)from);
 }
 
 /* Times BS_FIXED_ONE. */

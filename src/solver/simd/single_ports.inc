@@ -11,9 +11,8 @@ enum { SINGLE_CHAINS = BS_PACKED_RUN / BS_BLOCK, SINGLE_VECTORS = BS_BLOCK / LAN
 /* One vector of a block in the run of modes that starts `first` after the first block. */
 INLINE VecF32 unpack(PackedWords *words, size_t first, size_t block, size_t part)
 {
-    VecU32 both;
-    memcpy(&both, words[first / BS_BLOCK / 2 + block / 2] + part * LANES_F32, sizeof(both));
-    return unpack_fixed(both, block % 2);
+    return unpack_fixed(load_words(words[first / BS_BLOCK / 2 + block / 2] + part * LANES_F32),
+                        block % 2);
 }
 
 INLINE double sum_products(const PackedRow *row, const float *values, const float *more,
