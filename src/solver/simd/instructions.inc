@@ -24,7 +24,8 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
  *   LOW(a), HIGH(a) the halves of a vector of floats as doubles
  *   LOAD_WIDE(p)    a vector of doubles from floats in memory
  *   PAIR_SUMS(a, b) the sums of each two neighbouring floats, of a and then of b
- *   IN_REGISTER(a)         keeps a value in a register, which GCC would sooner load twice */
+ *   QUARTER_SUMS(v) four floats from each row of 16 in four vectors: its quarters, added by halves
+ *   IN_REGISTER(a)  keeps a value in a register, which GCC would sooner load twice */
 #if defined(__AVX512F__) && BS_VECTOR_BYTES == 64
 #include <immintrin.h>
 #define MAD_F64 _mm512_fmadd_pd
@@ -41,6 +42,9 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define ODD_LANES _mm512_add_epi32(EVEN_LANES, _mm512_set1_epi32(1))
 #define PAIR_SUMS(a, b)                                                                            \
     (_mm512_permutex2var_ps(a, EVEN_LANES, b) + _mm512_permutex2var_ps(a, ODD_LANES, b))
+#define FOLD(a, b, one, other) (_mm512_shuffle_f32x4(a, b, one) + _mm512_shuffle_f32x4(a, b, other))
+#define QUARTER_SUMS(v)                                                                            \
+    FOLD(FOLD((v)[0], (v)[1], 0x44, 0xee), FOLD((v)[2], (v)[3], 0x44, 0xee), 0x88, 0xdd)
 #define IN_REGISTER(a) __asm__("" : "+v"(a))
 
 #elif defined(__AVX2__) && BS_VECTOR_BYTES == 32
@@ -57,6 +61,8 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define PAIR_SUMS(a, b)                                                                            \
     ((VecF32)_mm256_permute4x64_pd(                                                                \
         (__m256d)(_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd)), 0xd8))
+#define FOLD(a, b) (_mm256_blend_ps(a, b, 0xf0) + _mm256_permute2f128_ps(a, b, 0x21))
+#define QUARTER_SUMS(v) FOLD((v)[0] + (v)[1], (v)[2] + (v)[3])
 #define IN_REGISTER(a) __asm__("" : "+x"(a))
 
 #else /* Lane by lane, which compilers turn into the instructions that there are. */
@@ -86,6 +92,9 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define EVERY_OTHER(a, b, first)                                                                   \
     EACH(VecF32, LANES_F32, (nth < LANES ? (a) : (b))[2 * (nth % LANES) + (first)])
 #define PAIR_SUMS(a, b) (EVERY_OTHER(a, b, 0) + EVERY_OTHER(a, b, 1))
+#define FLOAT_AT(v, i) (v)[(i) / LANES_F32][(i) % LANES_F32]
+#define QUARTERS(v, q) EACH(VecF32, LANES_F32, FLOAT_AT(v, 4 * (nth / 4 * 4 + (q)) + nth % 4))
+#define QUARTER_SUMS(v) ((QUARTERS(v, 0) + QUARTERS(v, 2)) + (QUARTERS(v, 1) + QUARTERS(v, 3)))
 #define IN_REGISTER(a) ((void)0)
 #endif
 

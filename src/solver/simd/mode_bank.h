@@ -10,6 +10,13 @@ typedef struct {
     double *pull, *travel;
 } Shears;
 
+/* Stores limit a push in single precision, so several wait to be made in one pass. */
+enum { BS_QUEUED_PUSHES = 3 };
+typedef struct {
+    PackedWords *words;
+    float factor;
+} QueuedPush;
+
 typedef struct {
     double heat[BS_BLOCK];
     size_t count; /* of those that move, which come first */
@@ -27,6 +34,8 @@ typedef struct {
         float *position, *velocity, *impulse;
         double
             *heads[2]; /* the first block's positions, and what ripple takes from its velocities */
+        QueuedPush queue[BS_QUEUED_PUSHES];
+        size_t queued;
     } single;
 } ModeBank;
 
@@ -88,7 +97,7 @@ typedef struct {
      * rounded first, less their ripple, and the impulses must be gathered before the step is taken.
      */
     double (*read_single)(const PackedRow *row, const ModeBank *bank);
-    double (*increment_single)(const PackedRow *row, const ModeBank *bank);
+    double (*increment_single)(const PackedRow *row, ModeBank *bank);
     void (*push_single)(const PackedRow *row, double impulse, ModeBank *bank);
     void (*round_positions)(ModeBank *bank, const Ripple *ripple);
     void (*round_velocities)(ModeBank *bank, const Ripple *ripple);

@@ -115,10 +115,10 @@ INLINE VecF64 coming_velocity(const ModeBank *bank, size_t i)
                load(bank->velocity + i) + load(bank->impulse + i));
 }
 
-INLINE double increment_of(const float *row, const ModeBank *bank, size_t count)
+static double modes_increment(const float *row, const ModeBank *bank)
 {
     VecF64 sums[ROW_VECTORS] = {{0}};
-    for (size_t first = 0; first < count; first += BS_BLOCK) {
+    for (size_t first = 0; first < bank->count; first += BS_BLOCK) {
         UNROLLED
         for (size_t part = 0; part < ROW_VECTORS; part++) {
             const size_t i = first + part * LANES;
@@ -126,11 +126,6 @@ INLINE double increment_of(const float *row, const ModeBank *bank, size_t count)
         }
     }
     return bank->dt * sum_row(sums);
-}
-
-static double modes_increment(const float *row, const ModeBank *bank)
-{
-    return increment_of(row, bank, bank->count);
 }
 
 INLINE void push_first(const float *row, double impulse, ModeBank *bank, size_t count)

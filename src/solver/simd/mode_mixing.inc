@@ -8,7 +8,7 @@
 enum { MIXED_VECTORS = BS_BLOCK / LANES_F32, MIXED_CHAINS = 2 };
 
 /* The first values are taken last, since the group before may only just have stored them. */
-INLINE void mix_group(PackedWords *columns, float *values)
+INLINE void mix_group(PackedWords *columns, PackedWords *next, float *values)
 {
     VecF32 sums[MIXED_CHAINS][2][MIXED_VECTORS] = {{{{0}}}};
     for (size_t end = BS_MOST_MIXED; end > 0; end -= MIXED_CHAINS) {
@@ -16,18 +16,23 @@ INLINE void mix_group(PackedWords *columns, float *values)
         for (size_t i = 0; i < (size_t)MIXED_CHAINS * MIXED_VECTORS; i++) {
             const size_t chain = i / MIXED_VECTORS;
             const size_t part = i % MIXED_VECTORS;
+            if (part == 0) {
+                __builtin_prefetch(next[end - 1 - chain]);
+            }
             const VecU32 words = load_words(columns[end - 1 - chain] + part * LANES_F32);
             const VecF32 value = spread_f32(values[end - 1 - chain]);
             sums[chain][0][part] = mad_f32(unpack_fixed(words, false), value, sums[chain][0][part]);
             sums[chain][1][part] = mad_f32(unpack_fixed(words, true), value, sums[chain][1][part]);
         }
     }
+    /* The low halves are taken out of the high ones, or the transpose would not be exact. */
+    const float unit = (float)(1.0 / BS_FIXED_ONE);
     UNROLLED
-    for (size_t i = 0; i < (size_t)2 * MIXED_VECTORS; i++) {
-        const size_t half = i / MIXED_VECTORS;
-        const size_t part = i % MIXED_VECTORS;
-        store_f32(values + i * LANES_F32,
-                  (sums[0][half][part] + sums[1][half][part]) * (float)(1.0 / BS_FIXED_ONE));
+    for (size_t part = 0; part < MIXED_VECTORS; part++) {
+        const VecF32 low = sums[0][1][part] + sums[1][1][part];
+        const VecF32 both = sums[0][0][part] + sums[1][0][part];
+        store_f32(values + part * LANES_F32, unit * mad_f32(spread_f32(-0x1p-16F), low, both));
+        store_f32(values + BS_BLOCK + part * LANES_F32, unit * low);
     }
 }
 
@@ -37,7 +42,8 @@ static void mix_modes(const Mixing *mixing, MixingSense sense, size_t first, siz
     for (const MixedGroup *group = mixing->groups;
          group < mixing->groups + mixing->count && group->first < end; group++) {
         if (group->first + group->count > first) {
-            mix_group(group->columns[sense], values + group->first);
+            const MixedGroup *next = group + (group + 1 < mixing->groups + mixing->count);
+            mix_group(group->columns[sense], next->columns[sense], values + group->first);
         }
     }
 }

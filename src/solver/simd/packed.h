@@ -12,13 +12,14 @@
 
 typedef uint32_t PackedWords[BS_BLOCK];
 
-/* Fixed point, for numbers of like size: each half is a signed integer, and is read as the high
- * half of a word. This is what 1 is read as, so the range is just under 2. */
+/* Fixed point, for numbers of like size: the word is 2^16 times one signed 16-bit integer, plus
+ * another. The second is read by shifting it up. The first is read as the whole word, and so has
+ * 2^-16 of the second in it. This is what 1 is read as, so the range is just under 2. */
 #define BS_FIXED_ONE 0x1p30
 
 static inline uint32_t bs_pack_fixed(double high, double low)
 {
-    return (uint32_t)(uint16_t)lround(high * 0x1p14) << 16U | (uint16_t)lround(low * 0x1p14);
+    return (uint32_t)(lround(high * 0x1p14) * 0x10000 + lround(low * 0x1p14));
 }
 
 /* Floating point, to one part in 256: the low half is a bfloat16, and the whole word is the float

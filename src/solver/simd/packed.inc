@@ -17,7 +17,7 @@ INLINE VecU32 load_words(const uint32_t *from)
 /* Times BS_FIXED_ONE. */
 INLINE VecF32 unpack_fixed(VecU32 words, bool low)
 {
-    return __builtin_convertvector((VecI32)(low ? words << 16U : words & 0xFFFF0000U), VecF32);
+    return __builtin_convertvector((VecI32)(low ? words << 16U : words), VecF32);
 }
 
 INLINE VecF32 unpack_floating(VecU32 words, bool low)

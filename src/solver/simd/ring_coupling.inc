@@ -82,8 +82,7 @@ static void expand_harmonic(const RingFields *fields, const HarmonicMatrix *matr
     }
 }
 
-/* Sums each four floats of four vectors. Rows are always summed in this order of pairs, whatever
- * the width. */
+/* Sums each four floats of four vectors, in the same order at any width. */
 INLINE VecF32 sum_fours(const VecF32 *vectors)
 {
     const VecF32 low = PAIR_SUMS(vectors[0], vectors[1]);
@@ -123,8 +122,8 @@ INLINE void project_vectors(PackedWords *columns, size_t width, RowF32 *spectrum
     }
     UNROLLED
     for (size_t part = 0; part < PARTS; part++) {
-        real[part] = sum_fours(rows[0] + 4 * part);
-        imaginary[part] = sum_fours(rows[1] + 4 * part);
+        real[part] = QUARTER_SUMS(rows[0] + 4 * part);
+        imaginary[part] = QUARTER_SUMS(rows[1] + 4 * part);
     }
 }
 
@@ -153,18 +152,29 @@ static void project_harmonic(const RingFields *fields, const HarmonicMatrix *mat
 INLINE void mix(const float *matrix, size_t rows, size_t columns, float *const from[2],
                 size_t from_first, float *const start[2], float *const to[2], size_t first)
 {
-    for (size_t row = 0; row < rows; row += LANES_F32) {
-        Complex sum = {{0}, {0}};
-        if (start) {
-            sum = (Complex){load_f32(start[0] + first + row), load_f32(start[1] + first + row)};
+    for (size_t block = 0; block < rows; block += BS_BLOCK) {
+        Complex sums[PARTS];
+        UNROLLED
+        for (size_t part = 0; part < PARTS; part++) {
+            const size_t i = first + block + part * LANES_F32;
+            sums[part] = start ? (Complex){load_f32(start[0] + i), load_f32(start[1] + i)}
+                               : (Complex){{0}, {0}};
         }
         for (size_t c = 0; c < columns; c++) {
-            const VecF32 column = in_register_f32(load_f32(matrix + c * rows + row));
-            sum.re = mad_f32(spread_f32(from[0][from_first + c]), column, sum.re);
-            sum.im = mad_f32(spread_f32(from[1][from_first + c]), column, sum.im);
+            const Complex value = {spread_f32(from[0][from_first + c]),
+                                   spread_f32(from[1][from_first + c])};
+            UNROLLED
+            for (size_t part = 0; part < PARTS; part++) {
+                add_shape(value,
+                          in_register_f32(load_f32(matrix + c * rows + block + part * LANES_F32)),
+                          &sums[part]);
+            }
         }
-        store_f32(to[0] + first + row, sum.re);
-        store_f32(to[1] + first + row, sum.im);
+        UNROLLED
+        for (size_t part = 0; part < PARTS; part++) {
+            store_f32(to[0] + first + block + part * LANES_F32, sums[part].re);
+            store_f32(to[1] + first + block + part * LANES_F32, sums[part].im);
+        }
     }
 }
 
@@ -228,12 +238,26 @@ INLINE Spectrum spectrum_of(const Rings *rings, const RingFields *fields, size_t
         BS_BLOCK * harmonic_stride(rings->coupling, fields), fields->reached[rings->index]};
 }
 
+INLINE void to_points(const Rings *rings, const RingFields *fields, size_t field, bool odd,
+                      VecF32 *points)
+{
+    const Spectrum spectrum = spectrum_of(rings, fields, field);
+    synthesise(rings->block, &spectrum, odd, points);
+}
+
+INLINE void to_spectrum(const Rings *rings, const RingFields *fields, size_t field, bool odd,
+                        VecF32 *points)
+{
+    const Spectrum spectrum = spectrum_of(rings, fields, field);
+    analyse(rings->block, points, odd, &spectrum);
+}
+
 static void find_strains(const Rings *rings)
 {
     const RingFields *turns = &rings->coupling->turns;
     const size_t count = rings->count;
     for (size_t f = 0; f < turns->field_count; f++) {
-        synthesise(rings->block, spectrum_of(rings, turns, f), f > 0, rings->turns + f * count);
+        to_points(rings, turns, f, f > 0, rings->turns + f * count);
     }
     const VecF32 *along = rings->turns;
     const VecF32 *around = along + count;
@@ -246,12 +270,12 @@ static void find_strains(const Rings *rings)
         for (size_t i = 0; i < count && turns->field_count == 3; i++) {
             strain[i] = 0.5F * mad_f32(slope[i], slope[i], around[count + i] * around[count + i]);
         }
-        analyse(rings->block, strain, false, spectrum_of(rings, &rings->coupling->stresses, f));
+        to_spectrum(rings, &rings->coupling->stresses, f, false, strain);
     }
     for (size_t i = 0; i < count; i++) {
         strain[i] = along[i] * around[i];
     }
-    analyse(rings->block, strain, true, spectrum_of(rings, &rings->coupling->stresses, 2));
+    to_spectrum(rings, &rings->coupling->stresses, 2, true, strain);
 }
 
 INLINE VecF32 larger(VecF32 a, VecF32 b)
@@ -286,8 +310,7 @@ static void find_moments(const Rings *rings, bool reads)
     const RingFields *turns = &rings->coupling->turns;
     const size_t count = rings->count;
     for (size_t f = 0; f < 3; f++) {
-        synthesise(rings->block, spectrum_of(rings, &rings->coupling->stresses, f), f == 2,
-                   rings->stresses + f * count);
+        to_points(rings, &rings->coupling->stresses, f, f == 2, rings->stresses + f * count);
     }
     if (reads) {
         read_rings(rings);
@@ -304,7 +327,7 @@ static void find_moments(const Rings *rings, bool reads)
         turn[2 * count + i] *= stress[i] + stress[count + i];
     }
     for (size_t f = 0; f < turns->field_count; f++) {
-        analyse(rings->block, turn + f * count, f > 0, spectrum_of(rings, turns, f));
+        to_spectrum(rings, turns, f, f > 0, turn + f * count);
     }
 }
 

@@ -239,24 +239,24 @@ INLINE void unpack_field(const RingBlock *block, const Complex *z, bool odd, Spe
 }
 
 /* Writes twice the field at each point. */
-static void synthesise(const RingBlock *block, Spectrum spectrum, bool odd, VecF32 *points)
+static void synthesise(const RingBlock *block, const Spectrum *spectrum, bool odd, VecF32 *points)
 {
     if (odd) {
-        pack_field(block, spectrum, true, (Complex *)points);
+        pack_field(block, *spectrum, true, (Complex *)points);
     } else {
-        pack_field(block, spectrum, false, (Complex *)points);
+        pack_field(block, *spectrum, false, (Complex *)points);
     }
     fft(false, block, (Complex *)points);
 }
 
 /* The points are overwritten. */
-static void analyse(const RingBlock *block, VecF32 *points, bool odd, Spectrum spectrum)
+static void analyse(const RingBlock *block, VecF32 *points, bool odd, const Spectrum *spectrum)
 {
     fft(true, block, (Complex *)points);
     if (odd) {
-        unpack_field(block, (Complex *)points, true, spectrum);
+        unpack_field(block, (Complex *)points, true, *spectrum);
     } else {
-        unpack_field(block, (Complex *)points, false, spectrum);
+        unpack_field(block, (Complex *)points, false, *spectrum);
     }
 }
 

@@ -7,67 +7,110 @@
 
 /* A sum is kept in this many chains of blocks, since one would wait on its own results. */
 enum { SINGLE_CHAINS = BS_PACKED_RUN / BS_BLOCK, SINGLE_VECTORS = BS_BLOCK / LANES_F32 };
+enum { RUN_WORDS = SINGLE_CHAINS / 2 };
 
-/* One vector of a block in the run of modes that starts `first` after the first block. */
-INLINE VecF32 unpack(PackedWords *words, size_t first, size_t block, size_t part)
+/* The kth vector of a run of modes. */
+INLINE VecF32 unpack(PackedWords *run, size_t k)
 {
-    return unpack_fixed(load_words(words[first / BS_BLOCK / 2 + block / 2] + part * LANES_F32),
-                        block % 2);
+    const size_t block = k / SINGLE_VECTORS;
+    return unpack_fixed(load_words(run[block / 2] + k % SINGLE_VECTORS * LANES_F32), block % 2);
 }
 
-INLINE double sum_products(const PackedRow *row, const float *values, const float *more,
-                           size_t count)
+/* Adds the products beyond the first block to `head`, which holds those within it. */
+INLINE double sum_products(const PackedRow *row, VecF64 head[ROW_VECTORS], const float *values,
+                           const float *more, size_t count)
 {
-    PackedWords *words = row->words;
+    PackedWords *run = row->words;
     VecF32 sums[SINGLE_VECTORS][SINGLE_CHAINS] = {{{0}}};
-    for (size_t first = 0; first + BS_BLOCK < count; first += BS_PACKED_RUN) {
+    for (size_t first = BS_BLOCK; first < count; first += BS_PACKED_RUN, run += RUN_WORDS) {
+        __builtin_prefetch(run + 4 * RUN_WORDS);
+        __builtin_prefetch(run + 4 * RUN_WORDS + 1);
         UNROLLED
         for (size_t k = 0; k < (size_t)SINGLE_CHAINS * SINGLE_VECTORS; k++) {
-            const size_t i = BS_BLOCK + first + k * LANES_F32;
+            const size_t i = first + k * LANES_F32;
             const VecF32 value =
                 more ? load_f32(values + i) + load_f32(more + i) : load_f32(values + i);
             VecF32 *sum = &sums[k % SINGLE_VECTORS][k / SINGLE_VECTORS];
-            *sum =
-                mad_f32(unpack(words, first, k / SINGLE_VECTORS, k % SINGLE_VECTORS), value, *sum);
+            *sum = mad_f32(unpack(run, k), value, *sum);
         }
     }
-    VecF64 wide[ROW_VECTORS];
     UNROLLED
-    for (size_t part = 0; part < SINGLE_VECTORS; part++) {
-        const VecF32 sum = (sums[part][0] + sums[part][1]) + (sums[part][2] + sums[part][3]);
-        wide[2 * part] = widen(sum, 0);
-        wide[2 * part + 1] = widen(sum, 1);
+    for (size_t part = 0; part < ROW_VECTORS; part++) {
+        const VecF32 *own = sums[part / 2];
+        head[part] = mad(spread(row->unit), widen((own[0] + own[1]) + (own[2] + own[3]), part % 2),
+                         head[part]);
     }
-    return row->unit * sum_row(wide);
+    return sum_row(head);
+}
+
+INLINE void push_rows(const ModeBank *bank, size_t rows)
+{
+    QueuedPush queue[BS_QUEUED_PUSHES];
+    UNROLLED
+    for (size_t r = 0; r < rows; r++) {
+        queue[r] = bank->single.queue[r];
+    }
+    float *const end = bank->single.impulse + bank->count;
+    for (float *first = bank->single.impulse + BS_BLOCK; first < end; first += BS_PACKED_RUN) {
+        VecF32 sums[SINGLE_CHAINS * SINGLE_VECTORS];
+        UNROLLED
+        for (size_t k = 0; k < BS_COUNT_OF(sums); k++) {
+            sums[k] = load_f32(first + k * LANES_F32);
+        }
+        UNROLLED
+        for (size_t r = 0; r < rows; r++) {
+            UNROLLED
+            for (size_t k = 0; k < BS_COUNT_OF(sums); k++) {
+                sums[k] = mad_f32(spread_f32(queue[r].factor), unpack(queue[r].words, k), sums[k]);
+            }
+            queue[r].words += RUN_WORDS;
+        }
+        UNROLLED
+        for (size_t k = 0; k < BS_COUNT_OF(sums); k++) {
+            store_f32(first + k * LANES_F32, sums[k]);
+        }
+    }
+}
+
+static void apply_queue(ModeBank *bank)
+{
+    if (bank->single.queued == 3) {
+        push_rows(bank, 3);
+    } else if (bank->single.queued == 2) {
+        push_rows(bank, 2);
+    } else if (bank->single.queued == 1) {
+        push_rows(bank, 1);
+    }
+    bank->single.queued = 0;
 }
 
 static double read_single(const PackedRow *row, const ModeBank *bank)
 {
-    return read_modes(row->head, bank->single.heads[0], BS_BLOCK) +
-           sum_products(row, bank->single.position, NULL, bank->count);
+    VecF64 head[ROW_VECTORS] = {{0}};
+    read_block(row->head, bank->single.heads[0], head);
+    return sum_products(row, head, bank->single.position, NULL, bank->count);
 }
 
-static double increment_single(const PackedRow *row, const ModeBank *bank)
+static double increment_single(const PackedRow *row, ModeBank *bank)
 {
-    return increment_of(row->head, bank, BS_BLOCK) +
-           bank->dt * (read_modes(row->head, bank->single.heads[1], BS_BLOCK) +
-                       sum_products(row, bank->single.velocity, bank->single.impulse, bank->count));
+    apply_queue(bank);
+    VecF64 head[ROW_VECTORS];
+    UNROLLED
+    for (size_t i = 0; i < BS_BLOCK; i += LANES) {
+        head[i / LANES] =
+            load_wide(row->head + i) * (coming_velocity(bank, i) + load(bank->single.heads[1] + i));
+    }
+    return bank->dt *
+           sum_products(row, head, bank->single.velocity, bank->single.impulse, bank->count);
 }
 
 static void push_single(const PackedRow *row, double impulse, ModeBank *bank)
 {
     push_first(row->head, impulse, bank, BS_BLOCK);
-    PackedWords *words = row->words;
-    float *impulses = bank->single.impulse + BS_BLOCK;
-    const VecF32 factor = spread_f32((float)(row->unit * impulse));
-    for (size_t first = 0, count = bank->count; first + BS_BLOCK < count; first += BS_PACKED_RUN) {
-        UNROLLED
-        for (size_t k = 0; k < (size_t)SINGLE_CHAINS * SINGLE_VECTORS; k++) {
-            float *own = impulses + first + k * LANES_F32;
-            store_f32(own,
-                      mad_f32(factor, unpack(words, first, k / SINGLE_VECTORS, k % SINGLE_VECTORS),
-                              load_f32(own)));
-        }
+    bank->single.queue[bank->single.queued++] =
+        (QueuedPush){row->words, (float)(row->unit * impulse)};
+    if (bank->single.queued == BS_QUEUED_PUSHES) {
+        apply_queue(bank);
     }
 }
 
@@ -110,6 +153,7 @@ static void round_velocities(ModeBank *bank, const Ripple *ripple)
 
 static void gather_impulses(ModeBank *bank)
 {
+    apply_queue(bank);
     const ModeBank own = *bank;
     for (size_t i = BS_BLOCK; i < own.count; i += LANES_F32) {
         const VecF32 pushed = load_f32(own.single.impulse + i);
