@@ -7,7 +7,8 @@
 
 enum { MIXED_VECTORS = BS_BLOCK / LANES_F32, MIXED_CHAINS = 2 };
 
-/* The first values are taken last, since the group before may only just have stored them. */
+/* The first values are taken last, since the group before may only just have stored them. The
+ * `next` matrix is brought into the cache meanwhile. */
 INLINE void mix_group(PackedWords *columns, PackedWords *next, float *values)
 {
     VecF32 sums[MIXED_CHAINS][2][MIXED_VECTORS] = {{{{0}}}};

@@ -7,7 +7,8 @@
 
 /* A sum is kept in this many chains of blocks, since one would wait on its own results. */
 enum { SINGLE_CHAINS = BS_PACKED_RUN / BS_BLOCK, SINGLE_VECTORS = BS_BLOCK / LANES_F32 };
-enum { RUN_WORDS = SINGLE_CHAINS / 2 };
+/* In blocks of words: a run, and how far ahead a row is brought into the cache. */
+enum { RUN_WORDS = SINGLE_CHAINS / 2, FETCHED_AHEAD = 4 * RUN_WORDS };
 
 /* The kth vector of a run of modes. */
 INLINE VecF32 unpack(PackedWords *run, size_t k)
@@ -23,8 +24,8 @@ INLINE double sum_products(const PackedRow *row, VecF64 head[ROW_VECTORS], const
     PackedWords *run = row->words;
     VecF32 sums[SINGLE_VECTORS][SINGLE_CHAINS] = {{{0}}};
     for (size_t first = BS_BLOCK; first < count; first += BS_PACKED_RUN, run += RUN_WORDS) {
-        __builtin_prefetch(run + 4 * RUN_WORDS);
-        __builtin_prefetch(run + 4 * RUN_WORDS + 1);
+        __builtin_prefetch(run + FETCHED_AHEAD);
+        __builtin_prefetch(run + FETCHED_AHEAD + 1);
         UNROLLED
         for (size_t k = 0; k < (size_t)SINGLE_CHAINS * SINGLE_VECTORS; k++) {
             const size_t i = first + k * LANES_F32;
