@@ -25,10 +25,14 @@ class Release:
     antinode: Json
 
     def heard(self, program: Program, amplitude: float, render: Keys) -> float:
-        # Two directions, since a string's first mode may lie in any plane.
+        # A string's first mode may lie in any plane. A small sheet would be played as beads if it
+        # were heard in its own.
+        ways: list[Json] = [[0, 0, 1]]
+        if self.instrument["type"] == "string":
+            ways.append([0, 1, 0])
         pickups: list[Json] = [
             {"type": "contact", "at": self.antinode, "quantity": "displacement", "direction": way}
-            for way in ([0, 0, 1], [0, 1, 0])
+            for way in ways
         ]
         preset: Keys = {
             "instrument": self.instrument,
