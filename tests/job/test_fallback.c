@@ -73,6 +73,21 @@ START_TEST(a_pickup_hears_a_body_that_is_too_stiff_for_a_basis)
 }
 END_TEST
 
+/* None of these has a mode in its plane under 20 kHz, and its give there is about 1 / (E h). */
+START_TEST(a_pickup_in_the_plane_of_a_small_disc_is_not_silent)
+{
+    Rendering rendering = rendering_on(
+        "auto",
+        "'instrument': {'type': 'plate', 'radius': %g, 'thickness': 0.001, 'edge': 'clamped'}, "
+        "'play': [{'type': 'force', 'at': [0, 0], 'duration': 0.004, 'peak': 1, "
+        "'direction': [0, 1, 0]}], 'pickups': [{'at': [0, 0], 'quantity': 'displacement', "
+        "'direction': [0, 1, 0]}], 'render': {'duration': 0.005}",
+        0.005 * _i);
+    ck_assert_double_gt(wave_peak(rendering_wave(&rendering, 0)), 0.1 / (2e11 * 0.001));
+    rendering_free(&rendering);
+}
+END_TEST
+
 START_TEST(the_engine_by_name_goes_on_and_warns)
 {
     Rendering rendering = rendering_on("spectral", PANEL PUSH, 20.0);
@@ -134,6 +149,7 @@ void add_tests(TCase *tests)
                         BS_COUNT_OF(bodies));
     tcase_add_test(tests, a_free_rectangle_stays_linear_as_it_dies);
     tcase_add_loop_test(tests, a_pickup_hears_a_body_that_is_too_stiff_for_a_basis, 0, 2);
+    tcase_add_loop_test(tests, a_pickup_in_the_plane_of_a_small_disc_is_not_silent, 4, 8);
     tcase_add_test(tests, the_engine_by_name_goes_on_and_warns);
     tcase_add_test(tests, a_hard_layer_does_not_change_a_soft_one);
     tcase_add_test(tests, the_report_names_each_parts_engine);

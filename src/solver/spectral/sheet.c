@@ -81,14 +81,15 @@ static bool is_played_in_plane(const Schedule *schedule, const Part *part, size_
 }
 
 /* Under a slow force a pickup moves by the static compliance of all the modes. That sum has not
- * converged if half of it or more comes from the top octave of the basis. */
+ * converged if half of it or more comes from the top octave of the basis, or if it is mere
+ * rounding error: under a millionth of what one mode at the top would give. */
 static bool is_heard_above_basis(const Sheet *sheet, const BeadSystem *system)
 {
     const SheetBasis *basis = sheet->basis;
     bool found = false;
     for (const SheetProbe *own = sheet->pickups.probes;
          own < sheet->pickups.probes + sheet->pickups.count; own++) {
-        double compliances[2] = {0.0, 0.0};
+        double compliances[2] = {0.0, 1e-6 / (basis->mass * pow(basis->top_omega, 2))};
         for (size_t m = basis->rigid_count; m < basis->count; m++) {
             compliances[2.0 * basis->omegas[m] > basis->top_omega] +=
                 own->gains[m] / pow(basis->omegas[m], 2);
