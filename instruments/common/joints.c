@@ -305,7 +305,7 @@ static bool add_contact_pair(const Joining *joining, size_t pbd)
     if (!find_part(joining, joint->to.at.part, "to.part", &sheet)) {
         return false;
     }
-    if (system->parts[sheet].alone->triangle_count == 0) {
+    if (system->parts[sheet].alone->panel_count == 0) {
         return BS_FAIL(joining->error, BS_BAD_INPUT,
                        "to.part is no sheet; expected a membrane, plate, bar or shell for beads to "
                        "land on, or a place in from.at");
@@ -336,7 +336,7 @@ static bool add_cavity(const Joining *joining)
             return false;
         }
         walls[w] = &joining->system->parts[rank];
-        if (walls[w]->alone->triangle_count == 0 || (w == 1 && walls[1] == walls[0])) {
+        if (walls[w]->alone->panel_count == 0 || (w == 1 && walls[1] == walls[0])) {
             return BS_FAIL(
                 joining->error, BS_BAD_INPUT,
                 "parts.%zu cannot close a cavity; expected a membrane, plate or shell, named once",

@@ -7,6 +7,8 @@ static const Param pair_members[] = {
     {0},
 };
 
+static const Param point_members[] = BS_VECTOR_MEMBERS(BS_METRE, 1e4);
+
 static const Param weight_members[] = {
     {BS_KEY(BeadWeight, bead, BS_COUNT), .help = "A bead's index."},
     {BS_QUANTITY(BeadWeight, weight, BS_PLAIN, -1e6, 1e6), .help = "Its share."},
@@ -17,8 +19,10 @@ static const Param weight_item = {.key = "share", .kind = BS_TUPLE, .members = w
 
 const Param bs_place_params[] = {
     {BS_QUANTITY(Place, number, BS_PLAIN, 0, 0),
-     .help = "A fraction of a string's or a chain's length, or a bead's index in a network."},
+     .help = "A fraction of the length of a string, rod or chain, or a bead's index in a network."},
     {BS_KEY(Place, pair, BS_TUPLE), .members = pair_members, .help = "A point of a surface."},
+    {BS_KEY(Place, point, BS_TUPLE), .members = point_members,
+     .help = "On a mesh, the point of its surface that is nearest to this."},
     {BS_LIST_OF(Place, beads, BeadWeight, &weight_item, 1, 1e6), .help = "Beads of a network."},
     {0},
 };
@@ -32,13 +36,18 @@ bool bs_place_refuse(const Place *place, const char *expected, Error *error)
         return BS_FAIL(error, BS_BAD_INPUT, " is [%g, %g]; expected %s", place->pair.u,
                        place->pair.v, expected);
     }
+    if (!isnan(place->point.x)) {
+        return BS_FAIL(error, BS_BAD_INPUT, " is [%g, %g, %g]; expected %s", place->point.x,
+                       place->point.y, place->point.z, expected);
+    }
     return BS_FAIL(error, BS_BAD_INPUT, " is a list of beads; expected %s", expected);
 }
 
 bool bs_place_check_line(const Place *at, const Place *until, Error *error)
 {
     return (!at->beads.items && !until->beads.items && isnan(at->number) == isnan(until->number) &&
-            bs_place_given(at)) ||
-           bs_place_refuse(until, "a number or a pair, and `at` beside it written the same way",
+            isnan(at->pair.u) == isnan(until->pair.u) && bs_place_given(at)) ||
+           bs_place_refuse(until,
+                           "a number, a pair or a point, and `at` beside it written the same way",
                            error);
 }

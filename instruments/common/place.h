@@ -3,6 +3,7 @@
 #define BS_INSTRUMENTS_COMMON_PLACE_H
 
 #include "base/table.h"
+#include "base/vec3.h"
 
 typedef struct {
     double u, v;
@@ -13,12 +14,14 @@ typedef struct {
     double weight;
 } BeadWeight;
 
-/* One of the first three is given, or none. */
+/* One of the first four is given, or none. */
 typedef struct {
     double number;
     Pair pair;
+    Vec3 point;
     List beads;       /* of BeadWeight */
     const char *part; /* of an assembly; it has a key of its own */
+    double stray;     /* no key: how far a varied stroke is from `point`, in sizes of the body */
 } Place;
 
 extern const Param bs_place_params[];
@@ -31,17 +34,23 @@ extern const Param bs_place_params[];
 
 static inline Place bs_place_number(double number)
 {
-    return (Place){.number = number, .pair = {NAN, NAN}};
+    return (Place){.number = number, .pair = {NAN, NAN}, .point = {NAN, NAN, NAN}};
 }
 
 static inline Place bs_place_pair(double u, double v)
 {
-    return (Place){.number = NAN, .pair = {u, v}};
+    return (Place){.number = NAN, .pair = {u, v}, .point = {NAN, NAN, NAN}};
+}
+
+static inline Place bs_place_point(Vec3 point)
+{
+    return (Place){.number = NAN, .pair = {NAN, NAN}, .point = point};
 }
 
 static inline bool bs_place_given(const Place *place)
 {
-    return !isnan(place->number) || !isnan(place->pair.u) || place->beads.items;
+    return !isnan(place->number) || !isnan(place->pair.u) || !isnan(place->point.x) ||
+           place->beads.items;
 }
 
 /* The place a share of the way from one to another that is written alike. */
@@ -51,6 +60,7 @@ static inline Place bs_place_between(Place from, const Place *to, double share)
         from.number += share * (to->number - from.number);
         from.pair.u += share * (to->pair.u - from.pair.u);
         from.pair.v += share * (to->pair.v - from.pair.v);
+        from.point = bs_add_scaled(from.point, share, bs_sub(to->point, from.point));
     }
     return from;
 }

@@ -31,6 +31,16 @@ static double side_of(const BeadSystem *system, const Part *part, Vec3 position)
     return facing < 0.0 ? -1.0 : 1.0;
 }
 
+/* The area that a face is heard with. A solid's front and back are faces of their own, so each has
+ * half the weight of a sheet's face, and a baffle hides those that are turned away. */
+static double facing_area(const Part *part, double side, Vec3 normal, Vec3 ray, double distance)
+{
+    if (side == 0.0) {
+        return (part->solid ? 0.5 : 1.0) * bs_dot(normal, ray) / distance;
+    }
+    return (part->solid ? (double)(bs_dot(normal, ray) > 0.0) : side) * bs_length(normal);
+}
+
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena)
 {
@@ -49,7 +59,7 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
             /* The mean of 1 / r over a disc, from its centre, is 2 / radius, which bounds the
              * gain. */
             const double distance = fmax(bs_length(ray), 0.5 * sqrt(area / M_PI));
-            const double facing = baffled ? side * area : bs_dot(normal, ray) / distance;
+            const double facing = facing_area(part, microphone.side, normal, ray, distance);
             microphone.gain_sum += BS_AIR_DENSITY * area / (2.0 * M_PI * distance);
             microphone.paths[microphone.count++] =
                 path_of(face, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance),

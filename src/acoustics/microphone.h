@@ -6,7 +6,8 @@
  * That is for a part in a baffle. Without one we use an approximation: both faces radiate with
  * opposite signs, so each term takes the cosine of the angle from the normal, and a first-order
  * high-pass filter stands for the air that slips round the rim. A round bead radiates in the same
- * way along its two other axes, which makes it a dipole along its motion. */
+ * way along its two other axes, which makes it a dipole along its motion. A solid has
+ * its two faces apart, and a baffle hides the one that is turned away. */
 #ifndef BS_ACOUSTICS_MICROPHONE_H
 #define BS_ACOUSTICS_MICROPHONE_H
 

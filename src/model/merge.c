@@ -61,6 +61,9 @@ static void add_geometry(BeadSystem *system, const BeadSystem *piece, const Part
         shift_all(triangle->corners, 3, part->first);
         shift_all(triangle->edges, 3, system->edge_count);
     }
+    for (size_t i = 0; i < piece->panel_count; i++) {
+        shift_all(COPY_ITEM(panel, i)->corners, 3, part->first);
+    }
     for (size_t i = 0; i < piece->edge_count; i++) {
         Edge *edge = COPY_ITEM(edge, i);
         shift_all(edge->ends, 2, part->first);
@@ -116,6 +119,7 @@ bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count,
         all.spring_count += piece->spring_count;
         all.edge_count += piece->edge_count;
         all.triangle_count += piece->triangle_count;
+        all.panel_count += piece->panel_count;
         all.support_count += piece->support_count;
         all.contact_count += piece->contact_count;
     }
@@ -124,6 +128,7 @@ bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count,
     system->springs = BS_NEW(arena, Spring, all.spring_count);
     system->edges = BS_NEW(arena, Edge, all.edge_count);
     system->triangles = BS_NEW(arena, Triangle, all.triangle_count);
+    system->panels = BS_NEW(arena, Panel, all.panel_count);
     system->supports = BS_NEW(arena, Support, all.support_count);
     system->contacts = BS_NEW(arena, Contact, all.contact_count);
     system->parts = BS_NEW(arena, Part, count);

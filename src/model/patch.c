@@ -12,12 +12,12 @@ typedef struct {
     double shares[3];
 } Barycentric;
 
-typedef enum { SPRINGS, SHEETS, CLOTH } CellKind;
+typedef enum { SPRINGS, PANELS, CLOTH } CellKind;
 
 static size_t cell_count(const BeadSystem *system, CellKind kind)
 {
     return kind == CLOTH    ? system->parts[0].pbd->mesh.triangle_count
-           : kind == SHEETS ? system->triangle_count
+           : kind == PANELS ? system->panel_count
                             : system->spring_count;
 }
 
@@ -27,7 +27,7 @@ static Cell cell_of(const BeadSystem *system, CellKind kind, size_t index)
     Cell cell = {.flat = kind != SPRINGS};
     for (size_t c = 0; c < 3; c++) {
         cell.nodes[c] = cloth            ? cloth->triangles[index].corners[c]
-                        : kind == SHEETS ? system->triangles[index].corners[c]
+                        : kind == PANELS ? system->panels[index].corners[c]
                                          : system->springs[index].ends[c > 0];
         cell.corners[c] =
             cloth ? cloth->flat[cell.nodes[c]] : system->nodes[cell.nodes[c]].position;
@@ -111,24 +111,29 @@ static void integrate_pressure(const Cell *cell, Vec3 centre, double radius, dou
     }
 }
 
-static void spread(const BeadSystem *system, CellKind kind, Vec3 centre, double radius,
-                   double *shares)
+static Cell nearest_cell(const BeadSystem *system, CellKind kind, Vec3 centre)
 {
-    const size_t count = cell_count(system, kind);
     Cell home = cell_of(system, kind, 0);
-    Barycentric spot = nearest_on(&home, centre);
-    double gap = distance_to(&home, spot, centre);
-    for (size_t i = 1; i < count; i++) {
+    double gap = distance_to(&home, nearest_on(&home, centre), centre);
+    for (size_t i = 1; i < cell_count(system, kind); i++) {
         const Cell cell = cell_of(system, kind, i);
         if (bs_length(bs_sub(cell.corners[0], centre)) - size_of(&cell) < gap) {
             const Barycentric coordinates = nearest_on(&cell, centre);
             if (distance_to(&cell, coordinates, centre) < gap) {
                 gap = distance_to(&cell, coordinates, centre);
                 home = cell;
-                spot = coordinates;
             }
         }
     }
+    return home;
+}
+
+static void spread(const BeadSystem *system, CellKind kind, Vec3 centre, double radius,
+                   double *shares)
+{
+    const size_t count = cell_count(system, kind);
+    const Cell home = nearest_cell(system, kind, centre);
+    const Barycentric spot = nearest_on(&home, centre);
     if (radius < size_of(&home) / 8.0) {
         deposit(&home, spot, 1.0, shares);
         return;
@@ -189,7 +194,32 @@ bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Pat
 {
     patch->footprints[0] = (Footprint){.point = centre, .radius = radius, .share = 1.0};
     patch->footprint_count = 1;
-    return find_patch(system, SHEETS, centre, radius, patch, arena, error);
+    return find_patch(system, PANELS, centre, radius, patch, arena, error);
+}
+
+/* The beads' normals follow a curved surface between them, but they lean over at a sharp edge. */
+static Vec3 normal_near(const BeadSystem *system, Vec3 point)
+{
+    static const double smooth_cosine = 0.94; /* of 20 degrees */
+    const Cell home = nearest_cell(system, PANELS, point);
+    const Barycentric spot = nearest_on(&home, point);
+    const Vec3 *p = home.corners;
+    const Vec3 flat = bs_unit(bs_cross(bs_sub(p[1], p[0]), bs_sub(p[2], p[0])));
+    Vec3 smooth = {0};
+    for (size_t c = 0; c < 3; c++) {
+        const Vec3 up = bs_node_up(&system->nodes[home.nodes[c]]);
+        smooth =
+            bs_add_scaled(smooth, spot.shares[c], bs_dot(up, flat) > smooth_cosine ? up : flat);
+    }
+    return bs_unit(smooth);
+}
+
+bool bs_patch_on_surface(const BeadSystem *system, Vec3 point, double radius, Patch *patch,
+                         Arena *arena, Error *error)
+{
+    patch->up = normal_near(system, point);
+    patch->ahead = bs_unit(bs_across(bs_axis(fabs(patch->up.x) < 0.9 ? 0 : 1), patch->up));
+    return bs_patch_on_sheet(system, point, radius, patch, arena, error);
 }
 
 bool bs_patch_on_cloth(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
@@ -223,11 +253,14 @@ static bool find_bead(const BeadSystem *system, Vec3 point, Patch *patch, Arena 
 bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,
                       Error *error)
 {
+    if (system->part_count > 0 && system->parts[0].solid) {
+        return bs_patch_on_surface(system, point, 0.0, patch, arena, error);
+    }
     /* A string's springs have beams beside them; a network's have nothing between its beads. */
     const bool string = system->spring_count > 0 && system->block_count > 0;
-    if (!(system->triangle_count > 0 ? bs_patch_on_sheet(system, point, 0.0, patch, arena, error)
-          : string                   ? bs_patch_on_springs(system, point, 0.0, patch, arena, error)
-                                     : find_bead(system, point, patch, arena, error))) {
+    if (!(system->panel_count > 0 ? bs_patch_on_sheet(system, point, 0.0, patch, arena, error)
+          : string                ? bs_patch_on_springs(system, point, 0.0, patch, arena, error)
+                                  : find_bead(system, point, patch, arena, error))) {
         return false;
     }
     Vec3 up = {0};

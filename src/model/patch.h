@@ -4,13 +4,17 @@
 
 #include "model/system.h"
 
-/* Fills the nodes and shares, which sum to 1, of the patch round the point of the system's sheets
+/* Fills the nodes and shares, which sum to 1, of the patch round the point of the system's panels
  * nearest to `centre`. With no radius that is linear interpolation; otherwise it is interpolation
  * averaged over a pressure that falls to zero at the radius. */
 bool bs_patch_on_sheet(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                        Arena *arena, Error *error);
 
-/* The same on a system that is one cloth. `centre` is a point of its flat shape. */
+/* The same, and its `up` is the normal there. `ahead` is along x, or along y where up is. */
+bool bs_patch_on_surface(const BeadSystem *system, Vec3 point, double radius, Patch *patch,
+                         Arena *arena, Error *error);
+
+/* The same as the first, on a system that is one cloth. `centre` is a point of its flat shape. */
 bool bs_patch_on_cloth(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                        Arena *arena, Error *error);
 
@@ -18,7 +22,7 @@ bool bs_patch_on_cloth(const BeadSystem *system, Vec3 centre, double radius, Pat
 bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                          Arena *arena, Error *error);
 
-/* The point of a system that is nearest to `point`: on its sheets if it has any, or else on its
+/* The point of a system that is nearest to `point`: on its panels if it has any, or else on its
  * string, or else a bead. Its `up` is the normal there. */
 bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,
                       Error *error);

@@ -101,6 +101,7 @@ static void keep_elements(Subsystem *subsystem)
     system->edges = bs_arena_copy(arena, whole->edges, whole->edge_count, 0, sizeof(Edge));
     system->triangles =
         bs_arena_copy(arena, whole->triangles, whole->triangle_count, 0, sizeof(Triangle));
+    system->panels = bs_arena_copy(arena, whole->panels, whole->panel_count, 0, sizeof(Panel));
     system->blocks = BS_NEW(arena, ElementBlock, whole->block_count);
     size_t *edges = BS_NEW(arena, size_t, whole->edge_count);
     if (arena->failed) {
@@ -112,6 +113,8 @@ static void keep_elements(Subsystem *subsystem)
         keep_items(subsystem, system->edges, whole->edge_count, sizeof(Edge), 2, edges);
     system->triangle_count =
         keep_items(subsystem, system->triangles, whole->triangle_count, sizeof(Triangle), 3, NULL);
+    system->panel_count =
+        keep_items(subsystem, system->panels, whole->panel_count, sizeof(Panel), 3, NULL);
     for (size_t e = 0; e < system->edge_count; e++) {
         renumber(subsystem->nodes, system->edges[e].wings, 2);
     }

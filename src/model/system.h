@@ -68,6 +68,11 @@ typedef struct {
     size_t zone;          /* triangles of one zone form one regular lattice, where they can */
 } Triangle;
 
+/* A triangle of an elastic part's surface, where it is struck, landed on and drawn. */
+typedef struct {
+    size_t corners[3]; /* anticlockwise from above, or from outside a solid */
+} Panel;
+
 /* A spring and a dashpot on a port: to the ground, or between two places if the port is their
  * difference. */
 typedef struct {
@@ -105,6 +110,7 @@ typedef struct {
     double bandwidth;    /* Hz at which its mesh's modes are 10% too low; infinite if exact */
     double baffle_size;  /* m from its middle to where air slips round to the other face */
     bool baffled;        /* whether microphones hear one face only, unless told otherwise */
+    bool solid;          /* whether its panels enclose it; otherwise they are its mid-surface */
     int outside;         /* 1 or -1 if only its upper or lower face is in the open; otherwise 0 */
     const PbdModel *pbd; /* NULL unless it is a chain or a cloth */
     const Continuum *continuum; /* NULL unless it is a turned or a rectangular sheet */
@@ -114,9 +120,9 @@ typedef struct {
     const BeadSystem *alone; /* in an assembly, the part as its own builder made it */
 } Part;
 
-/* Springs, edges and triangles have arrays of their own, because they are also the geometry that is
- * struck and drawn. Every other type of element is in `blocks`. The solver sees all of them alike,
- * through model/elements/blocks.h. */
+/* Springs, edges and triangles have arrays of their own, because strings and lattices are
+ * laid out from them. Every other type of element is in `blocks`. The solver sees all of them
+ * alike, through model/elements/blocks.h. */
 struct BeadSystem {
     Arena arena;
     Node *nodes;
@@ -124,12 +130,13 @@ struct BeadSystem {
     Edge *edges;
     Triangle *triangles;
     ElementBlock *blocks; /* at most one of a type, and none empty */
+    Panel *panels;
     Support *supports;
     Contact *contacts;
     ContactPair *contact_pairs;
     Part *parts;
     size_t node_count, spring_count, edge_count, triangle_count, block_count, support_count;
-    size_t contact_count, contact_pair_count, part_count;
+    size_t panel_count, contact_count, contact_pair_count, part_count;
     size_t beads_elsewhere; /* in the parts that it will be merged with; they share BS_MAX_BEADS */
 };
 

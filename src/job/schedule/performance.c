@@ -41,7 +41,9 @@ Tagged bs_event_vary(const Preset *preset, Tagged event, Variation variation, ui
 
     const double move = variation.place * bs_random_signed(seed);
     const double tilt = variation.angle * bs_random_signed(seed);
-    if (move != 0.0 && can_stray(preset, event)) {
+    if (!isnan(spec->at.point.x)) {
+        spec->at.stray += move;
+    } else if (move != 0.0 && can_stray(preset, event)) {
         double *first = isnan(spec->at.number) ? &spec->at.pair.u : &spec->at.number;
         *first = nudge(*first, move);
     }

@@ -24,8 +24,8 @@ static size_t list_triangles(const HeightField *surface)
 {
     const BeadSystem *system = surface->system;
     size_t count = 0;
-    for (size_t t = 0; t < system->triangle_count; t++) {
-        const size_t *corners = system->triangles[t].corners;
+    for (size_t t = 0; t < system->panel_count; t++) {
+        const size_t *corners = system->panels[t].corners;
         const Vec3 area = bs_triangle_area(system, corners);
         const double level = bs_dot(area, up_of(surface));
         if (bs_part_has(surface->part, corners[0]) && fabs(level) > least_level * bs_length(area)) {
@@ -97,7 +97,7 @@ HeightField bs_height_field_create(const BeadSystem *system, const Part *part, A
 {
     HeightField surface = {.system = system,
                            .part = part,
-                           .triangles = BS_NEW(arena, HeightTriangle, system->triangle_count),
+                           .triangles = BS_NEW(arena, HeightTriangle, system->panel_count),
                            .lifts = BS_NEW(arena, Vec3, part->count)};
     if (arena->failed) {
         return surface;

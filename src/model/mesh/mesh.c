@@ -154,6 +154,15 @@ static bool add_edges(BeadSystem *system, const Joining *joining, Error *error)
     return true;
 }
 
+static bool add_panels(BeadSystem *system, const Joining *joining, Error *error)
+{
+    Panel *panels = BS_APPEND(system, panel, joining->count);
+    for (size_t t = 0; panels && t < joining->count; t++) {
+        memcpy(panels[t].corners, joining->triangles[t].corners, sizeof(panels[t].corners));
+    }
+    return bs_arena_ok(&system->arena, error);
+}
+
 bool bs_mesh_connect(BeadSystem *system, const Mesh *mesh, Error *error)
 {
     Arena scratch = {0};
@@ -176,7 +185,7 @@ bool bs_mesh_connect(BeadSystem *system, const Mesh *mesh, Error *error)
     for (size_t t = 0; ok && t < mesh->count; t++) {
         ok = joining.wound[t] || wind_piece(&joining, t, error);
     }
-    ok = ok && add_edges(system, &joining, error);
+    ok = ok && add_edges(system, &joining, error) && add_panels(system, &joining, error);
     bs_arena_free(&scratch);
     return ok;
 }

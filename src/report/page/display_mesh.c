@@ -173,8 +173,8 @@ static size_t list_cells(const Draft *draft, size_t corners)
     const BeadSystem *system = draft->system;
     const bool lines = corners == 2;
     size_t count = 0;
-    for (size_t i = 0; i < (lines ? system->spring_count : system->triangle_count); i++) {
-        count = add_cell(draft, lines ? system->springs[i].ends : system->triangles[i].corners, 0,
+    for (size_t i = 0; i < (lines ? system->spring_count : system->panel_count); i++) {
+        count = add_cell(draft, lines ? system->springs[i].ends : system->panels[i].corners, 0,
                          corners, count);
     }
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
@@ -213,7 +213,7 @@ bool bs_display_mesh_create(DisplayMesh *mesh, const BeadSystem *system, const V
                             Arena *arena, Error *error)
 {
     Arena scratch = {0};
-    const size_t items = system->node_count + system->triangle_count + bs_system_springs(system);
+    const size_t items = system->node_count + system->panel_count + bs_system_springs(system);
     Draft draft = {.system = system,
                    .items = BS_NEW(&scratch, Keyed, items),
                    .on_rim = BS_NEW(&scratch, bool, system->node_count),
