@@ -96,9 +96,15 @@ typedef struct {
     double (*value)(size_t index, const Param *param);
 } NamedValues;
 
+/* Of a parameter with several forms, this is the one that is a single number. */
 static double number_in(const void *spec, const Param *param)
 {
     double value = NAN;
+    for (const Param *form = param->members; param->kind == BS_EITHER && form->key; form++) {
+        if (form->kind == BS_NUMBER) {
+            return number_in((const char *)spec + param->offset, form);
+        }
+    }
     if (param->kind == BS_NUMBER) {
         memcpy(&value, (const char *)spec + param->offset, sizeof value);
     }
@@ -175,7 +181,8 @@ static TextTable tabulate_materials(Arena *arena)
         .arena = arena,
         .title = "Materials",
         .note = "These are typical values: real samples differ by 10% or more, and their loss "
-                "factors by several times. `beadsynth help material` explains each."};
+                "factors by several times. A wood's are those along its grain. "
+                "`beadsynth help material` explains each."};
     return tabulate_named(&materials, table);
 }
 
