@@ -26,7 +26,9 @@ typedef struct {
     /* For the spectral engine. */
     SheetPlan *sheets;
     double cfl;
-    double pitch_hz; /* the highest that has been tuned, or 0 */
+    double pitch_hz;      /* the highest that has been tuned, or 0 */
+    StepBounds bounds;    /* what collisions ask of its step */
+    const bool *floating; /* by part, whether it is played in a floating frame instead; or NULL */
 } Method;
 
 /* What the engines of one run share. It must outlive them. */
