@@ -5,6 +5,7 @@
     X(bs_membrane)                                                                                 \
     X(bs_plate)                                                                                    \
     X(bs_bar)                                                                                      \
+    X(bs_rod)                                                                                      \
     X(bs_shell)                                                                                    \
     X(bs_network)                                                                                  \
     X(bs_chain)                                                                                    \

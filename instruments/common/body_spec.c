@@ -127,6 +127,7 @@ bool bs_body_close(const BodySpec *body, BeadSystem *system, Part traits, Error 
     part->bandwidth = traits.bandwidth;
     part->baffle_size = traits.baffle_size;
     part->baffled = traits.baffled;
+    part->solid = traits.solid;
     return true;
 }
 

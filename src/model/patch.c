@@ -147,8 +147,8 @@ static void spread(const BeadSystem *system, CellKind kind, Vec3 centre, double 
     }
 }
 
-static bool collect(const BeadSystem *system, double *shares, Patch *patch, Arena *arena,
-                    Error *error)
+bool bs_patch_collect(const BeadSystem *system, double *shares, Patch *patch, Arena *arena,
+                      Error *error)
 {
     double total = 0.0;
     for (size_t i = 0; i < system->node_count; i++) {
@@ -184,7 +184,7 @@ static bool find_patch(const BeadSystem *system, CellKind kind, Vec3 centre, dou
         return BS_FAIL_MEMORY(error);
     }
     spread(system, kind, centre, radius, shares);
-    const bool ok = collect(system, shares, patch, arena, error);
+    const bool ok = bs_patch_collect(system, shares, patch, arena, error);
     bs_arena_free(&scratch);
     return ok;
 }

@@ -22,6 +22,10 @@ bool bs_patch_on_cloth(const BeadSystem *system, Vec3 centre, double radius, Pat
 bool bs_patch_on_springs(const BeadSystem *system, Vec3 centre, double radius, Patch *patch,
                          Arena *arena, Error *error);
 
+/* Fills the nodes and shares from a weight for each node of the system, which may be changed. */
+bool bs_patch_collect(const BeadSystem *system, double *shares, Patch *patch, Arena *arena,
+                      Error *error);
+
 /* The point of a system that is nearest to `point`: on its panels if it has any, or else on its
  * string, or else a bead. Its `up` is the normal there. */
 bool bs_patch_nearest(const BeadSystem *system, Vec3 point, Patch *patch, Arena *arena,

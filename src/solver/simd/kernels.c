@@ -8,6 +8,7 @@
 #include "solver/simd/mode_mixing.inc"
 #include "solver/simd/oscillator_bank.inc"
 #include "solver/simd/ring_coupling.inc"
+#include "solver/simd/rod.inc"
 #include "solver/simd/sheet_f32.inc"
 #include "solver/simd/sheet_f64.inc"
 #include "solver/simd/sheet_von_karman.inc"
@@ -20,6 +21,7 @@
 static const ElementKernel *const element_kernels[] = {
     &spring_kernel,
     &beam_kernel,
+    &rod_kernel,
     &dashpot_kernel,
 };
 
