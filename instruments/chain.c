@@ -194,6 +194,12 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_arena_ok(arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    (void)system;
+    return bs_place_number((double)node / (double)((const ChainSpec *)spec)->links);
+}
+
 static PlayDefaults play_defaults(const void *spec)
 {
     const ChainSpec *chain = spec;
@@ -211,6 +217,7 @@ const Instrument bs_chain = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .damping_offset = BS_NONE,
 };

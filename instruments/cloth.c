@@ -195,6 +195,13 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_patch_on_cloth(system, centre, radius, patch, arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const ClothSpec *cloth = spec;
+    const Vec3 flat = system->parts[0].pbd->mesh.flat[node];
+    return bs_place_pair(0.5 + flat.x / cloth->length, 0.5 + flat.y / cloth->width);
+}
+
 static PlayDefaults play_defaults(const void *spec)
 {
     const ClothSpec *cloth = spec;
@@ -213,6 +220,7 @@ const Instrument bs_cloth = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .damping_offset = BS_NONE,
 };

@@ -48,6 +48,12 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_outline_locate(&outline, system, place, radius, patch, arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const Outline outline = bs_flat_outline(spec, BS_PINNED);
+    return bs_outline_place_of(&outline, system->nodes[node].position);
+}
+
 static PlayDefaults play_defaults(const void *spec)
 {
     const bool disc = !isnan(((const FlatSpec *)spec)->radius);
@@ -69,6 +75,7 @@ const Instrument bs_membrane = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.by = "tension", .guess = 2000.0},
     .damping_offset = offsetof(BodySpec, damping),

@@ -169,6 +169,12 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_outline_locate(&outline, system, place, radius, patch, arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const Outline outline = outline_of(spec);
+    return bs_outline_place_of(&outline, system->nodes[node].position);
+}
+
 static PlayDefaults play_defaults(const void *spec)
 {
     const bool free_rim = ((const ShellSpec *)spec)->edge == BS_FREE;
@@ -190,6 +196,7 @@ const Instrument bs_shell = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,

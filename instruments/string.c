@@ -167,6 +167,12 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_patch_on_springs(system, centre, radius, patch, arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const double length = ((const StringSpec *)spec)->length;
+    return bs_place_number(fmax(0.0, fmin(0.5 + system->nodes[node].position.x / length, 1.0)));
+}
+
 static PlayDefaults play_defaults(const void *spec)
 {
     const StringSpec *string = spec;
@@ -189,6 +195,7 @@ const Instrument bs_string = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.by = "tension", .guess = 100.0, .pitched = true},
     .damping_offset = offsetof(BodySpec, damping),

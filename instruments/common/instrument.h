@@ -53,6 +53,10 @@ typedef struct {
     bool (*locate)(const void *spec, const BeadSystem *system, const Place *place, double radius,
                    Patch *patch, Arena *arena, Error *error);
 
+    /* The reverse: the place of one of its nodes, which a page shows for a click. Without it, that
+     * is the bead's index if places are numbered, and otherwise the node's position. */
+    Place (*place_of)(const void *spec, const BeadSystem *system, size_t node);
+
     PlayDefaults (*play_defaults)(const void *spec);
     Tuner tuner;
 

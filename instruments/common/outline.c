@@ -175,3 +175,15 @@ bool bs_outline_locate(const Outline *outline, const BeadSystem *system, const P
     }
     return bs_patch_on_sheet(system, centre, radius, patch, arena, error);
 }
+
+Place bs_outline_place_of(const Outline *outline, Vec3 point)
+{
+    if (!is_turned(outline)) {
+        return bs_place_pair(0.5 + point.x / outline->length, 0.5 + point.y / outline->width);
+    }
+    const double radius = hypot(point.x, point.y);
+    Place place = bs_place_pair(bs_profile_fraction(outline->profile, radius, point.z),
+                                radius > 0.0 ? atan2(point.y, point.x) * 180.0 / M_PI : NAN);
+    place.polar = true;
+    return place;
+}

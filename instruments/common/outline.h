@@ -55,4 +55,7 @@ bool bs_outline_build(const Outline *outline, const Outline *plan, double tensio
 bool bs_outline_locate(const Outline *outline, const BeadSystem *system, const Place *place,
                        double radius, Patch *patch, Arena *arena, Error *error);
 
+/* The reverse, for a point on the sheet or straight above or below a flat one. */
+Place bs_outline_place_of(const Outline *outline, Vec3 point);
+
 #endif

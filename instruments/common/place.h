@@ -22,6 +22,7 @@ typedef struct {
     List beads;       /* of BeadWeight */
     const char *part; /* of an assembly; it has a key of its own */
     double stray;     /* no key: how far a varied stroke is from `point`, in sizes of the body */
+    bool polar;       /* no key: set by `place_of` if the pair ends in an angle, NAN on the axis */
 } Place;
 
 extern const Param bs_place_params[];

@@ -62,6 +62,24 @@ static Vec3 chord(Profile profile, size_t from)
     return bs_unit((Vec3){point[1].r - point->r, 0.0, point[1].z - point->z});
 }
 
+double bs_profile_fraction(Profile profile, double r, double z)
+{
+    double nearest = HUGE_VAL;
+    double found = 0.0;
+    double passed = 0.0;
+    for (size_t i = 0; i + 1 < profile.count; i++) {
+        const Vec3 offset = {r - profile.points[i].r, 0.0, z - profile.points[i].z};
+        const Vec3 direction = chord(profile, i);
+        const double length = bs_profile_segment_length(profile, i);
+        const double along = fmax(0.0, fmin(bs_dot(offset, direction), length));
+        const double gap = bs_length(bs_add_scaled(offset, -along, direction));
+        found = gap < nearest ? passed + along : found;
+        nearest = fmin(nearest, gap);
+        passed += length;
+    }
+    return found / passed;
+}
+
 /* The tangent of the parabola through a point and its neighbours, parametrised by chord length. */
 static Vec3 inner_tangent(Profile profile, size_t i)
 {

@@ -24,6 +24,9 @@ double bs_profile_radius(Profile profile);
  * as {r, 0, z}. */
 ProfilePoint bs_profile_at(Profile profile, double fraction, Vec3 *tangent);
 
+/* The fraction of the length at which it comes nearest to a point. */
+double bs_profile_fraction(Profile profile, double r, double z);
+
 /* A vector {r, 0, z} of the profile's plane, turned about z. */
 Vec3 bs_profile_turn(Vec3 vector, double radians);
 

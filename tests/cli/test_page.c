@@ -1,4 +1,5 @@
 /* The web pages, as files and in headless Chromium. */
+#include "report/page/display_mesh.h"
 #include "tests/support/json.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
@@ -137,6 +138,75 @@ START_TEST(the_page_of_modes_works_in_a_browser)
 }
 END_TEST
 
+/* One of each kind, apart from the others, and some of them turned. */
+#define EVERY_KIND                                                                                 \
+    "'instrument': {'type': 'assembly', 'parts': ["                                                \
+    "{'name': 'wire', 'position': [0, 0.2, 0], 'instrument': {'type': 'string', 'length': 0.5,"    \
+    "'diameter': 0.001, 'tension': 20, 'spacing': 0.05}},"                                         \
+    "{'name': 'skin', 'position': [-0.4, 0, 0], 'rotation': [0, 20, 30], 'instrument': {'type':"   \
+    "'membrane', 'length': 0.2, 'width': 0.1, 'thickness': 1e-4, 'tension': 50,"                   \
+    "'spacing': 0.025}},"                                                                          \
+    "{'name': 'bowl', 'position': [-0.1, 0, 0], 'rotation': [10, 0, 70], 'instrument': {'type':"   \
+    "'shell', 'profile': [[0.03, 0.03, 1e-3], [0.07, 0.02, 1e-3], [0.1, 0, 1e-3]],"                \
+    "'spacing': 0.015}},"                                                                          \
+    "{'name': 'rag', 'position': [0.2, 0, 0], 'instrument': {'type': 'cloth', 'length': 0.15,"     \
+    "'width': 0.1, 'spacing': 0.025}},"                                                            \
+    "{'name': 'rope', 'position': [-0.4, -0.25, 0], 'instrument': {'type': 'chain',"               \
+    "'length': 0.15, 'links': 5}},"                                                                \
+    "{'name': 'net', 'position': [0, -0.25, 0], 'instrument': {'type': 'network', 'beads': ["      \
+    "{'position': [0, 0, 0], 'mass': 1}, {'position': [0.1, 0, 0], 'mass': 1}],"                   \
+    "'springs': [{'ends': [0, 1], 'stiffness': 10}]}}]},"                                          \
+    "'render': {'duration': 0.002}, 'play': [{'part': 'wire'}]"
+
+/* Where a pickup lies at rest if it is given these keys. */
+static Vec3 pickup_place(const char *keys)
+{
+    Scene *scene = scene_of(EVERY_KIND ", 'pickups': [{%s}]", keys);
+    const Port *port = scene->schedule.probes[0].port;
+    Vec3 place = {0};
+    for (size_t i = 0; i < port->count; i++) {
+        const size_t node = port->nodes[i];
+        place =
+            bs_add_scaled(place, bs_length(port->weights[i]),
+                          bs_add(scene->system.nodes[node].position, scene->body.settled[node]));
+    }
+    bs_scene_destroy(scene);
+    return place;
+}
+
+START_TEST(a_click_shows_the_keys_that_lead_back_to_its_point)
+{
+    Scratch scratch = scratch_create();
+    preset_write(&scratch, "in.json", EVERY_KIND);
+    const Outcome outcome = RUN(&scratch, "render", "in.json", "out.wav", "--page", "out.html");
+    ck_assert_msg(outcome.status == 0, "%s", outcome.err);
+    cJSON *seen = probed(&scratch, "place_probe.js", DESKTOP);
+    Scene *scene = scene_of(EVERY_KIND);
+    DisplayMesh mesh;
+    Error error;
+    ck_assert(
+        bs_display_mesh_create(&mesh, &scene->system, scene->body.settled, &scratch.arena, &error));
+    ck_assert_uint_eq((size_t)cJSON_GetArraySize(json_at(seen, "clicks")),
+                      3 * scene->system.part_count);
+    const cJSON *click = NULL;
+    cJSON_ArrayForEach (click, json_at(seen, "clicks")) {
+        const char *keys = json_text(click, "text");
+        const Vec3 marked = {json_number(click, "point.0"), json_number(click, "point.1"),
+                             json_number(click, "point.2")};
+        const double gap = bs_length(bs_sub(pickup_place(keys), bs_add(mesh.origin, marked)));
+        /* The text has three decimals, and a facet cuts across a shell's curve. */
+        ck_assert_msg(gap < 1e-3, "%s is %g m from the point clicked", keys, gap);
+        ck_assert_msg(json_number(click, "pixels") < 2 || strstr(keys, "net"), "%s is astray",
+                      keys);
+    }
+    ck_assert(cJSON_IsTrue(json_at(seen, "drag_keeps")));
+    ck_assert_str_eq(json_text(seen, "miss"), "");
+    bs_scene_destroy(scene);
+    cJSON_Delete(seen);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 /* Checks every chart against the trace, and its peak against the summary. */
 static cJSON *charts_seen(Scratch *scratch, const cJSON *summary)
 {
@@ -258,6 +328,7 @@ void add_tests(TCase *tests)
     }
     tcase_add_loop_test(tests, a_renders_page_works_in_a_browser, 0, BS_COUNT_OF(instruments));
     tcase_add_loop_test(tests, a_page_shows_what_touches_the_body, 0, BS_COUNT_OF(dressed));
+    tcase_add_test(tests, a_click_shows_the_keys_that_lead_back_to_its_point);
     tcase_add_test(tests, a_long_render_shows_each_blow_once_and_whole);
     tcase_add_loop_test(tests, the_charts_hold_to_the_trace_which_a_page_does_not_change, 0,
                         BS_COUNT_OF(charted));

@@ -4,7 +4,7 @@
 const ANCHOR = 4;
 // A face takes its full colour once it has moved by 1 / gain of the shape's largest displacement.
 const TINT = { sunk: [50, 140, 255], still: [205, 205, 205], risen: [255, 140, 40], gain: 1.5 };
-const DOT_COLOURS = { bead: "#ff9d5c", held: "#7b8494", mallet: "#e8564fcc" };
+const DOT_COLOURS = { bead: "#ff9d5c", held: "#7b8494", mallet: "#e8564fcc", picked: "#3ddc84" };
 const HOME_CAMERA = { heading: -0.4, tilt: 0.5, zoom: 1 };
 
 class Viewer {
@@ -21,6 +21,8 @@ class Viewer {
     this.frame();
     this.camera = { ...HOME_CAMERA };
     this.scene = { shape: 0, size: 0, tint: 0, time: 0, balls: [] };
+    this.places = new Places(this.radius);
+    this.picked = null;
     this.listen();
   }
 
@@ -63,7 +65,22 @@ class Viewer {
       ArrowDown: () => turn(0, 0.1),
     });
     addZoom(canvas, { step: 1.25, zoomBy, reset: () => move(HOME_CAMERA), wheel: true });
+    onPick(canvas, (click) => this.pick(click));
     addEventListener("resize", () => this.draw());
+  }
+
+  // Where each vertex is on the screen, as the body is now drawn.
+  screenPoints() {
+    const { project } = this.projector(this.canvas.clientWidth, this.canvas.clientHeight);
+    return Array.from(this.kinds, (_, vertex) => project(this.placeOf(vertex, this.scene.shape, this.scene.size)));
+  }
+
+  // Marks the point of the body under a click, and shows its `at`.
+  pick(click) {
+    const spot = spotAt(this, this.screenPoints(), click);
+    this.picked = spot && this.places.narrow(spot);
+    byId("place").textContent = this.picked ? this.places.textOf(this.picked) : "";
+    this.draw();
   }
 
   // Names each colour that is drawn. Returns a function that labels the ends of the faces' scale.
@@ -126,7 +143,7 @@ class Viewer {
     const { rest, scene } = this;
     const shape = this.shapeCount ? this.shapes.subarray(scene.shape * rest.length) : new Int8Array(rest.length);
     const placeOf = (vertex) => this.placeOf(vertex, scene.shape, scene.size);
-    const points = Array.from(this.kinds, (_, vertex) => project(placeOf(vertex)));
+    const points = this.screenPoints();
     const items = [];
     for (let i = 0; i < this.triangles.length; i += 3) {
       items.push(this.faceOf(i, points, shape));
@@ -153,6 +170,10 @@ class Viewer {
       // In front, since its magnified dent would bury it.
       const [x, y] = project(plus(place, ball, up));
       dot([x, y, Infinity], DOT_COLOURS.mallet, 2 * ball * scale);
+    }
+    if (this.picked) {
+      const [x, y] = [0, 1].map((axis) => blend(this.picked, (vertex) => points[vertex][axis]));
+      dot([x, y, Number.MAX_VALUE], DOT_COLOURS.picked, 9);
     }
     pen.lineCap = pen.lineJoin = "round";
     for (const item of items.sort((a, b) => a.near - b.near)) {
