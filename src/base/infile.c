@@ -8,11 +8,10 @@
 
 enum { FIRST_CAPACITY = 1 << 16 };
 
-static bool check_size(size_t size, Error *error)
+static bool check_size(size_t size, size_t most, Error *error)
 {
-    return size <= BS_MAX_INPUT_BYTES ||
-           BS_FAIL(error, BS_BAD_INPUT, "the file is too large; expected at most %d MiB",
-                   BS_MAX_INPUT_BYTES >> 20);
+    return size <= most || BS_FAIL(error, BS_BAD_INPUT,
+                                   "the file is too large; expected at most %zu MiB", most >> 20);
 }
 
 static bool fail_to_read(Error *error)
@@ -21,27 +20,28 @@ static bool fail_to_read(Error *error)
 }
 
 /* A pipe has no size to ask for, so reading stops one byte past the limit. */
-static bool read_all(FILE *file, Contents *contents, Error *error)
+static bool read_all(FILE *file, size_t most, Contents *contents, Error *error)
 {
     for (size_t capacity = FIRST_CAPACITY; !feof(file); capacity *= 2) {
-        const size_t wanted = capacity < BS_MAX_INPUT_BYTES ? capacity : BS_MAX_INPUT_BYTES + 1;
-        char *grown = realloc(contents->bytes, wanted);
+        const size_t wanted = capacity < most ? capacity : most + 1;
+        char *grown = realloc(contents->bytes, wanted + 1);
         if (!grown) {
             return BS_FAIL_MEMORY(error);
         }
         contents->bytes = grown;
         contents->size += fread(grown + contents->size, 1, wanted - contents->size, file);
+        grown[contents->size] = '\0';
         if (ferror(file)) {
             return fail_to_read(error);
         }
-        if (!check_size(contents->size, error)) {
+        if (!check_size(contents->size, most, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool load(FILE *file, const char *kind, Contents *contents, Error *error)
+static bool load(FILE *file, const char *kind, size_t most, Contents *contents, Error *error)
 {
     struct stat status;
     if (!file || fstat(fileno(file), &status) != 0) {
@@ -50,16 +50,22 @@ static bool load(FILE *file, const char *kind, Contents *contents, Error *error)
     if (S_ISDIR(status.st_mode)) {
         return BS_FAIL(error, BS_BAD_INPUT, "this is a folder; expected %s file", kind);
     }
-    return (!S_ISREG(status.st_mode) || check_size((size_t)status.st_size, error)) &&
-           read_all(file, contents, error);
+    return (!S_ISREG(status.st_mode) || check_size((size_t)status.st_size, most, error)) &&
+           read_all(file, most, contents, error);
 }
 
 bool bs_infile_read(const char *path, const char *kind, Contents *contents, Error *error)
 {
+    return bs_infile_read_up_to(path, kind, BS_MAX_INPUT_BYTES, contents, error);
+}
+
+bool bs_infile_read_up_to(const char *path, const char *kind, size_t most, Contents *contents,
+                          Error *error)
+{
     const bool piped = strcmp(path, "-") == 0;
     FILE *file = piped ? stdin : fopen(path, "rb");
     *contents = (Contents){0};
-    const bool ok = load(file, kind, contents, error);
+    const bool ok = load(file, kind, most, contents, error);
     if (file && !piped) {
         fclose(file);
     }
