@@ -1,6 +1,8 @@
 #include "cli/summary.h"
 
 #include "cli/options/preset_options.h"
+#include "solver/continuum/mesh_basis.h"
+#include "solver/modal/modal.h"
 #include "solver/run/engine_registry.h"
 
 static void print_audio(const char *path, const AudioBuffer *audio, Figures figures,
@@ -40,9 +42,11 @@ static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures fi
 /* The modes of a part's basis, or else those of the whole body if the modal engine found them. */
 static size_t modes_of(const Scene *scene, size_t part)
 {
-    return bs_sheet_plan_has(&scene->sheets, part) ? scene->sheets.parts[part].basis->count
-           : scene->modes.found                    ? scene->modes.modes.count
-                                                   : 0;
+    if (!bs_sheet_plan_has(&scene->sheets, part)) {
+        return scene->modes.found ? scene->modes.modes.count : 0;
+    }
+    SheetBasis *basis = scene->sheets.parts[part].basis;
+    return basis->continuum ? basis->count : bs_mesh_basis_of(basis)->mode_count;
 }
 
 static size_t all_modes(const Scene *scene)
@@ -60,7 +64,21 @@ static const EngineType *engine_of(const Scene *scene, const Handover *handover,
     if (scene->sheets.basis_count > 0 && !bs_sheet_plan_has(&scene->sheets, part)) {
         return bs_engine_for(&scene->system, false);
     }
+    if (bs_sheet_plan_has_mesh(&scene->sheets, part)) {
+        return &bs_modal_engine;
+    }
     return handover->record_count > 0 ? NULL : handover->first;
+}
+
+/* The engine that the whole began on. Where only meshes have bases, it is the one that all the
+ * parts report, or NULL if they differ. */
+static const EngineType *first_engine(const Scene *scene, const Handover *handover)
+{
+    const SheetPlan *plan = &scene->sheets;
+    if (plan->mesh_count == 0 || plan->mesh_count < plan->basis_count) {
+        return handover->first;
+    }
+    return plan->mesh_count == scene->system.part_count ? &bs_modal_engine : NULL;
 }
 
 static void write_parts(JsonWriter *json, const Scene *scene, const Handover *handover)
@@ -70,9 +88,13 @@ static void write_parts(JsonWriter *json, const Scene *scene, const Handover *ha
         const Member member = bs_member_at(&scene->preset.instrument, p);
         bs_json_begin_object(json, NULL);
         bs_json_write_string(json, "name", member.name ? member.name : member.instrument.type->key);
-        bs_json_write_string(json, "engine", bs_engine_name(engine_of(scene, handover, p)));
+        const EngineType *engine = engine_of(scene, handover, p);
+        const double top_hz = engine && engine->linear && !bs_sheet_plan_has(&scene->sheets, p)
+                                  ? handover->context.method->top_hz
+                                  : HUGE_VAL;
+        bs_json_write_string(json, "engine", bs_engine_name(engine));
         bs_json_write_count(json, "modes", modes_of(scene, p));
-        bs_json_write_number(json, "bandwidth", bs_scene_part_bandwidth(scene, p));
+        bs_json_write_number(json, "bandwidth", fmin(top_hz, bs_scene_part_bandwidth(scene, p)));
         bs_json_end_object(json);
     }
     bs_json_end_array(json);
@@ -80,7 +102,7 @@ static void write_parts(JsonWriter *json, const Scene *scene, const Handover *ha
 
 static void print_engines(const Scene *scene, const Handover *handover)
 {
-    printf("  engine     %s", bs_engine_name(handover->first));
+    printf("  engine     %s", bs_engine_name(first_engine(scene, handover)));
     for (size_t h = 0; h < handover->record_count && h < 3; h++) {
         printf(", %s from %.3g s", bs_engine_name(handover->records[h].to),
                handover->records[h].time);
@@ -94,7 +116,7 @@ static void print_engines(const Scene *scene, const Handover *handover)
 
 static void write_engines(JsonWriter *json, const Scene *scene, const Handover *handover)
 {
-    const EngineType *engine = handover->record_count > 0 ? NULL : handover->first;
+    const EngineType *engine = handover->record_count > 0 ? NULL : first_engine(scene, handover);
     bs_json_write_string(json, "engine", bs_engine_name(engine));
     bs_json_write_count(json, "modes", all_modes(scene));
     write_parts(json, scene, handover);

@@ -66,8 +66,9 @@ static bool estimate_beads(const Scene *scene, const Method *method, double *sec
 {
     double nonlinear_cost = 0.0;
     CostForecast forecast;
-    if (!time_nonlinear(scene, *method, &nonlinear_cost, error) ||
-        !forecast_engines(scene, method, &forecast, error)) {
+    if (!forecast_engines(scene, method, &forecast, error) ||
+        (forecast.nonlinear_seconds > 0.0 &&
+         !time_nonlinear(scene, *method, &nonlinear_cost, error))) {
         return false;
     }
     const Schedule *schedule = &scene->schedule;

@@ -55,7 +55,7 @@ void bs_fallback_warn(Scene *scene)
     const char *how = first_outgrown(scene);
     if (how) {
         bs_warn(&scene->warnings,
-                "the spectral engine is not true to a sheet, since %s; --engine auto lets its "
+                "the spectral engine is not true to a part, since %s; --engine auto lets its "
                 "beads take over",
                 how);
     }

@@ -7,6 +7,7 @@
 #include "job/pages.h"
 #include "job/silence.h"
 #include "job/warnings.h"
+#include "model/part_kind.h"
 #include "solver/run/engine_registry.h"
 #include "solver/spectral/spectral.h"
 
@@ -39,18 +40,19 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
     const RenderSpec *spec = &scene->preset.render;
     const size_t threads = options->threads ? options->threads : choose_threads(&scene->system);
-    return (Method){.engine = scene->sheets.basis_count > 0 ? &bs_spectral_engine
-                                                            : bs_engine_type_at(spec->engine),
-                    .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits,
-                                           spec->cfl, spec->nesting),
-                    .kernels = options->kernels,
-                    .threads = options->kernels ? threads : 1,
-                    .cache = &scene->modes,
-                    .sheets = &scene->sheets,
-                    .cfl = spec->cfl,
-                    .pitch_hz = scene->tuning.highest_hz,
-                    .top_hz = fmin(hearing, 0.5 * scene->sample_rate),
-                    .duration = bs_ending_expected(scene)};
+    return (Method){
+        .engine =
+            scene->sheets.basis_count > 0 ? &bs_spectral_engine : bs_engine_type_at(spec->engine),
+        .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits, spec->cfl,
+                               spec->nesting),
+        .kernels = options->kernels,
+        .threads = options->kernels ? threads : 1,
+        .cache = &scene->modes,
+        .sheets = &scene->sheets,
+        .cfl = spec->cfl,
+        .pitch_hz = scene->tuning.highest_hz,
+        .top_hz = bs_system_modal_top(&scene->system, fmin(hearing, 0.5 * scene->sample_rate)),
+        .duration = bs_ending_expected(scene)};
 }
 
 static bool attempt(Attempt *run, const RenderOptions *options, Records *records, Render *render,

@@ -69,7 +69,8 @@ static SheetOptions sheet_options(const Scene *scene)
 static bool check_sheets(const Scene *scene, Error *error)
 {
     const SheetPlan *plan = &scene->sheets;
-    if (!plan->options.insists || plan->options.top_hz == 0.0 || plan->basis_count > 0) {
+    if (!plan->options.insists || plan->options.top_hz == 0.0 ||
+        plan->basis_count > plan->mesh_count) {
         return true;
     }
     const PlannedSheet *sheet = plan->parts;
@@ -79,7 +80,8 @@ static bool check_sheets(const Scene *scene, Error *error)
     return BS_FAIL(error, BS_BAD_INPUT,
                    "render.engine is spectral, and this body has no basis of its own, since %s; "
                    "expected auto or leapfrog",
-                   sheet->refusal);
+                   sheet->refusal ? sheet->refusal
+                                  : "its sheets can be played only as their beads' modes");
 }
 
 static bool build_body(Scene *scene, double note, Error *error)
@@ -90,6 +92,8 @@ static bool build_body(Scene *scene, double note, Error *error)
     const EngineType *engine = bs_engine_type_at(preset->render.engine);
     const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear),
                                  sheet_options(scene)};
+    SheetOptions played = request.sheets;
+    played.meshes = true;
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
@@ -97,7 +101,7 @@ static bool build_body(Scene *scene, double note, Error *error)
            check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
-           bs_sheet_plan_create(&scene->sheets, &scene->body, request.sheets, error) &&
+           bs_sheet_plan_create(&scene->sheets, &scene->body, played, error) &&
            check_sheets(scene, error);
 }
 
@@ -140,7 +144,8 @@ static bool warn_if_too_sharp(Scene *scene, const Action *action)
 {
     const double hz = half_power_hz(action);
     const Part *part = &scene->system.parts[hz > 0.0 ? action->part : 0];
-    if (hz > 0.0 && bs_sheet_plan_has(&scene->sheets, action->part)) {
+    if (hz > 0.0 && bs_sheet_plan_has(&scene->sheets, action->part) &&
+        !scene->sheets.parts[action->part].mesh) {
         return false;
     }
     const bool dense =
@@ -289,6 +294,13 @@ void bs_scene_destroy(Scene *scene)
     }
 }
 
+/* A mesh's basis may stop short of its plan. */
+static double basis_top_hz(const Scene *scene, size_t part)
+{
+    const PlannedSheet *own = &scene->sheets.parts[part];
+    return (own->basis && own->mesh ? own->basis->top_omega : own->reach.resolved) / (2.0 * M_PI);
+}
+
 double bs_scene_cutoff(const Scene *scene)
 {
     const bool has_beads = scene->sheets.basis_count < scene->system.part_count;
@@ -296,18 +308,20 @@ double bs_scene_cutoff(const Scene *scene)
     for (size_t p = 0; p < scene->system.part_count; p++) {
         const PbdModel *pbd = scene->system.parts[p].pbd;
         cutoff = pbd ? fmax(cutoff, 0.5 * pbd->rate) : cutoff;
-        cutoff = bs_sheet_plan_has(&scene->sheets, p)
-                     ? fmax(cutoff, scene->sheets.parts[p].reach.resolved / (2.0 * M_PI))
-                     : cutoff;
+        cutoff =
+            bs_sheet_plan_has(&scene->sheets, p) ? fmax(cutoff, basis_top_hz(scene, p)) : cutoff;
     }
     return cutoff;
 }
 
 double bs_scene_part_bandwidth(const Scene *scene, size_t part)
 {
-    return bs_sheet_plan_has(&scene->sheets, part)
-               ? scene->sheets.parts[part].reach.resolved / (2.0 * M_PI)
-               : fmin(scene->system.parts[part].bandwidth, bs_scene_cutoff(scene));
+    const Part *own = &scene->system.parts[part];
+    if (!bs_sheet_plan_has(&scene->sheets, part)) {
+        return fmin(own->bandwidth, bs_scene_cutoff(scene));
+    }
+    return fmin(basis_top_hz(scene, part),
+                scene->sheets.parts[part].mesh ? own->bandwidth : HUGE_VAL);
 }
 
 double bs_scene_bandwidth(const Scene *scene)

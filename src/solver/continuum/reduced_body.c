@@ -125,7 +125,7 @@ static bool add_links(ReducedBody *reduced, Error *error)
     for (size_t s = 0; ok && s < whole->support_count; s++) {
         const Support *support = &whole->supports[s];
         ok = support->whole_body || bs_subsystem_holds(subsystem, &support->port) ||
-             add_link(reduced, &sampler, *support, error);
+             add_link(reduced, &sampler, bs_sheet_plan_link(reduced->plan, support), error);
     }
     for (size_t c = 0; ok && c < whole->contact_count; c++) {
         const Contact *contact = &whole->contacts[c];
@@ -153,7 +153,9 @@ bool bs_reduced_body_create(ReducedBody *reduced, SheetPlan *plan, double omega,
     reduced->parts = subsystem->parts;
     for (size_t p = 0; p < subsystem->whole->part_count; p++) {
         if (bs_sheet_plan_has(plan, p)) {
-            const double own = bs_continuum_omega_of(plan->parts[p].part->continuum, (double)count);
+            const Continuum *continuum = plan->parts[p].part->continuum;
+            const double own =
+                plan->parts[p].mesh ? 0.0 : bs_continuum_omega_of(continuum, (double)count);
             const SheetBasis *basis = bs_sheet_plan_basis(plan, p, fmax(omega, own), error);
             if (!basis) {
                 return false;

@@ -39,8 +39,8 @@ typedef struct {
 struct SheetBasis {
     const SheetBasisMethods *methods;
     Arena arena;
-    const Continuum *continuum;
-    double top_omega; /* it has every mode under this, rad/s */
+    const Continuum *continuum; /* NULL for a MeshBasis (mesh_basis.h) */
+    double top_omega;           /* it has every mode under this, rad/s */
     size_t count, rigid_count;
     double *omegas; /* ascending, or nearly so with asymmetry; 0 for the rigid motions */
     double area, mass, thickness;

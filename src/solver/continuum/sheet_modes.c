@@ -86,7 +86,7 @@ bool bs_planned_modes_find(SheetPlan *plan, size_t wanted, Modes *modes, Error *
     *modes = (Modes){0};
     bool enough = false;
     bool ok = plan->basis_count == 0 || find_in_bases(plan, wanted, modes, &enough, error);
-    bool possible = plan->basis_count > 0;
+    bool possible = plan->basis_count > 0 && plan->mesh_count == 0;
     for (int doublings = 1; ok && possible && !enough && doublings <= MOST_DOUBLINGS; doublings++) {
         SheetPlan higher;
         ok = bs_sheet_plan_copy(&higher, plan, plan->body, ldexp(plan->options.top_hz, doublings),

@@ -1,6 +1,9 @@
 #include "solver/continuum/sheet_plan.h"
 
+#include "model/damping_coupling.h"
+#include "model/part_kind.h"
 #include "solver/continuum/basis_factory.h"
+#include "solver/continuum/mesh_basis.h"
 
 /* At normal quality: the most modes of one part; of its modes times the joints and contacts on it,
  * each of which reads them all at every step, and of which there count as at least so many; and of
@@ -15,6 +18,9 @@ static const double most_waves = 1200.0;
 static const double thickest_rectangle = 0.1;
 /* The relative change in a low mode's frequency that a load at rest may make: 2 cents. */
 static const double most_preload = 1.2e-3;
+/* The highest that a residual vector rings, over the top of the band. It is then unheard, and turns
+ * by under a third of a cycle in a tick. */
+static const double residual_reach = 1.25;
 
 static size_t count_joints(const BeadSystem *system, const Part *part)
 {
@@ -98,19 +104,46 @@ static BasisReach reach_of(const SheetPlan *plan, const Part *part)
     return (BasisReach){omega, omega, (size_t)(most_dense * sqrt(plan->options.effort))};
 }
 
+/* The modal engine solves such a body as one eigenproblem. */
+static bool has_modes_as_a_whole(const BeadSystem *system)
+{
+    return (bs_system_is_all(system, BS_SHEET_PART) || bs_system_is_all(system, BS_STIFF_PART)) &&
+           !bs_system_rattles(system) && !bs_system_damping_couples(system);
+}
+
+/* Whether the body has a sheet, a solid or a rod with no continuum, and must be played part by
+ * part. A plate whose continuum is refused then takes its mesh's modes too. */
+static bool needs_mesh_bases(const SheetPlan *plan)
+{
+    const BeadSystem *system = plan->body->system;
+    bool meshes = false;
+    bool continua = false;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        meshes = meshes || (!part->continuum && bs_part_kind(system, part) != BS_BEAD_PART);
+        continua = continua || part->continuum;
+    }
+    return plan->options.meshes && meshes && (continua || !has_modes_as_a_whole(system));
+}
+
+/* Why it can have no basis of either kind. */
 static const char *refusal_of(const SheetPlan *plan, size_t index)
 {
     const BeadSystem *system = plan->body->system;
-    const Part *part = &system->parts[index];
-    const Continuum *continuum = part->continuum;
-    if (!continuum) {
+    if (bs_part_kind(system, &system->parts[index]) == BS_BEAD_PART) {
         return "it is no plate, shell or membrane";
     }
     if (plan->options.kept_as_beads && plan->options.kept_as_beads[index]) {
         return "it is played too hard";
     }
-    if (is_landed_on(system, index)) {
-        return "a chain or a cloth can land anywhere on it";
+    return is_landed_on(system, index) ? "a chain or a cloth can land anywhere on it" : NULL;
+}
+
+static const char *continuum_refusal(const SheetPlan *plan, const Part *part)
+{
+    const BeadSystem *system = plan->body->system;
+    const Continuum *continuum = part->continuum;
+    if (!continuum) {
+        return "it is no plate, shell or membrane";
     }
     if (!bs_continuum_is_turned(continuum)) {
         if (continuum->thickness > thickest_rectangle * fmin(continuum->length, continuum->width)) {
@@ -126,12 +159,28 @@ static const char *refusal_of(const SheetPlan *plan, size_t index)
     return is_preloaded(plan->body, part) ? "the load on it at rest changes its stiffness" : NULL;
 }
 
+static void plan_mesh(SheetPlan *plan, PlannedSheet *own)
+{
+    const bool stiff = bs_part_kind(plan->body->system, own->part) == BS_STIFF_PART;
+    const double top_hz = fmin(plan->options.top_hz, stiff ? own->part->bandwidth : HUGE_VAL);
+    *own = (PlannedSheet){.part = own->part, .mesh = true, .reach.resolved = 2.0 * M_PI * top_hz};
+    plan->mesh_count++;
+    plan->basis_count++;
+}
+
 static bool plan_part(SheetPlan *plan, size_t index, Error *error)
 {
     PlannedSheet *own = &plan->parts[index];
     *own = (PlannedSheet){.part = &plan->body->system->parts[index],
                           .refusal = refusal_of(plan, index)};
     if (own->refusal) {
+        return true;
+    }
+    own->refusal = continuum_refusal(plan, own->part);
+    if (own->refusal) {
+        if (needs_mesh_bases(plan)) {
+            plan_mesh(plan, own);
+        }
         return true;
     }
     own->reach = reach_of(plan, own->part);
@@ -168,10 +217,10 @@ bool bs_sheet_plan_copy(SheetPlan *plan, const SheetPlan *model, const Body *bod
     Arena arena = {0};
     bool *as_beads = BS_NEW(&arena, bool, body->system->part_count);
     for (size_t p = 0; as_beads && p < body->system->part_count; p++) {
-        as_beads[p] = !bs_sheet_plan_has(model, p);
+        as_beads[p] = !bs_sheet_plan_has(model, p) || model->parts[p].mesh;
     }
     *plan = (SheetPlan){0};
-    const SheetOptions options = {top_hz, model->options.effort, true, as_beads};
+    const SheetOptions options = {top_hz, model->options.effort, true, as_beads, false};
     const bool ok = bs_arena_ok(&arena, error) && bs_sheet_plan_create(plan, body, options, error);
     bs_arena_adopt(&plan->arena, &arena);
     return ok;
@@ -185,7 +234,11 @@ static void forget(PlannedSheet *own)
             own->couplings[c] = NULL;
         }
     }
-    bs_sheet_basis_destroy(own->basis);
+    if (own->mesh) {
+        bs_mesh_basis_destroy((MeshBasis *)own->basis);
+    } else {
+        bs_sheet_basis_destroy(own->basis);
+    }
     own->basis = NULL;
 }
 
@@ -198,18 +251,37 @@ void bs_sheet_plan_free(SheetPlan *plan)
     *plan = (SheetPlan){0};
 }
 
+Support bs_sheet_plan_link(const SheetPlan *plan, const Support *support)
+{
+    const BeadSystem *system = plan->body->system;
+    const Part *part = bs_system_part_of(system, support->port.nodes[0]);
+    bool included = bs_sheet_plan_has_mesh(plan, (size_t)(part - system->parts));
+    for (size_t i = 0; i < support->port.count; i++) {
+        included = included && bs_part_has(part, support->port.nodes[i]);
+    }
+    Support link = *support;
+    link.stiffness = included ? 0.0 : link.stiffness;
+    return link;
+}
+
 const SheetBasis *bs_sheet_plan_basis(SheetPlan *plan, size_t part, double omega, Error *error)
 {
     PlannedSheet *own = &plan->parts[part];
     BasisReach reach = own->reach;
     reach.ceiling = fmin(omega, reach.resolved);
-    if (!own->basis || own->basis->top_omega < reach.ceiling) {
+    if (own->mesh) {
+        own->basis =
+            own->basis
+                ? own->basis
+                : bs_mesh_basis_create(plan->body, part, reach.resolved,
+                                       2.0 * M_PI * residual_reach * plan->options.top_hz, error);
+    } else if (!own->basis || own->basis->top_omega < reach.ceiling) {
         forget(own);
         own->basis = bs_sheet_basis_create(own->part->continuum, reach, error);
     }
     if (!own->basis && error->status == BS_BAD_INPUT) {
         own->outgrown = bs_arena_print(&plan->arena, "%s", error->message);
-        bs_error_prefix(error, "a sheet has no basis, since ");
+        bs_error_prefix(error, "a part has no basis, since ");
     }
     return own->basis;
 }

@@ -15,11 +15,15 @@ typedef struct {
      * and a part that outgrows its basis goes on with it, and draws a warning. */
     bool insists;
     const bool *kept_as_beads; /* by part, or NULL */
+    /* Whether a part with no continuum may have its own modes for a basis (mesh_basis.h). They are
+     * true to its beads, so linear analysis has no need of them. */
+    bool meshes;
 } SheetOptions;
 
 typedef struct {
     const Part *part;
     const char *refusal; /* why it has no basis, as a clause; NULL if it has one */
+    bool mesh;           /* whether the basis is its mesh's modes, and not its continuum's */
     BasisReach reach;
     SheetBasis *basis;
     Coupling *couplings[BS_MAX_COUPLINGS];
@@ -33,14 +37,15 @@ typedef struct {
     const Body *body;
     SheetOptions options;
     PlannedSheet *parts;
-    size_t basis_count;
+    size_t basis_count, mesh_count; /* the second are among the first */
 } SheetPlan;
 
 /* The body must outlive it. Whatever the result, bs_sheet_plan_free must follow. */
 bool bs_sheet_plan_create(SheetPlan *plan, const Body *body, SheetOptions options, Error *error);
 void bs_sheet_plan_free(SheetPlan *plan);
 
-/* The same, for the parts that have bases in `model`, of a body that has the same parts. */
+/* The same, for the parts whose continua have bases in `model`, of a body that has the same parts.
+ */
 bool bs_sheet_plan_copy(SheetPlan *plan, const SheetPlan *model, const Body *body, double top_hz,
                         Error *error);
 
@@ -48,6 +53,15 @@ static inline bool bs_sheet_plan_has(const SheetPlan *plan, size_t part)
 {
     return plan->basis_count > 0 && !plan->parts[part].refusal;
 }
+
+static inline bool bs_sheet_plan_has_mesh(const SheetPlan *plan, size_t part)
+{
+    return bs_sheet_plan_has(plan, part) && plan->parts[part].mesh;
+}
+
+/* What is left of a support once the bases have their share. The modes of a mesh include the
+ * springs that touch no other part, but not their dashpots. */
+Support bs_sheet_plan_link(const SheetPlan *plan, const Support *support);
 
 /* A part's basis, with at least its modes under `omega`, or all that it resolves. It lasts until a
  * higher one is asked for. NULL on failure. */

@@ -1,6 +1,7 @@
 #include "solver/continuum/sheet_port.h"
 
 #include "model/mass.h"
+#include "solver/continuum/mesh_basis.h"
 
 static bool sample(PortSampler *sampler, const SheetBasis *basis, Footprint footprint, Error *error)
 {
@@ -47,7 +48,9 @@ static bool add_footprint(PortSampler *sampler, const PlannedSheet *own, Footpri
     for (size_t m = 0; m < basis->count; m++) {
         row[m] += bs_dot(weight, sampler->motions[m]);
     }
-    *residual += bs_sheet_basis_residual(basis, sampler->wall, footprint.radius, weight);
+    if (residual) {
+        *residual += bs_sheet_basis_residual(basis, sampler->wall, footprint.radius, weight);
+    }
     return true;
 }
 
@@ -56,7 +59,12 @@ bool bs_port_sample(PortSampler *sampler, const Port *port, size_t part, double 
 {
     const BeadSystem *system = sampler->plan->body->system;
     const PlannedSheet *own = &sampler->plan->parts[part];
-    *residual = 0.0;
+    if (bs_mesh_basis_of(own->basis)) {
+        return bs_mesh_basis_sample(bs_mesh_basis_of(own->basis), port, row, residual, error);
+    }
+    if (residual) {
+        *residual = 0.0;
+    }
     bool ok = true;
     bool found = false;
     for (size_t f = 0; ok && f < port->footprint_count; f++) {
@@ -82,6 +90,10 @@ bool bs_sheet_expand(const SheetPlan *plan, size_t part, const double *amplitude
     const BeadSystem *system = plan->body->system;
     const Part *span = plan->parts[part].part;
     const SheetBasis *basis = plan->parts[part].basis;
+    if (!basis->continuum) {
+        bs_mesh_basis_expand((const MeshBasis *)basis, amplitudes, field + span->first);
+        return true;
+    }
     Arena scratch = {0};
     Vec3 *points = BS_NEW(&scratch, Vec3, span->count);
     for (size_t i = 0; points && i < span->count; i++) {
@@ -107,6 +119,10 @@ bool bs_sheet_project(const SheetPlan *plan, size_t part, const Vec3 *field, dou
     const BeadSystem *system = plan->body->system;
     const Part *span = plan->parts[part].part;
     const SheetBasis *basis = plan->parts[part].basis;
+    if (!basis->continuum) {
+        bs_mesh_basis_project((const MeshBasis *)basis, field + span->first, amplitudes);
+        return true;
+    }
     PortSampler sampler = {.plan = plan};
     Vec3 *found = BS_NEW(&sampler.arena, Vec3, system->node_count);
     bool ok = bs_arena_ok(&sampler.arena, error);

@@ -15,8 +15,8 @@ typedef struct {
     WallPoint wall;
 } PortSampler;
 
-/* Adds the port's row on a part, whose basis must have been found, to `row`. `residual` receives
- * the static compliance of the modes that the basis lacks, m/N. */
+/* Adds the port's row on a part, whose basis must have been found, to `row`. Unless it is NULL,
+ * `residual` receives the static compliance of the modes that the basis lacks, m/N. */
 bool bs_port_sample(PortSampler *sampler, const Port *port, size_t part, double *row,
                     double *residual, Error *error);
 

@@ -1,7 +1,7 @@
 #include "solver/engine/modal_basis.h"
 
 #include "model/mass.h"
-#include "solver/engine/residual_vectors.h"
+#include "solver/analysis/residual_vectors.h"
 
 #include <string.h>
 
@@ -17,6 +17,26 @@ static bool prepend_modes(Modes *vectors, const Modes *modes, Error *error)
     vectors->modes = all;
     vectors->count += modes->count;
     return true;
+}
+
+/* For the ports that the schedule's actions push. */
+static bool find_residual_vectors(ModalBasis *basis, const Schedule *schedule, const Modes *modes,
+                                  Error *error)
+{
+    Arena scratch = {0};
+    Port *ports = BS_NEW(&scratch, Port, schedule->port_count);
+    size_t count = 0;
+    for (size_t a = 0; ports && a < schedule->action_count; a++) {
+        const Action *action = &schedule->actions[a];
+        for (size_t p = 0; p < action->port_count && !action->type->soft; p++) {
+            ports[count++] = action->ports[p];
+        }
+    }
+    const bool ok =
+        bs_arena_ok(&scratch, error) &&
+        bs_residual_find(basis->body, ports, count, modes, basis->factor, &basis->vectors, error);
+    bs_arena_free(&scratch);
+    return ok;
 }
 
 bool bs_basis_find(ModalBasis *basis, const Body *body, const Schedule *schedule, ModeCache *cache,
@@ -36,10 +56,9 @@ bool bs_basis_find(ModalBasis *basis, const Body *body, const Schedule *schedule
         .body = body,
         .mode_count = modes->count,
         .factor = bs_factor_create(body->system, &body->stiffness, BS_MANY_SOLVES, error)};
-    const bool ok =
-        basis->factor && bs_factor_shift(basis->factor, -omega * omega, NULL, error) &&
-        bs_residual_find(body, schedule, modes, basis->factor, &basis->vectors, error) &&
-        prepend_modes(&basis->vectors, modes, error);
+    const bool ok = basis->factor && bs_factor_shift(basis->factor, -omega * omega, NULL, error) &&
+                    find_residual_vectors(basis, schedule, modes, error) &&
+                    prepend_modes(&basis->vectors, modes, error);
     if (!ok) {
         bs_basis_free(basis);
     }

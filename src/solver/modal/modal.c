@@ -145,18 +145,24 @@ static void hear(Engine *engine, double *frame)
     bs_modal_pickups_hear(&((Modal *)engine)->pickups, frame);
 }
 
+void bs_modal_amplitudes(const Engine *engine, double *amplitudes, double *speeds)
+{
+    const Modal *self = (const Modal *)engine;
+    for (size_t m = 0; m < self->basis->vectors.count; m++) {
+        const Oscillator *oscillator = &self->oscillators[m];
+        amplitudes[m] = oscillator->scale * self->bank.state[m];
+        speeds[m] =
+            oscillator->speed.x * amplitudes[m] +
+            oscillator->speed.v * oscillator->scale * self->bank.state[self->bank.count + m];
+    }
+}
+
 static double max_stretch(Engine *engine, size_t *node)
 {
     Modal *self = (Modal *)engine;
     const size_t count = self->bank.count;
     memset(self->scratch, 0, 2 * count * sizeof(double));
-    for (size_t m = 0; m < self->basis->vectors.count; m++) {
-        const Oscillator *oscillator = &self->oscillators[m];
-        self->scratch[m] = oscillator->scale * self->bank.state[m];
-        self->scratch[count + m] =
-            oscillator->speed.x * self->scratch[m] +
-            oscillator->speed.v * oscillator->scale * self->bank.state[count + m];
-    }
+    bs_modal_amplitudes(engine, self->scratch, self->scratch + count);
     return bs_strain_monitor_read(&self->monitor, self->scratch, self->scratch + count, node);
 }
 

@@ -8,4 +8,7 @@
 
 extern const EngineType bs_modal_engine;
 
+/* Between ticks: the displacement and the velocity of each vector of its basis. */
+void bs_modal_amplitudes(const Engine *engine, double *amplitudes, double *speeds);
+
 #endif

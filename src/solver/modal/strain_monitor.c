@@ -14,6 +14,9 @@ enum { LONGEST_GAP = 1024, DISTURBED_GAP = 16 };
  */
 static const double interval = 1e-5;
 
+/* Under this share of the linear stretch, that by tilting is not worth its solves. */
+static const double least_tilt = 0.01;
+
 typedef struct {
     const double *amplitudes, *speeds;
     double energy; /* J */
@@ -119,11 +122,15 @@ static void measure_second_order(StrainMonitor *monitor, ModalState state)
 {
     const size_t count = bs_link_count(monitor->body->system);
     double tilt = 0.0;
+    double linear = 0.0;
     for (size_t index = 0; index < count; index++) {
-        tilt = fmax(tilt, strain_in(monitor, index, monitor->displacement).tilt);
+        const LinkStrain strain = strain_in(monitor, index, monitor->displacement);
+        tilt = fmax(tilt, strain.tilt);
+        linear = fmax(linear, fabs(strain.linear));
     }
-    if (!(tilt > 0.0) || !(is_power_of_two(monitor->surveys++) || tilt > 1.2 * monitor->steepest ||
-                           state.energy > 1.2 * monitor->most_energy)) {
+    if (!(tilt > least_tilt * linear) ||
+        !(is_power_of_two(monitor->surveys++) || tilt > 1.2 * monitor->steepest ||
+          state.energy > 1.2 * monitor->most_energy)) {
         return;
     }
     find_second_order(monitor, state);

@@ -1,6 +1,8 @@
 #include "solver/run/engine_policy.h"
 
+#include "model/part_kind.h"
 #include "solver/run/engine_registry.h"
+#include "solver/run/rehearsal.h"
 
 /* These constants are safety margins, and were not fitted to data.
  * tests/solver/test_engine_policy.c compares the sound that they give with that of leapfrog alone.
@@ -25,6 +27,8 @@ static const double min_cpu_seconds = 0.05;
 static const double short_cpu_seconds = 0.2;
 /* Processor seconds per second above which a trial run is too dear for a mere forecast. */
 static const double slowest_forecast = 100.0;
+/* Processor seconds that a forecast may spend on the modes of solids and rods. */
+static const double forecast_setup = 1.0;
 
 static double seconds_left(const EnginePolicy *policy, size_t tick)
 {
@@ -191,9 +195,15 @@ static bool initialise(EnginePolicy *policy, Handover *handover, Error *error)
         .linear_cost = {.setup = NAN},
         .meter = bs_nonlinearity_create(context->body, schedule->tick_rate, &handover->arena),
         .wait_energy = HUGE_VAL};
+    return bs_arena_ok(&handover->arena, error);
+}
+
+static bool cost_nonlinear(EnginePolicy *policy, Error *error)
+{
+    const EngineContext *context = policy->context;
+    const Schedule *schedule = context->schedule;
     EngineCost cost;
-    if (!bs_arena_ok(&handover->arena, error) ||
-        !policy->nonlinear->cost(context, HUGE_VAL, &cost, error)) {
+    if (!policy->nonlinear->cost(context, HUGE_VAL, &cost, error)) {
         return false;
     }
     policy->nonlinear_cost = cost.per_second;
@@ -205,6 +215,30 @@ static bool initialise(EnginePolicy *policy, Handover *handover, Error *error)
     return policy->nonlinear_only || compare_costs(policy, 0, false, error);
 }
 
+/* Solids and rods are never worth stepping unless they must be, however short the render. */
+static bool prefers_modes(const EnginePolicy *policy)
+{
+    return policy->linear && bs_system_is_all(policy->context->body->system, BS_STIFF_PART);
+}
+
+/* As in get_modes, failing to find the basis is no error. */
+static bool rehearse(const EnginePolicy *policy, bool *linear, Error *error)
+{
+    Error ignored;
+    *linear = false;
+    return !bs_context_find_basis(policy->context, &ignored) ||
+           bs_rehearse(policy->context, linear, error);
+}
+
+/* A body whose modes are dear is taken to be linear. */
+static bool forecast_rehearsal(const EnginePolicy *policy, EngineCost *cost, bool *linear,
+                               Error *error)
+{
+    *linear = true;
+    return policy->linear->cost(policy->context, HUGE_VAL, cost, error) &&
+           (cost->setup > forecast_setup || rehearse(policy, linear, error));
+}
+
 /* The linear engine takes over once the energy has fallen by the factor that the opening was too
  * loud by. It is taken to fall at the rate of a mode at 500 Hz. */
 bool bs_engine_policy_forecast(Handover *handover, CostForecast *forecast, Error *error)
@@ -213,13 +247,22 @@ bool bs_engine_policy_forecast(Handover *handover, CostForecast *forecast, Error
     const Schedule *schedule = handover->context.schedule;
     *forecast = (CostForecast){.nonlinear_seconds = method->duration};
     EnginePolicy policy;
-    if (!initialise(&policy, handover, error)) {
+    bool linear = false;
+    EngineCost cost;
+    if (!initialise(&policy, handover, error) ||
+        (prefers_modes(&policy) && !forecast_rehearsal(&policy, &cost, &linear, error))) {
+        return false;
+    }
+    if (linear) {
+        *forecast = (CostForecast){.linear_cost = cost};
+        return true;
+    }
+    if (!cost_nonlinear(&policy, error)) {
         return false;
     }
     if (policy.nonlinear_only || policy.nonlinear_cost > slowest_forecast) {
         return true;
     }
-    bool linear = false;
     if (!trial_run(&policy, schedule, &linear, error)) {
         return false;
     }
@@ -244,10 +287,18 @@ bool bs_engine_policy_forecast(Handover *handover, CostForecast *forecast, Error
 bool bs_engine_policy_start(EnginePolicy *policy, Handover *handover, Error *error)
 {
     const Schedule *schedule = handover->context.schedule;
-    if (!initialise(policy, handover, error) || !get_cheap_modes(policy, error)) {
+    bool linear = false;
+    if (!initialise(policy, handover, error) ||
+        (prefers_modes(policy) && !rehearse(policy, &linear, error))) {
         return false;
     }
-    bool linear = false;
+    if (linear) {
+        policy->cleared = schedule->action_count;
+        return bs_handover_start(handover, policy->linear, false, error);
+    }
+    if (!cost_nonlinear(policy, error) || !get_cheap_modes(policy, error)) {
+        return false;
+    }
     if (!policy->nonlinear_only &&
         (!trial_run(policy, schedule, &linear, error) ||
          (linear && !(get_modes(policy, 0, error) && trial_strongest_action(policy, error))))) {

@@ -3,7 +3,10 @@
  * A trial run of the opening measures its nonlinearity (nonlinearity.h). The linear engine plays
  * whenever that is inaudible and the cost model (engine/cost.h) says that it would save time. The
  * nonlinear one comes back before any action that could bring more energy than is known to be
- * linear. */
+ * linear.
+ *
+ * A body of solids and rods goes to the linear engine for good if it passes a rehearsal
+ * (rehearsal.h), and comes under that policy only if it fails. */
 #ifndef BS_SOLVER_RUN_ENGINE_POLICY_H
 #define BS_SOLVER_RUN_ENGINE_POLICY_H
 
@@ -44,7 +47,7 @@ typedef struct {
     EngineCost linear_cost;   /* zero if it never does */
 } CostForecast;
 
-/* Makes the trial run, but finds no modes and starts no engine. */
+/* Makes the trial run, but finds no modes that are dear, and starts no engine. */
 bool bs_engine_policy_forecast(Handover *handover, CostForecast *forecast, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "solver/run/modal_energy.h"
 
 #include "model/mass.h"
+#include "model/part_kind.h"
 #include "model/rigid.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/exciters/exciter_set.h"
@@ -212,10 +213,29 @@ static size_t count_playable(const Modes *modes, const Schedule *schedule)
     return count;
 }
 
-/* `played` receives how many of the modes the state accounts for, here and below. */
+/* A solid's or a rod's other modes are dear, so residual vectors stand for them. `played` receives
+ * how many of the modes the state accounts for, here and below. */
+static bool play_stiff_contacts(const Body *body, const Schedule *opening, const Modes *modes,
+                                Vec3 *state, size_t *played, Error *error)
+{
+    *played = count_playable(modes, opening);
+    ModeCache cache = {.modes = {.modes = modes->modes, .count = *played}, .found = true};
+    const Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
+                           .cache = &cache,
+                           .top_hz = top_hz_of(opening)};
+    EngineContext context = {.body = body, .schedule = opening, .method = &method};
+    const bool ok = play(bs_modal_engine.create(&context, false, error), body, NULL, opening,
+                         longest_contacts, state, error);
+    bs_basis_free(&context.basis);
+    return ok;
+}
+
 static bool play_contacts(const Body *body, const Schedule *opening, const Modes *modes,
                           Vec3 *state, size_t *played, Error *error)
 {
+    if (bs_system_is_all(body->system, BS_STIFF_PART) && !bs_system_rattles(body->system)) {
+        return play_stiff_contacts(body, opening, modes, state, played, error);
+    }
     ModeCache cache = {0};
     Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
                      .threads = 1,

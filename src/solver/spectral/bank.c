@@ -97,6 +97,14 @@ void bs_oscillators_advance(Oscillators *bank, size_t steps)
     }
 }
 
+void bs_oscillators_amplitudes(const Oscillators *bank, bool velocities, double *values)
+{
+    for (size_t m = 0; m < bank->capacity; m++) {
+        values[m] = bank->scales[m] * (velocities ? bank->modes.velocity[m]
+                                                  : bank->sincs[m] * bank->modes.position[m]);
+    }
+}
+
 double bs_oscillators_energy_of(const Oscillators *bank, size_t first, size_t end)
 {
     double energy = 0.0;

@@ -76,6 +76,9 @@ void bs_oscillators_keep_load(Oscillators *bank, Arena *arena);
 /* Ends `steps` steps, which do not pass the end of the tick. */
 void bs_oscillators_advance(Oscillators *bank, size_t steps);
 
+/* Between ticks: the modes' displacements or velocities, for the whole capacity. */
+void bs_oscillators_amplitudes(const Oscillators *bank, bool velocities, double *values);
+
 /* Between ticks: the energy of the modes from `first` up to `end`, and of all. */
 double bs_oscillators_energy_of(const Oscillators *bank, size_t first, size_t end);
 double bs_oscillators_energy(const Oscillators *bank);

@@ -4,7 +4,7 @@
 #include "solver/leapfrog/leapfrog.h"
 #include "solver/leapfrog/step_plan.h"
 
-static Probe carry_probe(const Subsystem *subsystem, Probe probe, Arena *arena)
+Probe bs_probe_carry(const Subsystem *subsystem, Probe probe, Arena *arena)
 {
     probe.part = subsystem->parts[probe.part];
     if (probe.port) {
@@ -45,7 +45,7 @@ static void carry_schedule(BeadParts *parts, const Schedule *whole, Arena *arena
         const Probe *probe = &whole->probes[p];
         if (probe->kind != BS_PROBE_MALLETS && subsystem->parts[probe->part] != BS_NONE) {
             parts->probes[own->probe_count] = p;
-            own->probes[own->probe_count++] = carry_probe(subsystem, *probe, arena);
+            own->probes[own->probe_count++] = bs_probe_carry(subsystem, *probe, arena);
         }
     }
 }

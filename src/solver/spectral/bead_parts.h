@@ -17,6 +17,9 @@ typedef struct {
     double *frame;
 } BeadParts;
 
+/* A probe of the whole, as one of a subsystem that has its part. On failure the arena is marked. */
+Probe bs_probe_carry(const Subsystem *subsystem, Probe probe, Arena *arena);
+
 /* Whatever the result, bs_bead_parts_free must follow. */
 bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *error);
 void bs_bead_parts_free(BeadParts *parts);

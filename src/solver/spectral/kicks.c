@@ -39,7 +39,8 @@ static bool is_affordable(const Kicks *kicks, double omega)
                                        bs_sheet_plan_fineness(kicks->plan), &scratch);
     bs_arena_free(&scratch);
     return (double)grid.count <= MOST_RINGS * sqrt(effort) &&
-           (double)(grid.point_count * kicks->plan->basis_count) * rate <=
+           (double)(grid.point_count * (kicks->plan->basis_count - kicks->plan->mesh_count)) *
+                   rate <=
                effort * effort *
                    (basis->continuum->tension > 0.0 ? most_membrane_points : most_plate_points);
 }
@@ -112,7 +113,8 @@ Kicks bs_kicks_create(SheetPlan *plan, size_t part, Oscillators *bank, size_t sl
                              .driving = BS_NEW(arena, float, count + BS_MOST_MIXED),
                              .work = BS_NEW(arena, double, count),
                              .virial = BS_NEW(arena, float, count)}};
-    if (bs_continuum_is_turned(plan->parts[part].basis->continuum)) {
+    const Continuum *continuum = plan->parts[part].basis->continuum;
+    if (continuum && bs_continuum_is_turned(continuum)) {
         list_levels(&kicks, 1.0 / tick, slot);
     }
     const size_t periods[BS_KICK_PERIODS] = {slot, 2 * slot, slot > 1 ? slot / 2 : 1};

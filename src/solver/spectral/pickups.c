@@ -1,5 +1,8 @@
 #include "solver/spectral/pickups.h"
 
+#include "solver/continuum/mesh_basis.h"
+#include "solver/spectral/bead_parts.h"
+
 /* Each second tap is this many times later than the last, and serves the modes that turn by between
  * a twelfth and a third of a cycle in its delay. */
 enum { TAP_RATIO = 4 };
@@ -47,6 +50,33 @@ static void split_transfers(SheetProbe *own, const Oscillators *bank, const Shee
     }
 }
 
+/* What a probe reads of each of a mesh's vectors, at the vector's own frequency. A residual vector
+ * that rings stands for no real mode, so microphones do not hear it. */
+static bool read_mesh(const MeshBasis *mesh, const Probe *probe, double tick_rate,
+                      double complex *transfers, Error *error)
+{
+    const bool airborne = probe->kind == BS_PROBE_MICROPHONE;
+    const ModalBasis basis = bs_basis_of_modes(&mesh->body, mesh->vectors.modes,
+                                               airborne ? mesh->mode_count : mesh->vectors.count);
+    const Microphone *microphone = &probe->microphone;
+    const size_t count = microphone->count > 0 ? (size_t)(microphone->end - microphone->first) : 1;
+    Arena scratch = {0};
+    const Probe own = bs_probe_carry(&mesh->alone, *probe, &scratch);
+    double *taps = BS_NEW(&scratch, double, count);
+    Vec3 *field = BS_NEW(&scratch, Vec3, mesh->body.system->node_count);
+    const bool ok = bs_arena_ok(&scratch, error);
+    for (size_t m = 0; ok && m < basis.mode_count; m++) {
+        bs_basis_transfer(&basis, m, &own, taps, 1, field);
+        for (size_t t = 0; t < count; t++) {
+            const double delay = (double)(microphone->first + (ptrdiff_t)t) / tick_rate;
+            transfers[m] += taps[t] * cexp(bs_complex(0.0, -mesh->base.omegas[m] * delay));
+            taps[t] = 0.0;
+        }
+    }
+    bs_arena_free(&scratch);
+    return ok;
+}
+
 static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Oscillators *bank,
                            double tick_rate, Arena *arena, Error *error)
 {
@@ -55,8 +85,10 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
                                own->probe->microphone.side};
     Arena scratch = {0};
     double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
-    const bool ok =
-        bs_arena_ok(&scratch, error) && basis->methods->radiate(basis, listener, transfers, error);
+    const MeshBasis *mesh = bs_mesh_basis_of(sheet->basis);
+    const bool ok = bs_arena_ok(&scratch, error) &&
+                    (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
+                          : basis->methods->radiate(basis, listener, transfers, error));
     if (ok) {
         split_transfers(own, bank, basis, transfers, tick_rate, arena);
     }
@@ -64,13 +96,27 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
     return ok;
 }
 
+/* Only a mesh has pinned beads whose force can be read. */
+static bool sample_probe(SheetProbe *own, PortSampler *sampler, Arena *arena, Error *error)
+{
+    const Probe *probe = own->probe;
+    if (probe->kind != BS_PROBE_REACTION) {
+        return bs_port_sample(sampler, probe->port, probe->part, own->gains, NULL, error);
+    }
+    const MeshBasis *mesh = bs_mesh_basis_of(sampler->plan->parts[probe->part].basis);
+    double complex *forces = BS_NEW(arena, double complex, mesh->base.count);
+    const bool ok = bs_arena_ok(arena, error) && read_mesh(mesh, probe, 1.0, forces, error);
+    for (size_t m = 0; ok && m < mesh->base.count; m++) {
+        own->gains[m] = creal(forces[m]);
+    }
+    return ok;
+}
+
 static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank, Arena *arena,
                      Error *error)
 {
     float *row = add_tap(own, 0, bank->capacity, 0, arena);
-    double residual = 0.0;
-    if (!bs_arena_ok(arena, error) || !bs_port_sample(sampler, own->probe->port, own->probe->part,
-                                                      own->gains, &residual, error)) {
+    if (!bs_arena_ok(arena, error) || !sample_probe(own, sampler, arena, error)) {
         return false;
     }
     for (size_t m = 0; m < bank->capacity; m++) {

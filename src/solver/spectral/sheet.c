@@ -1,6 +1,7 @@
 #include "solver/spectral/sheet.h"
 
 #include "model/mass.h"
+#include "model/part_kind.h"
 #include "model/rigid.h"
 
 /* Ticks between looks at the energy of a part that is being pushed. */
@@ -101,11 +102,12 @@ static bool is_heard_above_basis(const Sheet *sheet, const BeadSystem *system)
 }
 
 bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
-                     PortSampler *sampler, Arena *arena, Error *error)
+                     PortSampler *sampler, LinearRange *range, Arena *arena, Error *error)
 {
     const Method *method = context->method;
     PlannedSheet *planned = &method->sheets->parts[part];
     const size_t count = planned->basis->count;
+    const MeshBasis *mesh = bs_mesh_basis_of(planned->basis);
     *sheet = (Sheet){.planned = planned,
                      .basis = planned->basis,
                      .part = part,
@@ -113,7 +115,10 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
                      .schedule = context->schedule,
                      .bank = bs_oscillators_create(count, steps.dt, steps.steps_per_tick,
                                                    bs_method_kernels(method), arena),
-                     .slopes = bs_continuum_is_turned(planned->basis->continuum)
+                     .monitor = mesh ? bs_mesh_monitor_create(mesh, planned->part, range,
+                                                              bs_method_kernels(method), arena)
+                                     : NULL,
+                     .slopes = mesh || bs_continuum_is_turned(planned->basis->continuum)
                                    ? NULL
                                    : BS_NEW(arena, double, count),
                      .scratch = BS_NEW(arena, double, bs_whole_blocks(count))};
@@ -132,7 +137,8 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
         return bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane",
                                 error);
     }
-    return !is_heard_above_basis(sheet, context->body->system) ||
+    const bool stiff = bs_part_kind(context->body->system, planned->part) == BS_STIFF_PART;
+    return stiff || !is_heard_above_basis(sheet, context->body->system) ||
            bs_sheet_outgrow(sheet, "a pickup's motion lies mostly in modes above the band", error);
 }
 
@@ -140,7 +146,7 @@ bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error)
 {
     sheet->planned->outgrown = sheet->planned->outgrown ? sheet->planned->outgrown : how;
     return sheet->insists ||
-           BS_FAIL(error, BS_SIMULATION_FAILED, "a sheet needs its beads: %s", how);
+           BS_FAIL(error, BS_SIMULATION_FAILED, "a part needs its beads: %s", how);
 }
 
 static double vibration_energy(const Sheet *sheet)
@@ -169,6 +175,11 @@ static double mean_strain(const Sheet *sheet, bool at_peak)
  */
 static bool check_swing(Sheet *sheet, Error *error)
 {
+    if (sheet->monitor) {
+        bool linear = true;
+        return bs_mesh_monitor_check(sheet->monitor, &sheet->bank, &linear, error) &&
+               (linear || bs_sheet_outgrow(sheet, "it swings too far to be linear", error));
+    }
     if (!sheet->slopes) {
         const double reach =
             fmin(sheet->basis->top_omega, 2.0 * M_PI * sheet->planned->part->bandwidth);
@@ -278,6 +289,9 @@ double bs_sheet_energy(const Sheet *sheet)
 /* The node is one on the ring that is most stretched. */
 double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node)
 {
+    if (sheet->monitor) {
+        return bs_mesh_monitor_stretch(sheet->monitor, &sheet->bank, node);
+    }
     const Continuum *continuum = sheet->basis->continuum;
     const Part *part = sheet->planned->part;
     const double at_rest = continuum->tension * (1.0 - continuum->material.poisson) /
@@ -308,12 +322,7 @@ double bs_sheet_stretch(Sheet *sheet, const BeadSystem *system, size_t *node)
 
 const double *bs_sheet_amplitudes(Sheet *sheet, bool velocities)
 {
-    const Oscillators *bank = &sheet->bank;
-    for (size_t m = 0; m < bank->capacity; m++) {
-        sheet->scratch[m] =
-            bank->scales[m] *
-            (velocities ? bank->modes.velocity[m] : bank->sincs[m] * bank->modes.position[m]);
-    }
+    bs_oscillators_amplitudes(&sheet->bank, velocities, sheet->scratch);
     return sheet->scratch;
 }
 

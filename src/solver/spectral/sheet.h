@@ -4,6 +4,7 @@
 
 #include "solver/engine/engine_type.h"
 #include "solver/spectral/level_policy.h"
+#include "solver/spectral/mesh_monitor.h"
 
 /* A part counts as gripped for this long after friction has acted on it. */
 enum { BS_GRIP_TICKS = 64 };
@@ -28,7 +29,8 @@ typedef struct {
     double peak_energy, most_stretch;
     double
         *slopes; /* of a rectangle: each mode's mean squared slope per unit of position squared */
-    double *scratch; /* by mode */
+    MeshMonitor *monitor; /* of a mesh; otherwise NULL */
+    double *scratch;      /* by mode */
 } Sheet;
 
 typedef struct {
@@ -42,7 +44,7 @@ ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t m
 
 /* The sheet must stay where it is. Its basis must have been found. */
 bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
-                     PortSampler *sampler, Arena *arena, Error *error);
+                     PortSampler *sampler, LinearRange *range, Arena *arena, Error *error);
 
 /* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a
  * failure.

@@ -20,6 +20,7 @@ typedef struct Spectral {
     BeadParts beads;
     PortSet ports;
     SplitPort nowhere; /* stands for one that could not be split */
+    LinearRange range;
     Joints joints;
     Contacts contacts;
     double joint_heat, rest_energy; /* J; the second is the links' at equilibrium */
@@ -359,8 +360,9 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
             double *amplitudes =
                 self->amplitudes + (f * self->sheet_count + s) * self->ports.longest;
             succeeds(self, !moves_part(fields[f], sheet->planned->part) ||
-                               (bs_sheet_outgrow(sheet, "its motion is given bead by bead",
-                                                 &self->error) &&
+                               ((sheet->monitor ||
+                                 bs_sheet_outgrow(sheet, "its motion is given bead by bead",
+                                                  &self->error)) &&
                                 bs_sheet_project(self->plan, sheet->part, fields[f], amplitudes,
                                                  &self->error)));
         }
@@ -386,6 +388,7 @@ static void destroy(Engine *engine)
 {
     Spectral *self = (Spectral *)engine;
     bs_bead_parts_free(&self->beads);
+    bs_linear_range_free(&self->range);
     bs_arena_free(&self->ports.sampler.arena);
     bs_arena_free(&self->arena);
 }
@@ -443,7 +446,7 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
     self->amplitudes = BS_NEW(&self->arena, double, 2 * self->sheet_count * self->ports.longest);
     for (size_t s = 0; ok && s < self->sheet_count; s++) {
         ok = bs_sheet_create(&self->sheets[s], context, parts[s], steps, &self->ports.sampler,
-                             &self->arena, error);
+                             &self->range, &self->arena, error);
     }
     return ok && (!bs_bead_parts_exist(&self->beads) || bs_bead_parts_start(&self->beads, error)) &&
            bs_ports_start(&self->ports, self->sheets, error) && start_links(self, error);
@@ -461,7 +464,7 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
     self->base = (Engine){.methods = &methods, .beads = &contact_methods};
     self->itself = self;
     self->arena = arena;
-    self->body = context->body;
+    self->body = self->range.body = context->body;
     self->plan = context->method->sheets;
     if (!assemble(self, context, error)) {
         destroy(&self->base);

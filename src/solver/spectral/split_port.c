@@ -16,13 +16,13 @@ static const SheetBasis *basis_of(const PortSet *ports, size_t sheet)
     return ports->sampler.plan->parts[ports->parts[sheet]].basis;
 }
 
-static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *error)
+static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, bool yields, Error *error)
 {
     PortRow *own = &split->rows[split->row_count];
     memset(ports->row, 0, ports->longest * sizeof(double));
     double residual = 0.0;
-    if (!bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row, &residual,
-                        error)) {
+    if (!bs_port_sample(&ports->sampler, split->port, ports->parts[sheet], ports->row,
+                        yields ? &residual : NULL, error)) {
         return false;
     }
     /* A held rectangle has no motion in its plane, and such a row is not kept. */
@@ -33,7 +33,9 @@ static bool split_row(PortSet *ports, SplitPort *split, size_t sheet, Error *err
     return bs_arena_ok(&ports->sampler.arena, error);
 }
 
-static bool split_port(PortSet *ports, SplitPort *split, const Port *port, Error *error)
+/* The residual flexibility can take a solve, so it is found only if the port `yields`. */
+static bool split_port(PortSet *ports, SplitPort *split, const Port *port, bool yields,
+                       Error *error)
 {
     const Subsystem *subsystem = &ports->beads->remainder.subsystem;
     *split = (SplitPort){.port = port,
@@ -47,7 +49,7 @@ static bool split_port(PortSet *ports, SplitPort *split, const Port *port, Error
     bool ok = bs_arena_ok(&ports->sampler.arena, error);
     for (size_t s = 0; ok && s < ports->sheet_count; s++) {
         ok = !bs_port_touches(port, &ports->body->system->parts[ports->parts[s]]) ||
-             split_row(ports, split, s, error);
+             split_row(ports, split, s, yields, error);
     }
     return ok;
 }
@@ -62,7 +64,9 @@ static void list_links(PortSet *ports)
     for (size_t s = 0; links->supports && s < system->support_count; s++) {
         const Support *support = &system->supports[s];
         if (!support->whole_body && !bs_subsystem_holds(subsystem, &support->port)) {
-            links->supports[links->support_count++] = *support;
+            const Support link = bs_sheet_plan_link(ports->sampler.plan, support);
+            links->supports[links->support_count] = link;
+            links->support_count += link.stiffness > 0.0 || link.dashpot > 0.0;
         }
     }
     for (size_t c = 0; links->contacts && c < system->contact_count; c++) {
@@ -147,13 +151,14 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
     }
     const BeadSystem *links = &ports->links;
     for (size_t s = 0; ok && s < links->support_count; s++) {
-        ok = split_port(ports, &ports->split[s], &links->supports[s].port, error);
+        ok = split_port(ports, &ports->split[s], &links->supports[s].port,
+                        links->supports[s].stiffness > 0.0, error);
     }
     for (size_t k = 0; ok && k < 3 * links->contact_count; k++) {
         const Contact *contact = &links->contacts[k / 3];
         ok = (k % 3 > 0 && contact->law.friction == 0.0) ||
              split_port(ports, &ports->split[links->support_count + k], &contact->ports[k % 3],
-                        error);
+                        k % 3 == 0, error);
     }
     if (ok) {
         soften_links(ports);
@@ -174,7 +179,7 @@ static SplitPort *take_place(PortSet *ports, size_t index, Error *error)
         ports->places[split->port - ports->schedule->ports] = BS_NONE;
     }
     ports->count += place == ports->count;
-    if (!split_port(ports, split, &ports->schedule->ports[index], error)) {
+    if (!split_port(ports, split, &ports->schedule->ports[index], !ports->gripping[index], error)) {
         return NULL;
     }
     split->grips = ports->gripping[index];

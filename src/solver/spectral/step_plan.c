@@ -2,6 +2,7 @@
 
 #include "model/mass.h"
 #include "solver/contact/step_bounds.h"
+#include "solver/continuum/mesh_basis.h"
 #include "solver/stepper/step_limits.h"
 
 /* The mobility is found at this many of a schedule's places. Later ones are taken to have the
@@ -22,6 +23,10 @@ static const double bowing_steps = 2.0;
  * refinement. */
 static const double closing_margin = 3.0;
 static const double least_speed = 3.0;
+/* Impulses add dt^2 / 12 times its mobility to the flexibility of a port. That flattens a tine
+ * whose joints clamp it, unless either they or its modes turn by at most this many radians in a
+ * step. The added flexibility is then under 1% of theirs. */
+static const double joint_turn = 0.35;
 /* Steps a second beyond which a render could never be waited for. */
 static const double max_step_rate = 2e9;
 
@@ -152,6 +157,24 @@ static double joints_bound(const PortSet *ports, bool dashpots, Arena *arena)
     return 1.1 * on_modes + on_beads;
 }
 
+static double fastest_omega(const SheetBasis *basis)
+{
+    return basis->continuum || basis->count == 0
+               ? basis->top_omega
+               : fmax(basis->top_omega, basis->omegas[basis->count - 1]);
+}
+
+static double joined_meshes_rate(const PortSet *ports, double stiffness)
+{
+    double omega = 0.0;
+    for (size_t s = 0; s < ports->sheet_count; s++) {
+        SheetBasis *basis = ports->sampler.plan->parts[ports->parts[s]].basis;
+        const MeshBasis *mesh = bs_mesh_basis_of(basis);
+        omega = mesh && mesh->joined ? fmax(omega, fastest_omega(basis)) : omega;
+    }
+    return fmin(omega, sqrt(stiffness)) / joint_turn;
+}
+
 static bool bound_links(const PortSet *ports, double speed, StepBounds *bounds, Error *error)
 {
     const BeadSystem *links = &ports->links;
@@ -163,7 +186,9 @@ static bool bound_links(const PortSet *ports, double speed, StepBounds *bounds, 
             bs_ports_mobility(ports, split) + bead_mobility(ports, split), speed, bounds);
     }
     Arena scratch = {0};
-    bounds->stiffness += joints_bound(ports, false, &scratch);
+    const double stiffness = joints_bound(ports, false, &scratch);
+    bounds->stiffness += stiffness;
+    bounds->rate = fmax(bounds->rate, joined_meshes_rate(ports, stiffness) / joined_share);
     bounds->drag += joints_bound(ports, true, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
     bs_arena_free(&scratch);
@@ -176,7 +201,7 @@ static double stable_rate(const PortSet *ports, StepBounds bounds)
 {
     double omega = 0.0;
     for (size_t s = 0; s < ports->sheet_count; s++) {
-        omega = fmax(omega, ports->sampler.plan->parts[ports->parts[s]].basis->top_omega);
+        omega = fmax(omega, fastest_omega(ports->sampler.plan->parts[ports->parts[s]].basis));
     }
     double rate = ports->schedule->tick_rate;
     while ((bounds.stiffness / rate + 2.0 * bounds.drag) / rate >

@@ -1,4 +1,4 @@
-#include "solver/engine/residual_vectors.h"
+#include "solver/analysis/residual_vectors.h"
 
 #include "model/mass.h"
 #include "solver/sparse/eigen.h"
@@ -139,7 +139,7 @@ static bool rayleigh_ritz(const Body *body, const Search *search, Modes *residua
     return true;
 }
 
-bool bs_residual_find(const Body *body, const Schedule *schedule, const Modes *modes,
+bool bs_residual_find(const Body *body, const Port *ports, size_t port_count, const Modes *modes,
                       Factor *factor, Modes *residual, Error *error)
 {
     *residual = (Modes){0};
@@ -148,13 +148,10 @@ bool bs_residual_find(const Body *body, const Schedule *schedule, const Modes *m
                      .modes = modes,
                      .factor = factor,
                      .arena = &scratch,
-                     .loads.fields = BS_NEW(&scratch, Vec3 *, schedule->port_count),
-                     .shapes.fields = BS_NEW(&scratch, Vec3 *, schedule->port_count)};
-    for (size_t a = 0; a < schedule->action_count && !scratch.failed; a++) {
-        const Action *action = &schedule->actions[a];
-        for (size_t p = 0; p < action->port_count && !action->type->soft; p++) {
-            take_port(&search, &action->ports[p]);
-        }
+                     .loads.fields = BS_NEW(&scratch, Vec3 *, port_count),
+                     .shapes.fields = BS_NEW(&scratch, Vec3 *, port_count)};
+    for (size_t p = 0; p < port_count && !scratch.failed; p++) {
+        take_port(&search, &ports[p]);
     }
     const bool ok = rayleigh_ritz(body, &search, residual, error);
     bs_arena_free(&scratch);

@@ -1,0 +1,29 @@
+#include "model/part_kind.h"
+
+PartKind bs_part_kind(const BeadSystem *system, const Part *part)
+{
+    const BeadSystem *own = part->alone ? part->alone : system;
+    if (part->pbd || own->spring_count > 0 || own->block_count + own->triangle_count == 0) {
+        return BS_BEAD_PART;
+    }
+    return part->solid || own->panel_count == 0 ? BS_STIFF_PART : BS_SHEET_PART;
+}
+
+bool bs_system_is_all(const BeadSystem *system, PartKind kind)
+{
+    bool all = true;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        all = all && bs_part_kind(system, part) == kind;
+    }
+    return all;
+}
+
+double bs_system_modal_top(const BeadSystem *system, double top_hz)
+{
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        if (bs_part_kind(system, part) == BS_STIFF_PART) {
+            top_hz = fmin(top_hz, part->bandwidth);
+        }
+    }
+    return top_hz;
+}

@@ -1,0 +1,62 @@
+#include "solver/spectral/mesh_monitor.h"
+
+#include "model/part_kind.h"
+#include "solver/modal/strain_monitor.h"
+
+/* Joints push a part at every step, so it counts as disturbed only when its energy passes this many
+ * times that at the last disturbance. */
+static const double disturbing_growth = 1.2;
+
+struct MeshMonitor {
+    LinearRange *range;
+    ModalMotion motion;
+    StrainMonitor strain;
+    double disturbed_energy; /* J */
+    double *amplitudes, *speeds;
+};
+
+MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, LinearRange *range,
+                                    const Kernels *kernels, Arena *arena)
+{
+    const size_t count = bs_whole_blocks(basis->vectors.count);
+    const MeshMonitor monitor = {
+        .range = range,
+        .motion = {.modes = &basis->vectors,
+                   .first_node = part->first,
+                   .node_count = part->count,
+                   .joined = basis->joined,
+                   .coupling_counts = bs_part_kind(range->body->system, part) == BS_SHEET_PART},
+        .strain = bs_strain_monitor_create(&basis->body, &basis->vectors, count, kernels,
+                                           basis->factor, arena),
+        .amplitudes = BS_NEW(arena, double, count),
+        .speeds = BS_NEW(arena, double, count)};
+    return bs_arena_copy(arena, &monitor, 1, 0, sizeof(monitor));
+}
+
+static void read_state(MeshMonitor *monitor, const Oscillators *bank)
+{
+    bs_oscillators_amplitudes(bank, false, monitor->amplitudes);
+    bs_oscillators_amplitudes(bank, true, monitor->speeds);
+}
+
+bool bs_mesh_monitor_check(MeshMonitor *monitor, const Oscillators *bank, bool *linear,
+                           Error *error)
+{
+    read_state(monitor, bank);
+    return bs_linear_range_check(monitor->range, &monitor->motion, monitor->amplitudes,
+                                 monitor->speeds, linear, error);
+}
+
+double bs_mesh_monitor_stretch(MeshMonitor *monitor, const Oscillators *bank, size_t *node)
+{
+    const double energy = bs_oscillators_energy_of(bank, 0, bank->capacity);
+    if (energy > disturbing_growth * monitor->disturbed_energy) {
+        monitor->disturbed_energy = energy;
+        monitor->strain.readings = 0;
+    }
+    read_state(monitor, bank);
+    const double stretch =
+        bs_strain_monitor_read(&monitor->strain, monitor->amplitudes, monitor->speeds, node);
+    *node += monitor->motion.first_node;
+    return stretch;
+}
