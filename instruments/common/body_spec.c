@@ -100,10 +100,15 @@ bool bs_body_complete(BodySpec *body, double spacing, bool floats, Losses losses
                                                  : suit_damping(body, losses, arena, error);
 }
 
-double bs_spacing_for(double area, double beads, Quality quality)
+double bs_quality_share(Quality quality)
 {
     static const double shares[] = {[BS_DRAFT] = 0.3, [BS_NORMAL] = 1.0, [BS_HIGH] = 2.5};
-    return sqrt(area / (beads * shares[quality]));
+    return shares[quality];
+}
+
+double bs_spacing_for(double area, double beads, Quality quality)
+{
+    return sqrt(area / (beads * bs_quality_share(quality)));
 }
 
 bool bs_body_check_beads(const BeadSystem *system, double spacing, double beads, Error *error)

@@ -67,6 +67,9 @@ bool bs_body_complete(BodySpec *body, double spacing, bool floats, Losses losses
 /* Fails if `value` was left out. For keys that may be left out only when tuning solves for them. */
 bool bs_body_require(double value, const char *key, const char *expected, Error *error);
 
+/* How many beads suit the quality, for each one at normal. */
+double bs_quality_share(Quality quality);
+
 /* The spacing that covers an area with a number of beads that suits the quality: `beads` at normal.
  */
 double bs_spacing_for(double area, double beads, Quality quality);

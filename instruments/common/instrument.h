@@ -34,10 +34,18 @@ typedef struct {
     bool (*counts)(const void *spec, const BeadSystem *system, const Vec3 *shape);
     const ShapeModel *shape_model; /* or NULL */
     bool pitched;                  /* whether it plays notes even if it has no `tune` */
+    const Param *scale; /* a key that multiplies all its lengths, and so sets its size; or NULL */
 } Tuner;
 
 typedef struct {
     Param param; /* first, so that a Tagged's `type` is also its Instrument */
+
+    /* Where its spec holds the name of a file that it reads; or NULL. */
+    const char **(*file)(void *spec);
+
+    /* Reads that file, once, before the spec is tuned or completed. Copies of the spec share what
+     * was read, so `arena` must outlive them all. */
+    bool (*load)(void *spec, Arena *arena, Warnings *warnings, Error *error);
 
     /* Checks what the table cannot, and fills in every default. */
     bool (*complete)(void *spec, Quality quality, Arena *arena, Error *error);
@@ -71,6 +79,13 @@ extern const Param *const bs_instruments[], *const bs_part_instruments[];
 static inline const Instrument *bs_instrument_of(const Tagged *tagged)
 {
     return (const Instrument *)tagged->type;
+}
+
+/* Where an instrument holds the name of its file, or NULL if it reads none. */
+static inline const char **bs_instrument_file(const Tagged *tagged)
+{
+    const Instrument *instrument = bs_instrument_of(tagged);
+    return instrument->file ? instrument->file(tagged->spec) : NULL;
 }
 
 /* Builds a whole system from a completed spec: the part, its damping and its supports. The caller

@@ -31,14 +31,13 @@ static bool read_item(Batch *batch, Item *item, const char *common, Inputs *inpu
     Preset preset;
     bool ok = bs_source_read(&item->source, &preset, &scratch, error);
     if (ok) {
-        const List recordings = batch->song_options
-                                    ? bs_schedule_recordings(&item->source, &preset, &scratch)
-                                    : bs_preset_recordings(&preset, &scratch);
-        bs_inputs_add_all(inputs, recordings);
+        const List files = batch->song_options ? bs_schedule_files(&item->source, &preset, &scratch)
+                                               : bs_preset_files(&preset, &scratch);
+        bs_inputs_add_all(inputs, files);
         item->channels = batch->samples ? bs_preset_channels(&preset, &batch->arena) : (List){0};
         item->record.seed = preset.render.seed;
         ok = bs_arena_ok(&scratch, error) &&
-             bs_item_fingerprint(batch, item, common, preset, recordings, error);
+             bs_item_fingerprint(batch, item, common, preset, files, error);
     }
     bs_arena_free(&scratch);
     return ok;

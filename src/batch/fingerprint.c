@@ -50,8 +50,8 @@ static void describe_item(const Batch *batch, const Item *item, Preset preset, F
     }
 }
 
-bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset,
-                         List recordings, Error *error)
+bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset, List files,
+                         Error *error)
 {
     Arena scratch = {0};
     char *text = NULL;
@@ -60,8 +60,8 @@ bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset pr
     if (out) {
         fprintf(out, "%s\n", common);
         describe_item(batch, item, preset, out);
-        for (size_t r = 0; r < recordings.count; r++) {
-            fprintf(out, "%s\n", bs_file_hash(bs_text_at(recordings, r), &scratch));
+        for (size_t r = 0; r < files.count; r++) {
+            fprintf(out, "%s\n", bs_file_hash(bs_text_at(files, r), &scratch));
         }
     }
     const bool ok =

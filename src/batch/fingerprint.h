@@ -10,8 +10,8 @@
 const char *bs_batch_fingerprint(const Batch *batch, Arena *arena);
 
 /* Sets the item's `inputs`. `common` is the batch's part, `preset` the item's source as read, and
- * `recordings` the paths of those that it may play. */
-bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset,
-                         List recordings, Error *error);
+ * `files` the paths of the meshes and recordings that it may read. */
+bool bs_item_fingerprint(Batch *batch, Item *item, const char *common, Preset preset, List files,
+                         Error *error);
 
 #endif

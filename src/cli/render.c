@@ -80,7 +80,7 @@ static bool check_score_inputs(const Request *request, Error *error)
     Preset preset;
     bool ok = bs_source_read(&request->source, &preset, &arena, error);
     if (ok) {
-        List inputs = bs_schedule_recordings(&request->source, &preset, &arena);
+        List inputs = bs_schedule_files(&request->source, &preset, &arena);
         bs_cli_input(request->arguments, "--midi", &inputs, &arena);
         bs_cli_input(request->arguments, "--tuning", &inputs, &arena);
         ok = bs_arena_ok(&arena, error) &&

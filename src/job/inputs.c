@@ -75,30 +75,38 @@ bool bs_inputs_spare(const Inputs *inputs, const char *path, const char *role, E
 }
 
 /* Each path is listed once. */
-static void add_recordings(List *paths, const Preset *preset, Arena *arena)
+static void add_file(List *paths, const char **named, Arena *arena)
 {
-    for (size_t e = 0; e < preset->play.count; e++) {
-        const char **named = bs_event_file((const Tagged *)preset->play.items + e);
-        const char *file = named ? *named : NULL;
-        for (size_t p = 0; file && p < paths->count; p++) {
-            file = strcmp(file, bs_text_at(*paths, p)) == 0 ? NULL : file;
-        }
-        if (file) {
-            bs_texts_add(paths, bs_arena_print(arena, "%s", file), arena);
-        }
+    const char *file = named ? *named : NULL;
+    for (size_t p = 0; file && p < paths->count; p++) {
+        file = strcmp(file, bs_text_at(*paths, p)) == 0 ? NULL : file;
+    }
+    if (file) {
+        bs_texts_add(paths, bs_arena_print(arena, "%s", file), arena);
     }
 }
 
-List bs_preset_recordings(const Preset *preset, Arena *arena)
+static void add_files(List *paths, const Preset *preset, Arena *arena)
+{
+    for (size_t rank = 0; rank < bs_member_count(&preset->instrument); rank++) {
+        const Member member = bs_member_at(&preset->instrument, rank);
+        add_file(paths, bs_instrument_file(&member.instrument), arena);
+    }
+    for (size_t e = 0; e < preset->play.count; e++) {
+        add_file(paths, bs_event_file((const Tagged *)preset->play.items + e), arena);
+    }
+}
+
+List bs_preset_files(const Preset *preset, Arena *arena)
 {
     List paths = {0};
-    add_recordings(&paths, preset, arena);
+    add_files(&paths, preset, arena);
     return paths;
 }
 
-List bs_schedule_recordings(const Source *source, const Preset *preset, Arena *arena)
+List bs_schedule_files(const Source *source, const Preset *preset, Arena *arena)
 {
-    List paths = bs_preset_recordings(preset, arena);
+    List paths = bs_preset_files(preset, arena);
     /* Reading the preset at every key is slow, so it is done only if `by_note` may name a file. */
     if (!preset->by_note || !strcasestr(preset->by_note, "file")) {
         return paths;
@@ -110,7 +118,7 @@ List bs_schedule_recordings(const Source *source, const Preset *preset, Arena *a
         Preset voiced;
         Error ignored; /* A key that cannot be read plays nothing. */
         if (bs_source_read(&keyed, &voiced, &scratch, &ignored)) {
-            add_recordings(&paths, &voiced, arena);
+            add_files(&paths, &voiced, arena);
         }
         bs_arena_free(&scratch);
     }

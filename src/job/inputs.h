@@ -23,10 +23,11 @@ void bs_inputs_add_all(Inputs *inputs, List paths);
 /* Fails with BS_BAD_INPUT if `path` is one of them. `role` is what it was to be: "the audio". */
 bool bs_inputs_spare(const Inputs *inputs, const char *path, const char *role, Error *error);
 
-/* The paths of the recordings that a preset's events play. On failure the arena is marked. */
-List bs_preset_recordings(const Preset *preset, Arena *arena);
+/* The paths of the files that a preset names: its parts' meshes and its events' recordings. On
+ * failure the arena is marked. */
+List bs_preset_files(const Preset *preset, Arena *arena);
 
 /* Those, and what its `by_note` gives any key of a score. `preset` is `source` as read. */
-List bs_schedule_recordings(const Source *source, const Preset *preset, Arena *arena);
+List bs_schedule_files(const Source *source, const Preset *preset, Arena *arena);
 
 #endif

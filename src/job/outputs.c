@@ -45,7 +45,7 @@ bool bs_outputs_check_preset(const OutputPaths *paths, const Preset *preset, con
                              Error *error)
 {
     Arena arena = {0};
-    List inputs = bs_preset_recordings(preset, &arena);
+    List inputs = bs_preset_files(preset, &arena);
     bs_texts_add(&inputs, path, &arena);
     const bool ok = bs_arena_ok(&arena, error) && bs_outputs_check_all(paths, inputs, error);
     bs_arena_free(&arena);

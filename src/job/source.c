@@ -62,12 +62,37 @@ static const char *find_file(const char *name, const char *preset_path, Arena *a
     return NULL;
 }
 
+static bool find_meshes(const Source *source, const Tagged *instrument, Arena *arena, Error *error)
+{
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        const Member member = bs_member_at(instrument, rank);
+        const char **file = bs_instrument_file(&member.instrument);
+        if (!file) {
+            continue;
+        }
+        const char *found = find_file(*file, source->path, arena);
+        if (!found) {
+            char path[BS_MEMBER_PATH_SIZE];
+            return BS_FAIL(error, BS_BAD_INPUT,
+                           "%sinstrument.file is \"%.200s\"; expected a mesh file beside the "
+                           "preset or in the current folder",
+                           bs_member_path(&member, path), *file);
+        }
+        *file = found;
+    }
+    return true;
+}
+
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error)
 {
     *preset = (Preset){0};
     const char *name = source->path ? source->path : bs_source_name(source);
     if (!bs_preset_read(name, source->text, source->sets, source->set_count, source->note, preset,
                         arena, error)) {
+        return false;
+    }
+    if (!find_meshes(source, &preset->instrument, arena, error)) {
+        bs_error_prefix(error, "%s: ", name);
         return false;
     }
     for (size_t e = 0; e < preset->play.count; e++) {
@@ -85,6 +110,24 @@ bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *e
         *file = found;
     }
     return bs_arena_ok(arena, error);
+}
+
+bool bs_source_load_parts(const Source *source, const Preset *preset, Arena *arena,
+                          Warnings *warnings, Error *error)
+{
+    for (size_t rank = 0; rank < bs_member_count(&preset->instrument); rank++) {
+        const Member member = bs_member_at(&preset->instrument, rank);
+        const Instrument *instrument = bs_instrument_of(&member.instrument);
+        char text[BS_MEMBER_PATH_SIZE];
+        const char *path = bs_member_path(&member, text);
+        Warnings own = {0};
+        if (instrument->load && !instrument->load(member.instrument.spec, arena, &own, error)) {
+            bs_error_prefix(error, "%s: %s", bs_source_name(source), path);
+            return false;
+        }
+        bs_warn_of_new(warnings, &own, path);
+    }
+    return true;
 }
 
 /* `by_note` is gone from a preset that was read for a note, so this reads it again without one. */

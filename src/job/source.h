@@ -23,9 +23,13 @@ bool bs_source_set_note(Source *source, const char *what, const char *text, Erro
 /* Fills in `text` and `path`, so that it can be read many times and is the same each time. */
 bool bs_source_load(Source *source, Arena *arena, Error *error);
 
-/* Reads a loaded source, and finds the files that its events name. That builds nothing, and fills
- * in no default that depends on the body. */
+/* Reads a loaded source, and finds the files that its parts and events name. That builds
+ * nothing, and fills in no default that depends on the body. */
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error);
+
+/* Has each part of the preset that was read from it load its file, into `arena`. */
+bool bs_source_load_parts(const Source *source, const Preset *preset, Arena *arena,
+                          Warnings *warnings, Error *error);
 
 /* Reads it into a preset that plays as this source does at any note: the source's note is written
  * into `tune`, and `by_note` is kept, except where the source's settings override it. */

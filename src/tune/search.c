@@ -16,7 +16,7 @@ static const double adjacent = 2.1e-5;
 static double secant_step(const TuneVariable *variable, double value, double shortfall,
                           double slope)
 {
-    const double limit = variable->key && !variable->is_tension ? max_step : 8.0;
+    const double limit = variable->is_size || variable->is_tension ? 8.0 : max_step;
     const double probe = value * 1.02 < variable->high ? 0.02 : -0.02;
     return isnan(slope) ? probe : fmax(-limit, fmin(limit, shortfall / slope));
 }
@@ -27,7 +27,7 @@ static double secant_step(const TuneVariable *variable, double value, double sho
 PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting)
 {
     const TuneVariable *variable = &problem->variable;
-    double slope = !variable->key ? -1.0 : variable->is_tension ? 0.5 : (double)NAN;
+    double slope = variable->is_size ? -1.0 : variable->is_tension ? 0.5 : (double)NAN;
     Setting beyond = {.value = NAN}; /* the last on the other side of the note */
     bool poor = false;
     for (int trial = 0, stalls = 0; trial < 2 * MAX_TRIALS && stalls < MAX_STALLS; trial++) {

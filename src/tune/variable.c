@@ -48,8 +48,8 @@ static bool find_size(const void *spec, TuneVariable *variable, Error *error)
     if (copy) {
         scale(&scaling, variable->type, copy);
     }
-    *variable = (TuneVariable){variable->type, NULL,  "size", "",   scaling.low,
-                               scaling.high,   false, 1.0,    false};
+    *variable = (TuneVariable){variable->type, NULL,  "size", "",    scaling.low,
+                               scaling.high,   false, 1.0,    false, true};
     const bool ok = bs_arena_ok(&scratch, error);
     bs_arena_free(&scratch);
     return ok;
@@ -68,7 +68,8 @@ static bool find_key(const Instrument *instrument, const void *spec, const Param
                                key->max,
                                !isnan(given),
                                isnan(given) && usual ? instrument->tuner.guess : given,
-                               key->unit == BS_NEWTON || key->unit == BS_NEWTON_PER_METRE};
+                               key->unit == BS_NEWTON || key->unit == BS_NEWTON_PER_METRE,
+                               false};
     if (isnan(variable->start)) {
         variable->start = sqrt(variable->low * variable->high);
     }
@@ -77,19 +78,38 @@ static bool find_key(const Instrument *instrument, const void *spec, const Param
                    key->key, given);
 }
 
+static TuneVariable scale_variable(const Param *type, const Param *key, const void *spec)
+{
+    const double given = *(const double *)((const char *)spec + key->offset);
+    return (TuneVariable){.type = type,
+                          .key = key,
+                          .name = "size",
+                          .unit = "",
+                          .low = key->min,
+                          .high = key->max,
+                          .start = isnan(given) ? 1.0 : given,
+                          .is_size = true};
+}
+
 bool bs_tune_variable_find(const Instrument *instrument, const void *spec, const char *by,
                            TuneVariable *variable, Error *error)
 {
     variable->type = &instrument->param;
     by = by ? by : instrument->tuner.by;
-    if (!by || bs_spelling_matches(by, "size")) {
+    const Param *factor = instrument->tuner.scale;
+    const bool by_size = !by || bs_spelling_matches(by, "size");
+    if (factor && (by_size || bs_spelling_matches(by, factor->key))) {
+        *variable = scale_variable(variable->type, factor, spec);
+        return true;
+    }
+    if (by_size) {
         return find_size(spec, variable, error);
     }
     const char *names[MAX_KEYS] = {"size"};
     size_t count = 1;
     char listed[BS_MESSAGE_SIZE / 2] = "size";
     for (const Param *key = variable->type->members; key->key && count < MAX_KEYS; key++) {
-        if (key->kind == BS_NUMBER) {
+        if (key->kind == BS_NUMBER && strcmp(key->key, "size") != 0) {
             if (bs_spelling_matches(by, key->key)) {
                 return find_key(instrument, spec, key, variable, error);
             }

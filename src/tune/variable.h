@@ -12,6 +12,7 @@ typedef struct {
     bool given;       /* whether the preset set the key */
     double start;
     bool is_tension; /* whether it is a tension */
+    bool is_size;    /* whether it is a factor on every length, with a key or without */
 } TuneVariable;
 
 /* `by` is the preset's choice, or NULL for the instrument's usual one. */
