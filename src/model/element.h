@@ -26,6 +26,8 @@ typedef struct Tangent Tangent;
 struct Tangent {
     /* Adds `factor` times the outer product of the two gradients. */
     void (*add)(const Tangent *tangent, const Strain *a, const Strain *b, double factor);
+    /* Adds a 3 x 3 block, given by its rows, and between two different nodes its transpose too. */
+    void (*add_block)(const Tangent *tangent, size_t row, size_t column, const Vec3 rows[3]);
 };
 
 /* A line between two nodes, whose stretch is reported and compared with the material's limit. */

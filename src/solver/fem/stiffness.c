@@ -116,22 +116,25 @@ typedef struct {
     Stiffness *matrix;
 } Assembly;
 
+static Block *block_at(const Stiffness *matrix, size_t row, size_t column)
+{
+    size_t low = matrix->starts[row];
+    for (size_t count = matrix->starts[row + 1] - low; count > 1; count -= count / 2) {
+        low += matrix->columns[low + count / 2] <= column ? count / 2 : 0;
+    }
+    return &matrix->blocks[low];
+}
+
 /* Adds the outer product of a and b. */
 static void add(const Assembly *assembly, size_t row, Vec3 a, size_t column, Vec3 b)
 {
     const BeadSystem *system = assembly->system;
     a.x = system->nodes[row].kind == BS_SLIDER ? 0.0 : a.x;
     b.x = system->nodes[column].kind == BS_SLIDER ? 0.0 : b.x;
-    row = carrier(system, row);
-    column = carrier(system, column);
-    const Stiffness *matrix = assembly->matrix;
-    size_t low = matrix->starts[row];
-    for (size_t count = matrix->starts[row + 1] - low; count > 1; count -= count / 2) {
-        low += matrix->columns[low + count / 2] <= column ? count / 2 : 0;
-    }
+    Block *block = block_at(assembly->matrix, carrier(system, row), carrier(system, column));
     const double left[3] = {a.x, a.y, a.z};
     for (size_t i = 0; i < 3; i++) {
-        double *entries = matrix->blocks[low].at[i];
+        double *entries = block->at[i];
         entries[0] += left[i] * b.x;
         entries[1] += left[i] * b.y;
         entries[2] += left[i] * b.z;
@@ -149,6 +152,22 @@ static void add_product(const Tangent *tangent, const Strain *a, const Strain *b
     }
 }
 
+/* Its nodes are beads, never sliders. */
+static void add_block(const Tangent *tangent, size_t row, size_t column, const Vec3 rows[3])
+{
+    const Stiffness *matrix = ((const Assembly *)tangent)->matrix;
+    Block *block = block_at(matrix, row, column);
+    Block *mirror = row == column ? &(Block){0} : block_at(matrix, column, row);
+    for (size_t i = 0; i < 3; i++) {
+        block->at[i][0] += rows[i].x;
+        block->at[i][1] += rows[i].y;
+        block->at[i][2] += rows[i].z;
+        mirror->at[0][i] += rows[i].x;
+        mirror->at[1][i] += rows[i].y;
+        mirror->at[2][i] += rows[i].z;
+    }
+}
+
 static void add_port(const Assembly *assembly, const Port *port, double stiffness)
 {
     for (size_t i = 0; i < port->count; i++) {
@@ -161,7 +180,7 @@ static void add_port(const Assembly *assembly, const Port *port, double stiffnes
 
 void bs_stiffness_assemble(const BeadSystem *system, const Vec3 *displacement, Stiffness *stiffness)
 {
-    const Assembly assembly = {{add_product}, system, stiffness};
+    const Assembly assembly = {{add_product, add_block}, system, stiffness};
     memset(stiffness->blocks, 0, stiffness->starts[stiffness->rows] * sizeof(Block));
     for (size_t b = 0; b < bs_block_count(system); b++) {
         const ElementBlock block = bs_block(system, b);

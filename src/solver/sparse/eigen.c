@@ -1,12 +1,13 @@
 #include "solver/sparse/eigen.h"
 
 #include "base/lapack.h"
+#include "solver/sparse/block_lanczos.h"
 #include "solver/sparse/lanczos.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DENSE_SIZE = 400, SLICE = 48, MAX_FAILED_RUNS = 6 };
+enum { DENSE_SIZE = 400, SLICE = 48, MAX_FAILED_RUNS = 6, FEW_MODES = 200 };
 
 typedef struct {
     Factor *factor;
@@ -24,7 +25,7 @@ void bs_eigen_free(Eigenpairs *pairs)
     *pairs = (Eigenpairs){0};
 }
 
-static bool reserve(Eigenpairs *pairs, size_t count, size_t size, Error *error)
+bool bs_eigen_reserve(Eigenpairs *pairs, size_t count, size_t size, Error *error)
 {
     if (count > pairs->capacity) {
         const size_t capacity = count + pairs->capacity / 2;
@@ -69,7 +70,7 @@ bool bs_eigen_dense(size_t size, double *matrix, double *values, Error *error)
 static bool solve_dense(const Search *search, Error *error)
 {
     Eigenpairs *pairs = search->pairs;
-    if (!reserve(pairs, search->size, search->size, error)) {
+    if (!bs_eigen_reserve(pairs, search->size, search->size, error)) {
         return false;
     }
     bs_factor_dense(search->factor, pairs->vectors);
@@ -109,8 +110,8 @@ static bool add_lanczos_run(Search *search, double shift, size_t wanted, Error *
     Arena scratch = {0};
     double *values = BS_NEW(&scratch, double, wanted);
     double *vectors = BS_NEW(&scratch, double, wanted * search->size);
-    bool ok =
-        bs_arena_ok(&scratch, error) && reserve(pairs, pairs->count + wanted, search->size, error);
+    bool ok = bs_arena_ok(&scratch, error) &&
+              bs_eigen_reserve(pairs, pairs->count + wanted, search->size, error);
     size_t found = 0;
     if (ok) {
         const size_t sure = count_under(pairs, search->floor);
@@ -178,6 +179,19 @@ static double next_shift(const Search *search, size_t wanted, double ceiling, bo
     return fmin(shift, ceiling);
 }
 
+/* Where the factor is large, block Lanczos finds what it can from this one shift. Many modes are
+ * quicker by slices, but not a solid's, whose later shifts cost too much. */
+static bool open_search(Search *search, size_t wanted, double ceiling, Error *error)
+{
+    const FactorWork work = bs_factor_work(search->factor);
+    const double shift = search->floor;
+    if (work.supernodal && (wanted <= FEW_MODES || work.solid)) {
+        const BlockQuery query = {shift, search->zero, wanted, ceiling};
+        return bs_block_lanczos(search->factor, query, search->pairs, &search->floor, error);
+    }
+    return add_lanczos_run(search, shift, wanted < SLICE ? wanted + 8 : SLICE / 2, error);
+}
+
 static bool slice(Search *search, size_t wanted, double ceiling, Error *error)
 {
     const Eigenpairs *pairs = search->pairs;
@@ -186,8 +200,7 @@ static bool slice(Search *search, size_t wanted, double ceiling, Error *error)
      * that the rigid motions' zero eigenvalues do not dominate the inverse. */
     search->floor = -2e4 * search->zero;
     if (!bs_factor_shift(search->factor, search->floor, &negative, error) ||
-        (negative > 0 && !fail_unstable(error)) ||
-        !add_lanczos_run(search, search->floor, wanted < SLICE ? wanted + 8 : SLICE / 2, error)) {
+        (negative > 0 && !fail_unstable(error)) || !open_search(search, wanted, ceiling, error)) {
         return false;
     }
     while (search->floor < ceiling && count_under(pairs, search->floor) < search->size &&

@@ -3,7 +3,8 @@
  *
  * Lanczos finds a few dozen eigenpairs round each of a rising series of shifts. Each factorisation
  * also counts the eigenvalues under its shift, and the search stays there until it has that many,
- * so no copy of a repeated eigenvalue is lost. Small problems go to LAPACK as dense matrices. */
+ * so no copy of a repeated eigenvalue is lost. Small problems go to LAPACK as dense matrices,
+ * and those with a large factor start with block_lanczos.h. */
 #ifndef BS_SOLVER_SPARSE_EIGEN_H
 #define BS_SOLVER_SPARSE_EIGEN_H
 
@@ -24,6 +25,9 @@ typedef struct {
 bool bs_eigen_lowest(Factor *factor, size_t wanted, double ceiling, Eigenpairs *pairs,
                      Error *error);
 void bs_eigen_free(Eigenpairs *pairs);
+
+/* Makes room for `count` pairs in all, with vectors of this size. */
+bool bs_eigen_reserve(Eigenpairs *pairs, size_t count, size_t size, Error *error);
 
 /* All of a symmetric matrix's eigenvalues, ascending. It is given by its upper triangle, column by
  * column, and is replaced by the eigenvectors. */

@@ -5,8 +5,12 @@
 #include "solver/fem/potential.h"
 #include "solver/sparse/ldl_solve.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Above this many operations for each entry of the factor, the supernodal form is the quicker. */
+static const double supernodal_flops = 80.0;
 
 /* A support on many nodes, such as a cavity, adds a dense term p p' to the matrix. It is left out
  * of the factor and applied by the Sherman-Morrison formula, which subtracts response (p . x) /
@@ -22,12 +26,15 @@ struct Factor {
     size_t size;
     size_t *offsets; /* of each node in a vector, or BS_NONE */
     double *vector, *work;
+    size_t work_count; /* of vectors that `work` can solve for at once, if more than one */
     double scale;
     RankOneTerm *terms;
     size_t term_count;
     cholmod_common common;
     cholmod_sparse *matrix;
     cholmod_factor *ldl;
+    cholmod_factor *cholesky; /* supernodal, with the same ordering; NULL if not worth it */
+    bool definite;            /* whether that is the one in use */
 };
 
 /* Lists the upper triangle of one column, or only counts it while there is no matrix. Exact zeros
@@ -117,7 +124,15 @@ static bool prepare(Factor *factor, const Stiffness *stiffness)
         factor->ldl = cholmod_analyze(factor->matrix, &factor->common);
         bs_sigterm_release(&guard);
     }
-    return factor->ldl && !factor->arena.failed;
+    if (factor->ldl && factor->common.fl > supernodal_flops * factor->common.lnz &&
+        factor->term_count == 0) {
+        factor->common.supernodal = CHOLMOD_SUPERNODAL;
+        factor->common.nmethods = 1;
+        factor->common.method[0].ordering = CHOLMOD_GIVEN;
+        factor->cholesky =
+            cholmod_analyze_p(factor->matrix, factor->ldl->Perm, NULL, 0, &factor->common);
+    }
+    return factor->ldl && factor->common.status >= CHOLMOD_OK && !factor->arena.failed;
 }
 
 Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, FactorUse use,
@@ -150,6 +165,7 @@ void bs_factor_destroy(Factor *factor)
 {
     if (factor) {
         cholmod_free_factor(&factor->ldl, &factor->common);
+        cholmod_free_factor(&factor->cholesky, &factor->common);
         cholmod_free_sparse(&factor->matrix, &factor->common);
         cholmod_finish(&factor->common);
         bs_arena_free(&factor->arena);
@@ -169,7 +185,11 @@ double bs_factor_scale(const Factor *factor)
 
 FactorWork bs_factor_work(const Factor *factor)
 {
-    return (FactorWork){factor->common.fl, factor->common.lnz};
+    FactorWork work = {factor->common.fl, factor->common.lnz, factor->cholesky != NULL, false};
+    for (size_t p = 0; p < factor->system->part_count; p++) {
+        work.solid = work.solid || factor->system->parts[p].solid;
+    }
+    return work;
 }
 
 void bs_factor_dense(const Factor *factor, double *matrix)
@@ -201,6 +221,10 @@ static double port_product(const Factor *factor, const RankOneTerm *term, const 
 
 static void solve_with(Factor *factor, size_t terms, double *vector)
 {
+    if (factor->definite) {
+        bs_cholesky_solve(factor->cholesky, vector, 1, factor->work);
+        return;
+    }
     bs_ldl_solve(factor->ldl, vector, factor->work);
     for (size_t t = 0; t < terms; t++) {
         const RankOneTerm *term = &factor->terms[t];
@@ -227,9 +251,31 @@ static size_t add_terms(Factor *factor)
     return lifted;
 }
 
+/* CHOLMOD's supernodal code starts OpenMP threads, whatever the environment says, and a process
+ * that is forked after that hangs when it next does so. No active level means no threads. */
+static void forbid_threads(void)
+{
+    void (*set_levels)(int) = NULL;
+    *(void **)&set_levels = dlsym(RTLD_DEFAULT, "omp_set_max_active_levels");
+    if (set_levels) {
+        set_levels(0);
+    }
+}
+
 bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
 {
     double added[2] = {-shift, 0.0};
+    forbid_threads();
+    factor->definite =
+        factor->cholesky && shift <= 0.0 &&
+        cholmod_factorize_p(factor->matrix, added, NULL, 0, factor->cholesky, &factor->common) &&
+        factor->cholesky->minor == factor->size;
+    if (factor->definite) {
+        if (below) {
+            *below = 0;
+        }
+        return true;
+    }
     cholmod_factorize_p(factor->matrix, added, NULL, 0, factor->ldl, &factor->common);
     if (factor->common.status < CHOLMOD_OK) {
         return BS_FAIL_MEMORY(error);
@@ -253,6 +299,24 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
 void bs_factor_solve(Factor *factor, double *vector)
 {
     solve_with(factor, factor->term_count, vector);
+}
+
+bool bs_factor_solve_block(Factor *factor, double *vectors, size_t count, Error *error)
+{
+    if (!factor->definite) {
+        for (size_t k = 0; k < count; k++) {
+            bs_factor_solve(factor, vectors + k * factor->size);
+        }
+        return true;
+    }
+    if (count > factor->work_count) {
+        factor->work = BS_NEW(&factor->arena, double, 2 * count * factor->size);
+        factor->work_count = count;
+    }
+    if (factor->work) {
+        bs_cholesky_solve(factor->cholesky, vectors, count, factor->work);
+    }
+    return bs_arena_ok(&factor->arena, error);
 }
 
 void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field)

@@ -5,7 +5,8 @@
  * The eigenvalues of A are omega^2. The factorisation is CHOLMOD's simplicial one, as documented in
  * cholmod_cholesky.h. By Sylvester's law of inertia, D has one negative entry for each eigenvalue
  * under the shift (Bai and others 2000, Templates for the Solution of Algebraic Eigenvalue
- * Problems). */
+ * Problems). A large factor with no such eigenvalue is CHOLMOD's supernodal L L' instead, which
+ * is found several times as fast. */
 #ifndef BS_SOLVER_SPARSE_FACTOR_H
 #define BS_SOLVER_SPARSE_FACTOR_H
 
@@ -29,8 +30,10 @@ size_t bs_factor_size(const Factor *factor);
 double bs_factor_scale(const Factor *factor);
 
 typedef struct {
-    double flops;   /* to factorise */
-    double entries; /* of the factor, each read twice by a solve */
+    double flops;    /* to factorise */
+    double entries;  /* of the factor, each read twice by a solve */
+    bool supernodal; /* at a shift under the spectrum */
+    bool solid;      /* whether a part is one */
 } FactorWork;
 
 FactorWork bs_factor_work(const Factor *factor);
@@ -43,6 +46,9 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error);
 
 /* Solves in place, after bs_factor_shift. */
 void bs_factor_solve(Factor *factor, double *vector);
+
+/* The same for several vectors, one after another. */
+bool bs_factor_solve_block(Factor *factor, double *vectors, size_t count, Error *error);
 
 /* Turns a vector into a displacement of every node, with each sliding anchor following its bead. */
 void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field);
