@@ -271,6 +271,8 @@ Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads
     if (keep_source(scene, source, error) &&
         bs_source_read(&scene->source, &scene->preset, &scene->arena, error) &&
         bs_source_check_note(&scene->source, &scene->preset, &scene->warnings, error) &&
+        bs_source_load_parts(&scene->source, &scene->preset, &scene->arena, &scene->warnings,
+                             error) &&
         bs_lapack_prepare(error) && prepare(scene, source->note, error) &&
         bs_scene_replay(scene, scene->events, error)) {
         scene->path = scene->source.path;
