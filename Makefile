@@ -20,21 +20,22 @@ MACOS := $(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE))
 MODULES := sndfile:libsndfile1-dev:libsndfile libcjson:libcjson-dev:cjson fftw3:libfftw3-dev:fftw \
            soxr:libsoxr-dev:libsoxr ogg:libogg-dev:libogg libmpg123:libmpg123-dev:mpg123 \
            arpack:libarpack2-dev:arpack lapacke:liblapacke-dev:openblas \
-           openblas:libopenblas-serial-dev:openblas
+           openblas:libopenblas-serial-dev:openblas assimp:libassimp-dev:assimp
 field = $(foreach module,$(2),$(word $(1),$(subst :, ,$(module))))
 
 ifeq ($(MACOS),)
 # scripts/setup installs OpenBLAS. A system without it can still build on its own BLAS and LAPACK.
 BLAS := $(shell $(PKG_CONFIG) --exists openblas 2>/dev/null && echo openblas || echo lapack blas)
-LINKED := $(filter-out openblas:%,$(MODULES)) $(BLAS:=:libopenblas-serial-dev)
+NEEDED := $(filter-out openblas:%,$(MODULES)) $(BLAS:=:libopenblas-serial-dev)
 PACKAGE_FIELD := 2
 CHOLMOD_PACKAGE := libsuitesparse-dev
 CHOLMOD_CFLAGS ?= -isystem /usr/include/suitesparse
 FIND := $(PKG_CONFIG)
+SYSTEM_LIBS := -ldl
 else
 # Homebrew's OpenBLAS holds LAPACKE too, and lies outside pkg-config's usual path.
 HOMEBREW_PREFIX ?= $(or $(call ON_ARM,/opt/homebrew),/usr/local)
-LINKED := $(filter-out lapacke:%,$(MODULES))
+NEEDED := $(filter-out lapacke:%,$(MODULES))
 PACKAGE_FIELD := 3
 CHOLMOD_PACKAGE := suite-sparse
 CHOLMOD_CFLAGS ?= -isystem $(HOMEBREW_PREFIX)/include/suitesparse
@@ -42,7 +43,9 @@ FIND := PKG_CONFIG_PATH="$(PKG_CONFIG_PATH):$(HOMEBREW_PREFIX)/opt/openblas/lib/
         $(PKG_CONFIG)
 SYSTEM_LIBS := -L$(HOMEBREW_PREFIX)/lib -liconv
 endif
-NAMES := $(call field,1,$(LINKED))
+NAMES := $(call field,1,$(NEEDED))
+# Assimp is loaded only when a mesh is read, which keeps every other run quick to start.
+LINKED := $(filter-out assimp,$(NAMES))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
@@ -54,7 +57,7 @@ endif
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -Isrc -I. \
                 $(WARNINGS) $(CHOLMOD_CFLAGS) $(LIBRARY_CFLAGS) $(CPPFLAGS)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(FIND) --cflags $(NAMES) 2>/dev/null))
-LIBS := $(shell $(FIND) --libs $(NAMES) 2>/dev/null) $(SYSTEM_LIBS) -lcholmod -lm -pthread
+LIBS := $(shell $(FIND) --libs $(LINKED) 2>/dev/null) $(SYSTEM_LIBS) -lcholmod -lm -pthread
 
 # One kernel source, one object per instruction set.
 KERNEL_SOURCE := src/solver/simd/kernels.c
@@ -131,7 +134,7 @@ packages:
 	@missing=; \
 	command -v $(firstword $(CC)) >/dev/null || missing=" gcc"; \
 	command -v $(PKG_CONFIG) >/dev/null || missing="$$missing pkg-config"; \
-	for module in $(LINKED) $(if $(filter tests,$(MAKECMDGOALS)),check:check:check); do \
+	for module in $(NEEDED) $(if $(filter tests,$(MAKECMDGOALS)),check:check:check); do \
 	    $(FIND) --exists "$${module%%:*}" 2>/dev/null \
 	        || missing="$$missing $$(echo "$$module" | cut -d : -f $(PACKAGE_FIELD))"; \
 	done; \

@@ -61,19 +61,57 @@ bool bs_folder_list(const char *path, List *names, Arena *arena, Error *error)
     return bs_arena_ok(arena, error);
 }
 
-int bs_temporary_file(Error *error)
+/* Writes a template for mkostemp or mkdtemp, and returns the folder that it lies in. */
+static const char *name_temporary(char name[PATH_MAX])
 {
     const char *folder = getenv("TMPDIR");
     folder = folder && *folder ? folder : "/tmp";
+    snprintf(name, PATH_MAX, "%s/beadsynth-XXXXXX", folder);
+    return folder;
+}
+
+static void fail_temporary(const char *folder, Error *error)
+{
+    bs_error_set(error, BS_CANNOT_WRITE,
+                 "no temporary file in %s (%s); set TMPDIR to another folder", folder,
+                 strerror(errno));
+}
+
+int bs_temporary_file(Error *error)
+{
     char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s/beadsynth-XXXXXX", folder);
+    const char *folder = name_temporary(name);
     const int descriptor = mkostemp(name, O_CLOEXEC);
     if (descriptor < 0) {
-        bs_error_set(error, BS_CANNOT_WRITE,
-                     "no temporary file in %s (%s); set TMPDIR to another folder", folder,
-                     strerror(errno));
+        fail_temporary(folder, error);
     } else {
         unlink(name);
     }
     return descriptor;
+}
+
+const char *bs_temporary_folder(Arena *arena, Error *error)
+{
+    char *name = BS_NEW(arena, char, PATH_MAX);
+    if (!bs_arena_ok(arena, error)) {
+        return NULL;
+    }
+    const char *folder = name_temporary(name);
+    if (!mkdtemp(name)) {
+        fail_temporary(folder, error);
+        return NULL;
+    }
+    return name;
+}
+
+void bs_temporary_folder_remove(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (folder) {
+        for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+        closedir(folder);
+    }
+    rmdir(path);
 }

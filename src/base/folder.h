@@ -20,4 +20,10 @@ bool bs_folder_list(const char *path, List *names, Arena *arena, Error *error);
 /* A descriptor for reading and writing a file in $TMPDIR that has no name, or -1. */
 int bs_temporary_file(Error *error);
 
+/* The path of a new folder in $TMPDIR, for a program that needs files with names, or NULL. */
+const char *bs_temporary_folder(Arena *arena, Error *error);
+
+/* Removes such a folder and the files in it. */
+void bs_temporary_folder_remove(const char *path);
+
 #endif
