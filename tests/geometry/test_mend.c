@@ -165,6 +165,51 @@ START_TEST(objects_that_meet_face_to_face_become_one)
 }
 END_TEST
 
+/* Each adds this much volume to the brick. */
+static const struct {
+    Box box;
+    double volume;
+} neighbours[] = {
+    {{{1.5, 1.5, 2}, {3, 2.5, 3}}, 1.0},   /* sunk into it */
+    {{{2, 1.5, 2}, {3, 2.5, 3}}, 1.0},     /* standing on it */
+    {{{0, 1.5, 2}, {3, 2.5, 3}}, 2.0},     /* through it */
+    {{{2, 1, 1}, {3, 2, 4}}, 3.0},         /* flush, and sharing an edge */
+    {{{1, 1, 1}, {3, 2, 4}}, 3.0},         /* overlapping and flush */
+    {{{1.2, 1.5, 2}, {1.7, 2.5, 4}}, 0.0}, /* buried up to its top */
+};
+
+START_TEST(objects_that_overlap_become_one)
+{
+    Trial trial;
+    begin(&trial);
+    soup_add_box(&trial.surface, brick, _i % 2 ? 3 : 1);
+    soup_add_box(&trial.surface, neighbours[_i / 2].box, 1);
+    end_as_solid(&trial, brick_volume + neighbours[_i / 2].volume, 1);
+    ck_assert_uint_eq(trial.report.bodies, 1);
+    ck_assert_uint_eq(trial.report.holes, 0);
+}
+END_TEST
+
+/* A plane through the centre of a cube halves it, however the cube is turned. */
+START_TEST(a_turned_cube_is_united_with_what_it_is_half_sunk_in)
+{
+    Trial trial;
+    begin(&trial);
+    Surface *soup = &trial.surface;
+    soup_add_box(soup, (Box){{-0.25, -0.25, -0.25}, {0.25, 0.25, 0.25}}, 1 + (size_t)_i % 5);
+    uint64_t seed = (uint64_t)_i;
+    Vec3 turn = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        turn = bs_add_scaled(turn, 2.0 * bs_random_signed(&seed), bs_axis(axis));
+    }
+    for (Vec3 *point = soup->points; point < soup->points + soup->point_count; point++) {
+        *point = bs_add(bs_add(*point, bs_turn_change(*point, turn)), (Vec3){2, 2.1, 2.3});
+    }
+    soup_add_box(soup, brick, 1 + (size_t)_i % 7);
+    end_as_solid(&trial, brick_volume + 0.0625, 1);
+}
+END_TEST
+
 START_TEST(an_open_box_is_a_sheet_that_faces_outwards_and_no_solid)
 {
     Trial trial;
@@ -236,6 +281,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, small_holes_are_filled_and_scraps_dropped);
     tcase_add_test(tests, a_cavity_faces_inwards_and_what_is_in_it_outwards);
     tcase_add_loop_test(tests, objects_that_meet_face_to_face_become_one, 0, 2);
+    tcase_add_loop_test(tests, objects_that_overlap_become_one, 0, 2 * BS_COUNT_OF(neighbours));
+    tcase_add_loop_test(tests, a_turned_cube_is_united_with_what_it_is_half_sunk_in, 0, 12);
     tcase_add_test(tests, an_open_box_is_a_sheet_that_faces_outwards_and_no_solid);
     tcase_add_test(tests, a_flat_sheet_faces_up_and_keeps_all_but_pinholes);
     tcase_add_test(tests, three_sheets_on_one_edge_are_refused);

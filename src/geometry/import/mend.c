@@ -1,6 +1,7 @@
 #include "geometry/import/mend.h"
 
 #include "geometry/import/holes.h"
+#include "geometry/import/objects.h"
 #include "geometry/import/orient.h"
 #include "geometry/import/prune.h"
 #include "geometry/import/weld.h"
@@ -9,6 +10,7 @@
 
 /* The tolerance, as a share of the size. Files commonly give six digits. */
 static const double relative_tolerance = 5e-6;
+static const double finer_tolerances[] = {1e-8, 2e-7, 1e-10};
 
 static bool measure(Mending *mending)
 {
@@ -50,38 +52,84 @@ static bool check_manifold(Mending *mending)
     return true;
 }
 
+static bool apply(Mending *mending, bool (*stage)(Mending *))
+{
+    const bool ok =
+        (mending->surface.triangle_count > 0 ||
+         BS_FAIL(mending->error, BS_BAD_INPUT,
+                 "no face has any area; expected a surface, not only points or lines")) &&
+        bs_mending_connect(mending) && stage(mending);
+    bs_arena_free(&mending->scratch);
+    return ok;
+}
+
 /* A triangle may have T-junctions on each of its three sides. */
-static bool (*const stages[])(Mending *) = {
-    measure,
-    bs_weld_points,
-    bs_prune_duplicates,
-    bs_weld_rims,
-    bs_weld_t_junctions,
-    bs_weld_t_junctions,
-    bs_weld_t_junctions,
-    bs_prune_duplicates,
-    bs_prune_flaps,
-    bs_prune_tangles,
-    check_manifold,
-    bs_prune_specks,
-    bs_orient_alike,
-    bs_holes_fill,
-    check_manifold,
-    bs_weld_fans,
-    bs_orient_outwards,
-};
+static bool mend_pieces(Mending *mending)
+{
+    static bool (*const stages[])(Mending *) = {
+        bs_weld_points,      bs_prune_duplicates, bs_weld_rims,        bs_weld_t_junctions,
+        bs_weld_t_junctions, bs_weld_t_junctions, bs_prune_duplicates, bs_prune_flaps,
+        bs_prune_tangles,    check_manifold,      bs_prune_specks,     bs_orient_alike,
+        bs_holes_fill,       check_manifold,      bs_weld_fans,        bs_orient_outwards,
+    };
+    bool ok = true;
+    for (size_t s = 0; ok && s < BS_COUNT_OF(stages); s++) {
+        ok = apply(mending, stages[s]);
+    }
+    return ok;
+}
+
+static bool unite(Mending *mending)
+{
+    if (!apply(mending, bs_objects_unite)) {
+        return false;
+    }
+    if (mending->united && !mend_pieces(mending)) {
+        bs_error_prefix(mending->error, "its objects overlap, and could not be united: ");
+        return false;
+    }
+    return true;
+}
+
+/* Welding can tangle a solid whose own details are as fine as the tolerance. So while the work
+ * fails or leaves holes to fill, it is tried again at up to `retries` finer tolerances. The error
+ * is the first attempt's. */
+static bool at_best_tolerance(Mending *mending, bool (*work)(Mending *), size_t retries)
+{
+    Error ignored;
+    Mending start = *mending;
+    start.error = &ignored;
+    const size_t count = start.surface.triangle_count;
+    start.surface.triangles =
+        bs_arena_copy(start.arena, start.surface.triangles, count, 0, sizeof(size_t[3]));
+    bool ok = bs_arena_ok(start.arena, mending->error) && work(mending);
+    for (size_t r = 0; r < retries && !(ok && mending->report.holes == start.report.holes); r++) {
+        Mending finer = start;
+        finer.tolerance = finer_tolerances[r] * start.size;
+        finer.surface.triangles =
+            start.arena->failed
+                ? NULL
+                : bs_arena_copy(start.arena, start.surface.triangles, count, 0, sizeof(size_t[3]));
+        if (!bs_arena_ok(start.arena, mending->error)) {
+            return false;
+        }
+        if (work(&finer) && (!ok || finer.report.holes < mending->report.holes)) {
+            mending->surface = finer.surface;
+            mending->report = finer.report;
+            ok = true;
+        }
+    }
+    return ok;
+}
 
 bool bs_surface_mend(Surface *surface, bool solid, MendReport *report, Arena *arena, Error *error)
 {
     Mending mending = {.surface = *surface, .solid = solid, .arena = arena, .error = error};
-    bool ok = true;
-    for (size_t s = 0; ok && s < BS_COUNT_OF(stages); s++) {
-        ok = (mending.surface.triangle_count > 0 ||
-              BS_FAIL(error, BS_BAD_INPUT,
-                      "no face has any area; expected a surface, not only points or lines")) &&
-             bs_mending_connect(&mending) && stages[s](&mending);
-        bs_arena_free(&mending.scratch);
-    }
+    const bool ok = apply(&mending, measure) &&
+                    (solid ? at_best_tolerance(&mending, mend_pieces, 1) &&
+                                 at_best_tolerance(&mending, unite, BS_COUNT_OF(finer_tolerances))
+                           : mend_pieces(&mending)) &&
+                    apply(&mending, bs_objects_nest);
     *surface = mending.surface;
     *report = mending.report;
     return ok;

@@ -9,6 +9,14 @@ Vec3 bs_surface_triangle_area(const Surface *surface, size_t triangle)
     return bs_polygon_area(surface->points, surface->triangles[triangle], 3);
 }
 
+void bs_surface_flip(Surface *surface, size_t triangle)
+{
+    size_t *corners = surface->triangles[triangle];
+    const size_t held = corners[1];
+    corners[1] = corners[2];
+    corners[2] = held;
+}
+
 static size_t end_of(const Surface *surface, size_t side, bool greater)
 {
     const size_t from = bs_side_corner(surface, side, 0);
@@ -18,7 +26,7 @@ static size_t end_of(const Surface *surface, size_t side, bool greater)
 
 /* Sides are listed under their lesser end. Within one list, `seen` gives a side of the same edge
  * by the greater end. */
-bool bs_mending_connect(Mending *mending)
+static bool link_sides(Mending *mending)
 {
     const Surface *surface = &mending->surface;
     const size_t sides = 3 * surface->triangle_count;
@@ -55,11 +63,14 @@ bool bs_mending_connect(Mending *mending)
 /* A breadth-first search, whose queue becomes the piece's list of triangles. */
 static Piece flood(const Mending *mending, size_t seed, const Pieces *pieces, size_t *queue)
 {
-    Piece piece = {.triangles = queue, .count = 1, .box = BS_EMPTY_BOX};
+    Piece piece = {.triangles = queue, .count = 1, .box = BS_EMPTY_BOX, .flat = true};
+    const Vec3 normal = bs_unit(bs_surface_triangle_area(&mending->surface, seed));
     queue[0] = seed;
     pieces->of[seed] = pieces->count;
     for (size_t i = 0; i < piece.count; i++) {
-        piece.area += bs_length(bs_surface_triangle_area(&mending->surface, queue[i]));
+        const Vec3 area = bs_surface_triangle_area(&mending->surface, queue[i]);
+        piece.area += bs_length(area);
+        piece.flat = piece.flat && bs_length(bs_across(area, normal)) <= 1e-3 * bs_length(area);
         for (size_t side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
             piece.box = bs_box_with(piece.box, bs_side_point(&mending->surface, side, 0));
             piece.open = piece.open || bs_side_is_rim(mending, side);
@@ -92,6 +103,46 @@ bool bs_mending_pieces(Mending *mending, Pieces *pieces)
             pieces->items[pieces->count++] = piece;
             pieces->area += piece.area;
             queue += piece.count;
+        }
+    }
+    return true;
+}
+
+/* If its edge has four sides or more, and just one other is of the same piece, parts those two
+ * from the rest. */
+static void part_from_ring(size_t *around, const size_t *pieces, size_t side)
+{
+    size_t others = 0;
+    size_t mates = 0;
+    size_t before_mate = side;
+    size_t last = side;
+    for (; around[last] != side; last = around[last]) {
+        const bool mate = pieces[around[last] / 3] == pieces[side / 3];
+        before_mate = mate ? last : before_mate;
+        mates += mate;
+        others += !mate;
+    }
+    if (mates == 1 && others >= 2) {
+        const size_t mate = around[before_mate];
+        around[before_mate] = around[mate];
+        around[last == mate ? before_mate : last] = around[side];
+        around[side] = mate;
+        around[mate] = side;
+    }
+}
+
+bool bs_mending_connect(Mending *mending)
+{
+    if (!link_sides(mending)) {
+        return false;
+    }
+    Pieces pieces = {0};
+    for (size_t side = 0; mending->solid && side < 3 * mending->surface.triangle_count; side++) {
+        if (bs_side_is_non_manifold(mending, side)) {
+            if (!pieces.of && !bs_mending_pieces(mending, &pieces)) {
+                return false;
+            }
+            part_from_ring(mending->around, pieces.of, side);
         }
     }
     return true;

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Surface surface;
     bool solid;
+    bool united;      /* whether objects have been cut to make them one */
     double size;      /* the longest side of its bounds */
     double tolerance; /* points that are closer are the same point */
     size_t *around;   /* for each side, the next of its edge, in a ring; in `scratch` */
@@ -34,6 +35,7 @@ typedef struct {
     double area;
     Box box;
     bool open; /* whether it has a rim */
+    bool flat; /* whether it lies in one plane */
 } Piece;
 
 typedef struct {
@@ -77,7 +79,10 @@ static inline bool bs_side_is_non_manifold(const Mending *mending, size_t side)
 /* A triangle's area times its unit normal. */
 Vec3 bs_surface_triangle_area(const Surface *surface, size_t triangle);
 
-/* Fills in `around`. The functions here that return false do so only if memory ran out. */
+void bs_surface_flip(Surface *surface, size_t triangle);
+
+/* Fills in `around`. Where a solid's objects only share an edge, each gets an edge of its own. The
+ * functions here that return false do so only if memory ran out. */
 bool bs_mending_connect(Mending *mending);
 
 /* The result lives in the scratch arena. */

@@ -3,14 +3,6 @@
 /* A sheet is flat if the volume under it is less than this times its area to the power 3/2. */
 static const double flat_volume = 1e-3;
 
-static void flip(Surface *surface, size_t triangle)
-{
-    size_t *corners = surface->triangles[triangle];
-    const size_t held = corners[1];
-    corners[1] = corners[2];
-    corners[2] = held;
-}
-
 /* Passes a triangle's `turns` entry, 1 to keep it or -1 to flip it, on to its neighbours. */
 static bool spread_winding(const Mending *mending, size_t triangle, int *turns)
 {
@@ -48,7 +40,7 @@ bool bs_orient_alike(Mending *mending)
     }
     for (size_t t = 0; t < mending->surface.triangle_count; t++) {
         if (turns[t] < 0) {
-            flip(&mending->surface, t);
+            bs_surface_flip(&mending->surface, t);
         }
     }
     return true;
@@ -76,37 +68,7 @@ static double volume_of(const Surface *surface, const Piece *piece, Vec3 *facing
     return (moment - bs_dot(centroid, *facing)) / 3.0;
 }
 
-/* The solid angles of a closed piece's triangles sum to 4 pi from inside it, and 0 from outside. */
-static bool encloses(const Surface *surface, const Piece *outer, const Piece *inner)
-{
-    if (outer == inner || !bs_box_holds(outer->box, inner->box.low) ||
-        !bs_box_holds(outer->box, inner->box.high)) {
-        return false;
-    }
-    const Vec3 point = middle_of(surface, inner->triangles[0]);
-    double angle = 0.0;
-    for (size_t i = 0; i < outer->count; i++) {
-        Vec3 ways[3];
-        for (size_t c = 0; c < 3; c++) {
-            ways[c] = bs_unit(bs_sub(bs_side_point(surface, 3 * outer->triangles[i], c), point));
-        }
-        angle += 2.0 * atan2(bs_dot(ways[0], bs_cross(ways[1], ways[2])),
-                             1.0 + bs_dot(ways[0], ways[1]) + bs_dot(ways[1], ways[2]) +
-                                 bs_dot(ways[2], ways[0]));
-    }
-    return fabs(angle) > 2.0 * M_PI;
-}
-
-static bool is_cavity(const Surface *surface, const Pieces *pieces, const Piece *piece)
-{
-    bool cavity = false;
-    for (size_t p = 0; p < pieces->count; p++) {
-        cavity = cavity != encloses(surface, &pieces->items[p], piece);
-    }
-    return cavity;
-}
-
-static bool orient_piece(Mending *mending, const Piece *piece, bool cavity)
+static bool orient_piece(Mending *mending, const Piece *piece)
 {
     Surface *surface = &mending->surface;
     Vec3 facing;
@@ -120,8 +82,8 @@ static bool orient_piece(Mending *mending, const Piece *piece, bool cavity)
     if (!mending->solid && piece->open && fabs(outward) < flat_volume * pow(piece->area, 1.5)) {
         outward = bs_component(facing, bs_box_longest_axis(bs_box_with((Box){0}, facing)));
     }
-    for (size_t i = 0; (outward < 0.0) != cavity && i < piece->count; i++) {
-        flip(surface, piece->triangles[i]);
+    for (size_t i = 0; outward < 0.0 && i < piece->count; i++) {
+        bs_surface_flip(surface, piece->triangles[i]);
     }
     return true;
 }
@@ -132,16 +94,9 @@ bool bs_orient_outwards(Mending *mending)
     if (!bs_mending_pieces(mending, &pieces)) {
         return false;
     }
-    double least = HUGE_VAL;
     for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
-        const bool cavity = mending->solid && is_cavity(&mending->surface, &pieces, piece);
-        if (!orient_piece(mending, piece, cavity)) {
+        if (!orient_piece(mending, piece)) {
             return false;
-        }
-        mending->report.bodies += !cavity;
-        if (!cavity && piece->area < least) {
-            least = piece->area;
-            mending->report.body = middle_of(&mending->surface, piece->triangles[0]);
         }
     }
     return true;

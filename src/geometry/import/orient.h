@@ -7,9 +7,9 @@
 /* Winds the triangles of each piece alike. Fails on a piece that has only one side. */
 bool bs_orient_alike(Mending *mending);
 
-/* Turns each piece of a solid to face out of the material, so that a cavity faces inwards. A sheet
- * faces the way that it bulges, or if it is flat, up the axis that it most nearly faces. Counts
- * the bodies, and fails on a solid that encloses nothing. */
+/* Turns each closed piece to face away from what it encloses. A sheet faces the way that it bulges,
+ * or if it is flat, up the axis that it most nearly faces. Fails on a solid that encloses nothing.
+ */
 bool bs_orient_outwards(Mending *mending);
 
 #endif

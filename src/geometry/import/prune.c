@@ -30,7 +30,7 @@ static bool drop_pieces(Mending *mending, const Pieces *pieces, const bool *mark
 }
 
 /* `backed` says which triangles had a duplicate that faced the other way. A wall is such a piece,
- * or one of two that overlap, between non-manifold edges. */
+ * or one of two flat ones that overlap, between non-manifold edges. */
 static bool drop_walls(Mending *mending, const bool *backed)
 {
     const Surface *surface = &mending->surface;
@@ -53,7 +53,8 @@ static bool drop_walls(Mending *mending, const bool *backed)
         for (size_t other = mending->around[side];
              other != side && !walls[piece] && bs_side_is_non_manifold(mending, side);
              other = mending->around[other]) {
-            walls[piece] = (any_single && !single[piece]) || overlap(surface, side, other);
+            walls[piece] = (any_single && !single[piece]) ||
+                           (pieces.items[piece].flat && overlap(surface, side, other));
         }
     }
     return drop_pieces(mending, &pieces, walls);
