@@ -53,32 +53,6 @@ void soup_remove(Surface *soup, size_t triangle)
     memmove(soup->triangles[triangle], soup->triangles[--soup->triangle_count], sizeof(size_t[3]));
 }
 
-static Vec3 area_of(const Surface *surface, const size_t corners[3])
-{
-    const Vec3 *p = surface->points;
-    return bs_scale(
-        0.5, bs_cross(bs_sub(p[corners[1]], p[corners[0]]), bs_sub(p[corners[2]], p[corners[0]])));
-}
-
-double surface_area(const Surface *surface)
-{
-    double area = 0.0;
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        area += bs_length(area_of(surface, surface->triangles[t]));
-    }
-    return area;
-}
-
-double surface_volume(const Surface *surface)
-{
-    double volume = 0.0;
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        const size_t *corners = surface->triangles[t];
-        volume += bs_dot(area_of(surface, corners), surface->points[corners[0]]) / 3.0;
-    }
-    return volume;
-}
-
 const char *soup_write(Scratch *scratch, const char *name, const Surface *soup)
 {
     const char *path = scratch_path(scratch, name);

@@ -5,6 +5,7 @@
 #include "geometry/box.h"
 #include "geometry/surface.h"
 #include "tests/support/scratch.h"
+#include "tests/support/shapes.h"
 
 enum { SOUP_CAPACITY = 20000 };
 
@@ -21,9 +22,6 @@ void soup_add_box(Surface *soup, Box box, size_t n);
 
 /* Puts the last triangle in its place. */
 void soup_remove(Surface *soup, size_t triangle);
-
-double surface_area(const Surface *surface);
-double surface_volume(const Surface *surface);
 
 /* Writes an OBJ file, and returns its path. */
 const char *soup_write(Scratch *scratch, const char *name, const Surface *soup);
