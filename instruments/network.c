@@ -1,7 +1,8 @@
 /* The generic system, written out bead by bead. */
 #include "instruments/common/damping_spec.h"
 #include "instruments/common/instrument.h"
-#include "model/mesh/sheet.h"
+#include "model/components.h"
+#include "model/mesh/shell.h"
 #include "model/ordering.h"
 
 /* What a bead on no sheet radiates from, m^2, facing up. */
@@ -222,7 +223,7 @@ static bool add_sheets(const NetworkSpec *network, BeadSystem *system, Part *par
     if (!bs_arena_ok(&system->arena, error) || !list_facets(network, system, &mesh, error)) {
         return false;
     }
-    if (count > 0 && !bs_sheet_add(system, &mesh, 0.0, &part->bandwidth, error)) {
+    if (count > 0 && !bs_shell_add(system, &mesh, &part->bandwidth, error)) {
         bs_error_prefix(error, "instrument.sheets: ");
         return false;
     }
@@ -260,6 +261,31 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
         return BS_FAIL_MEMORY(error);
     }
     return add_sheets(spec, system, part, error) && finish_beads(spec, system, part, error);
+}
+
+/* Separate oscillators that are each held are a common model, and draw no warning. */
+static bool review(const BeadSystem *system, Warnings *warnings, Error *error)
+{
+    Arena scratch = {0};
+    size_t count = 0;
+    const Component *pieces = bs_components_find(system, &count, &scratch);
+    size_t sheets = 0;
+    bool loose = false;
+    for (size_t i = 0; i < count; i++) {
+        sheets += pieces[i].sheet;
+        loose = loose || !pieces[i].held;
+    }
+    if (count > 1 && (loose || sheets > 1)) {
+        bs_warn(
+            warnings,
+            "the network is in %zu loose pieces: no spring or sheet joins bead %zu to bead %zu; "
+            "to make one body, give triangles that meet the same beads, or use a mesh, which "
+            "welds them",
+            count, pieces[0].first, pieces[1].first);
+    }
+    const bool ok = bs_arena_ok(&scratch, error);
+    bs_arena_free(&scratch);
+    return ok;
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,
@@ -319,6 +345,7 @@ const Instrument bs_network = {
                       "weight], ...]."},
     .complete = complete,
     .build = build,
+    .review = review,
     .locate = locate,
     .play_defaults = play_defaults,
     .damping_offset = offsetof(NetworkSpec, damping),

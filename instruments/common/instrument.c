@@ -32,7 +32,8 @@ bool bs_instrument_build_part(const Instrument *instrument, const void *spec, co
                               BeadSystem *system, Warnings *warnings, Error *error)
 {
     const void *held = instrument->has_body ? ((const BodySpec *)spec)->plan : NULL;
-    if (!instrument->build(spec, held ? held : plan, system, error)) {
+    if (!instrument->build(spec, held ? held : plan, system, error) ||
+        (instrument->review && !instrument->review(system, warnings, error))) {
         return false;
     }
     Part *part = &system->parts[system->part_count - 1];

@@ -54,6 +54,9 @@ typedef struct {
      * that is `spec` itself, except while tuning keeps the mesh frozen. */
     bool (*build)(const void *spec, const void *plan, BeadSystem *system, Error *error);
 
+    /* Warns of what is legal in the part just built, but is probably a mistake. It may be NULL. */
+    bool (*review)(const BeadSystem *system, Warnings *warnings, Error *error);
+
     /* In place of `build`, for what is made of other instruments. */
     bool (*assemble)(const void *spec, BeadSystem *system, Warnings *warnings, Error *error);
 

@@ -31,6 +31,7 @@ typedef struct {
     size_t leader;
     Vec3 area;     /* the surface it radiates from, times its unit normal, m^2 */
     Vec3 sides[2]; /* the same across it, where it is round, as a string is; zero on a sheet */
+    double radius; /* m from its centre to the surface that collides: half a sheet's thickness */
     Vec3 force;    /* constant, such as its weight */
 } Node;
 
@@ -46,7 +47,25 @@ typedef enum {
     BS_SMALL_ANGLE_HINGE, /* nearly flat at rest: its angle is read from a volume, with no
                              arctangent */
     BS_EXACT_ANGLE_HINGE, /* its angle is the dihedral angle itself */
+    BS_SPLIT_HINGE,       /* on no lattice; see HingeSplit */
 } HingeKind;
+
+/* The sine and the cosine of a dihedral angle, times one positive number. */
+typedef struct {
+    double sine, cosine;
+} Fold;
+
+enum { BS_SPLIT_ANGLES = 5 };
+
+/* How the normal at the middle of an edge splits its hinge's angle. The left triangle's part is a
+ * weighted sum of that angle and those at the other sides of both triangles. The right has the
+ * rest.
+ */
+typedef struct {
+    Fold rest;
+    ptrdiff_t offsets[BS_SPLIT_ANGLES]; /* from this edge to those edges; the first is 0 */
+    double weights[BS_SPLIT_ANGLES];
+} HingeSplit;
 
 /* A side of a sheet's triangles: a spring along it, and a hinge across it. */
 typedef struct {
@@ -57,15 +76,17 @@ typedef struct {
     HingeKind hinge;
     double rest_fold; /* a small-angle hinge's triple product, m^3, or an exact one's angle */
     double fold_gain; /* radians per unit of that */
+    HingeSplit split;
 } Edge;
 
-/* Stores e' stretch e / 2 in its edges' elongations e, and a' bend a / 2 in their angles a. */
+/* Stores e' stretch e / 2 in its edges' elongations e, and a' bend a / 2 in their angles a, or
+ * in its own parts of those if they are split. */
 typedef struct {
     size_t corners[3];    /* anticlockwise from above */
     size_t edges[3];      /* each opposite that corner */
     double stretch[3][3]; /* N/m */
     double bend[3][3];    /* N m */
-    size_t zone;          /* triangles of one zone form one regular lattice, where they can */
+    size_t zone;          /* those of one zone form one regular lattice; BS_NONE if it is on none */
 } Triangle;
 
 /* A triangle of an elastic part's surface, where it is struck, landed on and drawn. */
@@ -114,6 +135,7 @@ typedef struct {
     int outside;         /* 1 or -1 if only its upper or lower face is in the open; otherwise 0 */
     const PbdModel *pbd; /* NULL unless it is a chain or a cloth */
     const Continuum *continuum; /* NULL unless it is a turned or a rectangular sheet */
+    struct Drop *drop;          /* NULL unless it is dropped; see drop.h */
     Obstacle *obstacles;
     size_t obstacle_count;
     Frame frame;
@@ -168,6 +190,18 @@ static inline bool bs_node_is_bead(const Node *node)
 static inline bool bs_node_moves(const Node *node)
 {
     return node->kind == BS_FREE || node->kind == BS_PBD;
+}
+
+static inline bool bs_triangle_on_lattice(const Triangle *triangle)
+{
+    return triangle->zone != BS_NONE;
+}
+
+/* Whether it lies to the left of its edge opposite that corner. */
+static inline bool bs_triangle_is_left(const BeadSystem *system, const Triangle *triangle,
+                                       size_t corner)
+{
+    return system->edges[triangle->edges[corner]].wings[0] == triangle->corners[corner];
 }
 
 static inline bool bs_part_has(const Part *part, size_t node)

@@ -117,7 +117,7 @@ START_TEST(corners_are_creases_and_membranes_have_no_hinges)
                  {FREE_DOME, true, true, false},
                  {CLAMPED_PLATE, false, true, false},
                  {CREASED_CAN, true, true, true},
-                 {IRREGULAR_SHEET, true, true, false}};
+                 {IRREGULAR_SHEET, true, false, false}};
     for (size_t c = 0; c < BS_COUNT_OF(cases); c++) {
         Scene *scene = specimen_create((int)cases[c].specimen);
         ck_assert_int_eq(count_hinges(&scene->system, BS_NO_HINGE) > 0, cases[c].bare);

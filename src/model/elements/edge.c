@@ -23,21 +23,52 @@ static void small_angle(const Edge *edge, const Vec3 arms[3], Strain *strain)
     strain->value = edge->fold_gain * (volume - edge->rest_fold);
 }
 
-/* A wing turns the hinge by its motion along its triangle's normal over its height. The edge's ends
- * take the opposite, shared by where the wing's foot lies between them. */
-static void exact_angle(double rest_angle, const Vec3 arms[3], Strain *strain)
+static Fold fold_of(const Vec3 arms[3])
+{
+    const Vec3 left = bs_cross(arms[0], arms[1]);
+    return (Fold){bs_length(arms[0]) * bs_dot(left, arms[2]),
+                  bs_dot(left, bs_cross(arms[2], arms[0]))};
+}
+
+Fold bs_edge_fold(const BeadSystem *system, const Edge *edge)
+{
+    return fold_of((const Vec3[]){bs_span(system, edge->ends[0], edge->ends[1]),
+                                  bs_span(system, edge->ends[0], edge->wings[0]),
+                                  bs_span(system, edge->ends[0], edge->wings[1])});
+}
+
+/* `gain` times the gradient of the dihedral angle. A wing turns the hinge by its motion along its
+ * triangle's normal over its height. The edge's ends take the opposite, shared by where the wing's
+ * foot lies between them. */
+static void dihedral_gradient(const Vec3 arms[3], double gain, Strain *strain)
 {
     const double length = bs_length(arms[0]);
     const Vec3 normals[2] = {bs_cross(arms[0], arms[1]), bs_cross(arms[2], arms[0])};
     for (size_t w = 0; w < 2; w++) {
-        const Vec3 turn = bs_scale(length / bs_dot(normals[w], normals[w]), normals[w]);
+        const Vec3 turn = bs_scale(gain * length / bs_dot(normals[w], normals[w]), normals[w]);
         const double foot = bs_dot(arms[w + 1], arms[0]) / (length * length);
         strain->gradient[w + 2] = turn;
         strain->gradient[1] = bs_add_scaled(strain->gradient[1], -foot, turn);
     }
+}
+
+static void exact_angle(double rest_angle, const Vec3 arms[3], Strain *strain)
+{
+    const Vec3 normals[2] = {bs_cross(arms[0], arms[1]), bs_cross(arms[2], arms[0])};
     const double angle =
-        atan2(bs_dot(normals[0], arms[2]), bs_dot(normals[0], normals[1]) / length);
+        atan2(bs_dot(normals[0], arms[2]), bs_dot(normals[0], normals[1]) / bs_length(arms[0]));
     strain->value = remainder(angle - rest_angle, 2.0 * M_PI);
+    dihedral_gradient(arms, 1.0, strain);
+}
+
+static void half_tangent(Fold rest, const Vec3 arms[3], Strain *strain)
+{
+    const Fold now = fold_of(arms);
+    const double sine = now.sine * rest.cosine - now.cosine * rest.sine;
+    const double cosine = now.cosine * rest.cosine + now.sine * rest.sine;
+    const double tangent = sine / (cosine + sqrt(sine * sine + cosine * cosine));
+    strain->value = 2.0 * tangent;
+    dihedral_gradient(arms, 1.0 + tangent * tangent, strain);
 }
 
 /* A translation changes no angle, so the first node's gradient cancels the others'. */
@@ -63,6 +94,8 @@ Strain bs_strain_hinge(const BeadSystem *system, const Edge *edge, const Vec3 *d
     }
     if (edge->hinge == BS_SMALL_ANGLE_HINGE) {
         small_angle(edge, arms, &strain);
+    } else if (edge->hinge == BS_SPLIT_HINGE) {
+        half_tangent(edge->split.rest, arms, &strain);
     } else {
         exact_angle(edge->rest_fold, arms, &strain);
     }

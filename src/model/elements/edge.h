@@ -15,8 +15,12 @@ extern const ElementType bs_edge_element;
 Strain bs_strain_edge(const BeadSystem *system, const Edge *edge, const Vec3 *displacement);
 
 /* The change from rest of the dihedral angle; 0, with no nodes, if the edge has no hinge. A
- * small-angle hinge gives its sine, to first order in its triangles' strain. */
+ * small-angle hinge gives its sine, to first order in its triangles' strain. A split hinge
+ * gives twice the tangent of its half, which needs no arctangent and holds up to a half turn. */
 Strain bs_strain_hinge(const BeadSystem *system, const Edge *edge, const Vec3 *displacement);
+
+/* At rest, across an edge that has both wings. */
+Fold bs_edge_fold(const BeadSystem *system, const Edge *edge);
 
 /* The exact dihedral angle of a hinge that is level at the positions `flat`, as a cloth's is.
  * `nodes` are the edge's ends and then its wings. */

@@ -189,3 +189,29 @@ bool bs_mesh_connect(BeadSystem *system, const Mesh *mesh, Error *error)
     bs_arena_free(&scratch);
     return ok;
 }
+
+static bool is_clamped_rim(const BeadSystem *system, const Edge *edge)
+{
+    return edge->wings[1] == BS_NONE && bs_edge_is_clamped(system, edge);
+}
+
+bool bs_mesh_anchor_clamped_rim(BeadSystem *system, size_t first_edge, Error *error)
+{
+    size_t count = 0;
+    for (size_t e = first_edge; e < system->edge_count; e++) {
+        count += is_clamped_rim(system, &system->edges[e]);
+    }
+    size_t next = system->node_count;
+    if (!BS_APPEND(system, node, count)) {
+        return BS_FAIL_MEMORY(error);
+    }
+    for (Edge *edge = system->edges + first_edge; next < system->node_count; edge++) {
+        if (is_clamped_rim(system, edge)) {
+            const Vec3 opposite = bs_add(system->nodes[edge->ends[1]].position,
+                                         bs_span(system, edge->wings[0], edge->ends[0]));
+            system->nodes[next] = (Node){.position = opposite, .kind = BS_ANCHOR};
+            edge->wings[1] = next++;
+        }
+    }
+    return true;
+}

@@ -22,6 +22,16 @@ typedef struct {
  * triangle has no area or a piece has only one side. */
 bool bs_mesh_connect(BeadSystem *system, const Mesh *mesh, Error *error);
 
+static inline bool bs_edge_is_clamped(const BeadSystem *system, const Edge *edge)
+{
+    return system->nodes[edge->ends[0]].kind == BS_CLAMPED &&
+           system->nodes[edge->ends[1]].kind == BS_CLAMPED;
+}
+
+/* Gives each clamped edge of a rim, from `first_edge` on, an anchor as its second wing. That lies
+ * in the plane of its triangle. */
+bool bs_mesh_anchor_clamped_rim(BeadSystem *system, size_t first_edge, Error *error);
+
 /* A triangle's area times its unit normal. */
 Vec3 bs_triangle_area(const BeadSystem *system, const size_t corners[3]);
 

@@ -1,12 +1,8 @@
-/* Turns a mesh into a thin sheet, with lumped masses and two energies for each triangle of area A:
- *
- *     A modulus (nu (tr S)^2 + (1 - nu) tr S^2) / 2
- *
- * For stretching, S is Green's strain and the modulus is E h / (1 - nu^2). That is the St
- * Venant-Kirchhoff triangle (Delingette, "Triangular springs for modeling nonlinear membranes").
- * For bending, S is the change of curvature that the triangle's three hinge angles imply, and the
- * modulus is the flexural rigidity. That is a discrete shell (compare Grinspun, Hirani, Desbrun and
- * Schroder 2003, "Discrete shells"). */
+/* Turns a regular lattice of triangles into a thin sheet, with the masses and the two energies of
+ * facet.h. Stretching is the St Venant-Kirchhoff triangle (Delingette, "Triangular springs for
+ * modeling nonlinear membranes"). The curvature is the one that a triangle's own three hinge angles
+ * imply, as in a discrete shell (compare Grinspun, Hirani, Desbrun and Schroder 2003, "Discrete
+ * shells"). That locks on any other mesh, which needs shell.h. */
 #ifndef BS_MODEL_MESH_SHEET_H
 #define BS_MODEL_MESH_SHEET_H
 

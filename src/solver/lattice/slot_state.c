@@ -122,6 +122,7 @@ bool bs_slot_state_create(SlotState *state, const Body *body, Timing timing, boo
     if (!bs_layout_create(&state->layout, system, timing.ratio, hinges, arena, error)) {
         return false;
     }
+    state->shells = bs_indexed_shells_create(system, &state->layout, timing.ratio, kernels, arena);
     state->groups =
         bs_element_groups_create(system, state->layout.slots, kernels, timing.dt, arena);
     state->scalars = bs_scalar_elements_create(system, state->layout.slots, kernels, arena);

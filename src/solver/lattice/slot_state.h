@@ -5,7 +5,7 @@
 #include "solver/engine/time_step.h"
 #include "solver/fem/body.h"
 #include "solver/lattice/element_groups.h"
-#include "solver/lattice/layout.h"
+#include "solver/lattice/indexed_shell.h"
 #include "solver/lattice/scalar_elements.h"
 
 /* A whole-body support's weights: an array over its part's slots for each axis it involves. */
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Layout layout;
     Fields fields;
+    IndexedShells shells;
     ElementGroups groups;
     ScalarElements scalars;
     DampingCoefficients *drags; /* of each part */

@@ -279,7 +279,9 @@ bool bs_unfold(const BeadSystem *system, const Part *part, bool wings, LatticePa
     }
     *patches = NULL;
     for (size_t t = 0; ok && t < system->triangle_count; t++) {
-        if (!unfolding.placed[t] && system->triangles[t].corners[0] - part->first < part->count) {
+        const Triangle *triangle = &system->triangles[t];
+        if (!unfolding.placed[t] && bs_triangle_on_lattice(triangle) &&
+            bs_part_has(part, triangle->corners[0])) {
             spread_from(&unfolding, t);
             *patches = make_patch(&unfolding, arena);
             ok = *patches || BS_FAIL_MEMORY(error);

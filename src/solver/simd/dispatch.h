@@ -10,6 +10,7 @@
 #include "solver/simd/mode_mixing.h"
 #include "solver/simd/oscillator_bank.h"
 #include "solver/simd/rings.h"
+#include "solver/simd/shell.h"
 #include "solver/simd/von_karman.h"
 
 /* One value at several ticks in a row, which microphones hear together. */
@@ -29,6 +30,8 @@ typedef struct {
     /* `inner_sheet` and `inner_update` in one sweep, for a step after the first with no push. */
     void (*inner_step)(const Fields *fields, const SweepRange *range, size_t step,
                        SweepRings *rings);
+
+    ShellKernels shell;
 
     const ElementKernel *const *elements;
     size_t element_count;

@@ -17,6 +17,11 @@ enum { LANES = BS_VECTOR_BYTES / sizeof(double), LANES_F32 = BS_VECTOR_BYTES / s
 typedef double VecF64 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(8)));
 typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 
+/* 128 bits of a vector, which may hold either kind of number. */
+enum { PIECES = BS_VECTOR_BYTES / 16 };
+typedef float Piece __attribute__((vector_size(16), may_alias));
+typedef double PieceF64 __attribute__((vector_size(16), may_alias));
+
 /* Each processor gives:
  *   MAD(a, b, c)    a * b + c, rounded once wherever the processor can
  *   LEFT(a, b)      the last lane of a, and then the lanes of b
@@ -25,6 +30,9 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
  *   LOAD_WIDE(p)    a vector of doubles from floats in memory
  *   PAIR_SUMS(a, b) the sums of each two neighbouring floats, of a and then of b
  *   QUARTER_SUMS(v) four floats from each row of 16 in four vectors: its quarters, added by halves
+ *   JOIN(p)         a vector of floats from an array of pieces
+ *   PIECE(a, k)     piece k of a vector of floats
+ *   ZIP_LOW(a, b)   in each piece, the lanes of the lower halves of a and b by turns; and ZIP_HIGH
  *   IN_REGISTER(a)  keeps a value in a register, which GCC would sooner load twice */
 #if defined(__AVX512F__) && BS_VECTOR_BYTES == 64
 #include <immintrin.h>
@@ -45,6 +53,20 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define FOLD(a, b, one, other) (_mm512_shuffle_f32x4(a, b, one) + _mm512_shuffle_f32x4(a, b, other))
 #define QUARTER_SUMS(v)                                                                            \
     FOLD(FOLD((v)[0], (v)[1], 0x44, 0xee), FOLD((v)[2], (v)[3], 0x44, 0xee), 0x88, 0xdd)
+#define JOIN(p)                                                                                    \
+    _mm512_insertf32x4(                                                                            \
+        _mm512_insertf32x4(_mm512_insertf32x4(_mm512_castps128_ps512((p)[0]), (p)[1], 1), (p)[2],  \
+                           2),                                                                     \
+        (p)[3], 3)
+#define PIECE(a, k)                                                                                \
+    ((k) == 0   ? _mm512_castps512_ps128(a)                                                        \
+     : (k) == 1 ? _mm512_extractf32x4_ps(a, 1)                                                     \
+     : (k) == 2 ? _mm512_extractf32x4_ps(a, 2)                                                     \
+                : _mm512_extractf32x4_ps(a, 3))
+#define ZIP_LOW_F64 _mm512_unpacklo_pd
+#define ZIP_LOW_F32 _mm512_unpacklo_ps
+#define ZIP_HIGH_F64 _mm512_unpackhi_pd
+#define ZIP_HIGH_F32 _mm512_unpackhi_ps
 #define IN_REGISTER(a) __asm__("" : "+v"(a))
 
 #elif defined(__AVX2__) && BS_VECTOR_BYTES == 32
@@ -63,6 +85,12 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
         (__m256d)(_mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd)), 0xd8))
 #define FOLD(a, b) (_mm256_blend_ps(a, b, 0xf0) + _mm256_permute2f128_ps(a, b, 0x21))
 #define QUARTER_SUMS(v) FOLD((v)[0] + (v)[1], (v)[2] + (v)[3])
+#define JOIN(p) _mm256_set_m128((p)[1], (p)[0])
+#define PIECE(a, k) ((k) == 0 ? _mm256_castps256_ps128(a) : _mm256_extractf128_ps(a, 1))
+#define ZIP_LOW_F64 _mm256_unpacklo_pd
+#define ZIP_LOW_F32 _mm256_unpacklo_ps
+#define ZIP_HIGH_F64 _mm256_unpackhi_pd
+#define ZIP_HIGH_F32 _mm256_unpackhi_ps
 #define IN_REGISTER(a) __asm__("" : "+x"(a))
 
 #else /* Lane by lane, which compilers turn into the instructions that there are. */
@@ -95,6 +123,15 @@ typedef float VecF32 __attribute__((vector_size(BS_VECTOR_BYTES), aligned(4)));
 #define FLOAT_AT(v, i) (v)[(i) / LANES_F32][(i) % LANES_F32]
 #define QUARTERS(v, q) EACH(VecF32, LANES_F32, FLOAT_AT(v, 4 * (nth / 4 * 4 + (q)) + nth % 4))
 #define QUARTER_SUMS(v) ((QUARTERS(v, 0) + QUARTERS(v, 2)) + (QUARTERS(v, 1) + QUARTERS(v, 3)))
+#define JOIN(p) EACH(VecF32, LANES_F32, (p)[nth / 4][nth % 4])
+#define PIECE(a, k) EACH(Piece, 4, (a)[4 * (k) + nth])
+#define ZIP_F64(a, b, half) EACH(VecF64, LANES, (nth % 2 ? (b) : (a))[nth / 2 * 2 + (half)])
+#define ZIP_F32(a, b, half)                                                                        \
+    EACH(VecF32, LANES_F32, (nth % 2 ? (b) : (a))[nth / 4 * 4 + nth % 4 / 2 + (half)])
+#define ZIP_LOW_F64(a, b) ZIP_F64(a, b, 0)
+#define ZIP_LOW_F32(a, b) ZIP_F32(a, b, 0)
+#define ZIP_HIGH_F64(a, b) ZIP_F64(a, b, 1)
+#define ZIP_HIGH_F32(a, b) ZIP_F32(a, b, 2)
 #define IN_REGISTER(a) ((void)0)
 #endif
 

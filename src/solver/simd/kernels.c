@@ -12,6 +12,7 @@
 #include "solver/simd/sheet_f32.inc"
 #include "solver/simd/sheet_f64.inc"
 #include "solver/simd/sheet_von_karman.inc"
+#include "solver/simd/shell.inc"
 #include "solver/simd/single_ports.inc"
 #include "solver/simd/spring.inc"
 #include "solver/simd/update_f32.inc"
@@ -106,6 +107,7 @@ const Kernels TABLE(BS_KERNEL) = {
     .sheet = sheet,
     .inner_sheet = inner_sheet,
     .inner_step = inner_step,
+    .shell = {shell_measure_rest, shell_forces, shell_inner_forces},
     .elements = element_kernels,
     .element_count = BS_COUNT_OF(element_kernels),
     .update = update,

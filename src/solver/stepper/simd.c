@@ -122,6 +122,9 @@ void bs_sheets_sweep(const SimdStepper *self, const Partition *partition, const 
 double bs_forces_finish(const SimdStepper *self, const Fields *fields)
 {
     const SlotState *state = &self->state;
+    for (size_t s = 0; s < state->shells.count; s++) {
+        self->kernels->shell.forces(fields, &state->shells.shells[s], self->audit);
+    }
     bs_element_runs_apply(&state->groups, fields);
     const double bending = bs_scalar_elements_apply(&state->scalars, fields);
     pass_on(state, BS_CORNER_GHOSTS);
@@ -142,7 +145,7 @@ double bs_sheets_energy(const SimdStepper *self)
             sums[lane] += lattice->bases ? (double)lattice->energies_f32[i / BS_BLOCK][lane] : 0.0;
         }
     }
-    return bs_block_sum(sums);
+    return bs_block_sum(sums) + bs_indexed_shells_energy(&self->state.shells, self->timing.ratio);
 }
 
 double bs_tiles_heat(const SimdStepper *self)

@@ -56,8 +56,8 @@ void bs_slots_get(const SimdStepper *self, const double *field, Vec3 *nodes);
 void bs_ghosts_update(const SlotState *state, double *field);
 
 /* The double-precision force. Each thread sweeps its partition of the lattices. Then one thread
- * adds all other elements and passes on the ghosts' forces, and returns the energy of the bending
- * that it did in scalar code. */
+ * does the other sheets and elements and passes on the ghosts' forces, and returns the energy of
+ * the bending that it did in scalar code. */
 void bs_sheets_sweep(const SimdStepper *self, const Partition *partition, const Fields *fields,
                      bool energies);
 double bs_forces_finish(const SimdStepper *self, const Fields *fields);

@@ -63,8 +63,14 @@ static void sweep_partition(SimdStepper *self, const Partition *partition, size_
 /* The rest of the forces, on one thread. Returns the energy of the bending in scalar code. */
 static double finish_forces(SimdStepper *self, size_t step)
 {
-    inner_pass_on(&self->state);
-    return step == 0 ? bs_forces_finish(self, &self->state.fields) : 0.0;
+    const SlotState *state = &self->state;
+    inner_pass_on(state);
+    const double bending = step == 0 ? bs_forces_finish(self, &state->fields) : 0.0;
+    for (size_t s = 0; s < state->shells.count; s++) {
+        self->kernels->shell.inner_forces(&state->fields, &state->shells.shells[s], step,
+                                          self->audit);
+    }
+    return bending;
 }
 
 static void update_partition(const SimdStepper *self, const Partition *partition, size_t step)
@@ -108,14 +114,14 @@ static void step_in_one_sweep(const SimdStepper *self, const Partition *partitio
     }
 }
 
-/* There is one barrier in each inner step, unless ghosts or scalar elements leave work for one
- * thread alone. */
+/* There is one barrier in each inner step, unless ghosts or elements off the lattice leave work for
+ * one thread alone. */
 static void unforced_job(void *context, size_t member, size_t size)
 {
     SimdStepper *self = context;
     const SlotState *state = &self->state;
     const Partition *partition = bs_partition_of(self, member, size);
-    const bool joined = state->layout.ghost_counts[BS_CORNER_GHOSTS] > 0;
+    const bool joined = state->layout.ghost_counts[BS_CORNER_GHOSTS] + state->shells.count > 0;
     const bool hinged = state->layout.ghost_counts[BS_OTHER_GHOSTS] + state->scalars.count > 0;
     for (size_t step = 0; step < state->fields.ratio; step++) {
         if (step > 0) {
