@@ -27,7 +27,7 @@ static const Param point_item = {.key = "point", .kind = BS_TUPLE, .members = po
 static const Param helix_members[] = {
     {BS_QUANTITY(Helix, radius, BS_METRE, 1e-4, 100), .required = true,
      .help = "From the z axis to the middle of the wire."},
-    {BS_QUANTITY(Helix, turns, BS_PLAIN, 0.05, 2000), .required = true,
+    {BS_QUANTITY(Helix, turns, BS_PLAIN, 0.05, 1000), .required = true,
      .help = "Anticlockwise from +x as it rises; it need not be whole."},
     {BS_QUANTITY(Helix, length, BS_METRE, 1e-5, 100), .required = true, .help = "Along z, from 0."},
     {0},

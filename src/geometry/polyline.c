@@ -1,7 +1,7 @@
 #include "geometry/polyline.h"
 
-/* With this many pieces, a circle is short by 25 parts in a million. */
-enum { PIECES_PER_TURN = 256 };
+/* With this many pieces, a circle is short by 3 parts in a million. */
+enum { PIECES_PER_TURN = 720 };
 
 static double piece_length(Polyline line, size_t piece)
 {
