@@ -230,6 +230,32 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
     return bs_patch_on_rod(system, round, place->number, radius, patch, arena, error);
 }
 
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    (void)spec;
+    return bs_place_number(bs_rod_fraction(system, node));
+}
+
+static double length_of(const RodSpec *rod)
+{
+    Arena scratch = {0};
+    Centreline centreline;
+    Error ignored;
+    const double length =
+        draw(rod, &centreline, &scratch, &ignored) ? bs_centreline_length(&centreline) : 1.0;
+    bs_arena_free(&scratch);
+    return length;
+}
+
+/* The speed at which a mallet of 20 g could bend the whole rod through 0.02 rad. A thin wire under
+ * an ordinary stroke would flail rather than ring. */
+static double gentle_speed(const RodSpec *rod, double length)
+{
+    const Vec3 rigidity = section_of(rod).moment_rigidity;
+    const double speed = 0.02 * sqrt(fmin(rigidity.y, rigidity.z) / (0.02 * length));
+    return bs_round_digits(fmax(1e-3, fmin(speed, 1.0)), 2);
+}
+
 /* A tine is plucked at its free end, and any other rod is struck. */
 static PlayDefaults play_defaults(const void *spec)
 {
@@ -237,11 +263,12 @@ static PlayDefaults play_defaults(const void *spec)
     const HeldEnds ends = rod->ends;
     const bool tine = (ends.first == BS_CLAMPED && ends.last == BS_FREE) ||
                       (ends.first == BS_FREE && ends.last == BS_CLAMPED);
+    const double length = length_of(rod);
     const double far = ends.last == BS_FREE ? 1.0 : ends.first == BS_FREE ? 0.0 : 0.87;
     return (PlayDefaults){.stroke = bs_place_number(tine ? far : 0.42),
                           .mallet = "plastic",
-                          .speed = 0.5,
-                          .pluck = tine ? section_of(rod).thickness / 10.0 : 0.0,
+                          .speed = gentle_speed(rod, length),
+                          .pluck = tine ? bs_round_digits(length / 500.0, 2) : 0.0,
                           .contact = bs_place_number(far),
                           .microphones = true};
 }
@@ -257,6 +284,7 @@ const Instrument bs_rod = {
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.pitched = true},
     .damping_offset = offsetof(BodySpec, damping),

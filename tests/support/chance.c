@@ -21,6 +21,9 @@ static const char *const bodies[] = {
     "'type': 'plate', 'material': 'brass', 'length': 0.3, 'width': 0.2, 'thickness': 0.002, "
     "'edge': 'pinned'",
     "'type': 'bar', 'material': 'maple', 'length': 0.3, 'width': 0.05, 'thickness': 0.015",
+    "'type': 'rod', 'path': [[0, 0, 0], [0.1, 0, 0], [0.05, 0.08, 0.01]], 'diameter': 0.008",
+    "'type': 'rod', 'helix': {'radius': 0.02, 'turns': 1.5, 'length': 0.02}, 'width': 0.004,"
+    "'thickness': 0.002, 'ends': ['clamped', 'pinned']",
     "'type': 'shell', 'material': 'bronze', 'radius': 0.15, 'rise': 0.015, 'thickness': 0.001",
     "'type': 'shell', 'material': 'bronze', 'profile': [[0, 0, 0.003], [0.05, 0.01, 0.003], [0.07, "
     "0.06, 0.002]]",

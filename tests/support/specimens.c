@@ -22,6 +22,12 @@ static const char *const instruments[SPECIMENS] = {
         "'springs': [{'ends': [3, 4], 'stiffness': 3e7, 'dashpot': 2},"
         "{'ends': [5, 1], 'stiffness': 5e7}],"
         "'sheets': [{'triangles': [[0, 1, 2], [1, 3, 2]], 'thickness': 0.001}], " RAYLEIGH,
+    [BENT_STRIP] =
+        "'type': 'rod', 'path': [[0, 0, 0], [0.1, 0, 0], [0.12, 0.06, 0.03]],"
+        "'width': 0.008, 'thickness': 0.005, 'ends': ['pinned', 'clamped'], " FINE ", " FILTERED,
+    [ROD_LOOP] =
+        "'type': 'rod', 'path': [[0, 0, 0], [0.04, 0, 0.01], [0.04, 0.03, 0],"
+        "[0, 0.04, 0.02], [0, 0, 0]], 'smooth': true, 'diameter': 0.008, " FINE ", " RAYLEIGH,
     [ROUND_MEMBRANE] =
         "'type': 'membrane', 'radius': 0.04, 'thickness': 1e-5, 'tension': 4000," FINE
         ", " FILTERED,

@@ -10,6 +10,8 @@ typedef enum {
     SLIDING_STRING,
     SPRING_TANGLE,
     SHEET_ON_SPRINGS,
+    BENT_STRIP,
+    ROD_LOOP,
 
     FIRST_SHEET, /* From here on, sheets alone. */
     ROUND_MEMBRANE = FIRST_SHEET,

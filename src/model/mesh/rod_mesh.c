@@ -241,6 +241,23 @@ static void deposit(const RodElement *rod, double along, double amount, double *
     }
 }
 
+/* Of the first `count` elements. */
+static double length_of(const ElementBlock *block, size_t count)
+{
+    double length = 0.0;
+    for (size_t i = 0; i < count; i++) {
+        length += ((const RodElement *)block->elements)[i].length;
+    }
+    return length;
+}
+
+double bs_rod_fraction(const BeadSystem *system, size_t node)
+{
+    const ElementBlock *block = bs_elements_find(system, &bs_rod_element);
+    const size_t station = node % (system->node_count / BS_SECTION_BEADS);
+    return length_of(block, station) / length_of(block, block->count);
+}
+
 /* The element at a distance along the rod. `along` receives how far along that element it is. */
 static const RodElement *element_at(const ElementBlock *block, double distance, double *along)
 {
@@ -289,10 +306,7 @@ bool bs_patch_on_rod(const BeadSystem *system, bool round, double fraction, doub
                      Patch *patch, Arena *arena, Error *error)
 {
     const ElementBlock *block = bs_elements_find(system, &bs_rod_element);
-    double length = 0.0;
-    for (size_t i = 0; i < block->count; i++) {
-        length += ((const RodElement *)block->elements)[i].length;
-    }
+    const double length = length_of(block, block->count);
     *patch = (Patch){0};
     double along = 0.0;
     const RodElement *home = element_at(block, fraction * length, &along);

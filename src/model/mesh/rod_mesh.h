@@ -22,4 +22,7 @@ bool bs_rod_add(BeadSystem *system, const RodMesh *mesh, Part *traits, Error *er
 bool bs_patch_on_rod(const BeadSystem *system, bool round, double fraction, double radius,
                      Patch *patch, Arena *arena, Error *error);
 
+/* The fraction of the length at which a node of such a system lies. */
+double bs_rod_fraction(const BeadSystem *system, size_t node);
+
 #endif
