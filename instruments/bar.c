@@ -1,15 +1,17 @@
-/* A free bar: a narrow plate whose thickness may vary along its length. */
+/* A bar of rectangular section, whose thickness may vary along its length. */
+#include "instruments/common/bar_mesh.h"
 #include "instruments/common/instrument.h"
 #include "instruments/common/outline.h"
 
-typedef struct {
-    double fraction, thickness;
-} Cut;
+/* The most that a sheet's thickness, times the root of Young's modulus over the least shear
+ * modulus, may be of its width. */
+static const double thin_share = 1.0 / 60.0;
 
 typedef struct {
     BodySpec body;
     double length, width, thickness;
     List undercut; /* of Cut */
+    HeldEnds ends;
 } BarSpec;
 
 static const Param cut_members[] = {
@@ -26,6 +28,7 @@ static const Param members[] = {
     {BS_THICKNESS_PARAM(BarSpec), .help = "Outside the undercut."},
     {BS_LIST_OF(BarSpec, undercut, Cut, &cut_item, 2, 1000),
      .help = "The thickness from the first point to the last, straight between them."},
+    BS_ENDS_PARAM(BarSpec),
     {0},
 };
 
@@ -52,33 +55,46 @@ static bool check_undercut(const BarSpec *bar, Error *error)
     return true;
 }
 
+/* Sheet theory misses the shear near the edges, and so puts twisting too high: by about 5 cents at
+ * the limit here. Within that a bar is a sheet, which is far quicker to step when it bends far. */
+static bool is_thin(const BarSpec *bar)
+{
+    const Material *material = &bar->body.material;
+    const Cut *cuts = bar->undercut.items;
+    double thickest = bar->thickness;
+    for (size_t i = 0; i < bar->undercut.count; i++) {
+        thickest = fmax(thickest, cuts[i].thickness);
+    }
+    const double shear = fmin(material->shear.x, fmin(material->shear.y, material->shear.z));
+    return thickest * sqrt(material->young / shear) < thin_share * fmin(bar->width, bar->length);
+}
+
+static BarShape shape_of(const BarSpec *bar, Arena *arena)
+{
+    return (BarShape){&bar->body, bs_side_view(bar->undercut, bar->length, bar->thickness, arena),
+                      bar->width, bar->ends};
+}
+
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     BarSpec *bar = spec;
-    return bs_body_require(bar->length, "length", "a length such as \"30 cm\"", error) &&
-           bs_body_require(bar->width, "width", "a length such as \"5 cm\"", error) &&
-           bs_body_require(bar->thickness, "thickness", "a length such as \"2 cm\"", error) &&
-           check_undercut(bar, error) && bs_body_complete_material(&bar->body, "rosewood", error) &&
-           bs_body_complete(&bar->body, bs_spacing_for(bar->length * bar->width, 400, quality),
-                            true, (Losses){.mounting = 0.6}, arena, error);
-}
-
-static double thickness_at(const BarSpec *bar, double fraction)
-{
-    const Cut *cuts = bar->undercut.items;
-    for (size_t i = 1; i < bar->undercut.count; i++) {
-        if (fraction >= cuts[i - 1].fraction && fraction < cuts[i].fraction) {
-            const double t =
-                (fraction - cuts[i - 1].fraction) / (cuts[i].fraction - cuts[i - 1].fraction);
-            return (1.0 - t) * cuts[i - 1].thickness + t * cuts[i].thickness;
-        }
+    if (!bs_body_require(bar->length, "length", "a length such as \"30 cm\"", error) ||
+        !bs_body_require(bar->width, "width", "a length such as \"5 cm\"", error) ||
+        !bs_body_require(bar->thickness, "thickness", "a length such as \"2 cm\"", error) ||
+        !check_undercut(bar, error) || !bs_body_complete_material(&bar->body, "rosewood", error)) {
+        return false;
     }
-    return bar->thickness;
+    const BarShape shape = shape_of(bar, arena);
+    return bs_arena_ok(arena, error) &&
+           bs_body_complete(&bar->body,
+                            is_thin(bar) ? bs_spacing_for(bar->length * bar->width, 1600, quality)
+                                         : bs_bar_spacing(&shape, quality),
+                            bs_ends_free(bar->ends), (Losses){.mounting = 0.6}, arena, error);
 }
 
-static bool build(const void *spec, const void *plan, BeadSystem *system, Error *error)
+static bool build_sheet(const BarSpec *bar, const BarSpec *plan, SideView side, BeadSystem *system,
+                        Error *error)
 {
-    const BarSpec *bar = spec;
     const Outline outline = outline_of(bar);
     const Outline planned = outline_of(plan);
     Mesh mesh;
@@ -86,13 +102,32 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
         return false;
     }
     for (Facet *facet = mesh.facets; facet < mesh.facets + mesh.count; facet++) {
-        double x = 0.0;
+        double middle = 0.5;
         for (size_t c = 0; c < 3; c++) {
-            x += system->nodes[facet->corners[c]].position.x / 3.0;
+            Node *node = &system->nodes[facet->corners[c]];
+            middle += node->position.x / (3.0 * bar->length);
+            if (fabs(node->position.x) == 0.5 * bar->length) {
+                node->kind = node->position.x < 0.0 ? bar->ends.first : bar->ends.last;
+            }
         }
-        facet->thickness = thickness_at(bar, 0.5 + x / bar->length);
+        facet->thickness = bs_side_view_thickness(side, middle);
     }
     return bs_outline_close(&outline, &mesh, 0.0, system, error);
+}
+
+static bool build(const void *spec, const void *plan, BeadSystem *system, Error *error)
+{
+    const BarShape shape = shape_of(spec, &system->arena);
+    const BarShape planned = shape_of(plan, &system->arena);
+    return bs_arena_ok(&system->arena, error) &&
+           (is_thin(plan) ? build_sheet(spec, plan, shape.side, system, error)
+                          : bs_bar_build(&shape, &planned, system, error));
+}
+
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const Outline outline = outline_of(spec);
+    return bs_outline_place_of(&outline, system->nodes[node].position);
 }
 
 static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,
@@ -104,26 +139,30 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
 
 static PlayDefaults play_defaults(const void *spec)
 {
-    (void)spec;
+    const HeldEnds ends = ((const BarSpec *)spec)->ends;
+    const double heard = ends.last == BS_FREE ? 0.95 : ends.first == BS_FREE ? 0.05 : 0.71;
     return (PlayDefaults){.stroke = bs_place_pair(0.44, 0.5),
                           .mallet = "rubber",
                           .speed = 1.5,
-                          .contact = bs_place_pair(0.95, 0.5),
+                          .contact = bs_place_pair(heard, 0.5),
                           .microphones = true};
 }
 
 /* Whether a mode is vertical bending: mostly vertical, and nearly level across the width. The mean
- * square of the slope across, times the width squared, is 12 times that of the height in torsion,
- * and close to 0 in bending. */
+ * square of the upper face's slope across, times the width squared, is 12 times that of its height
+ * in torsion, and close to 0 in bending. */
 static bool bends_vertically(const void *spec, const BeadSystem *system, const Vec3 *shape)
 {
     const double width = ((const BarSpec *)spec)->width;
     double whole = 0.0;
     double vertical = 0.0;
     double tilted = 0.0;
-    for (const Triangle *t = system->triangles; t < system->triangles + system->triangle_count;
-         t++) {
-        const double area = bs_triangle_area(system, t->corners).z;
+    for (const Panel *t = system->panels; t < system->panels + system->panel_count; t++) {
+        const Vec3 normal = bs_triangle_area(system, t->corners);
+        const double area = normal.z;
+        if (area < 0.5 * bs_length(normal)) {
+            continue;
+        }
         double slope = 0.0;
         for (size_t c = 0; c < 3; c++) {
             const Vec3 moved = shape[t->corners[c]];
@@ -167,16 +206,18 @@ const Instrument bs_bar = {
               .size = sizeof(BarSpec),
               .members = members,
               .shared = bs_body_params,
-              .help = "A free bar, perhaps undercut. `at` is [fraction of length, fraction of "
+              .help = "A bar, perhaps undercut. `at` is [fraction of length, fraction of "
                       "width]."},
     .complete = complete,
     .build = build,
     .locate = locate,
+    .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.by = "length",
               .guess = 0.3,
               .counts = bends_vertically,
               .shape_model = &arch,
+              .has_rough_mesh = true,
               .pitched = true},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,

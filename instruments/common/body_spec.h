@@ -44,6 +44,7 @@ typedef struct {
     SupportSpec support;
     TuneSpec tune;
     const void *plan; /* no key: the spec whose mesh tuning has frozen, or NULL */
+    bool rough;       /* no key: tuning asks for a cheaper mesh, which it corrects for */
 } BodySpec;
 
 extern const Param bs_body_params[];

@@ -33,6 +33,7 @@ typedef struct {
     /* Whether tuning counts a mode of this shape; NULL if it counts all. */
     bool (*counts)(const void *spec, const BeadSystem *system, const Vec3 *shape);
     const ShapeModel *shape_model; /* or NULL */
+    bool has_rough_mesh;           /* whether its builder heeds BodySpec's `rough` */
     bool pitched;                  /* whether it plays notes even if it has no `tune` */
     const Param *scale; /* a key that multiplies all its lengths, and so sets its size; or NULL */
 } Tuner;

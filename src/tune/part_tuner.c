@@ -183,9 +183,37 @@ static bool check_pitch(const TuneProblem *problem, const Setting *setting, Pitc
                setting->hz[problem->target.index] / problem->target.ratio);
 }
 
+/* Defect correction: evaluates a setting that was found on the rough mesh on the true one, and
+ * scales the rough pitches to match. `agreed` says whether the setting is as good on both. */
+static bool correct(TuneProblem *problem, double *corrections, Setting *setting, bool *agreed,
+                    Error *error)
+{
+    *agreed = true;
+    if (!problem->corrections) {
+        return true;
+    }
+    const Setting rough = *setting;
+    TuneProblem exact = *problem;
+    exact.corrections = NULL;
+    if (!bs_tune_problem_evaluate(&exact, setting, error)) {
+        return false;
+    }
+    for (size_t p = 0; p < problem->pitch_count; p++) {
+        corrections[p] *= rough.hz[p] > 0.0 ? setting->hz[p] / rough.hz[p] : 1.0;
+    }
+    *agreed = fabs(cents_off(problem, setting)) < fabs(cents_off(problem, &rough)) + 0.1 &&
+              bs_partials_fit(problem, setting) >= bs_partials_fit(problem, &rough);
+    return true;
+}
+
 static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scratch, Arena *arena,
                               Error *error)
 {
+    double *corrections = BS_NEW(scratch, double, problem->pitch_count);
+    for (size_t p = 0; corrections && p < problem->pitch_count; p++) {
+        corrections[p] = 1.0;
+    }
+    problem->corrections = problem->instrument->tuner.has_rough_mesh ? corrections : NULL;
     bool surveyed = false;
     for (int round = 0, meshes = 0; round < MAX_ROUNDS; round++) {
         if (!freeze_mesh(problem, setting, meshes >= 2, scratch, error)) {
@@ -199,10 +227,11 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             continue;
         }
         const Setting start = *setting;
-        const bool rough = round == 0 && problem->tunes_partials && problem->variable.key;
+        const bool opening = round == 0 && problem->tunes_partials && problem->variable.key;
         PitchOutcome outcome = BS_PITCH_MISSED;
         bool keeps = false;
-        if (!search(problem, rough ? 1 : MAX_TURNS, setting, &outcome, error)) {
+        bool agreed = false;
+        if (!search(problem, opening ? 1 : MAX_TURNS, setting, &outcome, error)) {
             return false;
         }
         if (outcome == BS_PITCH_MISSED && !surveyed) {
@@ -218,11 +247,13 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             }
         } else if (!bs_tune_problem_keeps_mesh(problem, setting, &keeps, error)) {
             return false;
-        } else if (keeps && !rough) {
+        } else if (!keeps || opening) {
+            meshes++;
+        } else if (!correct(problem, corrections, setting, &agreed, error)) {
+            return false;
+        } else if (agreed) {
             return check_pitch(problem, setting, outcome, error) &&
                    check_partials(problem, setting, error);
-        } else {
-            meshes++;
         }
     }
     return BS_FAIL(error, BS_BAD_INPUT,
@@ -247,6 +278,7 @@ bool bs_part_tuner_solve(PartTuner *tuner, Arena *arena, Error *error)
         ok = solve_on_own_mesh(problem, &setting, &scratch, arena, error);
     }
     problem->plan = NULL;
+    problem->corrections = NULL;
     tuner->setting = ok ? setting : tuner->setting;
     bs_arena_free(&scratch);
     return ok;

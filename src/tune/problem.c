@@ -95,6 +95,9 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     BeadSystem system = {0};
     Pitch pitches[BS_MAX_PITCHES];
     void *spec = bs_tune_problem_spec(problem, setting, &scratch, error);
+    if (spec) {
+        ((BodySpec *)spec)->rough = problem->corrections != NULL;
+    }
     Body body;
     SheetPlan sheets = {0};
     SheetOptions alone = problem->sheets;
@@ -111,7 +114,7 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     }
     bs_sheet_plan_free(&sheets);
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        setting->hz[p] = pitches[p].hz;
+        setting->hz[p] = pitches[p].hz * (problem->corrections ? problem->corrections[p] : 1.0);
         ok = pitches[p].hz > 0.0 || !is_named(problem, p) ||
              BS_FAIL(error, BS_BAD_INPUT,
                      "instrument.tune is for a mode that is too damped to ring; use less damping "

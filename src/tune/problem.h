@@ -37,6 +37,8 @@ typedef struct {
     size_t pitch_count;
     const void *plan; /* the completed spec whose mesh every trial keeps; NULL for its own */
     const AssemblySpec *joined; /* completed; NULL for the part by itself */
+    /* If not NULL, trials take the instrument's rough mesh, and these factors on its pitches. */
+    const double *corrections;
     TrackingRule rule;
     size_t rank; /* among the assembly's parts */
 } TuneProblem;

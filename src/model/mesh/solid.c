@@ -35,16 +35,12 @@ void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, si
     }
 }
 
-/* Bending and shear act as springs in series. In wood, each modulus is a geometric mean over the
- * directions, which is what decides how many modes there are. */
-double bs_solid_wave_hz(const Material *material, double thickness, double wavenumber)
+/* Bending and shear act as springs in series. */
+double bs_solid_wave_hz(WaveMedium medium, double wavenumber)
 {
-    double matrix[6][6];
-    bs_material_elasticity(material, matrix);
-    const double shear = cbrt(matrix[3][3] * matrix[4][4] * matrix[5][5]);
-    const double bending = 2.8 * shear * pow(wavenumber * thickness, 2) / 12.0;
-    const double modulus = 1.0 / (1.0 / bending + 1.2 / shear);
-    return wavenumber * sqrt(modulus / material->density) / (2.0 * M_PI);
+    const double bending = medium.young * pow(wavenumber * medium.thickness, 2) / 12.0;
+    const double modulus = 1.0 / (1.0 / bending + 1.2 / medium.shear);
+    return wavenumber * sqrt(modulus / medium.density) / (2.0 * M_PI);
 }
 
 /* The point of the rule that is nearest to a corner, with slopes along the cell's coordinates. */
@@ -181,7 +177,10 @@ static double bandwidth_of(const Tetrahedra *mesh, const Material *material, dou
             squares += own * (bs_dot(arms[c], arms[c]) + bs_dot(side, side)) / 6.0;
         }
     }
-    return bs_solid_wave_hz(material, 2.0 * volume / area, edge_phase / sqrt(squares / volume));
+    /* In wood, the geometric mean over the directions decides how many modes there are. */
+    const double shear = cbrt(material->shear.x * material->shear.y * material->shear.z);
+    const WaveMedium medium = {2.8 * shear, shear, material->density, 2.0 * volume / area};
+    return bs_solid_wave_hz(medium, edge_phase / sqrt(squares / volume));
 }
 
 bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const Material *material,

@@ -15,8 +15,13 @@
 bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const Material *material,
                              double *bandwidth, Error *error);
 
-/* The frequency, Hz, of the slowest wave of this wavenumber in a wall of this thickness. */
-double bs_solid_wave_hz(const Material *material, double thickness, double wavenumber);
+typedef struct {
+    double young, shear; /* Pa */
+    double density, thickness;
+} WaveMedium;
+
+/* The frequency, Hz, of the slowest wave of this wavenumber in a wall or a bar. */
+double bs_solid_wave_hz(WaveMedium medium, double wavenumber);
 
 /* The material's law, in the system's arena. */
 const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *material);

@@ -1,8 +1,8 @@
 #include "solver/sparse/factor.h"
 
-#include "base/sigterm.h"
 #include "model/mass.h"
 #include "solver/fem/potential.h"
+#include "solver/sparse/fill_ordering.h"
 #include "solver/sparse/ldl_solve.h"
 
 #include <dlfcn.h>
@@ -25,6 +25,8 @@ struct Factor {
     const BeadSystem *system;
     size_t size;
     size_t *offsets; /* of each node in a vector, or BS_NONE */
+    double *gains;   /* each node's mass to the power -1/2 */
+    int *order;      /* of the elimination */
     double *vector, *work;
     size_t work_count; /* of vectors that `work` can solve for at once, if more than one */
     double scale;
@@ -37,45 +39,40 @@ struct Factor {
     bool definite;            /* whether that is the one in use */
 };
 
-/* Lists the upper triangle of one column, or only counts it while there is no matrix. Exact zeros
- * are left out, so that uncoupled motions, such as a flat plate's bending and stretching, cause no
- * fill between them. */
+/* Lists the upper triangle of one column. Exact zeros are left out, so that uncoupled motions, such
+ * as a flat plate's bending and stretching, cause no fill between them. */
 static size_t list_column(Factor *factor, const Stiffness *stiffness, size_t node, size_t axis,
                           size_t count)
 {
-    const size_t column = factor->offsets[node] + axis;
-    for (size_t k = stiffness->starts[node]; k < stiffness->starts[node + 1]; k++) {
+    int *rows = factor->matrix->i;
+    double *values = factor->matrix->x;
+    for (size_t k = stiffness->starts[node];
+         k < stiffness->starts[node + 1] && stiffness->columns[k] <= node; k++) {
         const size_t other = stiffness->columns[k];
-        for (size_t i = 0; i < 3 && factor->offsets[other] != BS_NONE; i++) {
-            const size_t row = factor->offsets[other] + i;
-            const double value =
-                stiffness->blocks[k].at[axis][i] / sqrt(bs_mass_diagonal(factor->system, node) *
-                                                        bs_mass_diagonal(factor->system, other));
-            if (row == column) {
-                factor->scale = fmax(factor->scale, value);
-            } else if (row > column || value == 0.0) {
-                continue;
-            }
-            if (factor->matrix) {
-                ((int *)factor->matrix->i)[count] = (int)row;
-                ((double *)factor->matrix->x)[count] = value;
-                ((int *)factor->matrix->p)[column + 1] = (int)count + 1;
-            }
-            count++;
+        const size_t height = factor->offsets[other] == BS_NONE ? 0 : other == node ? axis + 1 : 3;
+        const double gain = factor->gains[node] * factor->gains[other];
+        for (size_t i = 0; i < height; i++) {
+            rows[count] = (int)(factor->offsets[other] + i);
+            values[count] = gain * stiffness->blocks[k].at[axis][i];
+            count += values[count] != 0.0 || (other == node && i == axis);
         }
     }
+    factor->scale = fmax(factor->scale, values[count - 1]);
+    ((int *)factor->matrix->p)[factor->offsets[node] + axis + 1] = (int)count;
     return count;
 }
 
-static size_t list_entries(Factor *factor, const Stiffness *stiffness)
+static void list_entries(Factor *factor, const Stiffness *stiffness)
 {
+    const size_t most = 9 * (stiffness->starts[stiffness->rows] + stiffness->rows) / 2;
+    factor->matrix = cholmod_allocate_sparse(factor->size, factor->size, most, true, true, 1,
+                                             CHOLMOD_REAL, &factor->common);
     size_t count = 0;
-    for (size_t node = 0; node < stiffness->rows; node++) {
+    for (size_t node = 0; factor->matrix && node < stiffness->rows; node++) {
         for (size_t axis = 0; axis < 3 && factor->offsets[node] != BS_NONE; axis++) {
             count = list_column(factor, stiffness, node, axis, count);
         }
     }
-    return count;
 }
 
 static void list_terms(Factor *factor)
@@ -99,40 +96,43 @@ static void list_terms(Factor *factor)
     }
 }
 
-static bool prepare(Factor *factor, const Stiffness *stiffness)
+/* Lays out a factor in the order that has been chosen. */
+static cholmod_factor *analyse(Factor *factor, int form)
+{
+    factor->common.supernodal = form;
+    factor->common.supernodal_switch = supernodal_flops;
+    factor->common.nmethods = 1;
+    factor->common.method[0].ordering = CHOLMOD_GIVEN;
+    return cholmod_analyze_p(factor->matrix, factor->order, NULL, 0, &factor->common);
+}
+
+static bool prepare(Factor *factor, const Stiffness *stiffness, FactorUse use)
 {
     const BeadSystem *system = factor->system;
     factor->offsets = BS_NEW(&factor->arena, size_t, system->node_count);
+    factor->gains = BS_NEW(&factor->arena, double, system->node_count);
+    factor->order = BS_NEW(&factor->arena, int, 3 * system->node_count);
     factor->vector = BS_NEW(&factor->arena, double, 3 * system->node_count);
     factor->work = BS_NEW(&factor->arena, double, 6 * system->node_count);
     if (factor->arena.failed) {
         return false;
     }
     for (size_t i = 0; i < system->node_count; i++) {
-        factor->offsets[i] = system->nodes[i].kind == BS_FREE ? factor->size : BS_NONE;
-        factor->size += system->nodes[i].kind == BS_FREE ? 3 : 0;
+        const bool moves = system->nodes[i].kind == BS_FREE;
+        factor->offsets[i] = moves ? factor->size : BS_NONE;
+        factor->gains[i] = moves ? 1.0 / sqrt(bs_mass_diagonal(system, i)) : 0.0;
+        factor->size += moves ? 3 : 0;
     }
     list_terms(factor);
-    factor->matrix =
-        cholmod_allocate_sparse(factor->size, factor->size, list_entries(factor, stiffness), true,
-                                true, 1, CHOLMOD_REAL, &factor->common);
-    if (factor->matrix) {
-        list_entries(factor, stiffness);
-        /* METIS would take SIGTERM for an error of its own, which CHOLMOD passes over. */
-        SigtermGuard guard;
-        bs_sigterm_guard(&guard);
-        factor->ldl = cholmod_analyze(factor->matrix, &factor->common);
-        bs_sigterm_release(&guard);
+    list_entries(factor, stiffness);
+    if (!factor->matrix || factor->arena.failed ||
+        !bs_fill_ordering(stiffness, factor->offsets, use == BS_MANY_SOLVES, factor->order,
+                          &factor->common)) {
+        return false;
     }
-    if (factor->ldl && factor->common.fl > supernodal_flops * factor->common.lnz &&
-        factor->term_count == 0) {
-        factor->common.supernodal = CHOLMOD_SUPERNODAL;
-        factor->common.nmethods = 1;
-        factor->common.method[0].ordering = CHOLMOD_GIVEN;
-        factor->cholesky =
-            cholmod_analyze_p(factor->matrix, factor->ldl->Perm, NULL, 0, &factor->common);
-    }
-    return factor->ldl && factor->common.status >= CHOLMOD_OK && !factor->arena.failed;
+    cholmod_factor *laid = analyse(factor, factor->term_count ? CHOLMOD_SIMPLICIAL : CHOLMOD_AUTO);
+    *(laid && laid->is_super ? &factor->cholesky : &factor->ldl) = laid;
+    return laid != NULL;
 }
 
 Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, FactorUse use,
@@ -144,16 +144,8 @@ Factor *bs_factor_create(const BeadSystem *system, const Stiffness *stiffness, F
         factor->scale = 1.0;
         cholmod_start(&factor->common);
         factor->common.print = 0;
-        /* Only the simplicial L D L' takes a matrix that is not positive definite. */
-        factor->common.supernodal = CHOLMOD_SIMPLICIAL;
-        /* Nested dissection suits a sheet, but by default it is tried only on huge matrices. */
-        if (use == BS_MANY_SOLVES) {
-            factor->common.nmethods = 2;
-            factor->common.method[0].ordering = CHOLMOD_AMD;
-            factor->common.method[1].ordering = CHOLMOD_METIS;
-        }
     }
-    if (!factor || !prepare(factor, stiffness)) {
+    if (!factor || !prepare(factor, stiffness, use)) {
         bs_factor_destroy(factor);
         (void)BS_FAIL_MEMORY(error);
         return NULL;
@@ -276,6 +268,8 @@ bool bs_factor_shift(Factor *factor, double shift, size_t *below, Error *error)
         }
         return true;
     }
+    /* Only the simplicial L D L' takes a matrix that is not positive definite. */
+    factor->ldl = factor->ldl ? factor->ldl : analyse(factor, CHOLMOD_SIMPLICIAL);
     cholmod_factorize_p(factor->matrix, added, NULL, 0, factor->ldl, &factor->common);
     if (factor->common.status < CHOLMOD_OK) {
         return BS_FAIL_MEMORY(error);
@@ -326,7 +320,7 @@ void bs_factor_expand(const Factor *factor, const double *vector, Vec3 *field)
         field[i] = (Vec3){0};
         if (factor->offsets[i] != BS_NONE) {
             const double *v = vector + factor->offsets[i];
-            field[i] = bs_scale(1.0 / sqrt(bs_mass_diagonal(system, i)), (Vec3){v[0], v[1], v[2]});
+            field[i] = bs_scale(factor->gains[i], (Vec3){v[0], v[1], v[2]});
         }
     }
     bs_sliders_follow(system, field);
@@ -338,7 +332,7 @@ void bs_factor_deflect(Factor *factor, Vec3 *field)
     for (size_t i = 0; i < system->node_count; i++) {
         for (size_t axis = 0; axis < 3 && factor->offsets[i] != BS_NONE; axis++) {
             factor->vector[factor->offsets[i] + axis] =
-                bs_component(field[i], axis) / sqrt(bs_mass_diagonal(system, i));
+                bs_component(field[i], axis) * factor->gains[i];
         }
     }
     bs_factor_solve(factor, factor->vector);
