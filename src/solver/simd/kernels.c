@@ -14,6 +14,7 @@
 #include "solver/simd/sheet_von_karman.inc"
 #include "solver/simd/shell.inc"
 #include "solver/simd/single_ports.inc"
+#include "solver/simd/solid.inc"
 #include "solver/simd/spring.inc"
 #include "solver/simd/update_f32.inc"
 #include "solver/simd/update_f64.inc"
@@ -23,6 +24,7 @@ static const ElementKernel *const element_kernels[] = {
     &spring_kernel,
     &beam_kernel,
     &rod_kernel,
+    &solid_kernel,
     &dashpot_kernel,
 };
 
