@@ -11,6 +11,9 @@ enum { MAX_ROUNDS = 16, MAX_TURNS = 4, MAX_STARTS = 7 };
 /* No material is tuned to a stretch beyond this, where the model means nothing. */
 static const double max_stretch = 0.25;
 
+/* Ten cents. */
+static const double small_correction = 0.006;
+
 static double cents_off(const TuneProblem *problem, const Setting *setting)
 {
     return problem->tunes_pitch ? -1200.0 / M_LN2 * bs_tune_problem_shortfall(problem, setting)
@@ -183,13 +186,18 @@ static bool check_pitch(const TuneProblem *problem, const Setting *setting, Pitc
                setting->hz[problem->target.index] / problem->target.ratio);
 }
 
+typedef struct {
+    double factors[BS_MAX_PITCHES];
+    bool trusted; /* the last change was so small that making up for it leaves them right */
+} Correction;
+
 /* Defect correction: evaluates a setting that was found on the rough mesh on the true one, and
  * scales the rough pitches to match. `agreed` says whether the setting is as good on both. */
-static bool correct(TuneProblem *problem, double *corrections, Setting *setting, bool *agreed,
+static bool correct(TuneProblem *problem, Correction *correction, Setting *setting, bool *agreed,
                     Error *error)
 {
     *agreed = true;
-    if (!problem->corrections) {
+    if (!problem->corrections || correction->trusted) {
         return true;
     }
     const Setting rough = *setting;
@@ -198,8 +206,11 @@ static bool correct(TuneProblem *problem, double *corrections, Setting *setting,
     if (!bs_tune_problem_evaluate(&exact, setting, error)) {
         return false;
     }
+    correction->trusted = true;
     for (size_t p = 0; p < problem->pitch_count; p++) {
-        corrections[p] *= rough.hz[p] > 0.0 ? setting->hz[p] / rough.hz[p] : 1.0;
+        const double factor = rough.hz[p] > 0.0 ? setting->hz[p] / rough.hz[p] : 1.0;
+        correction->factors[p] *= factor;
+        correction->trusted = correction->trusted && fabs(factor - 1.0) < small_correction;
     }
     *agreed = fabs(cents_off(problem, setting)) < fabs(cents_off(problem, &rough)) + 0.1 &&
               bs_partials_fit(problem, setting) >= bs_partials_fit(problem, &rough);
@@ -209,11 +220,14 @@ static bool correct(TuneProblem *problem, double *corrections, Setting *setting,
 static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scratch, Arena *arena,
                               Error *error)
 {
-    double *corrections = BS_NEW(scratch, double, problem->pitch_count);
-    for (size_t p = 0; corrections && p < problem->pitch_count; p++) {
-        corrections[p] = 1.0;
+    Correction *correction = BS_NEW(scratch, Correction, 1);
+    if (!correction) {
+        return BS_FAIL_MEMORY(error);
     }
-    problem->corrections = problem->instrument->tuner.has_rough_mesh ? corrections : NULL;
+    for (size_t p = 0; p < problem->pitch_count; p++) {
+        correction->factors[p] = 1.0;
+    }
+    problem->corrections = problem->instrument->tuner.has_rough_mesh ? correction->factors : NULL;
     bool surveyed = false;
     for (int round = 0, meshes = 0; round < MAX_ROUNDS; round++) {
         if (!freeze_mesh(problem, setting, meshes >= 2, scratch, error)) {
@@ -249,7 +263,7 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             return false;
         } else if (!keeps || opening) {
             meshes++;
-        } else if (!correct(problem, corrections, setting, &agreed, error)) {
+        } else if (!correct(problem, correction, setting, &agreed, error)) {
             return false;
         } else if (agreed) {
             return check_pitch(problem, setting, outcome, error) &&

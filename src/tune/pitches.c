@@ -97,7 +97,7 @@ bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *
     bool ok = true;
     size_t found = 0;
     bool done = false;
-    for (size_t wanted = (instrument->tuner.counts ? 4 : 2) * count; ok && !done; wanted *= 2) {
+    for (size_t wanted = 2 * count + (instrument->tuner.counts ? 2 : 0); ok && !done; wanted *= 2) {
         bs_arena_free(&modes.arena);
         ok = bs_planned_modes_find(plan, wanted, &modes, error);
         bool complete = false;

@@ -17,6 +17,10 @@ typedef struct {
         hz[BS_MAX_PITCHES]; /* of the part alone; of the joined body where the target names them */
     double rest_stretch;
     size_t beads;
+    /* What the searches have learnt near here, in logarithms: the pitch's slope against the
+     * variable, or 0; and the ratios' Jacobian, [ratio][shape parameter], if `has_slopes`. */
+    double pitch_slope, slopes[BS_MAX_SHAPE_PARAMS][BS_MAX_SHAPE_PARAMS];
+    bool has_slopes;
 } Setting;
 
 typedef struct {

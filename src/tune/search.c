@@ -28,6 +28,7 @@ PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting)
 {
     const TuneVariable *variable = &problem->variable;
     double slope = variable->is_size ? -1.0 : variable->is_tension ? 0.5 : (double)NAN;
+    slope = isnan(slope) && setting->pitch_slope != 0.0 ? setting->pitch_slope : slope;
     Setting beyond = {.value = NAN}; /* the last on the other side of the note */
     bool poor = false;
     for (int trial = 0, stalls = 0; trial < 2 * MAX_TRIALS && stalls < MAX_STALLS; trial++) {
@@ -54,6 +55,7 @@ PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting)
         const double moved = log(setting->value / from.value);
         const double new_shortfall = bs_tune_problem_shortfall(problem, setting);
         slope = fabs(moved) > 1e-4 ? (shortfall - new_shortfall) / moved : slope;
+        setting->pitch_slope = isnan(slope) ? 0.0 : slope;
         beyond = (new_shortfall > 0.0) != (shortfall > 0.0) ? from : beyond;
         poor = fabs(new_shortfall) > 0.5 * fabs(shortfall);
         stalls += isnan(beyond.value) && fabs(new_shortfall) >= fabs(shortfall);
@@ -78,10 +80,9 @@ typedef struct {
     const double *ratios;
     size_t count;
     double errors[BS_MAX_SHAPE_PARAMS];
-    double slopes[BS_MAX_SHAPE_PARAMS][BS_MAX_SHAPE_PARAMS]; /* the Jacobian: [error][parameter] */
 } Shaping;
 
-static bool measure_slopes(Shaping *shaping, const Setting *setting, Error *error)
+static bool measure_slopes(const Shaping *shaping, Setting *setting, Error *error)
 {
     const double nudge = -0.01;
     for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
@@ -93,10 +94,31 @@ static bool measure_slopes(Shaping *shaping, const Setting *setting, Error *erro
         double errors[BS_MAX_SHAPE_PARAMS];
         ratio_errors(&nudged, shaping->ratios, shaping->count, errors);
         for (size_t p = 0; p < shaping->count; p++) {
-            shaping->slopes[p][k] = (errors[p] - shaping->errors[p]) / nudge;
+            setting->slopes[p][k] = (errors[p] - shaping->errors[p]) / nudge;
         }
     }
     return true;
+}
+
+/* Broyden's update: the least change to the Jacobian that accounts for the last step. */
+static void update_slopes(const Shaping *shaping, const Setting *from, const double *errors,
+                          Setting *to)
+{
+    double step[BS_MAX_SHAPE_PARAMS];
+    double square = 0.0;
+    for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
+        step[k] = to->shape_params[k] - from->shape_params[k];
+        square += step[k] * step[k];
+    }
+    for (size_t p = 0; p < shaping->count && square > 0.0; p++) {
+        double surprise = errors[p] - shaping->errors[p];
+        for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
+            surprise -= from->slopes[p][k] * step[k];
+        }
+        for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
+            to->slopes[p][k] += surprise * step[k] / square;
+        }
+    }
 }
 
 /* The Levenberg-Marquardt step. With more parameters than ratios, it tends to the shortest step
@@ -108,9 +130,9 @@ static void step_shape_params(const Shaping *shaping, double lambda, Setting *se
     for (size_t a = 0; a < BS_MAX_SHAPE_PARAMS; a++) {
         matrix[a][a] = lambda;
         for (size_t p = 0; p < shaping->count; p++) {
-            step[a] -= shaping->slopes[p][a] * shaping->errors[p];
+            step[a] -= setting->slopes[p][a] * shaping->errors[p];
             for (size_t b = 0; b < BS_MAX_SHAPE_PARAMS; b++) {
-                matrix[a][b] += shaping->slopes[p][a] * shaping->slopes[p][b];
+                matrix[a][b] += setting->slopes[p][a] * setting->slopes[p][b];
             }
         }
     }
@@ -137,7 +159,7 @@ bool bs_search_partials(const TuneProblem *problem, Setting *setting, Error *err
     Shaping shaping = {.problem = problem, .ratios = ratios, .count = count};
     double lambda = 1e-4;
     bool fresh = false; /* whether the slopes were measured at this setting */
-    bool known = false;
+    bool known = setting->has_slopes;
     for (int trial = 0; trial < MAX_TRIALS && lambda < 1.0 && !bs_partials_fit(problem, setting);
          trial++) {
         const double miss = ratio_errors(setting, ratios, count, shaping.errors);
@@ -145,6 +167,7 @@ bool bs_search_partials(const TuneProblem *problem, Setting *setting, Error *err
             return false;
         }
         fresh = fresh || !known;
+        setting->has_slopes = true;
         Setting stepped = *setting;
         step_shape_params(&shaping, lambda, &stepped);
         if (!bs_tune_problem_evaluate(problem, &stepped, error)) {
@@ -153,9 +176,10 @@ bool bs_search_partials(const TuneProblem *problem, Setting *setting, Error *err
         double errors[BS_MAX_SHAPE_PARAMS];
         const double new_miss = ratio_errors(&stepped, ratios, count, errors);
         /* Slopes are kept for as long as they give quick progress. */
-        known = new_miss < miss ? new_miss < 0.2 * miss : fresh;
+        known = new_miss < miss ? new_miss < 0.4 * miss : fresh;
         lambda *= new_miss < miss ? 0.3 : fresh ? 10.0 : 1.0;
         if (new_miss < miss) {
+            update_slopes(&shaping, setting, errors, &stepped);
             *setting = stepped;
             fresh = false;
         }

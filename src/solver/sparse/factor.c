@@ -101,6 +101,9 @@ static cholmod_factor *analyse(Factor *factor, int form)
 {
     factor->common.supernodal = form;
     factor->common.supernodal_switch = supernodal_flops;
+    /* Small supernodes are merged more freely than by default, since each costs a call to BLAS. */
+    factor->common.nrelax[0] = 12;
+    factor->common.nrelax[1] = 32;
     factor->common.nmethods = 1;
     factor->common.method[0].ordering = CHOLMOD_GIVEN;
     return cholmod_analyze_p(factor->matrix, factor->order, NULL, 0, &factor->common);
