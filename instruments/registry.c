@@ -7,6 +7,7 @@
     X(bs_bar)                                                                                      \
     X(bs_rod)                                                                                      \
     X(bs_shell)                                                                                    \
+    X(bs_mesh)                                                                                     \
     X(bs_network)                                                                                  \
     X(bs_chain)                                                                                    \
     X(bs_cloth)

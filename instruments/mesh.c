@@ -1,0 +1,291 @@
+/* Any object, from an OBJ, STL or PLY file: a solid, or with a thickness a sheet. */
+#include "base/spelling.h"
+#include "base/units.h"
+#include "instruments/common/imported.h"
+#include "instruments/common/instrument.h"
+#include "instruments/common/usual_points.h"
+#include "model/patch.h"
+
+enum { MAX_BOXES = 100, SCALE_MEMBER = 6 };
+
+/* At normal quality. A solid gets the beads that reach the top of the band, within these bounds. */
+static const double sheet_beads = 2000.0;
+static const double fewest_solid_beads = 6000.0;
+static const double most_solid_beads = 12000.0;
+static const double top_hz = 20000.0;
+static const double spacings_per_wave = 6.0;
+
+static const double least_size = 1e-4; /* m */
+static const double most_size = 100.0;
+
+/* A file with no unit is taken to be in metres only if that makes it no larger than this. */
+static const double most_assumed_size = 5.0;
+
+/* Its lengths, and the places on it, are those before `scale`. */
+typedef struct {
+    BodySpec body;
+    const char *file, *unit;
+    double size, thickness, scale;
+    NodeKind edge;
+    List fixed;         /* of Box */
+    Imported *imported; /* these two are filled by `load` */
+    double metres;      /* in the file's unit */
+    UsualPoints usual;  /* filled by `complete` */
+} MeshSpec;
+
+static const Param corner_members[] = BS_VECTOR_MEMBERS(BS_METRE, 1e4);
+
+static const Param box_members[] = {
+    {BS_KEY(Box, low, BS_TUPLE), .members = corner_members, .help = "One corner."},
+    {BS_KEY(Box, high, BS_TUPLE), .members = corner_members, .help = "The opposite one."},
+    {0},
+};
+
+static const Param box_item = {.key = "box", .kind = BS_TUPLE, .members = box_members};
+
+static const Param members[] = {
+    {BS_KEY(MeshSpec, file, BS_TEXT), .required = true,
+     .help = "An OBJ, STL or PLY file, beside the preset or in the current folder."},
+    {BS_KEY(MeshSpec, unit, BS_TEXT), .help = "Of the file's coordinates, such as m, mm or in."},
+    {BS_QUANTITY(MeshSpec, size, BS_METRE, 1e-4, 100),
+     .help = "In place of a unit, the longest side of the object's bounds."},
+    {BS_QUANTITY(MeshSpec, thickness, BS_METRE, 1e-6, 1),
+     .help = "With this the surface is the middle of a sheet. Without, it encloses a solid."},
+    {BS_KEY(MeshSpec, edge, BS_CHOICE), .choices = bs_edge_names, .fallback = "\"free\"",
+     .help = "How a sheet's rims are held."},
+    {BS_LIST_OF(MeshSpec, fixed, Box, &box_item, 0, MAX_BOXES),
+     .help = "Boxes whose inside is clamped."},
+    [SCALE_MEMBER] =
+        {BS_QUANTITY(MeshSpec, scale, BS_PLAIN, 1e-3, 1e3),
+         .help =
+             "Multiplies all its lengths, and every `at` on it (1). Tuning by size solves for it."},
+    {0},
+};
+
+static const char **file_of(void *spec)
+{
+    return &((MeshSpec *)spec)->file;
+}
+
+static bool read_unit(MeshSpec *mesh, Arena *arena, Error *error)
+{
+    mesh->metres = 1.0;
+    if (mesh->unit && !isnan(mesh->size)) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit and instrument.size are both given; expected one of them");
+    }
+    return !mesh->unit ||
+           (*mesh->unit && bs_units_parse(bs_arena_print(arena, "1 %s", mesh->unit), BS_METRE,
+                                          &mesh->metres, error)) ||
+           BS_FAIL(
+               error, BS_BAD_INPUT,
+               "instrument.unit is \"%.60s\"; expected a unit of length, such as m, cm, mm or in",
+               mesh->unit);
+}
+
+static bool check_size(const MeshSpec *mesh, Warnings *warnings, Error *error)
+{
+    const double across = mesh->imported->size;
+    const double size = across * mesh->metres;
+    if (mesh->unit) {
+        return (size >= least_size && size <= most_size) ||
+               BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit is \"%s\", which makes the object %.3g m across; expected "
+                       "%g to %g m, so give another unit, or instrument.size",
+                       mesh->unit, size, least_size, most_size);
+    }
+    if (!isnan(mesh->size)) {
+        return true;
+    }
+    if (size < least_size || size > most_assumed_size) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit is missing, and the object is %.4g of its units across; "
+                       "expected a unit such as \"mm\", or instrument.size",
+                       across);
+    }
+    bs_warn(warnings,
+            "instrument.unit is missing, so the object is taken to be %.4g m across; give a unit, "
+            "or instrument.size",
+            size);
+    return true;
+}
+
+static bool blame_file(const MeshSpec *mesh, Error *error)
+{
+    bs_error_prefix(error, "instrument.file, %.300s: ", mesh->file);
+    return false;
+}
+
+static bool load(void *spec, Arena *arena, Warnings *warnings, Error *error)
+{
+    MeshSpec *mesh = spec;
+    if (!read_unit(mesh, arena, error)) {
+        return false;
+    }
+    const TuneSpec *tune = &mesh->body.tune;
+    const bool sheet =
+        !isnan(mesh->thickness) || (tune->by && bs_spelling_matches(tune->by, "thickness"));
+    if (!sheet && mesh->edge != BS_FREE) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.edge is for a sheet; give instrument.thickness, or hold a solid "
+                       "with instrument.fixed");
+    }
+    mesh->imported = bs_imported_read(mesh->file, !sheet, arena, warnings, error);
+    if (!mesh->imported) {
+        return blame_file(mesh, error);
+    }
+    mesh->metres = isnan(mesh->size) ? mesh->metres : mesh->size / mesh->imported->size;
+    return check_size(mesh, warnings, error);
+}
+
+/* The fixed boxes in the file's unit, with their corners in order. */
+static void file_boxes(const MeshSpec *mesh, Box boxes[MAX_BOXES])
+{
+    for (size_t b = 0; b < mesh->fixed.count; b++) {
+        const Box *given = (const Box *)mesh->fixed.items + b;
+        const Vec3 corners[2] = {bs_scale(1.0 / mesh->metres, given->low),
+                                 bs_scale(1.0 / mesh->metres, given->high)};
+        boxes[b] = bs_box_round(corners, 2);
+    }
+}
+
+/* The slowest waves in a wall are shear waves, or bending waves if it is thin. */
+static size_t solid_beads(const MeshSpec *mesh, Quality quality)
+{
+    const Material *material = &mesh->body.material;
+    const Imported *imported = mesh->imported;
+    const double wall = 2.0 * mesh->metres * imported->volume / imported->area;
+    const double shear = fmin(material->shear.x, fmin(material->shear.y, material->shear.z));
+    const double stiffness =
+        sqrt(bs_material_rigidity(material, wall) / (material->density * wall));
+    const double wavelength =
+        fmin(sqrt(shear / material->density) / top_hz, sqrt(2.0 * M_PI * stiffness / top_hz));
+    const double needed =
+        bs_imported_beads(imported, wavelength / spacings_per_wave / mesh->metres);
+    const double beads = fmax(fewest_solid_beads, fmin(needed, most_solid_beads));
+    return (size_t)(beads * bs_quality_share(quality));
+}
+
+static bool choose_spacing(MeshSpec *mesh, Quality quality, Error *error)
+{
+    double spacing = bs_round_digits(bs_spacing_for(mesh->imported->area, sheet_beads, quality), 3);
+    if (isnan(mesh->body.spacing) && mesh->imported->solid &&
+        !bs_imported_spacing_for(mesh->imported, solid_beads(mesh, quality), &spacing, error)) {
+        return blame_file(mesh, error);
+    }
+    bs_default(&mesh->body.spacing, bs_round_digits(spacing * mesh->metres, 9));
+    return true;
+}
+
+static Vec3 in_metres(const MeshSpec *mesh, Vec3 point)
+{
+    const double step = pow(10.0, floor(log10(1e-4 * mesh->imported->size * mesh->metres)));
+    point = bs_scale(mesh->metres / step, point);
+    return (Vec3){bs_round_digits(round(point.x) * step, 12),
+                  bs_round_digits(round(point.y) * step, 12),
+                  bs_round_digits(round(point.z) * step, 12)};
+}
+
+static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
+{
+    MeshSpec *mesh = spec;
+    bs_default(&mesh->scale, 1.0);
+    Box boxes[MAX_BOXES];
+    file_boxes(mesh, boxes);
+    const UsualPoints usual =
+        bs_usual_points(&mesh->imported->surface, boxes, mesh->fixed.count, mesh->edge != BS_FREE);
+    mesh->usual = (UsualPoints){in_metres(mesh, usual.stroke), in_metres(mesh, usual.contact)};
+    const bool floats = mesh->fixed.count == 0 && mesh->edge == BS_FREE;
+    return bs_body_complete_material(&mesh->body, "steel", error) &&
+           choose_spacing(mesh, quality, error) &&
+           bs_body_complete(&mesh->body, mesh->body.spacing, floats,
+                            (Losses){.mounting = floats ? 0.8 : 2.0}, arena, error);
+}
+
+static bool build(const void *spec, const void *plan, BeadSystem *system, Error *error)
+{
+    const MeshSpec *mesh = spec;
+    Imported *imported = mesh->imported;
+    const double asked = ((const BodySpec *)plan)->spacing;
+    /* Rounding undoes that of the change of unit, so that a default spacing finds its mesh. */
+    const double spacing = bs_round_digits(asked / mesh->metres, 6);
+    if (!bs_body_check_beads(system, asked, bs_imported_beads(imported, spacing), error)) {
+        return false;
+    }
+    if (!bs_imported_mesh(imported, spacing, error)) {
+        return blame_file(mesh, error);
+    }
+    Box boxes[MAX_BOXES];
+    file_boxes(mesh, boxes);
+    const Realisation how = {mesh->scale * mesh->metres,
+                             mesh->scale * mesh->thickness,
+                             &mesh->body.material,
+                             mesh->edge,
+                             boxes,
+                             mesh->fixed.count};
+    /* Air slips round the shorter way, which on a long strip is across it. */
+    const double face = imported->area / (imported->solid ? 2.0 : 1.0);
+    Part traits = {.baffled = mesh->edge != BS_FREE,
+                   .baffle_size = 0.6 * how.unit * fmin(imported->size, face / imported->size)};
+    if (!bs_imported_add(imported, &how, system, &traits.bandwidth, error) ||
+        !bs_body_close(&mesh->body, system, traits, error)) {
+        return false;
+    }
+    system->parts[system->part_count - 1].solid = imported->solid;
+    return true;
+}
+
+static bool locate(const void *spec, const BeadSystem *system, const Place *place, double radius,
+                   Patch *patch, Arena *arena, Error *error)
+{
+    const MeshSpec *mesh = spec;
+    if (isnan(place->point.x)) {
+        return bs_place_refuse(place, "[x, y, z], on or near the object", error);
+    }
+    Vec3 point = bs_scale(mesh->scale, place->point);
+    if (place->stray != 0.0) {
+        if (!bs_patch_on_surface(system, point, 0.0, patch, arena, error)) {
+            return false;
+        }
+        const double size = mesh->scale * mesh->metres * mesh->imported->size;
+        point = bs_add_scaled(bs_patch_place(system, patch), place->stray * size, patch->ahead);
+    }
+    return bs_patch_on_surface(system, point, radius, patch, arena, error);
+}
+
+static Place place_of(const void *spec, const BeadSystem *system, size_t node)
+{
+    const double scale = ((const MeshSpec *)spec)->scale;
+    return bs_place_point(bs_scale(1.0 / scale, system->nodes[node].position));
+}
+
+/* A solid rings higher than a sheet, and needs a harder mallet. */
+static PlayDefaults play_defaults(const void *spec)
+{
+    const MeshSpec *mesh = spec;
+    return (PlayDefaults){.stroke = bs_place_point(mesh->usual.stroke),
+                          .mallet = isnan(mesh->thickness) ? "wood" : "rubber",
+                          .speed = 1.0,
+                          .contact = bs_place_point(mesh->usual.contact),
+                          .microphones = true};
+}
+
+const Instrument bs_mesh = {
+    .param = {.key = "mesh",
+              .kind = BS_OBJECT,
+              .size = sizeof(MeshSpec),
+              .members = members,
+              .shared = bs_body_params,
+              .help = "Any object, from a file. `at` is [x, y, z], lengths that are moved to the "
+                      "nearest point of its surface."},
+    .file = file_of,
+    .load = load,
+    .complete = complete,
+    .build = build,
+    .locate = locate,
+    .place_of = place_of,
+    .play_defaults = play_defaults,
+    .tuner = {.scale = &members[SCALE_MEMBER]},
+    .damping_offset = offsetof(BodySpec, damping),
+    .has_body = true,
+};
