@@ -60,9 +60,10 @@ static bool check_keys(const RodSpec *rod, Error *error)
                        "instrument.helix is given beside path; expected only one of them");
     }
     if (!wound && !rod->path.items && isnan(rod->length)) {
-        return BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.path is missing; expected points such as [[0, 0, 0], [0.3, 0, "
-                       "0]], or a helix, or a length");
+        return BS_FAIL(
+            error, BS_BAD_INPUT,
+            "instrument.path is missing; expected points such as [[0, 0, 0], [0.3, 0, 0]], a "
+            "helix, a length, or a note in instrument.tune and \"by\": \"length\"");
     }
     if (isnan(rod->width) && isnan(rod->thickness)) {
         return bs_body_require(rod->diameter, "diameter",

@@ -241,7 +241,7 @@ static Link link(const void *element, size_t index)
 const ElementType bs_rod_element = {
     .size = sizeof(RodElement),
     .arity = BS_ROD_NODES,
-    .cost = 14.0,
+    .cost = 7.0,
     .energy = energy,
     .tangent = add_tangent,
     .strain_capacity = strain_capacity,
