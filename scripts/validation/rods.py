@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial import legendre
-from scipy import linalg
+from scipy import linalg, special
 from scipy.spatial.transform import Rotation
 
 from .markdown import paragraph, signed, table, worst
@@ -66,9 +65,9 @@ class Leg:
 
 
 def _leg_matrices(leg: Leg, section: Section, degree: int) -> tuple[Array, Array]:
-    """Stiffness and mass, for the first end's hat, integrated Legendre polynomials, and the last."""
-    x, weights = legendre.leggauss(degree + 2)
-    polynomials = legendre.legvander(x, degree)
+    """Stiffness and mass, for a hat at each end and integrated Legendre polynomials between."""
+    x, weights = special.roots_legendre(degree + 2)
+    polynomials = special.eval_legendre(np.arange(degree + 1), x[:, None])
     orders = np.arange(1, degree)
     bubbles = (polynomials[:, 2:] - polynomials[:, :-2]) / (2 * orders + 1)
     values = np.column_stack([(1 - x) / 2, bubbles, (1 + x) / 2])
@@ -79,10 +78,9 @@ def _leg_matrices(leg: Leg, section: Section, degree: int) -> tuple[Array, Array
     mixing = np.kron(np.eye(2), np.cross(leg.rate, np.eye(3)).T)
     mixing[:3, 3:] = np.cross([1, 0, 0], np.eye(3)).T
     strains = np.kron(slopes, np.eye(6)) + np.kron(values, mixing)
-    return (
-        strains.T @ (np.kron(weights, section.rigidity)[:, None] * strains),
-        np.kron(values.T @ (weights[:, None] * values), np.diag(section.inertia)),
-    )
+    stiffness = strains.T @ (np.kron(weights, section.rigidity)[:, None] * strains)
+    mass = np.kron(values.T @ (weights[:, None] * values), np.diag(section.inertia))
+    return np.asarray(stiffness, dtype=np.float64), mass
 
 
 @dataclass(frozen=True)
@@ -135,12 +133,13 @@ def _coil(name: str, section: Section, turns: float, degree: int) -> Rod:
 def _rods() -> list[Rod]:
     pinned: tuple[Edge, Edge] = ("pinned", "pinned")
     tine: tuple[Edge, Edge] = ("clamped", "free")
+    strip = _rectangle(4e-3, 1e-3)
     corners: Keys = {"path": [[0, 0, 0], [0.15, 0, 0], [0.075, 0.129904, 0], [0.005, 0.00866, 0]]}
     sides = [Leg(0.15, corner=2 * math.pi / 3), Leg(0.15, corner=2 * math.pi / 3), Leg(0.14)]
     return [
         Rod("free, 300 by 20 mm", {"length": 0.3}, _round(0.02), [Leg(0.3)], 34),
         Rod("pinned, 400 by 4 mm", {"length": 0.4}, _round(0.004), [Leg(0.4)], 60, pinned),
-        Rod("tine, 60 by 4 by 1 mm", {"length": 0.06}, _rectangle(4e-3, 1e-3), [Leg(0.06)], 30, tine),
+        Rod("tine, 60 by 4 by 1 mm", {"length": 0.06}, strip, [Leg(0.06)], 30, tine),
         Rod("triangle with sharp corners, 8 mm", corners, _round(0.008), sides, 28),
         _coil("coil of 5 turns, 2 mm", _round(0.002), 5, 96),
         _coil("coil of 3 turns, 3 by 1 mm", _rectangle(3e-3, 1e-3), 3, 80),

@@ -17,7 +17,7 @@ typedef struct {
 
 static size_t node_of(const Layout *layout, size_t station, size_t bead)
 {
-    return layout->first + bead * layout->sections + station % layout->sections;
+    return layout->first + bead * layout->sections + (station < layout->sections ? station : 0);
 }
 
 static double distance_of(const Layout *layout, size_t station)
