@@ -149,9 +149,9 @@ static double spacing_for(const Centreline *centreline, const RodSection *sectio
 {
     static const struct {
         double cents, least_cells, most_cells, turn;
-    } limits[] = {[BS_DRAFT] = {30.0, 8.0, 600.0, 1.0},
-                  [BS_NORMAL] = {6.0, 16.0, 2000.0, 0.6},
-                  [BS_HIGH] = {2.0, 32.0, 5000.0, 0.35}};
+    } limits[] = {[BS_DRAFT] = {30.0, 12.0, 600.0, 1.0},
+                  [BS_NORMAL] = {6.0, 20.0, 2000.0, 0.6},
+                  [BS_HIGH] = {2.0, 36.0, 5000.0, 0.35}};
     const double length = bs_centreline_length(centreline);
     double turning = 0.0;
     for (size_t i = 1; i < centreline->line.count; i++) {
