@@ -20,6 +20,13 @@ Change bs_change_of_collapse(const HalfEdgeMesh *mesh, size_t edge);
 Change bs_change_of_flip(const HalfEdgeMesh *mesh, size_t edge);
 Change bs_change_of_move(const HalfEdgeMesh *mesh, const MeshVertex *vertex, Vec3 position);
 
+/* Whether no triangle turns by more than the angle of a cosine, unless that opens out a fold. */
+static inline bool bs_change_aligns(Change change, double alignment)
+{
+    return change.alignment >= alignment ||
+           (change.before.flatness < 0.0 && change.after.flatness > change.before.flatness + 0.01);
+}
+
 /* Whether the quality and the flatness each end above the given value, or else get no worse. */
 static inline bool bs_change_keeps(Change change, double quality, double flatness)
 {

@@ -4,8 +4,17 @@
 
 enum { MOST_PASSES = 40 };
 
-/* The errors allowed in successive stages, as fractions of the shortest edge. */
-static const double tolerances[] = {0.003, 0.03, 0.1, 0.3, INFINITY};
+/* What a collapse must meet. The tolerance is the error allowed, and the length the longest edge
+ * that collapses, both as fractions of `shortest`. The rest are as in change.h. */
+typedef struct {
+    double tolerance, length, quality, flatness, alignment;
+} Stage;
+
+/* The last stage clears the knots that are left where the surface is crumpled. */
+static const Stage stages[] = {
+    {0.003, 1.0, 0.1, -0.7, 0.5}, {0.03, 1.0, 0.1, -0.7, 0.5}, {0.1, 1.0, 0.1, -0.7, 0.5},
+    {0.3, 1.0, 0.1, -0.7, 0.5}, {INFINITY, 1.0, 0.0, -0.7, -1.0}, {INFINITY, 0.7, 0.0, -1.0, -1.0},
+};
 
 /* The error at x is (x'Ax - 2b'x + c) / weight, with x measured from the vertex. */
 typedef struct {
@@ -18,7 +27,7 @@ typedef struct {
     Quadric *quadrics;
     size_t *last_pass; /* in which each vertex absorbed another */
     size_t pass;
-    double tolerance;
+    const Stage *stage;
 } Decimation;
 
 static void add_plane(Quadric *quadric, Vec3 normal, double weight)
@@ -96,14 +105,14 @@ bool bs_collapse_erodes_rim(const HalfEdgeMesh *mesh, size_t edge)
 static bool try_collapse(Decimation *decimation, size_t edge, const Quadric *quadric)
 {
     HalfEdgeMesh *mesh = decimation->mesh;
-    const double allowed = decimation->tolerance * shortest_at(mesh, edge);
+    const double allowed = decimation->stage->tolerance * shortest_at(mesh, edge);
     if (quadric->c > allowed * allowed * quadric->weight || bs_collapse_erodes_rim(mesh, edge)) {
         return false;
     }
     const Change change = bs_change_of_collapse(mesh, edge);
-    const bool last_resort = isinf(decimation->tolerance);
-    if (!bs_change_keeps(change, last_resort ? 0.0 : 0.1, -0.7) ||
-        (!last_resort && change.alignment < 0.5) || !bs_edge_can_collapse(mesh, edge)) {
+        const Stage *stage = decimation->stage;
+    if (!bs_change_keeps(change, stage->quality, stage->flatness) ||
+        !bs_change_aligns(change, stage->alignment) || !bs_edge_can_collapse(mesh, edge)) {
         return false;
     }
     MeshVertex *head = bs_edge_head(mesh, edge);
@@ -121,7 +130,7 @@ static bool collapse_if_short(Decimation *decimation, size_t edge)
     const size_t halves[2] = {edge, mesh->edges[edge].twin};
     if (decimation->last_pass[mesh->edges[halves[0]].from] == decimation->pass ||
         decimation->last_pass[mesh->edges[halves[1]].from] == decimation->pass ||
-        bs_edge_length(mesh, edge) >= shortest_at(mesh, edge)) {
+        bs_edge_length(mesh, edge) >= decimation->stage->length * shortest_at(mesh, edge)) {
         return false;
     }
     const Quadric quadrics[2] = {merged(decimation, halves[0]), merged(decimation, halves[1])};
@@ -176,7 +185,7 @@ void bs_close_pinholes(HalfEdgeMesh *mesh)
     }
 }
 
-/* Returns whether another pass at the same tolerance is worth its time. */
+/* Returns whether another pass in the same stage is worth its time. */
 static bool run_pass(Decimation *decimation)
 {
     HalfEdgeMesh *mesh = decimation->mesh;
@@ -190,7 +199,7 @@ static bool run_pass(Decimation *decimation)
         }
     }
     bs_close_pinholes(mesh);
-    return changed > seen / 5000;
+    return changed > seen / 20000;
 }
 
 bool bs_decimate(HalfEdgeMesh *mesh, Error *error)
@@ -202,8 +211,8 @@ bool bs_decimate(HalfEdgeMesh *mesh, Error *error)
     if (ok) {
         add_planes(&decimation);
     }
-    for (size_t stage = 0; ok && stage < BS_COUNT_OF(tolerances); stage++) {
-        decimation.tolerance = tolerances[stage];
+    for (size_t stage = 0; ok && stage < BS_COUNT_OF(stages); stage++) {
+        decimation.stage = &stages[stage];
         for (size_t pass = 0; pass < MOST_PASSES && run_pass(&decimation); pass++) {
         }
     }

@@ -7,8 +7,8 @@
 
 #include "geometry/half_edges.h"
 
-/* Collapses the edges that are shorter than the `shortest` of both their ends, wherever that folds
- * nothing over, and flips away triangles of next to no height. No vertex moves. */
+/* Collapses the edges that are shorter than the `shortest` of both their ends, and flips
+ * away triangles of next to no height. No vertex moves. */
 bool bs_decimate(HalfEdgeMesh *mesh, Error *error);
 
 /* Whether collapsing the edge would move a rim over more area than a short edge can account for,

@@ -8,6 +8,9 @@ static const double least_corner = 0.9976;
  * length below which a crease with a loose end is taken for noise. */
 static const double straight_run = 0.7, least_crease_length = 1.5;
 
+/* The length that tells a crease from noise, over that of the detail which was removed. */
+static const double least_smooth_run = 8.0;
+
 /* A vertex at which the triangles' angles sum to less than this is the tip of a cone. */
 static const double cone_angle = 5.0 * M_PI / 3.0;
 
@@ -61,6 +64,39 @@ static size_t continuation(const HalfEdgeMesh *mesh, size_t edge)
     return edges[edges[0] == mesh->edges[edge].twin];
 }
 
+/* The sharp edge that continues one without turning sharply, or BS_NONE. */
+static size_t smooth_continuation(const HalfEdgeMesh *mesh, size_t edge)
+{
+    size_t found = BS_NONE;
+    double straightest = very_sharp_turn;
+    BS_EACH_SPOKE (spoke, mesh, bs_edge_head(mesh, edge)) {
+        if (mesh->edges[spoke].sharp) {
+            const size_t edges[2] = {mesh->edges[edge].twin, spoke};
+            const double straightness = bs_features_straightness(mesh, edges);
+            found = straightness > straightest ? spoke : found;
+            straightest = fmax(straightness, straightest);
+        }
+    }
+    return found;
+}
+
+/* A true crease runs on smoothly for some way, or else is an edge of the original as it stands. */
+static bool is_noise(const HalfEdgeMesh *mesh, const Original *original, size_t edge)
+{
+    const double wanted = least_smooth_run * bs_edge_tail(mesh, edge)->shortest;
+    const size_t halves[2] = {edge, mesh->edges[edge].twin};
+    double run = bs_edge_length(mesh, edge);
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t e = halves[i]; run < wanted && (e = smooth_continuation(mesh, e)) != BS_NONE;) {
+            run += bs_edge_length(mesh, e);
+        }
+    }
+    const Crease like = crease_of(mesh, edge, BS_LEAST_CREASE);
+    return run < wanted && bs_original_on_crease(original, bs_edge_middle(mesh, edge), like,
+                                                 1e-4 * bs_edge_length(mesh, edge))
+                                   .triangle == BS_NONE;
+}
+
 /* Removes the crease that has a loose end at `vertex`, if it is short. */
 static bool prune(HalfEdgeMesh *mesh, const MeshVertex *vertex, double least_length)
 {
@@ -112,12 +148,31 @@ static double angle_sum(const HalfEdgeMesh *mesh, const MeshVertex *vertex)
     return sum;
 }
 
-static bool is_corner(const HalfEdgeMesh *mesh, const MeshVertex *vertex, double spacing)
+/* A spike of noise is as pointed as the tip of a cone, but its sides do not run on. */
+static bool is_tip(const HalfEdgeMesh *mesh, const Original *original, const MeshVertex *vertex,
+                   double spacing)
+{
+    if (angle_sum(mesh, vertex) > cone_angle) {
+        return false;
+    }
+    BS_EACH_SPOKE (spoke, mesh, vertex) {
+        const Vec3 point =
+            bs_add_scaled(vertex->position, spacing, bs_unit(bs_edge_vector(mesh, spoke)));
+        if (bs_original_on_face(original, point, bs_edge_normal(mesh, spoke), 0.15 * spacing)
+                .triangle == BS_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_corner(const HalfEdgeMesh *mesh, const Original *original, const MeshVertex *vertex,
+                      double spacing)
 {
     size_t edges[2];
     const size_t count = bs_vertex_sharp_edges(mesh, vertex, edges);
     if (count != 2) {
-        return count > 0 || angle_sum(mesh, vertex) < cone_angle;
+        return count > 0 || is_tip(mesh, original, vertex, spacing);
     }
     const double straightness = bs_features_straightness(mesh, edges);
     if (straightness < sharp_turn || straightness > least_corner) {
@@ -147,6 +202,13 @@ void bs_features_mark(HalfEdgeMesh *mesh, const Original *original, double spaci
     }
     for (bool pruned = true; pruned;) {
         pruned = false;
+        for (size_t e = 0; e < mesh->edge_count; e++) {
+            if (bs_edge_is_first(mesh, e) && mesh->edges[e].sharp && !bs_edge_is_rim(mesh, e) &&
+                is_noise(mesh, original, e)) {
+                bs_edge_set_sharp(mesh, e, false);
+                pruned = true;
+            }
+        }
         for (size_t v = 0; v < mesh->vertex_count; v++) {
             pruned = prune(mesh, &mesh->vertices[v], least_crease_length * spacing) || pruned;
         }
@@ -155,7 +217,7 @@ void bs_features_mark(HalfEdgeMesh *mesh, const Original *original, double spaci
         MeshVertex *vertex = &mesh->vertices[v];
         bs_features_classify(mesh, vertex);
         if (vertex->valence > 0 && vertex->kind != BS_VERTEX_GHOST &&
-            is_corner(mesh, vertex, spacing)) {
+            is_corner(mesh, original, vertex, spacing)) {
             vertex->kind = BS_VERTEX_CORNER;
         }
     }

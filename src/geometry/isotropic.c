@@ -29,7 +29,7 @@ static bool is_longest_of_triangle(const HalfEdgeMesh *mesh, size_t edge)
 static void try_move(HalfEdgeMesh *mesh, MeshVertex *vertex, Vec3 position, double quality)
 {
     const Change change = bs_change_of_move(mesh, vertex, position);
-    if (change.alignment > 0.0 && bs_change_keeps(change, quality, least_flatness)) {
+    if (bs_change_aligns(change, 0.0) && bs_change_keeps(change, quality, least_flatness)) {
         vertex->position = position;
     }
 }
@@ -86,7 +86,7 @@ static bool try_collapse(HalfEdgeMesh *mesh, size_t edge)
     /* An edge far too short goes even if that leaves another to be split. */
     const double slack = relative_length(mesh, edge) < 0.4 ? 1.25 : 1.0;
     if (change.after.longest > fmax(slack * too_long, 1.01 * change.before.longest) ||
-        change.alignment < 0.5 || !bs_change_keeps(change, 0.2, least_flatness) ||
+        !bs_change_aligns(change, 0.5) || !bs_change_keeps(change, 0.2, least_flatness) ||
         !bs_edge_can_collapse(mesh, edge)) {
         return false;
     }
@@ -105,7 +105,7 @@ static bool force_collapse(HalfEdgeMesh *mesh, size_t edge)
         return false;
     }
     const Change change = bs_change_of_collapse(mesh, edge);
-    if (change.alignment < 0.0 || !bs_change_keeps(change, 0.05, 0.0) ||
+    if (!bs_change_aligns(change, 0.0) || !bs_change_keeps(change, 0.05, 0.0) ||
         !bs_edge_can_collapse(mesh, edge)) {
         return false;
     }
@@ -274,12 +274,40 @@ bool bs_isotropic_adapt(HalfEdgeMesh *mesh, const Original *original, Error *err
     return true;
 }
 
-void bs_isotropic_polish(HalfEdgeMesh *mesh, const Original *original)
+/* Removes a triangle whose apex lies too near its longest edge, which no other step can if features
+ * hold it. That edge is split at the apex's foot, which merges with the apex or else goes again. */
+static bool remove_cap(HalfEdgeMesh *mesh, size_t edge)
+{
+    const Triangle t = bs_edge_triangle(mesh, edge);
+    const Vec3 along = bs_sub(t.b, t.a);
+    const Vec3 foot =
+        bs_add_scaled(t.a, bs_dot(bs_sub(t.c, t.a), along) / bs_dot(along, along), along);
+    if (bs_dot(bs_sub(t.a, t.c), bs_sub(t.b, t.c)) >= 0.0 ||
+        bs_distance(foot, t.c) > 0.6 * bs_edge_apex(mesh, edge)->shortest) {
+        return true;
+    }
+    if (!bs_edge_split(mesh, edge, foot)) {
+        return false;
+    }
+    const size_t height = bs_edge_next(edge);
+    if (!force_collapse(mesh, height) && !force_collapse(mesh, mesh->edges[height].twin)) {
+        bs_edge_collapse(mesh, mesh->edges[edge].twin);
+    }
+    return true;
+}
+
+bool bs_isotropic_polish(HalfEdgeMesh *mesh, const Original *original, Error *error)
 {
     for (size_t round = 0; round < POLISHING_ROUNDS; round++) {
+        for (size_t e = 0, end = mesh->edge_count; e < end; e++) {
+            if (bs_edge_has_face(mesh, e) && !remove_cap(mesh, e)) {
+                return BS_FAIL_MEMORY(error);
+            }
+        }
         collapse_short_edges(mesh, 0.6);
         flip_edges(mesh, 1.0);
         relax(mesh, original, 0.85);
     }
     collapse_short_edges(mesh, 0.5);
+    return true;
 }

@@ -10,7 +10,7 @@
 /* Brings the edges of a mesh, whose features are marked, near to its vertices' sizes. */
 bool bs_isotropic_adapt(HalfEdgeMesh *mesh, const Original *original, Error *error);
 
-/* Raises the quality of the worst triangles, and adds no vertices. */
-void bs_isotropic_polish(HalfEdgeMesh *mesh, const Original *original);
+/* Raises the quality of the worst triangles. */
+bool bs_isotropic_polish(HalfEdgeMesh *mesh, const Original *original, Error *error);
 
 #endif

@@ -13,15 +13,16 @@ static const double gradation = 0.4;
  * edge. */
 static const double wall_detail = 0.2, wall_sag = 0.35;
 
-/* In spacings: the least size, and the least detail, however thin a wall is. */
-static const double least_size = 0.1, least_detail = 0.002;
+/* In spacings: the least size however thin a wall is, and the sag that is never measured. */
+static const double least_size = 0.1, least_sag = 0.001;
+
+/* In spacings: detail that goes even at a thin place, since a scan's noise has thin ridges too. It
+ * is less only if the whole solid is thin. */
+static const double least_detail = 0.05;
 
 static bool check_spacing(const Surface *surface, double spacing, Error *error)
 {
-    double area = 0.0;
-    for (size_t i = 0; i < surface->triangle_count; i++) {
-        area += bs_length(bs_triangle_area(bs_surface_triangle(surface, i)));
-    }
+    const double area = bs_surface_area(surface);
     if (!(area > 0.0)) {
         return BS_FAIL(error, BS_BAD_INPUT, "the surface has no area; give it some faces");
     }
@@ -33,29 +34,18 @@ static bool check_spacing(const Surface *surface, double spacing, Error *error)
                count, MOST_TRIANGLES);
 }
 
-/* Lowers `shortest` at the corners of an edge's triangle, for the clearance found there. */
-static void spare_wall(HalfEdgeMesh *mesh, size_t edge, double clearance, double spacing)
+/* Lowers `shortest` at thin walls and gaps, in a mesh that still has the original's triangles. */
+static void spare_walls(HalfEdgeMesh *mesh, const Original *original, double spacing)
 {
-    const double detail = fmax(wall_detail * clearance, least_detail * spacing);
-    for (size_t e = edge - edge % 3, end = e + 3; e < end; e++) {
-        bs_edge_tail(mesh, e)->shortest = fmin(bs_edge_tail(mesh, e)->shortest, detail);
-    }
-}
-
-/* For a mesh that still has the original's triangles. */
-static void start_sizes(HalfEdgeMesh *mesh, const Original *original, const Sizing *sizing,
-                        double spacing)
-{
-    const double shortest = sizing->shortest * spacing;
-    for (size_t v = 0; v < mesh->vertex_count; v++) {
-        mesh->vertices[v].size = spacing;
-        mesh->vertices[v].shortest = shortest;
-    }
     const Surface *surface = &original->faces.surface;
-    for (size_t t = 0; sizing->keeps_walls && t < surface->triangle_count; t++) {
+    const double mean_wall = 2.0 * bs_surface_volume(surface) / bs_surface_area(surface);
+    const double least = fmin(least_detail * spacing, wall_detail * mean_wall / 2.0);
+    for (size_t t = 0; t < surface->triangle_count; t++) {
         const TreeHit centre = {t, bs_triangle_centre(bs_surface_triangle(surface, t)), 0.0};
-        spare_wall(mesh, 3 * t, bs_original_clearance(original, centre, shortest / wall_detail),
-                   spacing);
+        const double detail = fmax(wall_detail * bs_original_clearance(original, centre, spacing), least);
+        for (size_t e = 3 * t; e < 3 * t + 3; e++) {
+            bs_edge_tail(mesh, e)->shortest = fmin(bs_edge_tail(mesh, e)->shortest, detail);
+        }
     }
 }
 
@@ -70,7 +60,7 @@ static double size_for_sag(const HalfEdgeMesh *mesh, const Original *original, c
     if (sag > sizing->turn * length / 8.0) {
         size = fmax(sizing->turn * length * length / (8.0 * sag), sizing->smallest * spacing);
     }
-    if (sizing->keeps_walls && sag > least_detail * spacing && !mesh->edges[edge].sharp) {
+    if (sizing->keeps_walls && sag > least_sag * spacing && !mesh->edges[edge].sharp) {
         const TreeHit at =
             bs_original_on_face(original, middle, bs_edge_normal(mesh, edge), length);
         const double allowed = wall_sag * bs_original_clearance(original, at, 2.0 * sag / wall_sag);
@@ -121,11 +111,7 @@ static void grade_sizes(HalfEdgeMesh *mesh)
 bool bs_sizing_refine(HalfEdgeMesh *mesh, const Original *original, Error *error)
 {
     grade_sizes(mesh);
-    if (!bs_isotropic_adapt(mesh, original, error)) {
-        return false;
-    }
-    bs_isotropic_polish(mesh, original);
-    return true;
+    return bs_isotropic_adapt(mesh, original, error) && bs_isotropic_polish(mesh, original, error);
 }
 
 bool bs_sizing_remesh(HalfEdgeMesh *mesh, const Original *original, const Sizing *sizing,
@@ -135,7 +121,13 @@ bool bs_sizing_remesh(HalfEdgeMesh *mesh, const Original *original, const Sizing
     if (!check_spacing(surface, spacing, error) || !bs_half_edges_build(mesh, surface, error)) {
         return false;
     }
-    start_sizes(mesh, original, sizing, spacing);
+    for (size_t v = 0; v < mesh->vertex_count; v++) {
+        mesh->vertices[v].size = spacing;
+        mesh->vertices[v].shortest = sizing->shortest * spacing;
+    }
+    if (sizing->keeps_walls) {
+        spare_walls(mesh, original, spacing);
+    }
     if (!bs_decimate(mesh, error)) {
         return false;
     }

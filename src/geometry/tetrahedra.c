@@ -16,18 +16,6 @@ typedef struct {
     double area, volume;
 } Measures;
 
-static Measures measure(const Surface *surface)
-{
-    Measures measures = {0};
-    for (size_t i = 0; i < surface->triangle_count; i++) {
-        const Triangle triangle = bs_surface_triangle(surface, i);
-        measures.area += bs_length(bs_triangle_area(triangle));
-        measures.volume -=
-            bs_triangle_side(triangle, surface->points[surface->triangles[0][0]]) / 6.0;
-    }
-    return measures;
-}
-
 static double expected_points(Measures measures, double spacing)
 {
     return (points_per_area * measures.area + points_per_volume * measures.volume / spacing) /
@@ -61,7 +49,7 @@ static bool check_cells(const Tetrahedra *linear, const Skin *skin, Error *error
         }
         volume += six / 6.0;
     }
-    return fabs(measure(&skin->surface).volume - volume) < 1e-6 * volume ||
+    return fabs(bs_surface_volume(&skin->surface) - volume) < 1e-6 * volume ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "part of the surface is inside out, or lies inside another part; remove the "
                    "inner faces, or make them face out of the material");
@@ -101,7 +89,7 @@ static bool fill(const Original *original, double spacing, Tetrahedra *result, A
 static bool prepare(const Surface *surface, Original *original, Measures *measures, Arena *arena,
                     Error *error)
 {
-    *measures = measure(surface);
+    *measures = (Measures){bs_surface_area(surface), bs_surface_volume(surface)};
     if (!(measures->volume > 1e-9 * pow(measures->area, 1.5))) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "the surface encloses no volume; give a thickness to make it a sheet");

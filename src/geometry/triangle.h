@@ -1,4 +1,4 @@
-/* Measures of one triangle. */
+/* Measures of a triangle, and their sums over a surface. */
 #ifndef BS_GEOMETRY_TRIANGLE_H
 #define BS_GEOMETRY_TRIANGLE_H
 
@@ -53,6 +53,25 @@ static inline double bs_triangle_quality(Triangle t)
 static inline double bs_triangle_side(Triangle t, Vec3 apex)
 {
     return bs_dot(bs_cross(bs_sub(t.b, t.a), bs_sub(t.c, t.a)), bs_sub(apex, t.a));
+}
+
+static inline double bs_surface_area(const Surface *surface)
+{
+    double area = 0.0;
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        area += bs_length(bs_triangle_area(bs_surface_triangle(surface, i)));
+    }
+    return area;
+}
+
+/* What a closed surface encloses. */
+static inline double bs_surface_volume(const Surface *surface)
+{
+    double volume = 0.0;
+    for (size_t i = 0; i < surface->triangle_count; i++) {
+        volume -= bs_triangle_side(bs_surface_triangle(surface, i), surface->points[0]) / 6.0;
+    }
+    return volume;
 }
 
 #endif

@@ -49,7 +49,7 @@ static Surface covered(const Loop *loops, size_t count, double spacing)
 START_TEST(concave_outline_with_a_hole_is_covered_exactly)
 {
     const Surface result = covered((Loop[]){LOOP(ell), LOOP(hole)}, 2, 0.08);
-    ASSERT_RELATIVE(surface_area(&result), 2.8, 1e-12);
+    ASSERT_RELATIVE(bs_surface_area(&result), 2.8, 1e-12);
     ASSERT_RELATIVE(surface_spread(&result).mean, 0.08, 0.12);
     ck_assert_double_gt(surface_spread(&result).least_angle, 25.0);
     ck_assert(surface_has_point(&result, ell[3]) && surface_has_point(&result, hole[2]));
@@ -64,7 +64,7 @@ START_TEST(finely_drawn_circle_is_resampled)
     }
     const Surface result = covered((Loop[]){LOOP(points)}, 1, 0.1);
     /* Chords of 0.1 radians lose a sixth of its square. */
-    ASSERT_RELATIVE(surface_area(&result), M_PI * (1.0 - 0.01 / 6.0), 1e-3);
+    ASSERT_RELATIVE(bs_surface_area(&result), M_PI * (1.0 - 0.01 / 6.0), 1e-3);
     ck_assert_double_gt(surface_spread(&result).shortest, 0.05);
 }
 END_TEST
@@ -82,7 +82,7 @@ START_TEST(jagged_star_keeps_its_area)
         area += bs_cross(points[i], points[(i + 1) % 24]).z / 2.0;
     }
     const Surface result = covered((Loop[]){LOOP(points)}, 1, 0.1);
-    ASSERT_RELATIVE(surface_area(&result), area, 2e-3);
+    ASSERT_RELATIVE(bs_surface_area(&result), area, 2e-3);
 }
 END_TEST
 

@@ -1,7 +1,5 @@
 #include "tests/support/shapes.h"
 
-#include "geometry/triangle.h"
-
 static Surface empty_surface(size_t points, size_t triangles, Arena *arena)
 {
     return (Surface){BS_NEW(arena, Vec3, points),
@@ -90,24 +88,6 @@ Surface joined_surfaces(Surface a, Surface b, Arena *arena)
                      a.point_count + b.triangles[i][2]);
     }
     return both;
-}
-
-double surface_area(const Surface *surface)
-{
-    double area = 0.0;
-    for (size_t i = 0; i < surface->triangle_count; i++) {
-        area += bs_length(bs_triangle_area(bs_surface_triangle(surface, i)));
-    }
-    return area;
-}
-
-double surface_volume(const Surface *surface)
-{
-    double volume = 0.0;
-    for (size_t i = 0; i < surface->triangle_count; i++) {
-        volume -= bs_triangle_side(bs_surface_triangle(surface, i), (Vec3){0}) / 6.0;
-    }
-    return volume;
 }
 
 Spread surface_spread(const Surface *surface)

@@ -3,7 +3,7 @@
 #define BS_TESTS_SUPPORT_SHAPES_H
 
 #include "base/arena.h"
-#include "geometry/surface.h"
+#include "geometry/triangle.h"
 
 /* Twelve triangles that face outwards. */
 Surface box_surface(Vec3 low, Vec3 high, Arena *arena);
@@ -16,9 +16,6 @@ Surface turned_surface(const double (*profile)[2], size_t count, size_t around, 
 Surface sphere_surface(double radius, double angle, size_t rings, Arena *arena);
 
 Surface joined_surfaces(Surface a, Surface b, Arena *arena);
-
-double surface_area(const Surface *surface);
-double surface_volume(const Surface *surface);
 
 typedef struct {
     double shortest, mean, longest; /* edges */
