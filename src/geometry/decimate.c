@@ -12,8 +12,9 @@ typedef struct {
 
 /* The last stage clears the knots that are left where the surface is crumpled. */
 static const Stage stages[] = {
-    {0.003, 1.0, 0.1, -0.7, 0.5}, {0.03, 1.0, 0.1, -0.7, 0.5}, {0.1, 1.0, 0.1, -0.7, 0.5},
-    {0.3, 1.0, 0.1, -0.7, 0.5}, {INFINITY, 1.0, 0.0, -0.7, -1.0}, {INFINITY, 0.7, 0.0, -1.0, -1.0},
+    {0.003, 1.0, 0.1, -0.7, 0.5},     {0.03, 1.0, 0.1, -0.7, 0.5},
+    {0.1, 1.0, 0.1, -0.7, 0.5},       {0.3, 1.0, 0.1, -0.7, 0.5},
+    {INFINITY, 1.0, 0.0, -0.7, -1.0}, {INFINITY, 0.7, 0.0, -1.0, -1.0},
 };
 
 /* The error at x is (x'Ax - 2b'x + c) / weight, with x measured from the vertex. */
@@ -110,7 +111,7 @@ static bool try_collapse(Decimation *decimation, size_t edge, const Quadric *qua
         return false;
     }
     const Change change = bs_change_of_collapse(mesh, edge);
-        const Stage *stage = decimation->stage;
+    const Stage *stage = decimation->stage;
     if (!bs_change_keeps(change, stage->quality, stage->flatness) ||
         !bs_change_aligns(change, stage->alignment) || !bs_edge_can_collapse(mesh, edge)) {
         return false;

@@ -80,7 +80,8 @@ static size_t smooth_continuation(const HalfEdgeMesh *mesh, size_t edge)
     return found;
 }
 
-/* A true crease runs on smoothly for some way, or else is an edge of the original as it stands. */
+/* A true crease runs on smoothly for some way, or else is a whole edge of the original, and not
+ * much shorter. */
 static bool is_noise(const HalfEdgeMesh *mesh, const Original *original, size_t edge)
 {
     const double wanted = least_smooth_run * bs_edge_tail(mesh, edge)->shortest;
@@ -92,9 +93,11 @@ static bool is_noise(const HalfEdgeMesh *mesh, const Original *original, size_t 
         }
     }
     const Crease like = crease_of(mesh, edge, BS_LEAST_CREASE);
-    return run < wanted && bs_original_on_crease(original, bs_edge_middle(mesh, edge), like,
-                                                 1e-4 * bs_edge_length(mesh, edge))
-                                   .triangle == BS_NONE;
+    const double length = bs_edge_length(mesh, edge);
+    return run < wanted &&
+           (length < 0.4 * wanted ||
+            bs_original_on_crease(original, bs_edge_middle(mesh, edge), like, 1e-4 * length)
+                    .triangle == BS_NONE);
 }
 
 /* Removes the crease that has a loose end at `vertex`, if it is short. */

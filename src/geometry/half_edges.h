@@ -17,6 +17,7 @@ typedef struct {
     size_t edge; /* a half-edge that leaves it, or BS_NONE if it has been removed */
     size_t valence;
     VertexKind kind;
+    bool displaced;  /* it has been moved off the original surface */
     double size;     /* the length wanted of its edges */
     double shortest; /* an edge shorter than this is removed, even at some cost to the shape */
 } MeshVertex;

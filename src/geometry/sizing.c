@@ -13,16 +13,22 @@ static const double gradation = 0.4;
  * edge. */
 static const double wall_detail = 0.2, wall_sag = 0.35;
 
-/* In spacings: the least size however thin a wall is, and the sag that is never measured. */
-static const double least_size = 0.1, least_sag = 0.001;
+/* In spacings: the least size, however thin a wall is. */
+static const double least_size = 0.1;
 
-/* In spacings: detail that goes even at a thin place, since a scan's noise has thin ridges too. It
- * is less only if the whole solid is thin. */
-static const double least_detail = 0.05;
+/* A scan's noise has thin ridges and narrow clefts too. So no clearance counts as less than this
+ * many spacings, or than half the solid's mean thickness if that is less. */
+static const double least_clearance = 0.25;
 
-static bool check_spacing(const Surface *surface, double spacing, Error *error)
+typedef struct {
+    HalfEdgeMesh *mesh;
+    const Original *original;
+    const Sizing *sizing;
+    double spacing, least_clearance;
+} Field;
+
+static bool check_spacing(double area, double spacing, Error *error)
 {
-    const double area = bs_surface_area(surface);
     if (!(area > 0.0)) {
         return BS_FAIL(error, BS_BAD_INPUT, "the surface has no area; give it some faces");
     }
@@ -34,15 +40,24 @@ static bool check_spacing(const Surface *surface, double spacing, Error *error)
                count, MOST_TRIANGLES);
 }
 
-/* Lowers `shortest` at thin walls and gaps, in a mesh that still has the original's triangles. */
-static void spare_walls(HalfEdgeMesh *mesh, const Original *original, double spacing)
+static double clearance_at(const Field *field, TreeHit at, double reach)
 {
-    const Surface *surface = &original->faces.surface;
-    const double mean_wall = 2.0 * bs_surface_volume(surface) / bs_surface_area(surface);
-    const double least = fmin(least_detail * spacing, wall_detail * mean_wall / 2.0);
-    for (size_t t = 0; t < surface->triangle_count; t++) {
+    return fmax(bs_original_clearance(field->original, at, reach), field->least_clearance);
+}
+
+/* For a mesh that still has the original's triangles. */
+static void start_sizes(const Field *field)
+{
+    HalfEdgeMesh *mesh = field->mesh;
+    const double shortest = field->sizing->shortest * field->spacing;
+    for (size_t v = 0; v < mesh->vertex_count; v++) {
+        mesh->vertices[v].size = field->spacing;
+        mesh->vertices[v].shortest = shortest;
+    }
+    const Surface *surface = &field->original->faces.surface;
+    for (size_t t = 0; field->sizing->keeps_walls && t < surface->triangle_count; t++) {
         const TreeHit centre = {t, bs_triangle_centre(bs_surface_triangle(surface, t)), 0.0};
-        const double detail = fmax(wall_detail * bs_original_clearance(original, centre, spacing), least);
+        const double detail = wall_detail * clearance_at(field, centre, shortest / wall_detail);
         for (size_t e = 3 * t; e < 3 * t + 3; e++) {
             bs_edge_tail(mesh, e)->shortest = fmin(bs_edge_tail(mesh, e)->shortest, detail);
         }
@@ -50,35 +65,39 @@ static void spare_walls(HalfEdgeMesh *mesh, const Original *original, double spa
 }
 
 /* The size at which an edge's sag would be just allowable, or infinity if it is allowable now. */
-static double size_for_sag(const HalfEdgeMesh *mesh, const Original *original, const Sizing *sizing,
-                           double spacing, size_t edge)
+static double size_for_sag(const Field *field, size_t edge)
 {
+    const HalfEdgeMesh *mesh = field->mesh;
+    const Sizing *sizing = field->sizing;
     const Vec3 middle = bs_edge_middle(mesh, edge);
     const double length = bs_edge_length(mesh, edge);
-    const double sag = bs_distance(bs_features_project(mesh, original, edge, middle), middle);
+    const double sag =
+        bs_distance(bs_features_project(mesh, field->original, edge, middle), middle);
     double size = INFINITY;
     if (sag > sizing->turn * length / 8.0) {
-        size = fmax(sizing->turn * length * length / (8.0 * sag), sizing->smallest * spacing);
+        size =
+            fmax(sizing->turn * length * length / (8.0 * sag), sizing->smallest * field->spacing);
     }
-    if (sizing->keeps_walls && sag > least_sag * spacing && !mesh->edges[edge].sharp) {
+    if (sizing->keeps_walls && sag > wall_sag * field->least_clearance &&
+        !mesh->edges[edge].sharp) {
         const TreeHit at =
-            bs_original_on_face(original, middle, bs_edge_normal(mesh, edge), length);
-        const double allowed = wall_sag * bs_original_clearance(original, at, 2.0 * sag / wall_sag);
+            bs_original_on_face(field->original, middle, bs_edge_normal(mesh, edge), length);
+        const double allowed = wall_sag * clearance_at(field, at, 2.0 * sag / wall_sag);
         if (sag > allowed) {
-            size = fmin(size, fmax(length * sqrt(allowed / sag), least_size * spacing));
+            size = fmin(size, fmax(length * sqrt(allowed / sag), least_size * field->spacing));
         }
     }
     return size;
 }
 
 /* Returns whether any size fell by enough to matter. */
-static bool measure_sizes(HalfEdgeMesh *mesh, const Original *original, const Sizing *sizing,
-                          double spacing)
+static bool measure_sizes(const Field *field)
 {
+    const HalfEdgeMesh *mesh = field->mesh;
     bool fell = false;
     for (size_t e = 0; e < mesh->edge_count; e++) {
         if (bs_edge_is_first(mesh, e)) {
-            const double size = size_for_sag(mesh, original, sizing, spacing, e);
+            const double size = size_for_sag(field, e);
             MeshVertex *ends[2] = {bs_edge_tail(mesh, e), bs_edge_head(mesh, e)};
             for (size_t i = 0; i < 2; i++) {
                 fell = fell || size < 0.8 * ends[i]->size;
@@ -118,23 +137,19 @@ bool bs_sizing_remesh(HalfEdgeMesh *mesh, const Original *original, const Sizing
                       double spacing, Error *error)
 {
     const Surface *surface = &original->faces.surface;
-    if (!check_spacing(surface, spacing, error) || !bs_half_edges_build(mesh, surface, error)) {
+    const double area = bs_surface_area(surface);
+    if (!check_spacing(area, spacing, error) || !bs_half_edges_build(mesh, surface, error)) {
         return false;
     }
-    for (size_t v = 0; v < mesh->vertex_count; v++) {
-        mesh->vertices[v].size = spacing;
-        mesh->vertices[v].shortest = sizing->shortest * spacing;
-    }
-    if (sizing->keeps_walls) {
-        spare_walls(mesh, original, spacing);
-    }
+    const Field field = {mesh, original, sizing, spacing,
+                         fmin(least_clearance * spacing, bs_surface_volume(surface) / area)};
+    start_sizes(&field);
     if (!bs_decimate(mesh, error)) {
         return false;
     }
     bs_features_mark(mesh, original, spacing);
     bool ok = bs_sizing_refine(mesh, original, error);
-    for (size_t i = 0; ok && i < MEASUREMENTS && measure_sizes(mesh, original, sizing, spacing);
-         i++) {
+    for (size_t i = 0; ok && i < MEASUREMENTS && measure_sizes(&field); i++) {
         ok = bs_sizing_refine(mesh, original, error);
     }
     return ok;

@@ -10,7 +10,7 @@ typedef struct {
     Vec3 (*middles)[3]; /* for each triangle, of its edges 01, 12 and 20 */
 } Skin;
 
-/* Where triangles cross they are refined. If they still do, that is bad input. */
+/* A surface that passes through itself by more than crossings.h can part is bad input. */
 bool bs_skin_create(const Original *original, double spacing, Skin *skin, Arena *arena,
                     Error *error);
 

@@ -7,10 +7,13 @@ enum { MOST_POINTS = 2000000, ATTEMPTS = 3, MOST_TRIALS = 4 };
 
 /* A mesh has about this many points for each square spacing of surface, and each cubic one of
  * volume. */
-static const double points_per_area = 6.5, points_per_volume = 6.5;
+static const double points_per_area = 6.8, points_per_volume = 6.5;
 
 /* How far from a wanted count of points is near enough, as a ratio. */
 static const double count_slack = 1.15;
+
+/* One trial asks for at least this fraction of what the last one did. */
+static const double least_step = 0.25;
 
 typedef struct {
     double area, volume;
@@ -64,26 +67,25 @@ static bool check_size(Measures measures, double spacing, Error *error)
                    points, MOST_POINTS);
 }
 
-/* TetGen's rare failures depend on the very triangles, so a slightly finer skin is tried next. */
+/* A failure may depend on the very triangles, so a slightly finer skin is tried next. */
 static bool fill(const Original *original, double spacing, Tetrahedra *result, Arena *arena,
                  Error *error)
 {
-    bool ok = false;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         Arena scratch = {0};
         Skin skin;
         Tetrahedra linear;
         const double tried = spacing * pow(0.93, attempt);
-        const bool skinned = bs_skin_create(original, tried, &skin, &scratch, error);
-        ok = skinned && bs_tetgen_fill(&skin.surface, tried, &linear, &scratch, error) &&
-             check_cells(&linear, &skin, error) &&
-             bs_curving_apply(&linear, &skin, result, arena, error);
+        const bool ok = bs_skin_create(original, tried, &skin, &scratch, error) &&
+                        bs_tetgen_fill(&skin.surface, tried, &linear, &scratch, error) &&
+                        check_cells(&linear, &skin, error) &&
+                        bs_curving_apply(&linear, &skin, result, arena, error);
         bs_arena_free(&scratch);
-        if (ok || !skinned || error->status != BS_BAD_INPUT) {
-            break;
+        if (ok || error->status != BS_BAD_INPUT) {
+            return ok;
         }
     }
-    return ok;
+    return false;
 }
 
 static bool prepare(const Surface *surface, Original *original, Measures *measures, Arena *arena,
@@ -110,13 +112,13 @@ bool bs_tetrahedra_create(const Surface *surface, double spacing, Tetrahedra *re
     return ok;
 }
 
-/* Each trial corrects the estimate by the ratio that the last one missed by, and the best is kept.
+/* The secant method on the logarithms of the counts asked for and got; the best trial is kept.
  * Thin walls and small holes set a least count, which no spacing gets below. */
 static bool search_spacing(const Original *original, Measures measures, double wanted,
                            double *spacing, Tetrahedra *result, Arena *arena, Error *error)
 {
     Arena best = {0};
-    double asked = wanted, least_miss = INFINITY;
+    double asked = wanted, least_miss = INFINITY, last_miss = 0.0, step = 0.0;
     for (int trial = 0; trial < MOST_TRIALS && least_miss > log(count_slack); trial++) {
         Arena attempt = {0};
         Tetrahedra mesh;
@@ -134,7 +136,11 @@ static bool search_spacing(const Original *original, Measures measures, double w
         *result = mesh;
         *spacing = tried;
         least_miss = fabs(log(ratio));
-        asked *= fmax(ratio, 0.25);
+        /* Detail that sets its own size makes the count follow more slowly than is expected. */
+        const double slope = trial == 0 ? 1.0 : (last_miss - log(ratio)) / step;
+        step = fmax(log(ratio) / fmin(fmax(slope, 0.4), 1.0), log(least_step));
+        last_miss = log(ratio);
+        asked *= exp(step);
     }
     bs_arena_adopt(arena, &best);
     return least_miss < INFINITY;

@@ -120,7 +120,7 @@ START_TEST(wall_far_thinner_than_the_spacing_keeps_its_volume)
 {
     static const double cup[][2] = {{0, 0}, {1, 0}, {1, 1}, {0.98, 1}, {0.98, 0.02}, {0, 0.02}};
     const Surface surface = turned_surface(cup, BS_COUNT_OF(cup), 256, &arena);
-    const Tetrahedra mesh = filled(surface, 0.4);
+    const Tetrahedra mesh = filled(surface, 0.25);
     ASSERT_RELATIVE(volume_of(&mesh), bs_surface_volume(&surface), 3e-3);
     ck_assert_uint_lt(mesh.point_count, 8000);
 }
@@ -165,6 +165,18 @@ START_TEST(surface_that_passes_through_itself_is_refused_with_the_place)
 }
 END_TEST
 
+START_TEST(shallow_crossing_is_parted)
+{
+    const Surface ball = sphere_surface(1.0, M_PI, 16, &arena);
+    const Surface other = sphere_surface(1.0, M_PI, 16, &arena);
+    for (size_t i = 0; i < other.point_count; i++) {
+        other.points[i].x += 1.95;
+    }
+    const Tetrahedra mesh = filled(joined_surfaces(ball, other, &arena), 0.3);
+    ASSERT_RELATIVE(volume_of(&mesh), 2.0 * bs_surface_volume(&ball), 0.01);
+}
+END_TEST
+
 START_TEST(what_cannot_be_filled_is_refused)
 {
     assert_refused(inside_out(cube(0, 0, 0, 1)), BS_BAD_INPUT, "encloses no volume");
@@ -183,5 +195,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, cavity_stays_empty_and_each_piece_is_filled);
     tcase_add_loop_test(tests, spacing_is_found_for_a_count_of_points, 0, 2);
     tcase_add_test(tests, surface_that_passes_through_itself_is_refused_with_the_place);
+    tcase_add_test(tests, shallow_crossing_is_parted);
     tcase_add_test(tests, what_cannot_be_filled_is_refused);
 }
