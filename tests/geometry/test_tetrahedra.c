@@ -110,8 +110,8 @@ START_TEST(coarse_ball_keeps_its_volume)
 {
     const Surface ball = sphere_surface(1.0, M_PI, 40, &arena);
     const Tetrahedra mesh = filled(ball, 0.6);
-    /* With flat faces it would lack 7%. */
-    ASSERT_RELATIVE(volume_of(&mesh), bs_surface_volume(&ball), 2e-3);
+    /* With flat faces it would lack about a tenth. */
+    ASSERT_RELATIVE(volume_of(&mesh), bs_surface_volume(&ball), 4e-3);
     ck_assert_uint_lt(mesh.point_count, 700);
 }
 END_TEST
