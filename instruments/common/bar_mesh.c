@@ -53,10 +53,10 @@ static BrickAxis divide(double cells, double edge, size_t order, Arena *arena)
     return (BrickAxis){breaks, (size_t)cells, order};
 }
 
-/* A cell of this order that is smaller than the section's lesser side would gain nothing. */
+/* A cell of this order that is as small as the section's lesser side would gain little. */
 static double cells_across(double side, double other_side, double spacing)
 {
-    return ceil(side / fmax((SECTION_ORDER + 1) * spacing, 0.75 * fmin(side, other_side)));
+    return ceil(side / fmax((SECTION_ORDER + 1) * spacing, 1.5 * fmin(side, other_side)));
 }
 
 static bool lay_out(const BarShape *shape, const BarShape *plan, BeadSystem *system,
@@ -83,8 +83,8 @@ static bool lay_out(const BarShape *shape, const BarShape *plan, BeadSystem *sys
     bs_side_view_divide(shape->side, &division, breaks);
     const double edge =
         edged ? fmin(2.0 * bs_side_view_mean(shape->side) / shape->width, 1.0 / wide) : 0.0;
-    const bool rough = shape->body->rough && inner <= 2.0 && plan->ends.first != BS_PINNED &&
-                       plan->ends.last != BS_PINNED;
+    const bool rough = shape->body->rough && plan->width < plan->side.length &&
+                       plan->ends.first != BS_PINNED && plan->ends.last != BS_PINNED;
     axes[0] = (BrickAxis){breaks, (size_t)along, ALONG_ORDER};
     axes[1] = rough ? divide(1.0, 0.0, ROUGH_WIDTH_ORDER, arena)
                     : divide(wide, edge, SECTION_ORDER, arena);

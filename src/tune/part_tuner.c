@@ -141,17 +141,21 @@ static bool find_start(TuneProblem *problem, Setting *setting, Error *error)
     return ok;
 }
 
-/* The two searches hardly disturb each other, so alternating between them soon satisfies both. */
-static bool search(const TuneProblem *problem, int turns, Setting *setting, PitchOutcome *outcome,
+/* The shape and the pitch are sought together, which is quick, and the pitch alone finishes. Where
+ * the pitch is out of reach, the two searches alternate instead, so that each tells its own fault.
+ */
+static bool search(const TuneProblem *problem, Setting *setting, PitchOutcome *outcome,
                    Error *error)
 {
-    for (int turn = 0; turn < turns; turn++) {
-        if (problem->tunes_partials && !bs_search_partials(problem, setting, error)) {
+    for (int turn = 0; turn < MAX_TURNS; turn++) {
+        const bool together = problem->tunes_pitch && turn == 0;
+        if (problem->tunes_partials && !bs_search_partials(problem, together, setting, error)) {
             return false;
         }
         const bool shaped = bs_partials_fit(problem, setting);
         *outcome = problem->tunes_pitch ? bs_search_pitch(problem, setting) : BS_PITCH_FOUND;
-        if (!shaped || *outcome != BS_PITCH_FOUND || bs_partials_fit(problem, setting)) {
+        if ((!shaped && !together) || *outcome != BS_PITCH_FOUND ||
+            bs_partials_fit(problem, setting)) {
             break;
         }
     }
@@ -241,11 +245,10 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             continue;
         }
         const Setting start = *setting;
-        const bool opening = round == 0 && problem->tunes_partials && problem->variable.key;
         PitchOutcome outcome = BS_PITCH_MISSED;
         bool keeps = false;
         bool agreed = false;
-        if (!search(problem, opening ? 1 : MAX_TURNS, setting, &outcome, error)) {
+        if (!search(problem, setting, &outcome, error)) {
             return false;
         }
         if (outcome == BS_PITCH_MISSED && !surveyed) {
@@ -261,7 +264,7 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             }
         } else if (!bs_tune_problem_keeps_mesh(problem, setting, &keeps, error)) {
             return false;
-        } else if (!keeps || opening) {
+        } else if (!keeps) {
             meshes++;
         } else if (!correct(problem, correction, setting, &agreed, error)) {
             return false;

@@ -16,13 +16,17 @@ static const double least_normal_share = 0.1;
 static bool counts(const Instrument *instrument, const void *spec, const BeadSystem *system,
                    const Mode *mode)
 {
-    double normal_share = 0.0;
+    double normal = 0.0;
+    double whole = 0.0;
     for (size_t i = 0; i < system->node_count; i++) {
         const Node *node = &system->nodes[i];
-        normal_share +=
-            bs_mass_diagonal(system, i) * pow(bs_dot(mode->shape[i], bs_node_up(node)), 2);
+        if (system->panel_count == 0 || bs_length(node->area) > 0.0) { /* not inside the body */
+            normal +=
+                bs_mass_diagonal(system, i) * pow(bs_dot(mode->shape[i], bs_node_up(node)), 2);
+            whole += bs_mass_diagonal(system, i) * bs_dot(mode->shape[i], mode->shape[i]);
+        }
     }
-    return mode->listed && normal_share > least_normal_share &&
+    return mode->listed && normal > least_normal_share * whole &&
            (!instrument->tuner.counts || instrument->tuner.counts(spec, system, mode->shape));
 }
 
@@ -45,7 +49,7 @@ static bool are_split_pair(const BeadSystem *system, const Mode *a, const Mode *
 {
     const Pair first = spread_of(system, a);
     const Pair second = spread_of(system, b);
-    return system->triangle_count > 0 && b->omega < a->omega * (1.0 + split_pair) &&
+    return system->panel_count > 0 && b->omega < a->omega * (1.0 + split_pair) &&
            fabs(first.u - second.u) < alike_within * first.u &&
            fabs(first.v - second.v) < alike_within;
 }
@@ -106,7 +110,7 @@ bool bs_pitches_find(const Instrument *instrument, const void *spec, SheetPlan *
                wanted > 32 * count;
     }
     bs_arena_adopt(arena, &modes.arena);
-    for (size_t p = 0; p < found && system->triangle_count == 0; p++) {
+    for (size_t p = 0; p < found && system->panel_count == 0; p++) {
         keep_vertical(system, &pitches[p].mode, arena);
     }
     return ok && bs_arena_ok(arena, error) &&

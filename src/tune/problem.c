@@ -131,12 +131,16 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     return ok;
 }
 
-bool bs_tune_problem_move(const TuneProblem *problem, double step, Setting *setting)
+double bs_tune_problem_moved(const TuneProblem *problem, double value, double step)
 {
     const TuneVariable *variable = &problem->variable;
+    return fmax(variable->low, fmin(variable->high, bs_round_digits(value * exp(step), DIGITS)));
+}
+
+bool bs_tune_problem_move(const TuneProblem *problem, double step, Setting *setting)
+{
     Setting moved = *setting;
-    moved.value = fmax(variable->low,
-                       fmin(variable->high, bs_round_digits(setting->value * exp(step), DIGITS)));
+    moved.value = bs_tune_problem_moved(problem, setting->value, step);
     Error ignored;
     if (moved.value == setting->value || !bs_tune_problem_evaluate(problem, &moved, &ignored)) {
         return false;

@@ -8,7 +8,13 @@
 #include "solver/continuum/sheet_plan.h"
 #include "tune/variable.h"
 
-enum { BS_MAX_PITCHES = 200 };
+enum { BS_MAX_PITCHES = 200, BS_MAX_UNKNOWNS = BS_MAX_SHAPE_PARAMS + 1 };
+
+/* Of the search for a shape (search.h). */
+typedef struct {
+    double at[BS_MAX_UNKNOWNS][BS_MAX_UNKNOWNS]; /* [error][unknown] */
+    bool known;
+} Jacobian;
 
 typedef struct {
     double value; /* of the variable */
@@ -17,10 +23,10 @@ typedef struct {
         hz[BS_MAX_PITCHES]; /* of the part alone; of the joined body where the target names them */
     double rest_stretch;
     size_t beads;
-    /* What the searches have learnt near here, in logarithms: the pitch's slope against the
-     * variable, or 0; and the ratios' Jacobian, [ratio][shape parameter], if `has_slopes`. */
-    double pitch_slope, slopes[BS_MAX_SHAPE_PARAMS][BS_MAX_SHAPE_PARAMS];
-    bool has_slopes;
+    /* What the searches have learnt near here. The first is of the pitch's logarithm against the
+     * variable's, or 0. */
+    double pitch_slope;
+    Jacobian slopes;
 } Setting;
 
 typedef struct {
@@ -64,8 +70,11 @@ void *bs_tune_problem_spec(const TuneProblem *problem, const Setting *setting, A
 /* Builds the body, and fills in the setting's pitches, stretch and beads. */
 bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Error *error);
 
-/* Adds `step` to the logarithm of the variable, within its range and to six digits, and evaluates
- * that. False, with the setting as it was, if the value does not change, or the body cannot be
+/* Adds `step` to the logarithm of a value of the variable, within its range and to six digits. */
+double bs_tune_problem_moved(const TuneProblem *problem, double value, double step);
+
+/* Moves the setting so, and evaluates it.
+ * False, with the setting as it was, if the value does not change, or the body cannot be
  * built or is overdamped. */
 bool bs_tune_problem_move(const TuneProblem *problem, double step, Setting *setting);
 

@@ -10,6 +10,7 @@ static const double partial_cents = 0.5;
 /* The longest step in the logarithm of a dimension, so that the frozen mesh still roughly suits the
  * body. */
 static const double max_step = 1.5;
+static const double max_shape_step = 0.7;
 /* Values of six digits that are this close, as logarithms, may have none between them. */
 static const double adjacent = 2.1e-5;
 
@@ -63,126 +64,139 @@ PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting)
     return BS_PITCH_MISSED;
 }
 
-/* The ratios' errors as logarithms; returns the sum of their squares. */
-static double ratio_errors(const Setting *setting, const double *ratios, size_t count,
-                           double *errors)
+/* The search for a shape. Its unknowns are the shape parameters, and then the logarithm of the
+ * variable if the pitch is tuned too. Its errors are the ratios', and then that pitch's. */
+typedef struct {
+    const TuneProblem *problem;
+    size_t unknown_count, error_count;
+} Shaping;
+
+/* As logarithms. Returns the sum of their squares. */
+static double find_errors(const Shaping *shaping, const Setting *setting, double *errors)
 {
+    const Target *target = &shaping->problem->target;
     double sum = 0.0;
-    for (size_t p = 0; p < count; p++) {
-        errors[p] = log(setting->hz[p + 1] / setting->hz[0] / ratios[p]);
+    for (size_t p = 0; p < shaping->error_count; p++) {
+        errors[p] = p < target->ratio_count
+                        ? log(setting->hz[p + 1] / setting->hz[0] / target->ratios[p])
+                        : -bs_tune_problem_shortfall(shaping->problem, setting);
         sum += errors[p] * errors[p];
     }
     return sum;
 }
 
-typedef struct {
-    const TuneProblem *problem;
-    const double *ratios;
-    size_t count;
-    double errors[BS_MAX_SHAPE_PARAMS];
-} Shaping;
+/* Moves within the ranges, and leaves the move that was made in `step`. */
+static bool take_step(const Shaping *shaping, double *step, Setting *setting, Error *error)
+{
+    const TuneProblem *problem = shaping->problem;
+    const ShapeModel *shape_model = problem->instrument->tuner.shape_model;
+    for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
+        const double from = setting->shape_params[k];
+        setting->shape_params[k] =
+            fmax(shape_model->low[k], fmin(shape_model->high[k], from + step[k]));
+        step[k] = setting->shape_params[k] - from;
+    }
+    if (shaping->unknown_count > BS_MAX_SHAPE_PARAMS) {
+        const double from = setting->value;
+        setting->value = bs_tune_problem_moved(problem, from, step[BS_MAX_SHAPE_PARAMS]);
+        step[BS_MAX_SHAPE_PARAMS] = log(setting->value / from);
+    }
+    return bs_tune_problem_evaluate(problem, setting, error);
+}
 
+/* Broyden's update: the least change to the Jacobian that accounts for a step. */
+static void update_slopes(const Shaping *shaping, const double *step, const Setting *from,
+                          const Setting *to, Jacobian *slopes)
+{
+    double before[BS_MAX_UNKNOWNS];
+    double after[BS_MAX_UNKNOWNS];
+    find_errors(shaping, from, before);
+    find_errors(shaping, to, after);
+    const int count = (int)shaping->unknown_count;
+    const double square = cblas_ddot(count, step, 1, step, 1);
+    for (size_t p = 0; p < shaping->error_count && square > 0.0; p++) {
+        const double surprise = after[p] - before[p] - cblas_ddot(count, slopes->at[p], 1, step, 1);
+        cblas_daxpy(count, surprise / square, step, 1, slopes->at[p], 1);
+    }
+}
+
+/* An update for a step along one unknown is a forward difference. */
 static bool measure_slopes(const Shaping *shaping, Setting *setting, Error *error)
 {
-    const double nudge = -0.01;
-    for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
+    for (size_t k = 0; k < shaping->unknown_count; k++) {
         Setting nudged = *setting;
-        nudged.shape_params[k] += nudge;
-        if (!bs_tune_problem_evaluate(shaping->problem, &nudged, error)) {
+        double step[BS_MAX_UNKNOWNS] = {0};
+        step[k] = -0.01;
+        if (!take_step(shaping, step, &nudged, error)) {
             return false;
         }
-        double errors[BS_MAX_SHAPE_PARAMS];
-        ratio_errors(&nudged, shaping->ratios, shaping->count, errors);
-        for (size_t p = 0; p < shaping->count; p++) {
-            setting->slopes[p][k] = (errors[p] - shaping->errors[p]) / nudge;
-        }
+        update_slopes(shaping, step, setting, &nudged, &setting->slopes);
     }
+    setting->slopes.known = true;
     return true;
 }
 
-/* Broyden's update: the least change to the Jacobian that accounts for the last step. */
-static void update_slopes(const Shaping *shaping, const Setting *from, const double *errors,
-                          Setting *to)
+/* The Levenberg-Marquardt step. With more unknowns than errors, it tends to the shortest step that
+ * fits. */
+static void plan_step(const Shaping *shaping, const Setting *setting, double lambda, double *step)
 {
-    double step[BS_MAX_SHAPE_PARAMS];
-    double square = 0.0;
-    for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
-        step[k] = to->shape_params[k] - from->shape_params[k];
-        square += step[k] * step[k];
-    }
-    for (size_t p = 0; p < shaping->count && square > 0.0; p++) {
-        double surprise = errors[p] - shaping->errors[p];
-        for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
-            surprise -= from->slopes[p][k] * step[k];
-        }
-        for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
-            to->slopes[p][k] += surprise * step[k] / square;
+    double errors[BS_MAX_UNKNOWNS];
+    find_errors(shaping, setting, errors);
+    double matrix[BS_MAX_UNKNOWNS][BS_MAX_UNKNOWNS] = {{0}};
+    for (size_t a = 0; a < BS_MAX_UNKNOWNS; a++) {
+        matrix[a][a] = lambda;
+        step[a] = 0.0;
+        for (size_t p = 0; p < shaping->error_count; p++) {
+            const double *row = setting->slopes.at[p];
+            step[a] -= row[a] * errors[p];
+            cblas_daxpy(BS_MAX_UNKNOWNS, row[a], row, 1, matrix[a], 1);
         }
     }
+    LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', BS_MAX_UNKNOWNS, 1, &matrix[0][0], BS_MAX_UNKNOWNS,
+                       step, BS_MAX_UNKNOWNS);
+    const double length = cblas_dnrm2(BS_MAX_UNKNOWNS, step, 1);
+    cblas_dscal(BS_MAX_UNKNOWNS, max_shape_step / fmax(length, max_shape_step), step, 1);
 }
 
-/* The Levenberg-Marquardt step. With more parameters than ratios, it tends to the shortest step
- * that fits. */
-static void step_shape_params(const Shaping *shaping, double lambda, Setting *setting)
+static bool fits(const Shaping *shaping, const Setting *setting)
 {
-    double matrix[BS_MAX_SHAPE_PARAMS][BS_MAX_SHAPE_PARAMS] = {{0}};
-    double step[BS_MAX_SHAPE_PARAMS] = {0};
-    for (size_t a = 0; a < BS_MAX_SHAPE_PARAMS; a++) {
-        matrix[a][a] = lambda;
-        for (size_t p = 0; p < shaping->count; p++) {
-            step[a] -= setting->slopes[p][a] * shaping->errors[p];
-            for (size_t b = 0; b < BS_MAX_SHAPE_PARAMS; b++) {
-                matrix[a][b] += setting->slopes[p][a] * setting->slopes[p][b];
-            }
-        }
-    }
-    LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', BS_MAX_SHAPE_PARAMS, 1, &matrix[0][0],
-                       BS_MAX_SHAPE_PARAMS, step, BS_MAX_SHAPE_PARAMS);
-    const ShapeModel *shape_model = shaping->problem->instrument->tuner.shape_model;
-    for (size_t k = 0; k < BS_MAX_SHAPE_PARAMS; k++) {
-        setting->shape_params[k] = fmax(
-            shape_model->low[k], fmin(shape_model->high[k], setting->shape_params[k] + step[k]));
-    }
+    double errors[BS_MAX_UNKNOWNS];
+    return sqrt(find_errors(shaping, setting, errors)) <= partial_cents * per_cent;
 }
 
 bool bs_partials_fit(const TuneProblem *problem, const Setting *setting)
 {
-    double errors[BS_MAX_SHAPE_PARAMS];
-    return sqrt(ratio_errors(setting, problem->target.ratios, problem->target.ratio_count,
-                             errors)) <= partial_cents * per_cent;
+    return fits(&(Shaping){problem, 0, problem->target.ratio_count}, setting);
 }
 
-bool bs_search_partials(const TuneProblem *problem, Setting *setting, Error *error)
+bool bs_search_partials(const TuneProblem *problem, bool with_pitch, Setting *setting, Error *error)
 {
-    const double *ratios = problem->target.ratios;
-    const size_t count = problem->target.ratio_count;
-    Shaping shaping = {.problem = problem, .ratios = ratios, .count = count};
+    const Shaping shaping = {problem, BS_MAX_SHAPE_PARAMS + (size_t)with_pitch,
+                             problem->target.ratio_count + with_pitch};
     double lambda = 1e-4;
     bool fresh = false; /* whether the slopes were measured at this setting */
-    bool known = setting->has_slopes;
-    for (int trial = 0; trial < MAX_TRIALS && lambda < 1.0 && !bs_partials_fit(problem, setting);
-         trial++) {
-        const double miss = ratio_errors(setting, ratios, count, shaping.errors);
-        if (!known && !measure_slopes(&shaping, setting, error)) {
+    for (int trial = 0; trial < MAX_TRIALS && lambda < 1.0 && !fits(&shaping, setting); trial++) {
+        fresh = fresh || !setting->slopes.known;
+        if (!setting->slopes.known && !measure_slopes(&shaping, setting, error)) {
             return false;
         }
-        fresh = fresh || !known;
-        setting->has_slopes = true;
         Setting stepped = *setting;
-        step_shape_params(&shaping, lambda, &stepped);
-        if (!bs_tune_problem_evaluate(problem, &stepped, error)) {
+        double step[BS_MAX_UNKNOWNS];
+        plan_step(&shaping, setting, lambda, step);
+        if (!take_step(&shaping, step, &stepped, error)) {
             return false;
         }
-        double errors[BS_MAX_SHAPE_PARAMS];
-        const double new_miss = ratio_errors(&stepped, ratios, count, errors);
-        /* Slopes are kept for as long as they give quick progress. */
-        known = new_miss < miss ? new_miss < 0.4 * miss : fresh;
-        lambda *= new_miss < miss ? 0.3 : fresh ? 10.0 : 1.0;
-        if (new_miss < miss) {
-            update_slopes(&shaping, setting, errors, &stepped);
+        double errors[BS_MAX_UNKNOWNS];
+        const double gain =
+            find_errors(&shaping, &stepped, errors) / find_errors(&shaping, setting, errors);
+        lambda *= gain < 1.0 ? 0.3 : fresh ? 10.0 : 1.0;
+        if (gain < 1.0) {
+            update_slopes(&shaping, step, setting, &stepped, &stepped.slopes);
             *setting = stepped;
             fresh = false;
         }
+        /* Slopes are kept for as long as they give quick progress. */
+        setting->slopes.known = gain < 0.5 || fresh;
     }
     return true;
 }

@@ -5,6 +5,7 @@
  *
  *     (J' J + lambda I) step = -J' e
  *
+ * Broyden's update keeps J current from step to step.
  * Each takes a setting that has been evaluated, and leaves it evaluated and as near the target as
  * it came. */
 #ifndef BS_TUNE_SEARCH_H
@@ -21,8 +22,10 @@ typedef enum {
 /* Changes the variable until the target's pitch is within 0.05 cents. */
 PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting);
 
-/* Changes the shape parameters until the overtones are at the target's ratios, if it can. */
-bool bs_search_partials(const TuneProblem *problem, Setting *setting, Error *error);
+/* Changes the shape parameters until the overtones are at the target's ratios, if it can.
+ * `with_pitch` has it change the variable too, until the pitch is as near. */
+bool bs_search_partials(const TuneProblem *problem, bool with_pitch, Setting *setting,
+                        Error *error);
 
 /* Whether the overtones are within half a cent of the target's ratios. */
 bool bs_partials_fit(const TuneProblem *problem, const Setting *setting);

@@ -5,8 +5,8 @@
 /* Radians that a wave may turn along a cell's edge. */
 static const double edge_phase = 2.2;
 
-static const double corner_share = 1.0 / 36.0;
-static const double middle_share = 4.0 / 27.0;
+static const double corner_share = 0.01;
+static const double middle_share = 0.16;
 
 /* The node between two corners, or the corner itself. */
 static const size_t between[4][4] = {{0, 4, 6, 7}, {4, 1, 5, 8}, {6, 5, 2, 9}, {7, 8, 9, 3}};
@@ -64,7 +64,7 @@ static SolidPoint point_near(const size_t cell[10], size_t first, size_t corner)
 }
 
 static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
-                      const Material *material, Error *error)
+                      const Material *material, double *masses, Error *error)
 {
     const Elasticity *law = bs_solid_elasticity(system, material);
     SolidPoint *point = bs_elements_append(system, &bs_solid_element, 4 * mesh->cell_count);
@@ -72,12 +72,11 @@ static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
         return false;
     }
     for (size_t t = 0; t < mesh->cell_count; t++) {
-        double mass = 0.0;
         for (size_t corner = 0; corner < 4; corner++, point++) {
             *point = point_near(mesh->cells[t], first, corner);
             point->elasticity = law;
             bs_solid_point_map(system, point);
-            mass += material->density * point->volume;
+            masses[t] += material->density * point->volume;
             if (!(point->volume > 0.0)) {
                 const Vec3 at = system->nodes[point->nodes[0]].position;
                 return BS_FAIL(error, BS_BAD_INPUT,
@@ -88,7 +87,7 @@ static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
         }
         for (size_t i = 0; i < 10; i++) {
             system->nodes[first + mesh->cells[t][i]].mass +=
-                mass * (i < 4 ? corner_share : middle_share);
+                masses[t] * (i < 4 ? corner_share : middle_share);
         }
     }
     return true;
@@ -136,6 +135,27 @@ static size_t list_boundary(const Tetrahedra *mesh, CellFace *list)
         }
     }
     return kept;
+}
+
+/* Lumping puts a cell's mass too far from its middle, by a second moment that is in proportion to
+ * the sum of t t' over its edges t. By the divergence theorem, the errors of like cells cancel
+ * except at the surface, where they lower every mode as h^2. This takes that flux out, as Gregory's
+ * end corrections do for the trapezoidal rule: each face there passes mass from the middles of its
+ * sides to those of the cell's other edges. */
+static void correct_surface_mass(BeadSystem *system, const Tetrahedra *mesh, size_t first,
+                                 const CellFace *list, size_t count, const double *masses)
+{
+    const double share = 0.5 * (corner_share + 1.0 / 20.0);
+    for (size_t f = 0; f < count; f++) {
+        const size_t *cell = mesh->cells[list[f].index / 4];
+        const size_t *corners = faces[list[f].index % 4];
+        const size_t apex = 6 - corners[0] - corners[1] - corners[2];
+        const double moved = share * masses[list[f].index / 4];
+        for (size_t c = 0; c < 3; c++) {
+            system->nodes[first + cell[between[corners[c]][corners[(c + 1) % 3]]]].mass -= moved;
+            system->nodes[first + cell[between[corners[c]][apex]]].mass += moved;
+        }
+    }
 }
 
 /* A face becomes four panels. Returns the area of them all. */
@@ -189,14 +209,17 @@ bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const M
     const size_t first = system->node_count;
     Arena scratch = {0};
     CellFace *list = BS_NEW(&scratch, CellFace, 4 * mesh->cell_count);
+    double *masses = BS_NEW(&scratch, double, mesh->cell_count);
     Node *nodes = BS_APPEND(system, node, mesh->point_count);
     for (size_t i = 0; nodes && i < mesh->point_count; i++) {
         nodes[i].position = mesh->points[i];
     }
     const bool ok = bs_arena_ok(&scratch, error) && bs_arena_ok(&system->arena, error) &&
-                    add_cells(system, mesh, first, material, error);
+                    add_cells(system, mesh, first, material, masses, error);
     if (ok) {
-        const double area = add_panels(system, mesh, first, list, list_boundary(mesh, list));
+        const size_t count = list_boundary(mesh, list);
+        correct_surface_mass(system, mesh, first, list, count, masses);
+        const double area = add_panels(system, mesh, first, list, count);
         *bandwidth = bandwidth_of(mesh, material, area);
     }
     bs_arena_free(&scratch);

@@ -1,7 +1,8 @@
 /* Turns quadratic (ten-node) tetrahedra into a solid, and holds what every solid's mesh needs.
  *
- * Each cell has the four-point rule. Its mass is lumped in proportion to the consistent matrix's
- * diagonal (the HRZ scheme of Hinton, Rock and Zienkiewicz), since row sums would be negative. */
+ * Each cell has the four-point rule. Its mass is lumped. The shares that would integrate a
+ * quadratic exactly are negative at the corners, so those get a small positive one, and the error
+ * that this makes is corrected at the surface. */
 #ifndef BS_MODEL_MESH_SOLID_H
 #define BS_MODEL_MESH_SOLID_H
 

@@ -37,12 +37,7 @@ static cholmod_factor *analyse(cholmod_sparse *graph, int methods, cholmod_commo
     common->nmethods = methods;
     common->method[0].ordering = CHOLMOD_AMD;
     common->method[1].ordering = CHOLMOD_METIS;
-    /* METIS would take SIGTERM for an error of its own, which CHOLMOD passes over. */
-    SigtermGuard guard;
-    bs_sigterm_guard(&guard);
-    cholmod_factor *symbolic = cholmod_analyze(graph, common);
-    bs_sigterm_release(&guard);
-    return symbolic;
+    return cholmod_analyze(graph, common);
 }
 
 bool bs_fill_ordering(const Stiffness *stiffness, const size_t *offsets, bool thorough, int *order,
@@ -52,7 +47,11 @@ bool bs_fill_ordering(const Stiffness *stiffness, const size_t *offsets, bool th
     cholmod_factor *symbolic = graph ? analyse(graph, 1, common) : NULL;
     if (symbolic && thorough && common->fl > dissection_flops * common->anz) {
         cholmod_free_factor(&symbolic, common);
+        /* METIS would take SIGTERM for an error of its own, which CHOLMOD passes over. */
+        SigtermGuard guard;
+        bs_sigterm_guard(&guard);
         symbolic = analyse(graph, 2, common);
+        bs_sigterm_release(&guard);
     }
     const bool ok = symbolic != NULL;
     for (size_t k = 0; ok && k < 3 * symbolic->n; k++) {
