@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import accuracy, limits, pitch, rods, spectral
+from . import accuracy, limits, pitch, rods, solids, spectral
 from .cases import all_cases
 from .markdown import paragraph
 from .program import Program
@@ -30,13 +30,13 @@ def _sections(program: Program) -> Iterator[list[str]]:
     yield accuracy.bodies(cases)
     yield accuracy.qualities(program, cases)
     yield accuracy.convergence(program, cases)
+    yield solids.convergence(program)
     yield rods.convergence(program)
     yield spectral.frequencies(program, cases)
     yield spectral.levels(program)
     yield pitch.rise(program, named["string"], named["disc, clamped"])
     yield pitch.tuning(program)
     yield ["## Where the model is wrong"]
-    yield limits.thick_bars(program)
     yield limits.high_modes(
         program, [named[name] for name in ("string", "membrane, round", "rectangle, pinned")]
     )

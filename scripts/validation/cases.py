@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from . import exact, ritz
-from .physics import BRONZE, HELD, MYLAR, ROSEWOOD, STEEL, Array, Edge, RoundMode, Skin, Wire
+from .physics import BRONZE, HELD, MYLAR, STEEL, Array, Edge, RoundMode, Skin, Wire
 from .physics import cents, frequencies
 from .program import Json, Keys, body
 
@@ -15,7 +15,6 @@ WIRE = Wire(STEEL, length=0.65, diameter=0.5e-3, tension=100.0)
 STIFF_WIRE = Wire(STEEL, length=0.4, diameter=2e-3, tension=200.0)
 HEAD, HEAD_RADIUS = Skin(MYLAR, thickness=0.25e-3, tension=2000.0), 0.18
 RADIUS, LENGTH, WIDTH, THICKNESS = 0.2, 0.4, 0.3, 0.5e-3  # of the plates
-BAR_LENGTH, BAR_WIDTH = 0.36, 0.05
 
 
 @dataclass(frozen=True)
@@ -109,17 +108,6 @@ def _rectangle(edge: Edge) -> Case:
     return Case(name, f"steel, {_mm(LENGTH, WIDTH, THICKNESS)}", theory, keys, hz, LENGTH / 20)
 
 
-def _bar(name: str, thickness: list[tuple[float, float]]) -> Case:
-    bar = ritz.Rectangle(ROSEWOOD, BAR_LENGTH, BAR_WIDTH, thickness)
-    hz = _agreeing(name, ritz.rectangle(bar, (60, 4)), ritz.rectangle(bar, (40, 3)))
-    keys = body("bar", ROSEWOOD, length=BAR_LENGTH, width=BAR_WIDTH, thickness=thickness[0][1])
-    size = f"rosewood, {_mm(BAR_LENGTH, BAR_WIDTH, thickness[0][1])}"
-    if len(thickness) > 1:
-        keys["undercut"] = thickness
-        size += f", cut to {_mm(min(point[1] for point in thickness))}"
-    return Case(name, size, "Ritz, Kirchhoff plate and plane stress", keys, hz, BAR_WIDTH / 5)
-
-
 def _shell(name: str, size: str, keys: Keys, shell: ritz.Shell, coarsest: float) -> Case:
     modes, rougher = (ritz.shell_of_revolution(shell, cells) for cells in (32, 24))
     _agreeing(name, frequencies(modes), frequencies(rougher))
@@ -192,8 +180,6 @@ def all_cases() -> dict[str, Case]:
         *_membranes(),
         *map(_disc, HELD),
         *map(_rectangle, HELD),
-        _bar("bar", [(0.0, 0.018)]),
-        _bar("bar, undercut", [(0.2, 0.018), (0.4, 0.008), (0.6, 0.008), (0.8, 0.018)]),
         _cap("shallow cap, free", 0.2, 0.02, 1e-3, "free"),
         _cap("shallow cap, clamped", 0.2, 0.02, 1e-3, "clamped"),
         _cap("hemisphere, free", 0.1, 0.1, 2e-3, "free"),

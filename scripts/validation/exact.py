@@ -77,15 +77,6 @@ def disc(material: Material, radius: float, thickness: float, edge: Edge) -> lis
     return with_pairs(modes)
 
 
-def bar_torsion(material: Material, length: float, width: float, thickness: float) -> float:
-    """The lowest twisting mode by Saint-Venant's theory, in which sections warp freely."""
-    aspect = thickness / width
-    series = sum(math.tanh(n * math.pi / (2 * aspect)) / n**5 for n in range(1, 40, 2))
-    constant = width * thickness**3 / 3 * (1 - 192 / math.pi**5 * aspect * series)
-    polar_moment = width * thickness * (width**2 + thickness**2) / 12
-    return math.sqrt(material.shear * constant / (material.density * polar_moment)) / (2 * length)
-
-
 def membrane_in_air(skin: Skin, radius: float, diameters: int, circles: int) -> float:
     """One mode of a head in an endless baffle with air on both sides, keeping its vacuum shape.
 

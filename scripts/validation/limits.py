@@ -3,46 +3,10 @@
 import numpy as np
 
 from . import exact, ritz
-from .cases import BAR_LENGTH, BAR_WIDTH, HEAD, HEAD_RADIUS, MODES, RADIUS, Case
+from .cases import HEAD, HEAD_RADIUS, MODES, RADIUS, Case
 from .markdown import paragraph, signed, table
-from .physics import ROSEWOOD, Array, cents
+from .physics import Array, cents
 from .program import QUALITIES, Program, body
-
-EXCITED = -40.0  # dB; a weaker mode has a node under the stroke, or bends sideways
-
-
-def _bar_modes(program: Program, thickness: float) -> tuple[Array, float]:
-    """The first three bending modes, which a stroke on the centre line excites, and the first
-    twisting mode, which only one beside that line does."""
-    bar = body("bar", ROSEWOOD, length=BAR_LENGTH, width=BAR_WIDTH, thickness=thickness)
-    centre, corner = (program.modes(bar, MODES, "high", [0.0, across]) for across in (0.5, 0.0))
-    bends = centre.excitation > EXCITED
-    return centre.hz[bends][:3], float(corner.hz[~bends & (corner.excitation > EXCITED)][0])
-
-
-def thick_bars(program: Program) -> list[str]:
-    rows = []
-    for thickness in (0.005, 0.01, 0.018):
-        bending, torsion = _bar_modes(program, thickness)
-        row = [f"{1000 * thickness:g} mm"]
-        for shear in (ROSEWOOD.shear, ROSEWOOD.young / 16):
-            beam = ritz.timoshenko_bar(ROSEWOOD, shear, BAR_LENGTH, thickness)
-            row.append(", ".join(signed(error, 0) for error in cents(bending / beam[:3])))
-        twist = exact.bar_torsion(ROSEWOOD, BAR_LENGTH, BAR_WIDTH, thickness)
-        rows.append([*row, signed(cents(torsion / twist), 0)])
-    return [
-        "### Thick bars are sharp",
-        paragraph(
-            f"""A sheet neither shears through its thickness nor has rotary inertia, and its
-            material is the same in all directions. Below, a plain bar of {1000 * BAR_LENGTH:g} x
-            {1000 * BAR_WIDTH:g} mm at `high` is held against Timoshenko's beam in its first three
-            bending modes, and against Saint-Venant's torsion. Wood shears more easily than an
-            isotropic solid; a shear modulus of E/16 stands for that. No spacing cures this. `tune`
-            still puts the sound at the pitches asked for, but its dimensions are no plan for
-            cutting a real bar. On beads, thick plates and bells err in the same direction."""
-        ),
-        table(["Thickness", "Bending, isotropic", "Bending, G = E/16", "Torsion, isotropic"], rows),
-    ]
 
 
 def high_modes(program: Program, cases: list[Case]) -> list[str]:

@@ -37,7 +37,6 @@ class Material:
 
 STEEL = Material(207e9, 0.29, 7800)
 BRONZE = Material(104e9, 0.34, 8700)
-ROSEWOOD = Material(21.3e9, 0.35, 1015)
 MYLAR = Material(3.5e9, 0.38, 1390)
 
 

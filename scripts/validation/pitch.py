@@ -92,7 +92,7 @@ TUNED = [
     _tuned("C7", 27, 0.5, type="string", length=0.09, diameter=0.8e-3),
     _tuned("A5", 12, [0, 0], type="membrane", radius=0.04, thickness=1e-4),
     _tuned("C6", 15, [0, 0], type="plate", radius=0.05, thickness=1e-3, edge="clamped"),
-    _tuned("A4", 0, [0.02, 0.5], type="bar", width=0.05, thickness=0.02),
+    _tuned("A4", 0, [0.02, 0.5], type="bar", width=0.02, thickness=1e-4, material="steel"),
     _tuned("C6", 15, [1, 20], type="shell", radius=0.06, rise=0.03, thickness=3e-3),
 ]
 

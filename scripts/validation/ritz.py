@@ -54,22 +54,6 @@ def rectangle(body: Rectangle, cells: tuple[int, int]) -> Array:
     return np.sort(np.concatenate(found))
 
 
-def timoshenko_bar(material: Material, shear: float, length: float, thickness: float) -> Array:
-    """A free beam's bending modes with shear and rotary inertia. The fields are the deflection and
-    the section's turn; `shear` is the modulus, and the shear coefficient is 5/6."""
-    x = basis(length, 20)
-    value, slope = x.values[:2]
-    zero = np.zeros_like(value)
-    gyration = thickness**2 / 12
-    stiffness = quadratic_form(
-        [np.hstack([zero, slope]), np.hstack([slope, -value])],
-        np.diag([material.young * gyration, 5 / 6 * shear]),
-        x.weights,
-    )
-    mass = np.kron(np.diag([1.0, gyration]), x.gram(0, 0, material.density))
-    return natural_hz(stiffness, mass, 2)
-
-
 @dataclass(frozen=True)
 class Shell:
     """A shell of revolution whose meridian is an arc or a line."""

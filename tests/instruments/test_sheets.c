@@ -97,15 +97,15 @@ START_TEST(a_free_discs_saddle)
 END_TEST
 
 static const char *const bar_keys[] = {
-    "'type': 'bar', 'length': 0.2, 'width': 0.018, 'thickness': 0.008",
-    "'type': 'bar', 'length': 0.2, 'width': 0.018, 'thickness': 0.02,"
-    "'undercut': [[0, 0.008], [1, 0.008]]"};
+    "'type': 'bar', 'length': 0.2, 'width': 0.018, 'thickness': 1e-4",
+    "'type': 'bar', 'length': 0.2, 'width': 0.018, 'thickness': 1.5e-4,"
+    "'undercut': [[0, 1e-4], [1, 1e-4]]"};
 
 /* Euler's free beam, whose first mode has k length = 4.7300. An undercut all along it is a thinner
  * bar. Being a narrow plate makes it under 0.1% sharp. */
-START_TEST(bars)
+START_TEST(thin_bars)
 {
-    const double omega = pow(4.7300 / 0.2, 2) * 0.008 * sqrt(METAL_YOUNG / (12.0 * METAL_DENSITY));
+    const double omega = pow(4.7300 / 0.2, 2) * 1e-4 * sqrt(METAL_YOUNG / (12.0 * METAL_DENSITY));
     assert_converges((Case){bar_keys[_i], "[0.5, 0.5]", omega, 0.01}, 1e-3);
 }
 END_TEST
@@ -144,7 +144,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pinned_rectangle);
     tcase_add_loop_test(tests, discs, 0, BS_COUNT_OF(disc_modes));
     tcase_add_test(tests, a_free_discs_saddle);
-    tcase_add_loop_test(tests, bars, 0, BS_COUNT_OF(bar_keys));
+    tcase_add_loop_test(tests, thin_bars, 0, BS_COUNT_OF(bar_keys));
     tcase_add_test(tests, a_sphere_stretches_as_lamb_found);
     tcase_add_test(tests, a_tube_bends_as_rayleigh_found);
 }

@@ -8,6 +8,10 @@
 /* Bytes of mode shapes beyond which a search is refused. */
 static const double max_shape_bytes = 4e9;
 
+/* A solid's factor is too large to count modes with. Its bandwidth holds about one for this many.
+ */
+enum { UNKNOWNS_PER_MODE = 100 };
+
 static double square(double value)
 {
     return value * value;
@@ -152,8 +156,12 @@ static bool check_size(const Body *body, Factor *factor, size_t wanted, double c
                        Error *error)
 {
     size_t count = wanted < bs_factor_size(factor) ? wanted : bs_factor_size(factor);
-    if (!bs_modes_fit_in_memory(body, count) && isfinite(ceiling) &&
-        !bs_factor_shift(factor, ceiling, &count, error)) {
+    if (bs_factor_work(factor).solid && isfinite(ceiling)) {
+        count = count < bs_factor_size(factor) / UNKNOWNS_PER_MODE
+                    ? count
+                    : bs_factor_size(factor) / UNKNOWNS_PER_MODE;
+    } else if (!bs_modes_fit_in_memory(body, count) && isfinite(ceiling) &&
+               !bs_factor_shift(factor, ceiling, &count, error)) {
         return false;
     }
     return bs_modes_check_memory(body, count, error);
