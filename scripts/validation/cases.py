@@ -98,7 +98,7 @@ def _disc(edge: Edge) -> Case:
 
 def _rectangle(edge: Edge) -> Case:
     name = f"rectangle, {edge}"
-    plate = ritz.Rectangle(STEEL, LENGTH, WIDTH, [(0.0, THICKNESS)], edge)
+    plate = ritz.Rectangle(STEEL, LENGTH, WIDTH, THICKNESS, edge)
     if edge == "pinned":
         theory, hz = "closed form", exact.pinned_rectangle(STEEL, LENGTH, WIDTH, THICKNESS)
     else:

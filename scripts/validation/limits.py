@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from . import exact, ritz
+from . import exact
 from .cases import HEAD, HEAD_RADIUS, MODES, RADIUS, Case
 from .markdown import paragraph, signed, table
-from .physics import Array, cents
-from .program import QUALITIES, Program, body
+from .physics import cents
+from .program import QUALITIES, Program
 
 
 def high_modes(program: Program, cases: list[Case]) -> list[str]:

@@ -34,20 +34,19 @@ class Rectangle:
     material: Material
     length: float
     width: float
-    thickness: list[tuple[float, float]]  # by fraction of the length, straight between points
+    thickness: float
     edge: Edge = "free"
 
 
 def rectangle(body: Rectangle, cells: tuple[int, int]) -> Array:
     """A Kirchhoff plate's bending modes and its modes in plane stress, ascending."""
     law = body.material.plane_stress
-    fractions, thicknesses = np.array(body.thickness).T
     found = []
     for strains, fields, most_held in ((CURVATURES, 1, 2), (STRETCHES, 2, 1)):
         held = min(HELD[body.edge], most_held)
         x = basis(body.length, cells[0], held, held)
         y = basis(body.width, cells[1], held, held)
-        h = np.interp(x.points / body.length, fractions, thicknesses)
+        h = np.full_like(x.points, body.thickness)
         stiffness = _rectangle_stiffness(x, y, strains, law, h**3 / 12 if fields == 1 else h)
         mass = np.kron(x.gram(0, 0, body.material.density * h), y.gram(0, 0))
         found.append(natural_hz(stiffness, np.kron(np.eye(fields), mass), 0 if held else 3))
