@@ -1,12 +1,16 @@
 /* Named instruments, placed beside one another and joined. */
 #include "instruments/common/instrument.h"
 #include "instruments/common/joints.h"
+#include "model/drop.h"
 #include "model/merge.h"
 #include "model/ordering.h"
 #include "model/rigid.h"
 
 static const Param position_members[] = BS_VECTOR_MEMBERS(BS_METRE, 1000);
 static const Param rotation_members[] = BS_VECTOR_MEMBERS(BS_DEGREE, 720);
+
+static const Param velocity_members[] = BS_VECTOR_MEMBERS(BS_METRE_PER_SECOND, 100);
+static const Param spin_members[] = BS_VECTOR_MEMBERS(BS_PER_SECOND, 5000);
 
 static const Param part_members[] = {
     {BS_KEY(Member, name, BS_TEXT), .required = true,
@@ -18,6 +22,13 @@ static const Param part_members[] = {
      .help = "Where its own origin goes."},
     {BS_KEY(Member, rotation, BS_TUPLE), .members = rotation_members, .fallback = "[0, 0, 0]",
      .help = "It is first turned about x, then y, then z."},
+    {BS_KEY(Member, velocity, BS_TUPLE), .members = velocity_members,
+     .help =
+         "Drops it: with this, zero too, it starts where it is placed and falls, and has no "
+         "soft support. It lands on the floor, and on parts that a contact with no `at` names."},
+    {BS_KEY(Member, spin, BS_TUPLE), .members = spin_members,
+     .help = "Of a dropped part about its centre of mass, in radians a second about the assembly's "
+             "axes."},
     {BS_KEY(Member, weight, BS_FLAG), .help = "Whether gravity acts on an elastic part. By default "
                                               "it does only if nothing but contacts holds it."},
     {0},
@@ -31,6 +42,9 @@ static const Param members[] = {
     {BS_LIST_OF(AssemblySpec, joints, Tagged, &bs_joint_item, 0, 1000),
      .help = "What joins the parts to one another, or to the ground. Their order makes no "
              "difference."},
+    {BS_KEY(AssemblySpec, floor, BS_OBJECT), .members = bs_landing_floor, .shorthand = "height",
+     .help = "A level plane, which makes no sound itself, for dropped parts to land on. For a "
+             "chain or a cloth it is rigid, and has only height and friction."},
     {0},
 };
 
@@ -43,12 +57,44 @@ static bool check_name(const Tagged *whole, const Member *member, size_t rank, E
                    member->name);
 }
 
+/* A dropped part hangs on nothing, unless it has mounts. */
+static bool complete_drop(const Member *member, Error *error)
+{
+    if (!bs_member_is_dropped(member)) {
+        return true;
+    }
+    if (member->weight == BS_NO) {
+        return BS_FAIL(
+            error, BS_BAD_INPUT,
+            "weight is false; expected true or nothing beside a velocity, since the part "
+            "is dropped");
+    }
+    BodySpec *body = member->instrument.spec;
+    if (bs_instrument_of(&member->instrument)->has_body && !body->support.mounts.items) {
+        body->support.kind = BS_NO_SUPPORT;
+    }
+    return true;
+}
+
+static bool complete_floor(ObstacleSpec *floor, Error *error)
+{
+    const ContactLaw *law = &floor->law;
+    if (!isnan(floor->height)) {
+        bs_landing_complete(&floor->law, &floor->restitution);
+        return true;
+    }
+    return (isnan(law->friction) && isnan(law->stiffness) && isnan(law->exponent) &&
+            isnan(law->loss) && isnan(floor->restitution)) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "instrument.floor.height is missing; expected the floor's z");
+}
+
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     const Tagged whole = bs_assembly_tagged(spec);
     for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
         const Member member = bs_member_at(&whole, rank);
-        if (!check_name(&whole, &member, rank, error) ||
+        if (!check_name(&whole, &member, rank, error) || !complete_drop(&member, error) ||
             !bs_instrument_of(&member.instrument)
                  ->complete(member.instrument.spec, quality, arena, error)) {
             char path[BS_MEMBER_PATH_SIZE];
@@ -57,7 +103,7 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
         }
     }
     bs_joints_complete(spec);
-    return true;
+    return complete_floor(&((AssemblySpec *)spec)->floor, error);
 }
 
 /* Quarter turns are exact, so that what lies along an axis stays on one. */
@@ -95,7 +141,11 @@ static bool build_piece(const Member *member, BeadSystem *piece, Warnings *warni
                            "turn the other parts instead");
         }
     }
-    return true;
+    return !bs_member_is_dropped(member) || piece->parts[0].pbd ||
+           bs_part_is_loose(piece, piece->parts) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "velocity is given for a part that is held; expected free edges and ends, and "
+                   "no pinned beads, so that it can fall");
 }
 
 static bool build_pieces(const Tagged *whole, BeadSystem *pieces, Arena *arena, Warnings *warnings,
@@ -128,8 +178,71 @@ static bool build_pieces(const Tagged *whole, BeadSystem *pieces, Arena *arena, 
     return true;
 }
 
+static Vec3 or_zero(Vec3 vector)
+{
+    return isnan(vector.x) ? (Vec3){0} : vector;
+}
+
+/* A chain or a cloth falls by its own method. On failure the arena is marked. */
+static void drop_pbd(const Member *member, const ObstacleSpec *floor, Part *part, Arena *arena)
+{
+    PbdModel *pbd = bs_arena_copy(arena, part->pbd, 1, 0, sizeof(PbdModel));
+    part->obstacles =
+        bs_arena_copy(arena, part->obstacles, part->obstacle_count, 1, sizeof(Obstacle));
+    if (pbd && bs_member_is_dropped(member)) {
+        pbd->settles = false;
+        pbd->velocity = or_zero(member->velocity);
+        pbd->spin = or_zero(member->spin);
+        part->pbd = pbd;
+    }
+    if (part->obstacles && !isnan(floor->height)) {
+        part->obstacles[part->obstacle_count++] = (Obstacle){
+            .flat = true, .point.z = floor->height, .axis = bs_axis(2), .law = floor->law};
+    }
+}
+
+/* No baffle falls with it. On failure the arena is marked. */
+static void drop_elastic(const Member *member, const ObstacleSpec *floor, Part *part, Arena *arena)
+{
+    Drop *drop = part->drop = BS_NEW(arena, Drop, 1);
+    Landing *landings = BS_NEW(arena, Landing, BS_MAX_PARTS + 1);
+    if (!drop || !landings) {
+        return;
+    }
+    *drop = (Drop){or_zero(member->velocity), or_zero(member->spin), floor->height, landings, 0};
+    if (!isnan(floor->height)) {
+        bs_drop_add_landing(drop, (Landing){BS_NONE, floor->law, floor->restitution});
+    }
+    part->baffled = false;
+}
+
+static bool drop_parts(const AssemblySpec *assembly, BeadSystem *system, Error *error)
+{
+    const Tagged whole = bs_assembly_tagged(assembly);
+    bool falls = false;
+    for (size_t rank = 0; rank < system->part_count; rank++) {
+        const Member member = bs_member_at(&whole, rank);
+        Part *part = &system->parts[rank];
+        if (part->pbd) {
+            drop_pbd(&member, &assembly->floor, part, &system->arena);
+        } else if (bs_member_is_dropped(&member)) {
+            drop_elastic(&member, &assembly->floor, part, &system->arena);
+        }
+        falls = falls || part->pbd || part->drop;
+    }
+    return bs_arena_ok(&system->arena, error) &&
+           (falls || isnan(assembly->floor.height) ||
+            BS_FAIL(error, BS_BAD_INPUT,
+                    "instrument.floor is given, and nothing can land on it; expected a part with a "
+                    "velocity, such as [0, 0, 0]"));
+}
+
+/* A dropped part gets its weight as it falls, so that statics leave it where it is. */
 static void add_weight(BeadSystem *system, const Part *part, Flag weight)
 {
+    if (part->drop) {
+        return;
+    }
     const bool loose = bs_part_floats(system, part) && !bs_part_is_hung(system, part);
     bool weighs = weight == BS_YES;
     for (size_t c = 0; c < system->contact_count; c++) {
@@ -151,7 +264,8 @@ static bool assemble(const void *spec, BeadSystem *system, Warnings *warnings, E
     BeadSystem *pieces = BS_NEW(&system->arena, BeadSystem, count);
     if (!bs_arena_ok(&system->arena, error) ||
         !build_pieces(&whole, pieces, &system->arena, warnings, error) ||
-        !bs_system_merge(system, pieces, count, error) || !bs_joints_add(spec, system, error)) {
+        !bs_system_merge(system, pieces, count, error) || !drop_parts(spec, system, error) ||
+        !bs_joints_add(spec, system, error)) {
         return false;
     }
     bs_system_sort(system);
@@ -185,6 +299,13 @@ static PlayDefaults play_defaults(const void *spec)
     const Tagged first = bs_member_at(&whole, 0).instrument;
     PlayDefaults play_defaults = bs_instrument_of(&first)->play_defaults(first.spec);
     play_defaults.microphones = play_defaults.microphones || bs_member_count(&whole) > 1;
+    for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
+        const Member member = bs_member_at(&whole, rank);
+        if (bs_member_is_dropped(&member)) {
+            play_defaults.play = "";
+            play_defaults.microphones = true;
+        }
+    }
     return play_defaults;
 }
 

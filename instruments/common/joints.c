@@ -2,9 +2,11 @@
 
 #include "instruments/common/obstacle_spec.h"
 #include "model/cavity.h"
+#include "model/drop.h"
 #include "model/elements/beam.h"
 #include "model/mass.h"
 #include "model/merge.h"
+#include "model/mesh/mesh.h"
 #include "model/ordering.h"
 #include "model/patch.h"
 #include "model/pbd.h"
@@ -18,7 +20,7 @@ typedef struct {
     JointEnd from, to;
     size_t count;
     Vec3 direction;
-    double stiffness, dashpot, gap, volume;
+    double stiffness, dashpot, gap, volume, restitution;
     ContactLaw law;
     List parts; /* of const char * */
 } JointSpec;
@@ -63,6 +65,7 @@ static const Param contact_members[] = {
              "its own surface."},
     BS_HERTZ_PARAMS(JointSpec),
     BS_FRICTION_PARAM(JointSpec),
+    BS_RESTITUTION_PARAM(JointSpec),
     {0},
 };
 
@@ -84,8 +87,8 @@ static const Param spring_joint =
                "chain's held end that it starts from.");
 static const Param contact_joint =
     BS_VARIANT(JointSpec, "contact", between_members, contact_members,
-               "Two places that push but never pull. From a chain or a cloth with no `at`, every "
-               "bead can land anywhere on the sheet `to`.");
+               "Two places that push but never pull. With no `at`, a dropped part, a chain or a "
+               "cloth can land anywhere on the surface of `to`.");
 static const Param cavity_joint = BS_VARIANT(JointSpec, "cavity", cavity_members, NULL,
                                              "Closed air at one pressure, as in a drum.");
 
@@ -93,12 +96,42 @@ static const Param *const joint_types[] = {&spring_joint, &contact_joint, &cavit
 const Param bs_joint_item = {
     .key = "joint", .kind = BS_TAGGED, .variants = joint_types, .fallback = "spring"};
 
+static bool is_grounded(const JointSpec *joint)
+{
+    return !joint->to.at.part && !bs_place_given(&joint->to.at) &&
+           !bs_place_given(&joint->to.until);
+}
+
+/* Whether a contact is between two whole parts, whose ranks it then gives. */
+static bool is_anywhere(const Tagged *whole, const JointSpec *joint, size_t ranks[2])
+{
+    Error ignored;
+    return !bs_place_given(&joint->from.at) && !bs_place_given(&joint->to.at) &&
+           !is_grounded(joint) && bs_member_find(whole, joint->from.at.part, &ranks[0], &ignored) &&
+           bs_member_find(whole, joint->to.at.part, &ranks[1], &ignored);
+}
+
+static bool is_landing(const Tagged *whole, const JointSpec *joint)
+{
+    size_t ranks[2];
+    if (!is_anywhere(whole, joint, ranks)) {
+        return false;
+    }
+    const Member ends[2] = {bs_member_at(whole, ranks[0]), bs_member_at(whole, ranks[1])};
+    return bs_member_is_elastic(&ends[0]) &&
+           (bs_member_is_dropped(&ends[0]) || bs_member_is_dropped(&ends[1]));
+}
+
 void bs_joints_complete(AssemblySpec *assembly)
 {
+    const Tagged whole = bs_assembly_tagged(assembly);
     for (size_t j = 0; j < assembly->joints.count; j++) {
         const Tagged *joint = (const Tagged *)assembly->joints.items + j;
-        if (joint->type == &contact_joint) {
-            bs_law_complete(&((JointSpec *)joint->spec)->law);
+        JointSpec *spec = joint->spec;
+        if (joint->type == &contact_joint && is_landing(&whole, spec)) {
+            bs_landing_complete(&spec->law, &spec->restitution);
+        } else if (joint->type == &contact_joint) {
+            bs_law_complete(&spec->law);
         }
     }
 }
@@ -161,12 +194,6 @@ static bool locate_nearest(const Joining *joining, size_t rank, const Patch *oth
     return true;
 }
 
-static bool is_grounded(const JointSpec *joint)
-{
-    return !joint->to.at.part && !bs_place_given(&joint->to.at) &&
-           !bs_place_given(&joint->to.until);
-}
-
 /* The second patch is empty for the ground. */
 static bool locate_ends(const Joining *joining, size_t number, Patch patches[2])
 {
@@ -184,7 +211,8 @@ static bool locate_ends(const Joining *joining, size_t number, Patch patches[2])
     }
     if (patches[0].count + patches[1].count == 0 && joining->system->parts[ranks[0]].count > 1) {
         return BS_FAIL(joining->error, BS_BAD_INPUT,
-                       "from.at is missing; expected a place on one of the two parts at least");
+                       "from.at is missing; expected a place on one of the two parts at least, or "
+                       "for a contact a part with a `velocity`, which lands anywhere");
     }
     for (size_t e = 0; e < count; e++) {
         if (patches[e].count == 0 &&
@@ -287,42 +315,69 @@ static bool add_contact(Joining *joining, const Patch patches[2])
     return note_port(joining, &contact->ports[0]);
 }
 
-static bool is_surface_contact(const Joining *joining, size_t *rank)
+static bool add_contact_pair(BeadSystem *system, ContactPair pair)
 {
-    const JointSpec *joint = joining->joint;
-    Error ignored;
-    return !bs_place_given(&joint->from.at) && !bs_place_given(&joint->to.at) &&
-           !is_grounded(joint) &&
-           bs_member_find(&joining->whole, joint->from.at.part, rank, &ignored) &&
-           joining->system->parts[*rank].pbd;
+    for (size_t l = 0; l < system->contact_pair_count; l++) {
+        if (system->contact_pairs[l].pbd == pair.pbd &&
+            system->contact_pairs[l].sheet == pair.sheet) {
+            return false;
+        }
+    }
+    system->contact_pairs[system->contact_pair_count++] = pair;
+    return true;
 }
 
-static bool add_contact_pair(const Joining *joining, size_t pbd)
+static double mean_panel(const BeadSystem *system)
+{
+    double area = 0.0;
+    for (size_t p = 0; p < system->panel_count; p++) {
+        area += bs_length(bs_triangle_area(system, system->panels[p].corners));
+    }
+    return area / (double)system->panel_count;
+}
+
+/* A dropped part's nodes touch the other's panels. Of two that could each take either side, the one
+ * with the smaller panels gives the nodes, whichever is named first. */
+static bool lands_on(const Part *mover, const Part *target)
+{
+    if (!mover->drop || target->alone->panel_count == 0) {
+        return false;
+    }
+    if (!target->drop || mover->alone->panel_count == 0) {
+        return true;
+    }
+    const double sizes[2] = {mean_panel(mover->alone), mean_panel(target->alone)};
+    return sizes[0] < sizes[1] || (sizes[0] == sizes[1] && mover < target);
+}
+
+static bool add_surface_contact(const Joining *joining, const size_t ranks[2])
 {
     BeadSystem *system = joining->system;
     const JointSpec *joint = joining->joint;
-    size_t sheet = 0;
-    if (!find_part(joining, joint->to.at.part, "to.part", &sheet)) {
-        return false;
+    const size_t first = lands_on(&system->parts[ranks[1]], &system->parts[ranks[0]]);
+    const Part *mover = &system->parts[ranks[first]];
+    const Part *target = &system->parts[ranks[1 - first]];
+    if (target->alone->panel_count == 0 || target == mover || !(mover->pbd || mover->drop)) {
+        return BS_FAIL(
+            joining->error, BS_BAD_INPUT,
+            "to.part is no sheet or solid that `from` can land on; expected another part "
+            "with a surface, such as a plate, or a place in from.at");
     }
-    if (system->parts[sheet].alone->panel_count == 0) {
+    if (mover->pbd && target->drop) {
         return BS_FAIL(joining->error, BS_BAD_INPUT,
-                       "to.part is no sheet; expected a membrane, plate, bar or shell for beads to "
-                       "land on, or a place in from.at");
+                       "to.part is dropped; expected one that stays in place, for a chain or a "
+                       "cloth to land on");
     }
     if (!isnan(joint->gap) || !isnan(joint->direction.x) || joint->count > 1) {
         return BS_FAIL(joining->error, BS_BAD_INPUT,
                        "from.at is missing, so the beads land anywhere; expected no gap, direction "
                        "or count with that");
     }
-    for (size_t l = 0; l < system->contact_pair_count; l++) {
-        if (system->contact_pairs[l].pbd == pbd && system->contact_pairs[l].sheet == sheet) {
-            return BS_FAIL(joining->error, BS_BAD_INPUT,
-                           "from already lands on that part; expected one such joint for the two");
-        }
-    }
-    system->contact_pairs[system->contact_pair_count++] = (ContactPair){pbd, sheet, joint->law};
-    return true;
+    return (mover->pbd ? add_contact_pair(system, (ContactPair){ranks[0], ranks[1], joint->law})
+                       : bs_drop_add_landing(mover->drop, (Landing){ranks[1 - first], joint->law,
+                                                                    joint->restitution})) ||
+           BS_FAIL(joining->error, BS_BAD_INPUT,
+                   "from already lands on that part; expected one such joint for the two");
 }
 
 static bool add_cavity(const Joining *joining)
@@ -366,12 +421,19 @@ static bool add_cavity(const Joining *joining)
 
 static bool add_joint(Joining *joining, const Param *type)
 {
-    size_t pbd = 0;
     if (type == &cavity_joint) {
         return add_cavity(joining);
     }
-    if (type == &contact_joint && is_surface_contact(joining, &pbd)) {
-        return add_contact_pair(joining, pbd);
+    const bool lands = type == &contact_joint && is_landing(&joining->whole, joining->joint);
+    if (type == &contact_joint && !lands && !isnan(joining->joint->restitution)) {
+        return BS_FAIL(joining->error, BS_BAD_INPUT,
+                       "restitution is given; expected it only where a dropped part lands, with no "
+                       "`at`, so use `loss`");
+    }
+    size_t ranks[2];
+    if (type == &contact_joint && is_anywhere(&joining->whole, joining->joint, ranks) &&
+        (lands || joining->system->parts[ranks[0]].pbd)) {
+        return add_surface_contact(joining, ranks);
     }
     bool ok = true;
     for (size_t number = 0; ok && number < joining->joint->count; number++) {

@@ -4,13 +4,14 @@
 #define BS_INSTRUMENTS_COMMON_MEMBERS_H
 
 #include "instruments/common/instrument.h"
+#include "instruments/common/obstacle_spec.h"
 
 enum { BS_MAX_PARTS = 64 };
 
 typedef struct {
     const char *name; /* NULL for an instrument alone */
     Tagged instrument;
-    Vec3 position, rotation;
+    Vec3 position, rotation, velocity, spin;
     Flag weight;
     size_t index; /* no key: where it is written; set by bs_member_at */
 } Member;
@@ -18,9 +19,22 @@ typedef struct {
 typedef struct {
     List parts;  /* of Member */
     List joints; /* of Tagged, each a JointSpec */
+    ObstacleSpec floor;
 } AssemblySpec;
 
 extern const Instrument bs_assembly;
+
+/* False for a chain or a cloth, which are the only parts with no damping of that kind. */
+static inline bool bs_member_is_elastic(const Member *member)
+{
+    return bs_instrument_of(&member->instrument)->damping_offset != BS_NONE;
+}
+
+/* Either key drops it, since a spin alone can mean nothing else. */
+static inline bool bs_member_is_dropped(const Member *member)
+{
+    return member->name && !(isnan(member->velocity.x) && isnan(member->spin.x));
+}
 
 size_t bs_member_count(const Tagged *instrument);
 Member bs_member_at(const Tagged *instrument, size_t rank);

@@ -36,12 +36,28 @@ const Param bs_rigid_floor[] = {HEIGHT_PARAM, BS_FRICTION_PARAM(ObstacleSpec), {
 const Param bs_yielding_floor[] = {
     HEIGHT_PARAM, BS_FRICTION_PARAM(ObstacleSpec), BS_HERTZ_PARAMS(ObstacleSpec), {0}};
 
+const Param bs_landing_floor[] = {HEIGHT_PARAM,
+                                  BS_FRICTION_PARAM(ObstacleSpec),
+                                  BS_HERTZ_PARAMS(ObstacleSpec),
+                                  BS_RESTITUTION_PARAM(ObstacleSpec),
+                                  {0}};
+
 void bs_law_complete(ContactLaw *law)
 {
     bs_default(&law->stiffness, 1e8);
     bs_default(&law->exponent, 1.5);
     bs_default(&law->loss, 0.1);
     bs_default(&law->friction, 0.3);
+}
+
+/* By Hertz's theory, this stiffness is that of metal on stone at an edge, or of hard wood that is
+ * rounded to a centimetre. */
+void bs_landing_complete(ContactLaw *law, double *restitution)
+{
+    bs_default(restitution, isnan(law->loss) ? 0.8 : 1.0);
+    bs_default(&law->stiffness, 1e9);
+    bs_default(&law->loss, 0.0);
+    bs_law_complete(law);
 }
 
 static bool complete_peg(ObstacleSpec *peg, bool string, Error *error)

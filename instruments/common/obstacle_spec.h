@@ -8,7 +8,7 @@
 /* A peg or a floor, each of which uses some of these. */
 typedef struct {
     Vec3 position, axis;
-    double radius, at, gap, height;
+    double radius, at, gap, height, restitution;
     ContactLaw law;
 } ObstacleSpec;
 
@@ -35,10 +35,23 @@ typedef struct {
             .help = "The force grows by this times the rate of deepening (0.1)."                   \
     }
 
+#define BS_RESTITUTION_PARAM(Type)                                                                 \
+    {                                                                                              \
+        BS_QUANTITY(Type, restitution, BS_PLAIN, 0.05, 1),                                         \
+            .help = "For a dropped part: the share of its speed that it would keep in a bounce, "  \
+                    "if nothing "                                                                  \
+                    "rang (0.8, or 1 if `loss` is given). Its stiffness is by default 1e9, and "   \
+                    "its loss 0."                                                                  \
+    }
+
 void bs_law_complete(ContactLaw *law);
+
+/* The same where a dropped part lands, which is a harder contact. */
+void bs_landing_complete(ContactLaw *law, double *restitution);
 
 /* A chain's or a cloth's obstacles are rigid, and a string's have a contact law. */
 extern const Param bs_rigid_peg, bs_yielding_peg, bs_rigid_floor[], bs_yielding_floor[];
+extern const Param bs_landing_floor[];
 
 #define BS_SURROUNDINGS_PARAMS(Type, peg, floor_members)                                           \
     {.key = "pegs",                                                                                \

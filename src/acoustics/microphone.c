@@ -41,6 +41,29 @@ static double facing_area(const Part *part, double side, Vec3 normal, Vec3 ray, 
     return (part->solid ? (double)(bs_dot(normal, ray) > 0.0) : side) * bs_length(normal);
 }
 
+/* The mean of 1 / r over a disc, from its centre, is 2 / radius, which bounds the gain. */
+static double distance_of(Vec3 ray, double area)
+{
+    return fmax(bs_length(ray), 0.5 * sqrt(area / M_PI));
+}
+
+Vec3 bs_microphone_weight(const BeadSystem *system, const Part *part, size_t node, double side,
+                          Vec3 ray)
+{
+    Vec3 weight = {0};
+    for (size_t k = 0; k < (side == 0.0 ? BS_FACES_PER_NODE : 1U); k++) {
+        const Vec3 normal = bs_face_area(system, node + k * system->node_count);
+        if (bs_dot(normal, normal) > 0.0) {
+            const double area = bs_length(normal);
+            const double distance = distance_of(ray, area);
+            const double facing = facing_area(part, side, normal, ray, distance);
+            weight = bs_add_scaled(weight, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance * area),
+                                   normal);
+        }
+    }
+    return weight;
+}
+
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena)
 {
@@ -56,9 +79,7 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
         const double area = bs_length(normal);
         if (node->kind == BS_FREE && area > 0.0) {
             const Vec3 ray = bs_sub(position, node->position);
-            /* The mean of 1 / r over a disc, from its centre, is 2 / radius, which bounds the
-             * gain. */
-            const double distance = fmax(bs_length(ray), 0.5 * sqrt(area / M_PI));
+            const double distance = distance_of(ray, area);
             const double facing = facing_area(part, microphone.side, normal, ray, distance);
             microphone.gain_sum += BS_AIR_DENSITY * area / (2.0 * M_PI * distance);
             microphone.paths[microphone.count++] =

@@ -47,4 +47,9 @@ typedef struct {
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena);
 
+/* The pressure for a unit acceleration of a node along each axis, by all its faces. `ray` goes from
+ * the node to the microphone, and `side` is as in Microphone. */
+Vec3 bs_microphone_weight(const BeadSystem *system, const Part *part, size_t node, double side,
+                          Vec3 ray);
+
 #endif

@@ -42,6 +42,9 @@ static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures fi
 /* The modes of a part's basis, or else those of the whole body if the modal engine found them. */
 static size_t modes_of(const Scene *scene, size_t part)
 {
+    if (bs_drop_plan_floats(&scene->drops, part)) {
+        return bs_drop_plan_part(&scene->drops, part)->mode_count;
+    }
     if (!bs_sheet_plan_has(&scene->sheets, part)) {
         return scene->modes.found ? scene->modes.modes.count : 0;
     }
@@ -52,7 +55,10 @@ static size_t modes_of(const Scene *scene, size_t part)
 static size_t all_modes(const Scene *scene)
 {
     size_t count = 0;
-    for (size_t p = 0; p < (scene->sheets.basis_count > 0 ? scene->system.part_count : 1); p++) {
+    for (size_t p = 0;
+         p <
+         (scene->sheets.basis_count > 0 || scene->drops.floating ? scene->system.part_count : 1);
+         p++) {
         count += modes_of(scene, p);
     }
     return count;
@@ -61,6 +67,9 @@ static size_t all_modes(const Scene *scene)
 /* NULL if engines took turns. Beside a basis, beads are stepped. */
 static const EngineType *engine_of(const Scene *scene, const Handover *handover, size_t part)
 {
+    if (bs_drop_plan_floats(&scene->drops, part)) {
+        return &bs_modal_engine;
+    }
     if (scene->sheets.basis_count > 0 && !bs_sheet_plan_has(&scene->sheets, part)) {
         return bs_engine_for(&scene->system, false);
     }
@@ -75,10 +84,14 @@ static const EngineType *engine_of(const Scene *scene, const Handover *handover,
 static const EngineType *first_engine(const Scene *scene, const Handover *handover)
 {
     const SheetPlan *plan = &scene->sheets;
-    if (plan->mesh_count == 0 || plan->mesh_count < plan->basis_count) {
+    size_t modal = plan->mesh_count;
+    for (size_t p = 0; p < scene->system.part_count; p++) {
+        modal += bs_drop_plan_floats(&scene->drops, p);
+    }
+    if (modal == 0 || plan->mesh_count < plan->basis_count) {
         return handover->first;
     }
-    return plan->mesh_count == scene->system.part_count ? &bs_modal_engine : NULL;
+    return modal == scene->system.part_count ? &bs_modal_engine : NULL;
 }
 
 static void write_parts(JsonWriter *json, const Scene *scene, const Handover *handover)

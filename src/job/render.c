@@ -47,6 +47,7 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
                                spec->nesting),
         .kernels = options->kernels,
         .threads = options->kernels ? threads : 1,
+        .drops = scene->drops.part_count > 0 ? &scene->drops : NULL,
         .cache = &scene->modes,
         .sheets = &scene->sheets,
         .cfl = spec->cfl,

@@ -84,6 +84,15 @@ static bool check_sheets(const Scene *scene, Error *error)
                                   : "its sheets can be played only as their beads' modes");
 }
 
+/* A small part's lowest mode may lie over a draft's band, so a floating frame has all that is
+ * heard. */
+static bool plan_drops(Scene *scene, Error *error)
+{
+    const double top_hz = fmin(20000.0, 0.5 * scene->sample_rate);
+    return bs_drop_plan_create(&scene->drops, &scene->sheets,
+                               scene->sheets.options.top_hz > 0.0 ? top_hz : 0.0, error);
+}
+
 static bool build_body(Scene *scene, double note, Error *error)
 {
     Preset *preset = &scene->preset;
@@ -102,7 +111,7 @@ static bool build_body(Scene *scene, double note, Error *error)
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
            bs_sheet_plan_create(&scene->sheets, &scene->body, played, error) &&
-           check_sheets(scene, error);
+           check_sheets(scene, error) && plan_drops(scene, error);
 }
 
 /* What gives a part a finer mesh, or a coarser one, for a message. */
@@ -118,8 +127,9 @@ static const char *remeshing(Scene *scene, size_t rank, bool finer)
 
 static bool limit_step(Scene *scene, Error *error)
 {
-    if (!bs_step_limits(&scene->body, &scene->schedule,
-                        bs_step_bounds(&scene->body, &scene->schedule), &scene->limits, error)) {
+    StepBounds bounds = bs_step_bounds(&scene->body, &scene->schedule);
+    bs_drop_plan_bound(&scene->drops, &scene->schedule, &bounds);
+    if (!bs_step_limits(&scene->body, &scene->schedule, bounds, &scene->limits, error)) {
         return false;
     }
     scene->limits.pitch_hz = scene->tuning.highest_hz;
@@ -287,6 +297,7 @@ void bs_scene_destroy(Scene *scene)
     while (scene) {
         Scene *fallback = scene->fallback;
         bs_sheet_plan_free(&scene->sheets);
+        bs_arena_free(&scene->drops.arena);
         bs_arena_free(&scene->modes.modes.arena);
         bs_arena_free(&scene->system.arena);
         bs_arena_free(&scene->playing);
@@ -305,13 +316,20 @@ static double basis_top_hz(const Scene *scene, size_t part)
 
 double bs_scene_cutoff(const Scene *scene)
 {
-    const bool has_beads = scene->sheets.basis_count < scene->system.part_count;
+    size_t modal = scene->sheets.basis_count;
+    for (size_t p = 0; p < scene->system.part_count; p++) {
+        modal += bs_drop_plan_floats(&scene->drops, p);
+    }
+    const bool has_beads = modal < scene->system.part_count;
     double cutoff = has_beads ? scene->limits.top.omega_across / (2.0 * M_PI) : 0.0;
     for (size_t p = 0; p < scene->system.part_count; p++) {
         const PbdModel *pbd = scene->system.parts[p].pbd;
         cutoff = pbd ? fmax(cutoff, 0.5 * pbd->rate) : cutoff;
         cutoff =
             bs_sheet_plan_has(&scene->sheets, p) ? fmax(cutoff, basis_top_hz(scene, p)) : cutoff;
+        if (bs_drop_plan_floats(&scene->drops, p)) {
+            cutoff = fmax(cutoff, bs_drop_plan_part(&scene->drops, p)->top_omega / (2.0 * M_PI));
+        }
     }
     return cutoff;
 }

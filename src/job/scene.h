@@ -3,6 +3,7 @@
 #define BS_JOB_SCENE_H
 
 #include "job/source.h"
+#include "solver/drop/plan.h"
 #include "solver/engine/engine_type.h"
 #include "solver/leapfrog/step_plan.h"
 #include "tune/tune.h"
@@ -23,6 +24,7 @@ typedef struct Scene {
     Tuning tuning;
     ModeCache modes;
     SheetPlan sheets;
+    DropPlan drops;
     bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
     struct Scene *fallback;           /* see fallback.h */
     unsigned sample_rate, oversampling;

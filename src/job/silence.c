@@ -17,7 +17,7 @@ static bool stayed_at_rest(const Scene *scene, const Ledger *ledger)
     const Schedule *schedule = &scene->schedule;
     return (schedule->action_count == 0 ||
             schedule->actions[0].time > ledger->last.time + 1.0 / BS_ROW_RATE) &&
-           bs_system_pbd_parts(&scene->system) == 0 &&
+           bs_system_pbd_parts(&scene->system) + scene->drops.part_count == 0 &&
            fmax(ledger->peak_energy, ledger->last.dissipated) <=
                unsettled_share * ledger->settling_work;
 }

@@ -53,7 +53,8 @@ typedef struct {
     double damping;  /* 1/s at which velocity decays */
     double drag;     /* 1/s at which a cloth's velocity nears the wind's */
     Wind wind;
-    bool settles; /* true to start at rest under gravity, false to start as it is laid */
+    bool settles;        /* true to start at rest under gravity, false to start as it is laid */
+    Vec3 velocity, spin; /* at the start, as in a Drop; zero if it settles */
 } PbdModel;
 
 static inline bool bs_pbd_is_cloth(const PbdModel *pbd)

@@ -79,7 +79,11 @@ size_t bs_system_pbd_parts(const BeadSystem *system)
 
 bool bs_system_rattles(const BeadSystem *system)
 {
-    return system->contact_count + bs_system_pbd_parts(system) > 0;
+    bool falls = false;
+    for (size_t p = 0; p < system->part_count; p++) {
+        falls = falls || system->parts[p].pbd || system->parts[p].drop;
+    }
+    return falls || system->contact_count > 0;
 }
 
 const Part *bs_system_part_of(const BeadSystem *system, size_t node)

@@ -146,7 +146,7 @@ bool bs_reduced_body_create(ReducedBody *reduced, SheetPlan *plan, double omega,
 {
     *reduced = (ReducedBody){.plan = plan, .body = &reduced->remainder.body, .omega = HUGE_VAL};
     Subsystem *subsystem = &reduced->remainder.subsystem;
-    if (!bs_remainder_select(&reduced->remainder, plan, error)) {
+    if (!bs_remainder_select(&reduced->remainder, plan, NULL, error)) {
         return false;
     }
     BeadSystem *system = &subsystem->system;

@@ -2,13 +2,14 @@
 
 #include "solver/analysis/statics.h"
 
-bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, Error *error)
+bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, const bool *apart,
+                         Error *error)
 {
     const Body *whole = plan->body;
     Arena scratch = {0};
     bool *kept = BS_NEW(&scratch, bool, whole->system->part_count);
     for (size_t p = 0; kept && p < whole->system->part_count; p++) {
-        kept[p] = !bs_sheet_plan_has(plan, p);
+        kept[p] = !bs_sheet_plan_has(plan, p) && !(apart && apart[p]);
     }
     *remainder = (Remainder){0};
     const bool ok = bs_arena_ok(&scratch, error) &&

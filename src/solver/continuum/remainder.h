@@ -12,8 +12,10 @@ typedef struct {
     Body body; /* at the whole's equilibrium, where the other parts may still pull on it */
 } Remainder;
 
-/* Makes the subsystem. Whatever the result, its arena must be freed. */
-bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, Error *error);
+/* Makes the subsystem. It leaves out the parts marked in `apart` too, unless that is NULL.
+ * Whatever the result, its arena must be freed. */
+bool bs_remainder_select(Remainder *remainder, const SheetPlan *plan, const bool *apart,
+                         Error *error);
 
 /* Then makes the body. */
 bool bs_remainder_linearise(Remainder *remainder, const Body *whole, Error *error);

@@ -111,15 +111,16 @@ static bool has_modes_as_a_whole(const BeadSystem *system)
            !bs_system_rattles(system) && !bs_system_damping_couples(system);
 }
 
-/* Whether the body has a sheet, a solid or a rod with no continuum, and must be played part by
- * part. A plate whose continuum is refused then takes its mesh's modes too. */
+/* Whether the body has a sheet, a solid or a rod with no continuum, or a dropped part, and must be
+ * played part by part. A plate whose continuum is refused then takes its mesh's modes too. */
 static bool needs_mesh_bases(const SheetPlan *plan)
 {
     const BeadSystem *system = plan->body->system;
     bool meshes = false;
     bool continua = false;
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        meshes = meshes || (!part->continuum && bs_part_kind(system, part) != BS_BEAD_PART);
+        meshes = meshes || part->drop ||
+                 (!part->continuum && bs_part_kind(system, part) != BS_BEAD_PART);
         continua = continua || part->continuum;
     }
     return plan->options.meshes && meshes && (continua || !has_modes_as_a_whole(system));
@@ -131,6 +132,9 @@ static const char *refusal_of(const SheetPlan *plan, size_t index)
     const BeadSystem *system = plan->body->system;
     if (bs_part_kind(system, &system->parts[index]) == BS_BEAD_PART) {
         return "it is no plate, shell or membrane";
+    }
+    if (system->parts[index].drop) {
+        return "it is dropped";
     }
     if (plan->options.kept_as_beads && plan->options.kept_as_beads[index]) {
         return "it is played too hard";

@@ -19,6 +19,8 @@ typedef struct {
     double heat;          /* J since the engine was made */
     double dropped;       /* J that it has left out since then, besides */
     double contact_force; /* N, the largest in the body's own contacts since the last audit */
+    double released;      /* J that gravity has given the dropped parts; `energy` is less by that */
+    bool airborne;        /* whether one of them is still to land */
     PbdTerms pbd;
 } EngineAudit;
 

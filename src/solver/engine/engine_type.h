@@ -12,9 +12,10 @@ typedef struct EngineType EngineType;
 
 /* How a schedule is to be computed. */
 typedef struct {
-    const EngineType *engine; /* NULL leaves the choice to run/engine_policy.h */
-    Timing timing;            /* leapfrog's */
-    const Kernels *kernels;   /* NULL for the scalar reference */
+    const EngineType *engine;     /* NULL leaves the choice to run/engine_policy.h */
+    const struct DropPlan *drops; /* NULL if nothing is dropped */
+    Timing timing;                /* leapfrog's */
+    const Kernels *kernels;       /* NULL for the scalar reference */
     size_t threads;
     size_t refinements; /* how many times the step has been halved since a run failed its ledger */
     double duration;    /* expected, s */

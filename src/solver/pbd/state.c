@@ -2,6 +2,7 @@
 
 #include "model/elements/edge.h"
 #include "model/mass.h"
+#include "model/rigid.h"
 
 /* Orders the links in rounds within which no two share a bead (a greedy edge colouring), so that
  * the processor can overlap their projections. */
@@ -42,6 +43,7 @@ PbdState bs_pbd_create(const BeadSystem *system, const Part *part, const Vec3 *d
                       .field = BS_NEW(arena, Vec3, 2 * part->count),
                       .damping = pbd->damping};
     list_links(&state, arena);
+    const Vec3 centre = bs_rigid_motions(system, part).centre;
     for (size_t i = 0; i < part->count && !arena->failed; i++) {
         const Node *node = &state.nodes[i];
         const Vec3 position = bs_add(node->position, displacement[part->first + i]);
@@ -52,6 +54,10 @@ PbdState bs_pbd_create(const BeadSystem *system, const Part *part, const Vec3 *d
             .inverse_mass =
                 pbd->anchors[i] == BS_NONE ? 1.0 / bs_mass_diagonal(system, part->first + i) : 0.0,
             .anchor = pbd->anchors[i]};
+        if (pbd->anchors[i] == BS_NONE) {
+            state.beads[i].velocity =
+                bs_add(pbd->velocity, bs_cross(pbd->spin, bs_sub(position, centre)));
+        }
     }
     return state;
 }

@@ -1,4 +1,5 @@
 #include "solver/run/energy_balance.h"
+#include "model/drop.h"
 #include "model/mass.h"
 #include "model/pbd.h"
 
@@ -11,7 +12,7 @@ static const double heat_share = 0.1;
 Ledger bs_ledger_start(const Body *body)
 {
     const BeadSystem *system = body->system;
-    Ledger ledger = {.sinks = bs_system_pbd_parts(system) > 0};
+    Ledger ledger = {.sinks = bs_system_pbd_parts(system) + bs_system_dropped_parts(system) > 0};
     for (size_t c = 0; c < system->contact_count; c++) {
         ledger.sinks = ledger.sinks || system->contacts[c].rests;
     }
@@ -39,6 +40,7 @@ void bs_ledger_enter(Ledger *ledger, Entry entry)
     entry.balance = entry.energy + entry.dissipated - entry.work - ledger->first_energy;
     ledger->peak_energy = fmax(fmax(ledger->peak_energy, ledger->least_energy),
                                ledger->sinks ? fabs(entry.energy) : entry.energy);
+    ledger->peak_energy = fmax(ledger->peak_energy, entry.energy + entry.released);
     for (size_t limit = 0; limit < BS_PBD_CLAMPS; limit++) {
         if (!ledger->last.pbd.acted[limit]) {
             ledger->first_acted[limit] = entry.time;

@@ -17,12 +17,14 @@ typedef struct {
     double max_stretch;
     size_t stretched_node;
     double contact_force; /* N, the largest since the last entry */
+    double released;      /* as in EngineAudit, like the next */
+    bool airborne;
     PbdTerms pbd;
 } Entry;
 
 typedef struct {
-    /* Whether a part can fall below where it starts: a PBD one, or one that rests on contacts. The
-     * energy may then be negative, and its peak is that of its size. */
+    /* Whether a part can fall below where it starts: a PBD or a dropped one, or one on contacts.
+     * The energy may then be negative, and its peak is that of its size. */
     bool sinks;
     double least_energy;               /* that the peak counts as; above 0 if there are PBD parts */
     double settling_work;              /* that the load did as the body came to rest */

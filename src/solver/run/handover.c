@@ -2,6 +2,7 @@
 
 #include "acoustics/delay_line.h"
 #include "solver/analysis/static_correction.h"
+#include "solver/drop/drop.h"
 
 static const double fade_seconds = 0.003;
 
@@ -32,7 +33,9 @@ void bs_handover_free(Handover *handover)
 bool bs_handover_start(Handover *handover, const EngineType *type, bool alternates, Error *error)
 {
     handover->first = handover->playing = type;
-    handover->engine = type->create(&handover->context, alternates, error);
+    EngineContext *context = &handover->context;
+    handover->engine = context->method->drops ? bs_drop_engine_create(context, type, error)
+                                              : type->create(context, alternates, error);
     return handover->engine != NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "solver/run/simulation.h"
 
+#include "solver/drop/plan.h"
 #include "solver/pickups/mixdown.h"
 #include "solver/run/engine_policy.h"
 
@@ -132,6 +133,8 @@ static void audited_tick(Simulation *simulation)
     entry.energy = body.energy + exciters.energy;
     entry.dissipated = body.heat + exciters.heat + handover->heat + handover->dropped +
                        body.dropped + body.pbd.constrained;
+    entry.released = body.released;
+    entry.airborne = body.airborne;
     entry.pbd = body.pbd;
     entry.dropped = handover->dropped + body.dropped;
     entry.work = exciters.work + body.pbd.work;
@@ -217,6 +220,7 @@ bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Erro
 bool bs_simulation_played_out(const Simulation *simulation)
 {
     return simulation->exciters.count == 0 && !simulation->ledger.last.pbd.restless &&
+           !simulation->ledger.last.airborne &&
            simulation->exciters.next == simulation->schedule->action_count;
 }
 
@@ -233,7 +237,8 @@ const StrikeResult *bs_simulation_strikes(const Simulation *simulation)
 Timing bs_simulation_timing(const Simulation *simulation)
 {
     const SheetPlan *sheets = simulation->method.sheets;
-    return sheets && sheets->basis_count > 0
+    const DropPlan *drops = simulation->method.drops;
+    return (sheets && sheets->basis_count > 0) || (drops && drops->floating)
                ? (Timing){.dt = simulation->handover.engine->dt, .ratio = 1, .drag_period = 1}
                : simulation->method.timing;
 }

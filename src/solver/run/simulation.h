@@ -33,7 +33,8 @@ TickContact bs_simulation_contact(const Simulation *simulation);
 /* Where the beads and each strike's mallet are at the start of the coming tick. */
 bool bs_simulation_pose(Simulation *simulation, Vec3 *beads, Vec3 *mallets, Error *error);
 
-/* Whether every action has been started and is over, and every PBD part is still. */
+/* Whether every action has been started and is over, every PBD part is still, and no dropped
+ * part is still to land. */
 bool bs_simulation_played_out(const Simulation *simulation);
 
 /* The method's, unless the engine has planned its own steps. */

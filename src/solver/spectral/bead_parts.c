@@ -53,7 +53,8 @@ static void carry_schedule(BeadParts *parts, const Schedule *whole, Arena *arena
 bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *error)
 {
     *parts = (BeadParts){.method = *whole->method};
-    if (!bs_remainder_select(&parts->remainder, whole->method->sheets, error) ||
+    if (!bs_remainder_select(&parts->remainder, whole->method->sheets, whole->method->floating,
+                             error) ||
         !bs_remainder_linearise(&parts->remainder, whole->body, error)) {
         return false;
     }

@@ -10,6 +10,9 @@ static const double most_drag_share = 0.5;
 
 /* Single precision pays from this many links on a sheet. */
 enum { LEAST_SINGLE_ROWS = 4 };
+/* No place is taken over until there are this many, since a rolling part comes back to its ports.
+ */
+enum { KEPT_PLACES = 768 };
 
 static const SheetBasis *basis_of(const PortSet *ports, size_t sheet)
 {
@@ -97,8 +100,9 @@ static void list_grips(PortSet *ports)
     for (const Action *action = schedule->actions;
          action < schedule->actions + schedule->action_count; action++) {
         for (size_t p = 0; p < action->port_count; p++) {
-            ports->gripping[&action->ports[p] - schedule->ports] =
-                action->strike != BS_NONE && p > 0;
+            const ptrdiff_t index = &action->ports[p] - schedule->ports;
+            ports->gripping[index] = action->strike != BS_NONE && p > 0;
+            ports->yielding[index] = !ports->gripping[index];
         }
     }
 }
@@ -142,6 +146,7 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
     ports->split = BS_NEW(arena, SplitPort, ports->fixed_count + ports->schedule->port_count);
     ports->places = BS_NEW(arena, size_t, ports->schedule->port_count);
     ports->gripping = BS_NEW(arena, bool, ports->schedule->port_count);
+    ports->yielding = BS_NEW(arena, bool, ports->schedule->port_count);
     ports->row = BS_NEW(arena, double, ports->longest);
     ports->scales = BS_NEW(arena, double, sheet_count * ports->longest);
     bool ok = bs_arena_ok(arena, error);
@@ -169,7 +174,8 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
 /* A place is free once its port has not been used for a whole tick. */
 static SplitPort *take_place(PortSet *ports, size_t index, Error *error)
 {
-    size_t place = ports->fixed_count;
+    size_t place =
+        ports->count - ports->fixed_count < KEPT_PLACES ? ports->count : ports->fixed_count;
     while (place < ports->count && ports->sheets &&
            ports->split[place].last_use + 1 >= ports->tick) {
         place++;
@@ -179,7 +185,7 @@ static SplitPort *take_place(PortSet *ports, size_t index, Error *error)
         ports->places[split->port - ports->schedule->ports] = BS_NONE;
     }
     ports->count += place == ports->count;
-    if (!split_port(ports, split, &ports->schedule->ports[index], !ports->gripping[index], error)) {
+    if (!split_port(ports, split, &ports->schedule->ports[index], ports->yielding[index], error)) {
         return NULL;
     }
     split->grips = ports->gripping[index];
@@ -304,7 +310,7 @@ void bs_ports_push(PortSet *ports, const SplitPort *split, double force)
 bool bs_ports_start(PortSet *ports, Sheet *sheets, Error *error)
 {
     ports->sheets = sheets;
-    ports->dt = sheets->bank.modes.dt;
+    ports->dt = ports->sheet_count > 0 ? sheets->bank.modes.dt : 0.0;
     for (size_t s = 0; s < ports->sheet_count; s++) {
         size_t rows = 0;
         for (const SplitPort *link = ports->split; link < ports->split + ports->fixed_count;

@@ -41,6 +41,7 @@ typedef struct {
     size_t fixed_count, count;
     size_t *places; /* of the schedule's ports, or BS_NONE */
     bool *gripping; /* whether each of those is one of a mallet's friction */
+    bool *yielding; /* and whether it is any other of an action's */
     double *scales; /* of each sheet's modes, as in ModeTuning, in rows of the longest */
     double *row;    /* room for one */
     double dt;

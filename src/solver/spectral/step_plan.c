@@ -214,7 +214,7 @@ static double stable_rate(const PortSet *ports, StepBounds bounds)
 bool bs_spectral_steps(PortSet *ports, const Method *method, SheetSteps *steps, Error *error)
 {
     const double tick_rate = ports->schedule->tick_rate;
-    StepBounds bounds = {0};
+    StepBounds bounds = method->bounds;
     double speed = 0.0;
     if (!bound_actions(ports, &bounds, &speed, error)) {
         return false;
