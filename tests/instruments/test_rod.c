@@ -324,6 +324,23 @@ START_TEST(a_tine_is_heard_as_a_dipole)
 }
 END_TEST
 
+/* A hard tap rings modes a hundred times as high as the lowest, which cannot follow them. */
+START_TEST(the_modes_and_leapfrog_agree_on_a_tapped_coils_stretch)
+{
+    double stretches[ENGINES];
+    for (int e = 0; e < ENGINES; e++) {
+        Rendering rendering = rendering_on(
+            engine_name(e),
+            ROD "'helix': {'radius': 0.01, 'turns': 6, 'length': 0.04}, 'diameter': 0.0015, 'ends':"
+                "['clamped', 'clamped']}, 'play': [{'at': 0.1, 'speed': 2, 'mallet': {'name':"
+                "'metal', 'mass': 0.001}}], 'render': {'duration': 0.01, 'quality': 'draft'}");
+        stretches[e] = rendering_ledger(&rendering)->most_stretched.max_stretch;
+        rendering_free(&rendering);
+    }
+    ASSERT_RELATIVE(stretches[1], stretches[0], 0.3);
+}
+END_TEST
+
 /* The first mode of this U lies in its plane, across `up`. */
 START_TEST(tuning_finds_a_forks_pitch_by_any_of_its_sizes)
 {
@@ -394,6 +411,7 @@ void add_tests(TCase *tests)
                         0, 2);
     tcase_add_test(tests, a_coil_chirps);
     tcase_add_loop_test(tests, a_tine_is_heard_as_a_dipole, 0, ENGINES);
+    tcase_add_test(tests, the_modes_and_leapfrog_agree_on_a_tapped_coils_stretch);
     tcase_add_loop_test(tests, tuning_finds_a_forks_pitch_by_any_of_its_sizes, 0, 3);
     tcase_add_test(tests, a_joint_finds_the_nearest_point_of_a_rod);
     tcase_add_loop_test(tests, a_bad_rod_is_refused, 0, BS_COUNT_OF(refusals));

@@ -91,6 +91,24 @@ static void synthesise(const StrainMonitor *monitor, ModalState state, double ti
     }
 }
 
+/* The quadratic force swings at twice the frequencies of the motion. Slower modes cannot follow it,
+ * so the series in the frequency diverges for them, and they are taken out of its last term. */
+static void remove_slow_modes(const StrainMonitor *monitor, ModalState state, Vec3 *field)
+{
+    const BeadSystem *system = monitor->body->system;
+    const Mode *modes = monitor->modes->modes;
+    double weighted = 0.0;
+    for (size_t m = 0; m < monitor->modes->count; m++) {
+        const double swing = modes[m].omega * state.amplitudes[m];
+        weighted += 0.5 * (state.speeds[m] * state.speeds[m] + swing * swing) * modes[m].omega;
+    }
+    for (size_t m = 0; m < monitor->modes->count; m++) {
+        if (modes[m].omega * state.energy < 2.0 * weighted) {
+            bs_mode_add(&modes[m], system, -bs_mass_product(system, modes[m].shape, field), field);
+        }
+    }
+}
+
 /* With f the quadratic force, the correction is c = K^-1 f, and its inertia adds -K^-1 M c''. */
 static void find_second_order(StrainMonitor *monitor, ModalState state)
 {
@@ -115,6 +133,7 @@ static void find_second_order(StrainMonitor *monitor, ModalState state)
             bs_scale(bs_mass_diagonal(system, i) / (interval * interval), monitor->inertia[i]);
     }
     bs_factor_deflect(monitor->factor, monitor->inertia);
+    remove_slow_modes(monitor, state, monitor->inertia);
     synthesise(monitor, state, 0.0, monitor->displacement);
 }
 
