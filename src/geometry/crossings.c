@@ -61,29 +61,13 @@ static bool crosses(const void *context, size_t other)
     return false;
 }
 
-/* The triangles of a closed mesh, with its own numbering of the vertices. */
-static Surface surface_of(const HalfEdgeMesh *mesh, Arena *arena)
-{
-    Surface surface = {BS_NEW(arena, Vec3, mesh->vertex_count),
-                       bs_arena_take(arena, mesh->edge_count / 3, sizeof(size_t[3])),
-                       mesh->vertex_count, 0};
-    for (size_t e = 0; !arena->failed && e < mesh->edge_count; e++) {
-        if (bs_edge_has_face(mesh, e)) {
-            surface.points[mesh->edges[e].from] = bs_edge_tail(mesh, e)->position;
-            surface.triangles[surface.triangle_count][e % 3] = mesh->edges[e].from;
-            surface.triangle_count += e % 3 == 2;
-        }
-    }
-    return surface;
-}
-
 /* Replaces what `found` holds. */
 static bool find_crossings(const HalfEdgeMesh *mesh, Crossings *found, Error *error)
 {
     bs_arena_free(&found->arena);
     *found = (Crossings){0};
     found->touched = BS_NEW(&found->arena, bool, mesh->vertex_count);
-    const Surface surface = surface_of(mesh, &found->arena);
+    const Surface surface = bs_half_edges_view(mesh, &found->arena);
     TriangleTree tree;
     const bool ok = bs_tree_build(&tree, &surface, &found->arena) || BS_FAIL_MEMORY(error);
     for (size_t t = 0; ok && t < surface.triangle_count; t++) {

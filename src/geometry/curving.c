@@ -100,6 +100,27 @@ static CellEdge *edge_of(const Curving *curving, size_t cell, size_t place)
     return &curving->edges[curving->mesh->cells[cell][4 + place] - curving->corner_count];
 }
 
+/* An inner edge that runs along a thin wall takes the mean bend of the boundary's edges beside it,
+ * which are those that share one of its ends and come near to the other. */
+static void follow_boundary(const Curving *curving, CellEdge *edge)
+{
+    const Vec3 *points = curving->mesh->points;
+    const Vec3 middle = chord_middle(curving, edge);
+    const double reach = 0.3 * bs_distance(points[edge->ends[0]], points[edge->ends[1]]);
+    Vec3 sum = {0};
+    double count = 0.0;
+    for (size_t use = edge->first_use; use != BS_NONE; use = curving->next_use[use]) {
+        for (size_t place = 0; place < 6; place++) {
+            const CellEdge *other = edge_of(curving, use / 6, place);
+            if (other->on_boundary && bs_distance(chord_middle(curving, other), middle) < reach) {
+                sum = bs_add(sum, other->bend);
+                count++;
+            }
+        }
+    }
+    edge->bend = count > 0.0 ? bs_scale(1.0 / count, sum) : sum;
+}
+
 /* The Jacobian at a sample, over the straight cell's, and its gradient in one edge's bend. */
 static double jacobian(const Curving *curving, size_t cell, size_t sample, size_t place,
                        Vec3 *gradient)
@@ -176,6 +197,11 @@ static void make_room(const Curving *curving, CellEdge *edge)
 
 static void bend_inside(Curving *curving)
 {
+    for (size_t i = 0; i < curving->edge_count; i++) {
+        if (!curving->edges[i].on_boundary) {
+            follow_boundary(curving, &curving->edges[i]);
+        }
+    }
     for (size_t sweep = 0; sweep < SWEEPS; sweep++) {
         for (size_t cell = 0; cell < curving->mesh->cell_count; cell++) {
             curving->least[cell] = least_jacobian(curving, cell);

@@ -4,6 +4,9 @@
 static const double sharp_turn = 0.82, sharp_in_original = 0.9, very_sharp_turn = 0.42;
 static const double least_corner = 0.9976;
 
+/* A vertex at which a crease turns through more than 45 degrees does not collapse. */
+static const double least_straightness = 0.7;
+
 /* In spacings: how far a surface or a crease must run straight beside a gentle turn, and the
  * length below which a crease with a loose end is taken for noise. */
 static const double straight_run = 0.7, least_crease_length = 1.5;
@@ -54,6 +57,13 @@ static bool is_crease(const HalfEdgeMesh *mesh, const Original *original, size_t
            runs_flat(mesh, original, mesh->edges[edge].twin, straight_run * spacing);
 }
 
+/* The cosine of the angle through which a crease turns between two edges that leave a vertex. */
+static double straightness_of(const HalfEdgeMesh *mesh, const size_t edges[2])
+{
+    return -bs_dot(bs_unit(bs_edge_vector(mesh, edges[0])),
+                   bs_unit(bs_edge_vector(mesh, edges[1])));
+}
+
 /* The sharp edge that continues one, or BS_NONE at a loose end or a junction. */
 static size_t continuation(const HalfEdgeMesh *mesh, size_t edge)
 {
@@ -72,7 +82,7 @@ static size_t smooth_continuation(const HalfEdgeMesh *mesh, size_t edge)
     BS_EACH_SPOKE (spoke, mesh, bs_edge_head(mesh, edge)) {
         if (mesh->edges[spoke].sharp) {
             const size_t edges[2] = {mesh->edges[edge].twin, spoke};
-            const double straightness = bs_features_straightness(mesh, edges);
+            const double straightness = straightness_of(mesh, edges);
             found = straightness > straightest ? spoke : found;
             straightest = fmax(straightness, straightest);
         }
@@ -134,12 +144,6 @@ static bool runs_straight(const HalfEdgeMesh *mesh, size_t edge, double run, dou
     return true;
 }
 
-double bs_features_straightness(const HalfEdgeMesh *mesh, const size_t edges[2])
-{
-    return -bs_dot(bs_unit(bs_edge_vector(mesh, edges[0])),
-                   bs_unit(bs_edge_vector(mesh, edges[1])));
-}
-
 static double angle_sum(const HalfEdgeMesh *mesh, const MeshVertex *vertex)
 {
     double sum = 0.0;
@@ -177,7 +181,7 @@ static bool is_corner(const HalfEdgeMesh *mesh, const Original *original, const 
     if (count != 2) {
         return count > 0 || is_tip(mesh, original, vertex, spacing);
     }
-    const double straightness = bs_features_straightness(mesh, edges);
+    const double straightness = straightness_of(mesh, edges);
     if (straightness < sharp_turn || straightness > least_corner) {
         return straightness < sharp_turn;
     }
@@ -224,6 +228,24 @@ void bs_features_mark(HalfEdgeMesh *mesh, const Original *original, double spaci
             vertex->kind = BS_VERTEX_CORNER;
         }
     }
+}
+
+/* Whether the two other edges of its triangle, which would become one, are both sharp. */
+static bool joins_creases(const HalfEdgeMesh *mesh, size_t edge)
+{
+    return mesh->edges[bs_edge_next(edge)].sharp && mesh->edges[bs_edge_previous(edge)].sharp;
+}
+
+bool bs_features_allow_collapse(const HalfEdgeMesh *mesh, size_t edge)
+{
+    const MeshVertex *tail = bs_edge_tail(mesh, edge);
+    if (tail->kind != BS_VERTEX_CREASE) {
+        return tail->kind == BS_VERTEX_SMOOTH;
+    }
+    size_t edges[2];
+    return mesh->edges[edge].sharp && bs_vertex_sharp_edges(mesh, tail, edges) == 2 &&
+           straightness_of(mesh, edges) > least_straightness && !joins_creases(mesh, edge) &&
+           !joins_creases(mesh, mesh->edges[edge].twin);
 }
 
 Vec3 bs_features_project(const HalfEdgeMesh *mesh, const Original *original, size_t edge,

@@ -14,8 +14,8 @@ void bs_features_mark(HalfEdgeMesh *mesh, const Original *original, double spaci
  * them stays one. */
 void bs_features_classify(const HalfEdgeMesh *mesh, MeshVertex *vertex);
 
-/* The cosine of the angle through which a crease turns between two edges that leave a vertex. */
-double bs_features_straightness(const HalfEdgeMesh *mesh, const size_t edges[2]);
+/* Whether the creases and corners keep their shape if an edge collapses. */
+bool bs_features_allow_collapse(const HalfEdgeMesh *mesh, size_t edge);
 
 /* The place on the original for a point on or near an edge: on a crease if the edge is sharp. */
 Vec3 bs_features_project(const HalfEdgeMesh *mesh, const Original *original, size_t edge,

@@ -177,29 +177,39 @@ void bs_half_edges_free(HalfEdgeMesh *mesh)
     *mesh = (HalfEdgeMesh){0};
 }
 
+Surface bs_half_edges_view(const HalfEdgeMesh *mesh, Arena *arena)
+{
+    Surface surface = {BS_NEW(arena, Vec3, mesh->vertex_count),
+                       bs_arena_take(arena, mesh->edge_count / 3, sizeof(size_t[3])),
+                       mesh->vertex_count, 0};
+    for (size_t e = 0; !arena->failed && e < mesh->edge_count; e++) {
+        if (bs_edge_has_face(mesh, e)) {
+            surface.points[mesh->edges[e].from] = bs_edge_tail(mesh, e)->position;
+            surface.triangles[surface.triangle_count][e % 3] = mesh->edges[e].from;
+            surface.triangle_count += e % 3 == 2;
+        }
+    }
+    return surface;
+}
+
 bool bs_half_edges_export(const HalfEdgeMesh *mesh, Surface *surface, Arena *arena, Error *error)
 {
     Arena scratch = {0};
+    const Surface view = bs_half_edges_view(mesh, &scratch);
     size_t *index = BS_NEW(&scratch, size_t, mesh->vertex_count);
-    size_t points = 0, triangles = 0;
+    size_t points = 0;
     for (size_t v = 0; index && v < mesh->vertex_count; v++) {
-        const bool kept =
-            mesh->vertices[v].valence > 0 && mesh->vertices[v].kind != BS_VERTEX_GHOST;
-        index[v] = kept ? points++ : BS_NONE;
+        const MeshVertex *vertex = &mesh->vertices[v];
+        index[v] = vertex->valence > 0 && vertex->kind != BS_VERTEX_GHOST ? points++ : BS_NONE;
     }
-    for (size_t e = 0; e < mesh->edge_count; e += 3) {
-        triangles += bs_edge_has_face(mesh, e);
-    }
+    const size_t triangles = view.triangle_count;
     *surface = (Surface){BS_NEW(arena, Vec3, points),
-                         bs_arena_take(arena, triangles, sizeof(size_t[3])), points, 0};
+                         bs_arena_take(arena, triangles, sizeof(size_t[3])), points, triangles};
     const bool ok = bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error);
-    for (size_t e = 0; ok && e < mesh->edge_count; e++) {
-        if (bs_edge_has_face(mesh, e)) {
-            const size_t point = index[mesh->edges[e].from];
-            surface->points[point] = bs_edge_tail(mesh, e)->position;
-            surface->triangles[surface->triangle_count][e % 3] = point;
-            surface->triangle_count += e % 3 == 2;
-        }
+    for (size_t i = 0; ok && i < 3 * triangles; i++) {
+        const size_t vertex = view.triangles[i / 3][i % 3];
+        surface->triangles[i / 3][i % 3] = index[vertex];
+        surface->points[index[vertex]] = view.points[vertex];
     }
     bs_arena_free(&scratch);
     return ok;

@@ -40,7 +40,11 @@ typedef struct {
 bool bs_half_edges_build(HalfEdgeMesh *mesh, const Surface *surface, Error *error);
 void bs_half_edges_free(HalfEdgeMesh *mesh);
 
-/* The triangles that are neither ghosts nor removed, and their points, both in their order. */
+/* The triangles that are neither ghosts nor removed, in their order, with a point for every vertex.
+ * The arena is marked if memory runs out. */
+Surface bs_half_edges_view(const HalfEdgeMesh *mesh, Arena *arena);
+
+/* The same triangles, with only the points that they use. */
 bool bs_half_edges_export(const HalfEdgeMesh *mesh, Surface *surface, Arena *arena, Error *error);
 
 static inline size_t bs_edge_next(size_t edge)

@@ -8,7 +8,7 @@ enum { MOST_ROUNDS = 40, MOST_PASSES = 30, SETTLED_ROUNDS = 3, POLISHING_ROUNDS 
 
 static const double too_long = 4.0 / 3.0, too_short = 4.0 / 5.0;
 
-/* No step makes a smooth edge, or a crease, turn through more than the angle of this cosine. */
+/* No step makes a smooth edge turn through more than the angle of this cosine. */
 static const double least_flatness = 0.7;
 
 static const double fair_quality = 0.5;
@@ -58,27 +58,9 @@ static bool split_long_edges(HalfEdgeMesh *mesh, const Original *original, doubl
     return true;
 }
 
-/* Whether the two other edges of its triangle, which would become one, are both sharp. */
-static bool joins_creases(const HalfEdgeMesh *mesh, size_t edge)
-{
-    return mesh->edges[bs_edge_next(edge)].sharp && mesh->edges[bs_edge_previous(edge)].sharp;
-}
-
-static bool collapse_keeps_features(const HalfEdgeMesh *mesh, size_t edge)
-{
-    const MeshVertex *tail = bs_edge_tail(mesh, edge);
-    if (tail->kind != BS_VERTEX_CREASE) {
-        return tail->kind == BS_VERTEX_SMOOTH;
-    }
-    size_t edges[2];
-    return mesh->edges[edge].sharp && bs_vertex_sharp_edges(mesh, tail, edges) == 2 &&
-           bs_features_straightness(mesh, edges) > least_flatness && !joins_creases(mesh, edge) &&
-           !joins_creases(mesh, mesh->edges[edge].twin);
-}
-
 static bool try_collapse(HalfEdgeMesh *mesh, size_t edge)
 {
-    if (!collapse_keeps_features(mesh, edge)) {
+    if (!bs_features_allow_collapse(mesh, edge)) {
         return false;
     }
     const MeshVertex *head = bs_edge_head(mesh, edge);

@@ -3,6 +3,7 @@
 #include "geometry/crossings.h"
 #include "geometry/features.h"
 #include "geometry/sizing.h"
+#include "geometry/walls.h"
 
 /* A quadratic edge that turns through 0.7 radians is within 0.05% of its circle's radius. */
 static const Sizing solid_sizing = {
@@ -29,6 +30,7 @@ bool bs_skin_create(const Original *original, double spacing, Skin *skin, Arena 
 {
     HalfEdgeMesh mesh = {0};
     const bool ok = bs_sizing_remesh(&mesh, original, &solid_sizing, spacing, error) &&
+                    bs_walls_match(&mesh, original, error) &&
                     bs_crossings_remove(&mesh, original, error) &&
                     bs_half_edges_export(&mesh, &skin->surface, arena, error) &&
                     find_middles(&mesh, original, skin, arena, error);
