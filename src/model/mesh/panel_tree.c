@@ -64,11 +64,10 @@ static int compare_entries(const void *left, const void *right)
 
 static Box box_of(const BeadSystem *system, const Entry *entries, size_t count)
 {
-    Box box = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+    Box box = BS_EMPTY_BOX;
     for (size_t k = 0; k < 3 * count; k++) {
         const Vec3 at = system->nodes[entries[k / 3].panel.corners[k % 3]].position;
-        box.low = (Vec3){fmin(box.low.x, at.x), fmin(box.low.y, at.y), fmin(box.low.z, at.z)};
-        box.high = (Vec3){fmax(box.high.x, at.x), fmax(box.high.y, at.y), fmax(box.high.z, at.z)};
+        box = bs_box_with(box, at);
     }
     return box;
 }

@@ -2,6 +2,7 @@
 #ifndef BS_MODEL_MESH_PANEL_TREE_H
 #define BS_MODEL_MESH_PANEL_TREE_H
 
+#include "geometry/box.h"
 #include "model/system.h"
 
 /* The point of a triangle that is nearest to another. */
@@ -10,10 +11,6 @@ typedef struct {
     double shares[3]; /* barycentric coordinates */
     bool interior;    /* whether the other point is straight over or under the triangle */
 } Foot;
-
-typedef struct {
-    Vec3 low, high;
-} Box;
 
 /* Box 0 holds all the panels, and boxes 2 b + 1 and 2 b + 2 each hold half of those in box b. */
 typedef struct {
