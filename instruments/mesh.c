@@ -10,7 +10,7 @@ enum { MAX_BOXES = 100, SCALE_MEMBER = 6 };
 
 /* At normal quality. A solid gets the beads that reach the top of the band, within these bounds. */
 static const double sheet_beads = 2000.0;
-static const double fewest_solid_beads = 6000.0;
+static const double fewest_solid_beads = 9000.0;
 static const double most_solid_beads = 12000.0;
 static const double top_hz = 20000.0;
 static const double spacings_per_wave = 6.0;

@@ -11,6 +11,7 @@ static const char *const pages[][2] = {
     {"assemblies.md", "buzz.wav"},
     {"gestures.md", "wet.wav"},
     {"chains.md", "rope.html"},
+    {"meshes.md", "a4.wav"},
     {"batches.md", "strokes/manifest.csv"},
     {"libraries.md", "marimba/marimba.sfz"},
     {"midi.md", "roll.wav"},
@@ -26,6 +27,7 @@ START_TEST(a_pages_examples_run)
         &scratch,
         bs_arena_print(
             &scratch.arena,
+            "cp \"$TOP/presets/cowbell.obj\" model.obj\n"
             "beadsynth() {\n"
             "    case $1 in\n"
             "    compare | help) ;;\n"

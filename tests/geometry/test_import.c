@@ -1,6 +1,7 @@
 /* Mesh files as programs and people write them. */
 #include "geometry/import/formats.h"
 #include "geometry/import/import.h"
+#include "geometry/triangle.h"
 #include "tests/support/near.h"
 #include "tests/support/soup.h"
 #include "tests/support/suite.h"
@@ -49,9 +50,9 @@ static void expect_unit_volume(Scratch *scratch, const char *bytes, size_t size)
     Error error = {0};
     ck_assert_msg(bs_surface_import(path, true, &surface, &report, &scratch->arena, &error), "%s",
                   error.message);
-    ASSERT_RELATIVE(surface_volume(&surface), 1.0, 1e-5);
+    ASSERT_RELATIVE(bs_surface_volume(&surface), 1.0, 1e-5);
     ck_assert_uint_eq(report.holes + report.specks, 0);
-    ASSERT_RELATIVE(surface_area(&surface), surface.point_count == 4 ? 9.0 : 26.0 / 3.0, 1e-5);
+    ASSERT_RELATIVE(bs_surface_area(&surface), surface.point_count == 4 ? 9.0 : 26.0 / 3.0, 1e-5);
 }
 
 START_TEST(text_files_are_read_however_they_are_saved)

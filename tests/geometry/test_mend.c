@@ -1,6 +1,7 @@
 /* Mending, held to the areas and volumes of boxes. */
 #include "base/random.h"
 #include "geometry/import/mend.h"
+#include "geometry/triangle.h"
 #include "tests/support/near.h"
 #include "tests/support/soup.h"
 #include "tests/support/suite.h"
@@ -32,7 +33,7 @@ static bool mend(Trial *trial, bool solid)
 static void end_as_solid(Trial *trial, double volume, size_t spheres)
 {
     ck_assert_msg(mend(trial, true), "%s", trial->error.message);
-    ASSERT_RELATIVE(surface_volume(&trial->surface), volume, 1e-3);
+    ASSERT_RELATIVE(bs_surface_volume(&trial->surface), volume, 1e-3);
     ck_assert_uint_eq(2 * trial->surface.point_count, trial->surface.triangle_count + 4 * spheres);
     bs_arena_free(&trial->arena);
 }
@@ -217,7 +218,7 @@ START_TEST(an_open_box_is_a_sheet_that_faces_outwards_and_no_solid)
     soup_add_box(&trial.surface, (Box){{2, 1, 1}, {1, 3, 4}}, 1); /* inside out */
     trial.surface.triangle_count -= 2;
     ck_assert(mend(&trial, false));
-    ASSERT_RELATIVE(surface_area(&trial.surface), brick_area - 2.0, 1e-12);
+    ASSERT_RELATIVE(bs_surface_area(&trial.surface), brick_area - 2.0, 1e-12);
     ASSERT_RELATIVE(bs_surface_triangle_area(&trial.surface, 9).z, -1.0, 1e-12);
     end_refused(&trial, true, "instrument.thickness", ", 4]");
 }
@@ -233,7 +234,7 @@ START_TEST(a_flat_sheet_faces_up_and_keeps_all_but_pinholes)
     }
     soup_remove(&trial.surface, 500);
     ck_assert(mend(&trial, false));
-    ASSERT_RELATIVE(surface_area(&trial.surface), 1.0 - 10.0 / 3200.0, 1e-12);
+    ASSERT_RELATIVE(bs_surface_area(&trial.surface), 1.0 - 10.0 / 3200.0, 1e-12);
     ck_assert_double_gt(bs_surface_triangle_area(&trial.surface, 0).z, 0.0);
     bs_arena_free(&trial.arena);
 }

@@ -5,7 +5,6 @@
 #include "geometry/box.h"
 #include "geometry/surface.h"
 #include "tests/support/scratch.h"
-#include "tests/support/shapes.h"
 
 enum { SOUP_CAPACITY = 20000 };
 

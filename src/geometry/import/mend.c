@@ -63,14 +63,16 @@ static bool apply(Mending *mending, bool (*stage)(Mending *))
     return ok;
 }
 
-/* A triangle may have T-junctions on each of its three sides. */
+/* A triangle may have T-junctions on each of its three sides. Filling a ragged hole can wrap up a
+ * triangle of its rim, which is then a speck. */
 static bool mend_pieces(Mending *mending)
 {
     static bool (*const stages[])(Mending *) = {
         bs_weld_points,      bs_prune_duplicates, bs_weld_rims,        bs_weld_t_junctions,
         bs_weld_t_junctions, bs_weld_t_junctions, bs_prune_duplicates, bs_prune_flaps,
         bs_prune_tangles,    check_manifold,      bs_prune_specks,     bs_orient_alike,
-        bs_holes_fill,       check_manifold,      bs_weld_fans,        bs_orient_outwards,
+        bs_holes_fill,       check_manifold,      bs_prune_specks,     bs_weld_fans,
+        bs_orient_outwards,
     };
     bool ok = true;
     for (size_t s = 0; ok && s < BS_COUNT_OF(stages); s++) {

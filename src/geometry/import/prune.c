@@ -130,7 +130,8 @@ bool bs_prune_specks(Mending *mending)
     double largest = 0.0;
     for (size_t p = 0; p < pieces.count; p++) {
         const Piece *piece = &pieces.items[p];
-        specks[p] = piece->area < largest_speck * pieces.area;
+        const bool flap = mending->solid && piece->open;
+        specks[p] = piece->area < (flap ? largest_flap : largest_speck) * pieces.area;
         report->specks += specks[p];
         lost += specks[p] ? piece->area : 0.0;
         if (specks[p] && piece->area > largest) {
