@@ -51,8 +51,11 @@ def woodblock() -> Iterator[Face]:
             yield corners[:: 2 * side - 1]
 
 
-def handpan(aspect: float = 1.481, dimple: float = 3.0, rise: float = 0.172) -> Iterator[Face]:
+def handpan() -> Iterator[Face]:
     """One elliptical note field, very slightly arched, with a dimple in its middle."""
+    # The aspect and the rise were solved for together, to put the first three modes at 1 : 2 : 3
+    # in 0.9 mm steel. A longer field lowers the second and raises the third; an arch lowers both.
+    aspect, rise, dimple = 1.481, 0.172, 3.0
 
     def ring(r: float) -> list[Point]:
         z = rise * (1 - r * r) - dimple * max(0, 1 - (r / 0.25) ** 2) ** 2

@@ -29,13 +29,10 @@ typedef struct {
     size_t size, capacity;
 } Received;
 
-static void lower_limit(int resource, rlim_t most)
+static const struct rlimit *lowered(struct rlimit *limit, rlim_t most)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur) {
-        limit.rlim_cur = most;
-        setrlimit(resource, &limit);
-    }
+    limit->rlim_cur = most < limit->rlim_cur ? most : limit->rlim_cur;
+    return limit;
 }
 
 /* A process that holds more than the limit already, as under a sanitizer, is left without one. */
@@ -43,7 +40,8 @@ static void limit_memory(void)
 {
     struct rlimit before;
     getrlimit(RLIMIT_DATA, &before);
-    lower_limit(RLIMIT_DATA, most_memory);
+    struct rlimit limit = before;
+    setrlimit(RLIMIT_DATA, lowered(&limit, most_memory));
     void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED) {
         setrlimit(RLIMIT_DATA, &before);
@@ -64,8 +62,10 @@ static void confine(unsigned cpu_seconds)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         dup2(nowhere, stream);
     }
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, cpu_seconds);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    struct rlimit limit;
+    getrlimit(RLIMIT_CPU, &limit);
+    setrlimit(RLIMIT_CPU, lowered(&limit, cpu_seconds));
     limit_memory();
     alarm(WALL_SECONDS_PER_CPU_SECOND * cpu_seconds);
 }
