@@ -134,6 +134,18 @@ static bool has_touched_neighbour(const HalfEdgeMesh *mesh, size_t vertex, const
     return false;
 }
 
+/* Smoothing draws a knot tight, which would leave tiny edges. */
+static void collapse_knots(HalfEdgeMesh *mesh)
+{
+    for (size_t e = 0; e < mesh->edge_count; e++) {
+        if (bs_edge_has_face(mesh, e) && bs_edge_tail(mesh, e)->displaced &&
+            bs_edge_length(mesh, e) < 0.15 * bs_edge_tail(mesh, e)->size &&
+            bs_edge_head(mesh, e)->displaced && bs_edge_can_collapse(mesh, e)) {
+            bs_edge_collapse(mesh, e);
+        }
+    }
+}
+
 static bool smooth(HalfEdgeMesh *mesh, Crossings *found, Error *error)
 {
     const Crossings first = *found;
@@ -146,10 +158,10 @@ static bool smooth(HalfEdgeMesh *mesh, Crossings *found, Error *error)
                 draw_back(mesh, &mesh->vertices[v]);
             }
         }
+        collapse_knots(mesh);
         if (!find_crossings(mesh, found, error)) {
             return false;
         }
-
         if (fabs(found->volume - first.volume) > most_volume_change * first.volume) {
             found->count = first.count;
             break;

@@ -4,6 +4,10 @@ enum { SAMPLES = 20, SWEEPS = 12 };
 
 static const size_t edge_corners[6][2] = {{0, 1}, {1, 2}, {0, 2}, {0, 3}, {1, 3}, {2, 3}};
 
+/* The samples keep this far from the faces, in barycentric coordinates. Where two faces of a cell
+ * lie on one smooth surface, the Jacobian rightly falls to zero on the edge between them. */
+static const double sample_margin = 0.07;
+
 /* Inner edges bend to raise the Jacobian to this fraction of the straight cell's. */
 static const double wanted_jacobian = 0.6;
 
@@ -35,7 +39,10 @@ static void find_slopes(Curving *curving)
     for (unsigned code = 0; code < 64; code++) {
         const unsigned i = code % 4, j = code / 4 % 4, k = code / 16;
         if (i + j + k <= 3) {
-            const double weights[4] = {(3 - i - j - k) / 3.0, i / 3.0, j / 3.0, k / 3.0};
+            const double step = (1.0 - 4.0 * sample_margin) / 3.0;
+            const double weights[4] = {sample_margin + (3 - i - j - k) * step,
+                                       sample_margin + i * step, sample_margin + j * step,
+                                       sample_margin + k * step};
             for (size_t e = 0; e < 6; e++) {
                 const size_t a = edge_corners[e][0], b = edge_corners[e][1];
                 curving->slopes[sample][e] = bs_add_scaled(bs_scale(4.0 * weights[a], gradients[b]),

@@ -8,7 +8,7 @@
 #include "geometry/tetrahedra.h"
 
 /* No cell's Jacobian falls below this fraction of what it is with straight edges, at any of the 20
- * points of a cubic lattice in it. */
+ * points of a cubic lattice that spans its points of quadrature. */
 #define BS_LEAST_JACOBIAN 0.2
 
 /* `linear` has only corners, and its first points are the skin's. `result` is made in `arena`. */

@@ -26,12 +26,19 @@ static bool is_longest_of_triangle(const HalfEdgeMesh *mesh, size_t edge)
                                                relative_length(mesh, bs_edge_previous(edge)));
 }
 
-static void try_move(HalfEdgeMesh *mesh, MeshVertex *vertex, Vec3 position, double quality)
+static void try_move(HalfEdgeMesh *mesh, MeshVertex *vertex, Vec3 position, double quality,
+                     double flatness)
 {
     const Change change = bs_change_of_move(mesh, vertex, position);
-    if (bs_change_aligns(change, 0.0) && bs_change_keeps(change, quality, least_flatness)) {
+    if (bs_change_aligns(change, 0.0) && bs_change_keeps(change, quality, flatness)) {
         vertex->position = position;
     }
+}
+
+/* Lying on the original matters more than flatness, so only a fold keeps a vertex from it. */
+static void try_projection(HalfEdgeMesh *mesh, MeshVertex *vertex, Vec3 position)
+{
+    try_move(mesh, vertex, position, 0.02, -0.5);
 }
 
 /* Rivara's rule: an edge is split only when it is the longest on both its sides, so that a sliver
@@ -50,7 +57,7 @@ static bool split_long_edges(HalfEdgeMesh *mesh, const Original *original, doubl
                 if (!bs_edge_split(mesh, e, middle)) {
                     return false;
                 }
-                try_move(mesh, &mesh->vertices[mesh->vertex_count - 1], projected, 0.0);
+                try_projection(mesh, &mesh->vertices[mesh->vertex_count - 1], projected);
                 ++*count;
             }
         }
@@ -212,9 +219,11 @@ static void relax(HalfEdgeMesh *mesh, const Original *original, double quality)
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         MeshVertex *vertex = &mesh->vertices[v];
         if (vertex->valence > 0 && vertex->kind == BS_VERTEX_SMOOTH) {
-            try_move(mesh, vertex, relaxed_on_face(mesh, original, vertex), quality);
+            try_move(mesh, vertex, relaxed_on_face(mesh, original, vertex), quality,
+                     least_flatness);
         } else if (vertex->valence > 0 && vertex->kind == BS_VERTEX_CREASE) {
-            try_move(mesh, vertex, relaxed_on_crease(mesh, original, vertex), quality);
+            try_move(mesh, vertex, relaxed_on_crease(mesh, original, vertex), quality,
+                     least_flatness);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "geometry/tetrahedra.h"
 
 #include "geometry/curving.h"
+#include "geometry/slivers.h"
 #include "geometry/tetgen.h"
 
 enum { MOST_POINTS = 2000000, ATTEMPTS = 3, MOST_TRIALS = 4 };
@@ -35,22 +36,14 @@ static double expected_spacing(Measures measures, double points)
     return spacing;
 }
 
-/* The cells must have positive volumes, which add up to the skin's. */
-static bool check_cells(const Tetrahedra *linear, const Skin *skin, Error *error)
+static bool check_volume(const Tetrahedra *linear, const Skin *skin, Error *error)
 {
+    const Vec3 *points = linear->points;
     double volume = 0.0;
     for (size_t i = 0; i < linear->cell_count; i++) {
         const size_t *cell = linear->cells[i];
-        const Triangle base = {linear->points[cell[0]], linear->points[cell[1]],
-                               linear->points[cell[2]]};
-        const double six = bs_triangle_side(base, linear->points[cell[3]]);
-        if (!(six > 1e-7 * bs_length(bs_triangle_area(base)) * bs_distance(base.a, base.b))) {
-            return BS_FAIL(error, BS_BAD_INPUT,
-                           "the solid has no thickness at [%g, %g, %g]; thicken it there, or give "
-                           "a thickness to make it a sheet",
-                           base.a.x, base.a.y, base.a.z);
-        }
-        volume += six / 6.0;
+        const Triangle base = {points[cell[0]], points[cell[1]], points[cell[2]]};
+        volume += bs_triangle_side(base, points[cell[3]]) / 6.0;
     }
     return fabs(bs_surface_volume(&skin->surface) - volume) < 1e-6 * volume ||
            BS_FAIL(error, BS_BAD_INPUT,
@@ -78,7 +71,7 @@ static bool fill(const Original *original, double spacing, Tetrahedra *result, A
         const double tried = spacing * pow(0.93, attempt);
         const bool ok = bs_skin_create(original, tried, &skin, &scratch, error) &&
                         bs_tetgen_fill(&skin.surface, tried, &linear, &scratch, error) &&
-                        check_cells(&linear, &skin, error) &&
+                        check_volume(&linear, &skin, error) && bs_slivers_remove(&linear, error) &&
                         bs_curving_apply(&linear, &skin, result, arena, error);
         bs_arena_free(&scratch);
         if (ok || error->status != BS_BAD_INPUT) {

@@ -43,18 +43,20 @@ static double jacobian(const Tetrahedra *mesh, const size_t *cell, Vec3 at)
     return bs_dot(bs_cross(slopes[0], slopes[1]), slopes[2]);
 }
 
-/* The rule of corners and face centres is exact for a cubic. No Jacobian may be negative. */
+/* This five-point rule is exact for a cubic. No Jacobian at its points may be negative. */
 static double volume_of(const Tetrahedra *mesh)
 {
-    const double third = 1.0 / 3.0;
-    const Vec3 places[8] = {
-        {0, 0, 0},         {1, 0, 0},         {0, 1, 0},         {0, 0, 1},
-        {0, third, third}, {third, 0, third}, {third, third, 0}, {third, third, third}};
+    const double sixth = 1.0 / 6.0;
+    const Vec3 places[5] = {{0.25, 0.25, 0.25},
+                            {sixth, sixth, sixth},
+                            {0.5, sixth, sixth},
+                            {sixth, 0.5, sixth},
+                            {sixth, sixth, 0.5}};
     double volume = 0.0, least = INFINITY;
-    for (size_t i = 0; i < 8 * mesh->cell_count; i++) {
-        const double value = jacobian(mesh, mesh->cells[i / 8], places[i % 8]);
+    for (size_t i = 0; i < 5 * mesh->cell_count; i++) {
+        const double value = jacobian(mesh, mesh->cells[i / 5], places[i % 5]);
         least = fmin(least, value);
-        volume += value * (i % 8 < 4 ? 1.0 : 9.0) / 240.0;
+        volume += value * (i % 5 == 0 ? -0.8 : 0.45) / 6.0;
     }
     ck_assert_double_gt(least, 0.0);
     return volume;
