@@ -184,20 +184,14 @@ static Vec3 or_zero(Vec3 vector)
 }
 
 /* A chain or a cloth falls by its own method. On failure the arena is marked. */
-static void drop_pbd(const Member *member, const ObstacleSpec *floor, Part *part, Arena *arena)
+static void drop_pbd(const Member *member, Part *part, Arena *arena)
 {
     PbdModel *pbd = bs_arena_copy(arena, part->pbd, 1, 0, sizeof(PbdModel));
-    part->obstacles =
-        bs_arena_copy(arena, part->obstacles, part->obstacle_count, 1, sizeof(Obstacle));
     if (pbd && bs_member_is_dropped(member)) {
         pbd->settles = false;
         pbd->velocity = or_zero(member->velocity);
         pbd->spin = or_zero(member->spin);
         part->pbd = pbd;
-    }
-    if (part->obstacles && !isnan(floor->height)) {
-        part->obstacles[part->obstacle_count++] = (Obstacle){
-            .flat = true, .point.z = floor->height, .axis = bs_axis(2), .law = floor->law};
     }
 }
 
@@ -216,6 +210,17 @@ static void drop_elastic(const Member *member, const ObstacleSpec *floor, Part *
     part->baffled = false;
 }
 
+/* Chains and cloth meet it as an obstacle, and pages draw it as one. */
+static void add_floor(const ObstacleSpec *floor, Part *part, Arena *arena)
+{
+    part->obstacles =
+        bs_arena_copy(arena, part->obstacles, part->obstacle_count, 1, sizeof(Obstacle));
+    if (part->obstacles) {
+        part->obstacles[part->obstacle_count++] = (Obstacle){
+            .flat = true, .point.z = floor->height, .axis = bs_axis(2), .law = floor->law};
+    }
+}
+
 static bool drop_parts(const AssemblySpec *assembly, BeadSystem *system, Error *error)
 {
     const Tagged whole = bs_assembly_tagged(assembly);
@@ -224,9 +229,12 @@ static bool drop_parts(const AssemblySpec *assembly, BeadSystem *system, Error *
         const Member member = bs_member_at(&whole, rank);
         Part *part = &system->parts[rank];
         if (part->pbd) {
-            drop_pbd(&member, &assembly->floor, part, &system->arena);
+            drop_pbd(&member, part, &system->arena);
         } else if (bs_member_is_dropped(&member)) {
             drop_elastic(&member, &assembly->floor, part, &system->arena);
+        }
+        if (!isnan(assembly->floor.height) && (part->pbd || part->drop)) {
+            add_floor(&assembly->floor, part, &system->arena);
         }
         falls = falls || part->pbd || part->drop;
     }

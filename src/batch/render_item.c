@@ -74,13 +74,23 @@ static bool record_result(Job *job, AudioBuffer *audio, List pickups, const Warn
     return bs_arena_ok(arena, error) && (!job->batch->shared_gain || put_aside(job, audio, error));
 }
 
+static bool check_variation(const Scene *scene, const Item *item, Error *error)
+{
+    const bool varies = item->round_robin > 1 || item->velocity < BS_MAX_VELOCITY;
+    return !varies || !bs_scene_only_drops(scene) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "%s: a dropped part falls the same way every time; expected --layers 1 and "
+                   "--round-robins 1, or a batch that sweeps its position or its spin",
+                   scene->name);
+}
+
 static bool render_preset(Job *job, Scene **shared, Error *error)
 {
     Scene *scene = *shared = *shared ? *shared : bs_scene_create(&job->item->source, error);
     Render render = {0};
     bool ok = scene &&
               (!job->item->velocity ||
-               bs_scene_replay(scene, bs_sample_events(scene, job->item, &job->arena), error)) &&
+               (check_variation(scene, job->item, error) && bs_scene_replay(scene, bs_sample_events(scene, job->item, &job->arena), error))) &&
               bs_arena_ok(&job->arena, error) && bs_render(scene, &job->options, &render, error);
     if (ok) {
         job->record.figures = bs_render_figures(&render);

@@ -10,7 +10,7 @@ enum { CLIP_FRAMES = 420, FEWEST_CLIP_FRAMES = 60 };
 static const double frames_per_blow = 50.0;
 static const double longest_blow_interval = 1e-4; /* s */
 
-/* A PBD part is shown at this many frames a second or more, unless the animation would then end
+/* A PBD or a dropped part is shown at this many frames a second or more, unless the animation would then end
  * sooner than so many seconds after the last action. */
 static const double pbd_frame_rate = 30.0;
 static const double pbd_aftermath = 5.0;
@@ -101,7 +101,7 @@ static bool plan_clips(AnimationPlan *plan, const Scene *scene, size_t room, Err
     return ok;
 }
 
-/* A PBD part moves slowly, so one clip follows it through every action. */
+/* A PBD or a dropped part moves slowly, so one clip follows it through every action. */
 static void pace_pbd_clip(AnimationClip *clip, const Scene *scene, size_t room)
 {
     const double length = bs_ending_expected(scene);
@@ -131,7 +131,7 @@ bool bs_animation_plan(AnimationPlan *plan, const Scene *scene, Arena *arena, Er
     }
     plan->clips[0] = (AnimationClip){
         .strike = BS_NONE, .interval = 1.0 / schedule->tick_rate, .frames = CLIP_FRAMES};
-    if (bs_system_pbd_parts(&scene->system) > 0) {
+    if (bs_system_travels(&scene->system)) {
         pace_pbd_clip(plan->clips, scene, room);
         return true;
     }

@@ -39,6 +39,12 @@ Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads
                                   Error *error);
 void bs_scene_destroy(Scene *scene);
 
+/* Whether nothing is played on it but that parts fall, which no velocity or variation changes. */
+static inline bool bs_scene_only_drops(const Scene *scene)
+{
+    return scene->drops.part_count > 0 && scene->events.count == 0;
+}
+
 /* Replaces the schedule, keeping the body and its modes. The events must outlive its renders. */
 bool bs_scene_replay(Scene *scene, List events, Error *error);
 

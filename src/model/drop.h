@@ -28,6 +28,12 @@ static inline size_t bs_system_dropped_parts(const BeadSystem *system)
     return count;
 }
 
+/* Whether some part moves as far as it is large: a dropped one, a chain or a cloth. */
+static inline bool bs_system_travels(const BeadSystem *system)
+{
+    return bs_system_dropped_parts(system) + bs_system_pbd_parts(system) > 0;
+}
+
 /* False if it has one on that target already. There must be room for one more. */
 static inline bool bs_drop_add_landing(Drop *drop, Landing landing)
 {

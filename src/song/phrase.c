@@ -70,15 +70,17 @@ bool bs_events_are_bowed(List events)
 }
 
 /* A phrase ends at all-sound-off, or at a gap in which the body would have fallen 80 dB. If the
- * body rings longer than that, nothing is lost, since each phrase is mixed in beneath the next. */
+ * body rings longer than that, nothing is lost, since each phrase is mixed in beneath the next.
+ * A part falls only once, so each note drops another. */
 size_t bs_phrase_length(const Scene *scene, const PlayedNote *notes, size_t count)
 {
     const double hz = scene->tuning.by ? scene->tuning.hz : 100.0;
     const double ring =
         4.0 / 3.0 * BS_T60_NEPERS / bs_system_decay(&scene->system, 2.0 * M_PI * hz);
     const bool bowed = bs_events_are_bowed(scene->events);
+    const size_t most = scene->drops.part_count > 0 ? 1 : count;
     size_t length = 1;
-    for (const PlayedNote *holder = notes; length < count; length++) {
+    for (const PlayedNote *holder = notes; length < most; length++) {
         const PlayedNote *last = &notes[length - 1];
         const PlayedNote *next = &notes[length];
         holder = held_longer(holder, last);

@@ -56,6 +56,9 @@ static bool play_phrase(Scene *scene, const Phrase *phrase, double end, bool fad
     Rows rows = {0};
     Render render = {0};
     options.rows = (RowSink){add_row, &rows};
+    if (bs_scene_only_drops(scene)) {
+        options.mastering.gain_db = 20.0 * log10(phrase->notes[0].strength);
+    }
     const List events = bs_phrase_events(scene, phrase, start, &arena);
     const bool ok = bs_arena_ok(&arena, error) && bs_scene_replay(scene, events, error) &&
                     bs_render(scene, &options, &render, error);

@@ -1,5 +1,7 @@
 #include "report/page/animation.h"
 
+#include "model/drop.h"
+
 /* The total of frames for the largest display mesh, and the most for any. */
 enum { FEWEST_FRAMES = 420, MOST_FRAMES = 2100 };
 enum { MALLET_FLOATS = 9 };
@@ -40,7 +42,7 @@ Animation *bs_animation_create(const BeadSystem *system, const Vec3 *settled,
     animation->times = BS_NEW(arena, double, frames);
     animation->steps = BS_NEW(arena, double, frames);
     animation->shapes = BS_NEW(arena, int8_t, 3 * animation->mesh.count * frames);
-    if (bs_system_pbd_parts(system) > 0) {
+    if (bs_system_travels(system)) {
         animation->details = BS_NEW(arena, int8_t, 3 * animation->mesh.count * frames);
     }
     animation->slots =
@@ -172,7 +174,7 @@ void bs_animation_write(const Animation *animation, Page *page)
     JsonWriter *json = &page->facts;
     bs_display_mesh_write(&animation->mesh, page);
     bs_json_begin_object(json, "animation");
-    bs_json_write_bool(json, "pbd", animation->details != NULL);
+    bs_json_write_bool(json, "travels", animation->details != NULL);
     bs_json_write_bool(json, "floating", animation->view_frame.floating);
     bs_json_write_numbers(json, "times", animation->times, animation->count);
     bs_json_write_numbers(json, "steps", animation->steps, animation->count);

@@ -93,11 +93,13 @@ static double needed_rate(const Collisions *collisions, const Outlook *outlook, 
 {
     const CollisionPair *pair = collisions->pair;
     double energy = collisions->energy;
+    /* A wave from another blow may reach a tip at any moment. */
+    const double ringing = collisions->mover->ringing + (collisions->target ? collisions->target->ringing : 0.0);
     double count = 0.0;
     double fastest = 0.0;
     for (size_t n = 0; n < collisions->near_count; n++) {
         Tip *tip = &collisions->tips[collisions->near[n]];
-        const double pace = tip->tracked && !isnan(tip->rate) ? tip->pace : speed;
+        const double pace = tip->tracked && !isnan(tip->rate) ? tip->pace + ringing : speed;
         tip->pace *= pace_kept;
         if (tip->touch.depth + 2.5 * outlook->caution * outlook->tick * pace > 0.0) {
             fastest = pace > fastest ? pace : fastest;
@@ -115,8 +117,7 @@ static double needed_rate(const Collisions *collisions, const Outlook *outlook, 
         phase = fmin(phase, sqrt(6.0 * standing_error * softness));
     }
     const double stiffness = count * bs_pair_stiffness(pair, energy / count);
-    return outlook->caution * fmax(sqrt(stiffness * pair->mobility) / phase,
-                                   sqrt(stiffness * pair->local_mobility) / longest_phase);
+    return outlook->caution * sqrt(stiffness * (pair->mobility + pair->local_mobility)) / phase;
 }
 
 double bs_collisions_plan(Collisions *collisions, const Outlook *outlook, Points *points)

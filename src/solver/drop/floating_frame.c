@@ -176,13 +176,17 @@ void bs_floating_measure(FloatingFrame *frame)
 {
     Flight *flight = frame->flight;
     const DroppedPart *dropped = flight->dropped;
+    double square = 0.0;
     flight->spin = spin_of(frame);
     flight->speed = bs_length(flight->velocity) + bs_length(flight->spin) * dropped->radius;
     for (size_t m = 0; m < dropped->mode_count; m++) {
         const FrameMode *mode = &dropped->modes[m];
         const double swing = mode->omega * frame->amplitudes[m];
-        flight->speed += mode->reach * sqrt(swing * swing + frame->rates[m] * frame->rates[m]);
+        const double speed = mode->reach * sqrt(swing * swing + frame->rates[m] * frame->rates[m]);
+        flight->speed += speed;
+        square += speed * speed;
     }
+    flight->ringing = sqrt(square);
 }
 
 /* The present momenta times some velocities. */

@@ -61,7 +61,7 @@ double bs_floating_mobility(const FloatingFrame *frame, const Port *port, const 
 /* Takes the next stride. */
 void bs_floating_advance(FloatingFrame *frame);
 
-/* Sets the flight's spin and speed. */
+/* Sets the flight's spin, speed and ringing. */
 void bs_floating_measure(FloatingFrame *frame);
 
 /* Without gravity's, J. */

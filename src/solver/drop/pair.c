@@ -117,8 +117,7 @@ static void list_tips(CollisionPair *pair, Arena *arena)
     bs_arena_free(&scratch);
 }
 
-/* The sum over two directions across the arm bounds the mobility in any one. A solid is taken to be
- * pushed along its normal or nearly so, so this is a margin too. */
+/* Over its nodes, and along its principal axes. */
 static double worst_mobility(const DroppedPart *dropped)
 {
     double worst = 1.0 / dropped->mass;
@@ -194,6 +193,7 @@ void bs_pair_bound(const CollisionPair *pair, double speed, StepBounds *bounds)
     /* Tips that land together share a mode, but seldom more than a few share a bead. */
     const double beads = 2.0 * bs_pair_stiffness(pair, energy) * pair->bead_mobility;
     const double surface = beads + flat * (pair->local_mobility - pair->bead_mobility);
+    bounds->single_rate = bounds->single_rate || pair->bead_mobility > 0.0;
     bounds->stiffness = fmax(bounds->stiffness, beads);
     bounds->rate =
         fmax(bounds->rate, fmax(sqrt(whole) / BS_LANDING_PHASE, sqrt(surface) / surface_phase));

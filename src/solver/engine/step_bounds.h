@@ -13,6 +13,7 @@ typedef struct {
     double drag;      /* the most that they add to any bead's rate of damping, 1/s */
     double rate;      /* the steps a second that resolve them */
     double energy;    /* the most that any one action is likely to bring, J */
+    bool single_rate; /* whether a sheet's bending must be found at every step */
 } StepBounds;
 
 /* Radians a step that a bead may turn as it rings against an exciter at its stiffest: 40% of the

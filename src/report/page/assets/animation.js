@@ -34,10 +34,10 @@ function ballsAt(mallets, frame, magnified) {
 }
 
 function showAnimation() {
-  const { times, steps, floating, pbd } = facts.animation;
+  const { times, steps, floating, travels } = facts.animation;
   const viewer = new Viewer(byId("body"));
   const mallets = arrayNamed("mallets", Float32Array);
-  const labelScale = viewer.fillKey(byId("body-key"), { tinted: !pbd, mallet: mallets.some(Number.isFinite) });
+  const labelScale = viewer.fillKey(byId("body-key"), { tinted: !travels, mallet: mallets.some(Number.isFinite) });
   const clips = animationClips();
   if (!clips.length) {
     byId("animation-note").textContent = "The render ends before anything is played.";
@@ -51,12 +51,12 @@ function showAnimation() {
     const frame = Number(slider.value);
     const magnified = byId("true-size").checked || !largest ? 1 : Math.max(1, (0.1 * viewer.radius) / largest);
     const size = 127 * steps[frame];
-    const tint = largest && !pbd ? Math.sqrt(size / largest) : 0;
+    const tint = largest && !travels ? Math.sqrt(size / largest) : 0;
     viewer.show({ shape: frame, time: times[frame], size: magnified * size, tint, balls: ballsAt(mallets, frame, magnified) });
     const full = tint ? ` ${short((1000 * size) / (TINT.gain * tint), 2)} mm` : "";
     labelScale(`sunk${full}`, `risen${full}`);
     menu.selectedIndex = clips.findIndex(({ last }) => frame <= last);
-    const when = timeText(times[frame], pbd ? 1e-3 : 1e-6);
+    const when = timeText(times[frame], travels ? 1e-3 : 1e-6);
     slider.setAttribute("aria-valuetext", when);
     byId("animation-readout").textContent =
       `At ${when}: moved by up to ${short(1000 * size)} mm, drawn ` +
@@ -85,7 +85,7 @@ function showAnimation() {
   });
   clips.forEach(({ name, first }) => append(menu, "option", `${name ?? "Film"} at ${timeText(times[first], 1e-3)}`));
   menu.addEventListener("change", () => open(clips[menu.selectedIndex]));
-  byId("true-size").checked = pbd;
+  byId("true-size").checked = travels;
   byId("true-size").addEventListener("change", show);
   open(clips[0]);
 }

@@ -15,7 +15,7 @@ class Viewer {
     this.triangles = arrayNamed("triangles", Uint16Array);
     this.lines = arrayNamed("lines", Uint16Array);
     this.shapes = arrayNamed("shapes", Int8Array);
-    this.details = facts.animation?.pbd ? arrayNamed("details", Int8Array) : null;
+    this.details = facts.animation?.travels ? arrayNamed("details", Int8Array) : null;
     const inSheet = new Set(this.triangles);
     this.dots = [...this.kinds.keys()].filter((v) => !inSheet.has(v) && (this.kinds[v] < ANCHOR || !inSheet.size));
     this.frame();
