@@ -6,6 +6,7 @@
 #include "base/note.h"
 #include "base/texts.h"
 #include "batch/names.h"
+#include "batch/keyboard.h"
 #include "batch/sample.h"
 #include "batch/staging.h"
 
