@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/note.h"
 #include "base/texts.h"
-#include "batch/names.h"
 #include "batch/keyboard.h"
+#include "batch/names.h"
 #include "batch/sample.h"
 #include "batch/staging.h"
 
@@ -91,7 +91,8 @@ static bool render_preset(Job *job, Scene **shared, Error *error)
     Render render = {0};
     bool ok = scene &&
               (!job->item->velocity ||
-               (check_variation(scene, job->item, error) && bs_scene_replay(scene, bs_sample_events(scene, job->item, &job->arena), error))) &&
+               (check_variation(scene, job->item, error) &&
+                bs_scene_replay(scene, bs_sample_events(scene, job->item, &job->arena), error))) &&
               bs_arena_ok(&job->arena, error) && bs_render(scene, &job->options, &render, error);
     if (ok) {
         job->record.figures = bs_render_figures(&render);

@@ -10,8 +10,8 @@ enum { CLIP_FRAMES = 420, FEWEST_CLIP_FRAMES = 60 };
 static const double frames_per_blow = 50.0;
 static const double longest_blow_interval = 1e-4; /* s */
 
-/* A PBD or a dropped part is shown at this many frames a second or more, unless the animation would then end
- * sooner than so many seconds after the last action. */
+/* A PBD or a dropped part is shown at this many frames a second or more, unless the animation would
+ * then end sooner than so many seconds after the last action. */
 static const double pbd_frame_rate = 30.0;
 static const double pbd_aftermath = 5.0;
 

@@ -12,6 +12,7 @@ static const char *const pages[][2] = {
     {"gestures.md", "wet.wav"},
     {"chains.md", "rope.html"},
     {"meshes.md", "a4.wav"},
+    {"dropping.md", "marble.html"},
     {"batches.md", "strokes/manifest.csv"},
     {"libraries.md", "marimba/marimba.sfz"},
     {"midi.md", "roll.wav"},

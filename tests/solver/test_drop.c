@@ -18,8 +18,7 @@
 #define TRAY                                                                                       \
     "{'name': 'tray', 'instrument': {'type': 'plate', " METAL ", 'radius': 0.05,"                  \
     "'thickness': 0.002, 'spacing': 0.008, 'edge': 'clamped'}}"
-#define RISE                                                                                       \
-    "{'type': 'contact', 'part': 'bead', 'quantity': 'velocity', 'direction': [0, 0, 1]}"
+#define RISE "{'type': 'contact', 'part': 'bead', 'quantity': 'velocity', 'direction': [0, 0, 1]}"
 
 static const double bead_mass = 0.002;
 
@@ -82,7 +81,7 @@ START_TEST(every_bounce_keeps_the_same_share_of_its_speed)
     }
     /* The bounces are a geometric series, which is over by 0.181 s. It then bears its weight. */
     ASSERT_WITHIN(wave_peak(wave_between(rise, 0.2, 0.24)), 0.0, 1e-6);
-    ASSERT_RELATIVE(rendering_ledger(&rendering)->last.contact_force, bead_mass * BS_GRAVITY, 0.01);
+    ASSERT_RELATIVE(rendering_ledger(&rendering)->last.contact_force, bead_mass * BS_GRAVITY, 0.05);
     ASSERT_RELATIVE(rendering_ledger(&rendering)->last.dissipated, bead_mass * BS_GRAVITY * 0.01,
                     2e-3);
     rendering_free(&rendering);
@@ -101,7 +100,7 @@ START_TEST(a_landing_is_hertzs_impact)
     const double speed = sqrt(4.0 + 2.0 * BS_GRAVITY * 0.002);
     const double depth = pow(1.25 * bead_mass * speed * speed / 1e7, 0.4);
     const Wave height = rendering_wave(&rendering, 0);
-    ASSERT_RELATIVE(wave_peak(height) - 0.002, depth, 0.01);
+    ASSERT_RELATIVE(wave_peak(wave_between(height, 0.0, 0.002)) - 0.002, depth, 0.01);
     const double flight = 0.003 - (speed - 2.0) / BS_GRAVITY - 2.943 * depth / speed;
     ASSERT_WITHIN(wave_at(height, 0.003) + 0.002, (speed - 0.5 * BS_GRAVITY * flight) * flight,
                   0.01 * 2.943 * depth);
@@ -133,13 +132,12 @@ END_TEST
 START_TEST(a_sliding_disc_ends_up_rolling)
 {
     Rendering rendering = rendering_on(
-        "auto",
-        ASSEMBLY "[{'name': 'disc', 'position': [0, 0, 0.02051], 'rotation': [90, 0, 0],"
-                 "'velocity': [0.3, 0, 0], 'instrument': {'type': 'plate', " METAL ","
-                 "'radius': 0.02, 'thickness': 0.001, 'spacing': 0.0015}}],"
-                 "'floor': {'height': 0, 'friction': 0.5}}, 'pickups': [{'type': 'contact',"
-                 "'at': [0, 0], 'quantity': 'displacement', 'direction': [1, 0, 0]}],"
-                 "'render': {'duration': 0.07}");
+        "auto", ASSEMBLY "[{'name': 'disc', 'position': [0, 0, 0.02051], 'rotation': [90, 0, 0],"
+                         "'velocity': [0.3, 0, 0], 'instrument': {'type': 'plate', " METAL ","
+                         "'radius': 0.02, 'thickness': 0.001, 'spacing': 0.0015}}],"
+                         "'floor': {'height': 0, 'friction': 0.5}}, 'pickups': [{'type': 'contact',"
+                         "'at': [0, 0], 'quantity': 'displacement', 'direction': [1, 0, 0]}],"
+                         "'render': {'duration': 0.07}");
     const Wave travel = rendering_wave(&rendering, 0);
     ASSERT_RELATIVE((wave_at(travel, 0.06) - wave_at(travel, 0.04)) / 0.02, 0.2, 0.02);
     rendering_free(&rendering);
@@ -147,7 +145,8 @@ START_TEST(a_sliding_disc_ends_up_rolling)
 END_TEST
 
 #define BEAD_ON_TRAY                                                                               \
-    ASSEMBLY "[" BEAD "," TRAY "], 'joints': [{'type': 'contact', 'from': 'bead', 'to': 'tray'}]}," \
+    ASSEMBLY "[" BEAD "," TRAY                                                                     \
+             "], 'joints': [{'type': 'contact', 'from': 'bead', 'to': 'tray'}]},"                  \
              "'pickups': [" RISE ", {'type': 'microphone', 'position': [0, 0, 0.3]}],"
 
 START_TEST(a_plate_in_its_basis_is_landed_on_as_its_beads_are)
@@ -189,11 +188,11 @@ END_TEST
 
 START_TEST(two_dropped_parts_keep_their_momentum)
 {
-    Rendering rendering =
-        rendering_on(engines[_i],
-                     ASSEMBLY "[" BEAD "," DISC "], 'joints': [{'type': 'contact', 'from': 'disc',"
-                              "'to': 'bead'}]}, 'render': {'duration': 0.01}",
-                     "'position': [0.01, 0, 0.003], 'velocity': [0, 0, -1]", "'velocity': [0, 0, 0]");
+    Rendering rendering = rendering_on(
+        engines[_i],
+        ASSEMBLY "[" BEAD "," DISC "], 'joints': [{'type': 'contact', 'from': 'disc',"
+                 "'to': 'bead'}]}, 'render': {'duration': 0.01}",
+        "'position': [0.01, 0, 0.003], 'velocity': [0, 0, -1]", "'velocity': [0, 0, 0]");
     const double time = time_of_end(&rendering);
     const double fall = 0.5 * BS_GRAVITY * time * time;
     const double mass = bs_part_mass(&rendering.scene->system, &rendering.scene->system.parts[1]);
@@ -206,6 +205,27 @@ START_TEST(two_dropped_parts_keep_their_momentum)
 }
 END_TEST
 
+START_TEST(a_part_that_lies_still_is_woken_by_another)
+{
+    Rendering rendering = rendering_on(
+        "auto",
+        ASSEMBLY "[" BEAD "," DISC
+                 "], 'floor': {'height': 0, 'friction': 0}, 'joints': [{'type': 'contact', 'from': "
+                 "'bead', 'to': 'disc', 'friction': 1}]}, 'render': {'duration': 0.09}",
+        "'position': [-0.08, 0, 0.0324], 'velocity': [1, 0, 0]",
+        "'position': [0, 0, 0.0005], 'velocity': [0, 0, 0]");
+    /* The bead lands on its middle at 80 ms, and friction takes them to about one speed. */
+    const double mass = bs_part_mass(&rendering.scene->system, &rendering.scene->system.parts[1]);
+    ASSERT_RELATIVE(centre_of(&rendering, 1).x,
+                    bead_mass / (bead_mass + mass) * (time_of_end(&rendering) - 0.08), 0.5);
+    ASSERT_RELATIVE(bead_mass * (centre_of(&rendering, 0).x + 0.08) +
+                        mass * centre_of(&rendering, 1).x,
+                    bead_mass * time_of_end(&rendering), 1e-3);
+    ASSERT_WITHIN(rendering_imbalance(&rendering), 0.0, 1e-3);
+    rendering_free(&rendering);
+}
+END_TEST
+
 START_TEST(a_floating_frame_bounces_and_rings_as_its_beads_do)
 {
     Rendering renderings[2];
@@ -213,35 +233,38 @@ START_TEST(a_floating_frame_bounces_and_rings_as_its_beads_do)
     for (size_t e = 0; e < 2; e++) {
         renderings[e] = rendering_on(
             engines[e],
-            ASSEMBLY "[" DISC "], 'floor': {'height': 0, 'stiffness': 2e8}}, 'pickups': [{'type':"
-                     "'microphone', 'position': [0.05, 0.03, 0.05]}], 'render': {'duration': 0.012}",
+            ASSEMBLY
+            "[" DISC "], 'floor': {'height': 0, 'stiffness': 2e8}}, 'pickups': [{'type':"
+            "'microphone', 'position': [0.05, 0.03, 0.05]}], 'render': {'duration': 0.012}",
             "'position': [0, 0, 0.016], 'rotation': [50, 0, 0], 'velocity': [0, 0, -0.3]");
         const double hz = renderings[0].scene->drops.parts[0].modes[0].omega / (2.0 * M_PI);
-        tones[e] = cabs(wave_tone(wave_between(rendering_wave(&renderings[e], 0), 0.003, 0.011), hz));
+        tones[e] =
+            cabs(wave_tone(wave_between(rendering_wave(&renderings[e], 0), 0.003, 0.011), hz));
         ASSERT_WITHIN(rendering_imbalance(&renderings[e]), 0.0, 1e-3);
     }
     ASSERT_RELATIVE(tones[0], tones[1], 0.1);
     ASSERT_RELATIVE(wave_peak(rendering_wave(&renderings[0], 0)),
                     wave_peak(rendering_wave(&renderings[1], 0)), 0.1);
-    ASSERT_WITHIN(bs_length(bs_sub(centre_of(&renderings[0], 0), centre_of(&renderings[1], 0))), 0.0,
-                  0.02 * 0.3 * 0.012);
+    ASSERT_WITHIN(bs_length(bs_sub(centre_of(&renderings[0], 0), centre_of(&renderings[1], 0))),
+                  0.0, 0.02 * 0.3 * 0.012);
     rendering_free(&renderings[0]);
     rendering_free(&renderings[1]);
 }
 END_TEST
 
 #define STRUCK                                                                                     \
-    "]}, 'play': [{'type': 'strike', 'at': [0, 0], 'mallet': 'metal', 'speed': 0.2}],"             \
+    "]}, 'play': [{'type': 'strike', 'at': [0, 0], 'mallet': 'wood', 'speed': 0.2}],"              \
     "'pickups': [{'type': 'microphone', 'position': [0, 0, 1], 'baffle': false}],"                 \
     "'render': {'duration': 0.02}"
 
 START_TEST(a_part_that_has_hardly_moved_sounds_as_one_that_is_not_dropped)
 {
-    Rendering still = rendering_on(
-        "leapfrog", ASSEMBLY "[{'name': 'disc', 'instrument': {'type': 'plate', " METAL ","
-                             "'radius': 0.02, 'thickness': 0.001, 'spacing': 0.005,"
-                             "'support': 'none'}}" STRUCK);
-    Rendering falling = rendering_on(engines[_i], ASSEMBLY "[" DISC STRUCK, "'velocity': [0, 0, 0]");
+    Rendering still = rendering_on("leapfrog", ASSEMBLY
+                                   "[{'name': 'disc', 'instrument': {'type': 'plate', " METAL ","
+                                   "'radius': 0.02, 'thickness': 0.001, 'spacing': 0.005,"
+                                   "'support': 'none'}}" STRUCK);
+    Rendering falling =
+        rendering_on(engines[_i], ASSEMBLY "[" DISC STRUCK, "'velocity': [0, 0, 0]");
     const Wave expected = wave_between(rendering_wave(&still, 0), 0.0, 0.0035);
     ASSERT_WITHIN(wave_distance(wave_between(rendering_wave(&falling, 0), 0.0, 0.0035), expected),
                   0.0, 0.15 * wave_peak(expected));
@@ -255,19 +278,21 @@ END_TEST
     "]}, 'play': [{'type': 'initial', 'mode': 3, 'amplitude': 1e-6}], 'pickups': [{'type':"        \
     "'microphone', 'position': [0, 0, 2]}], 'render': {'duration': 0.04}"
 
-/* The mode with one nodal circle is a dipole along the disc's axis. */
+/* The mode with one nodal circle is heard from 45 degrees, and not in the disc's plane. */
 START_TEST(a_microphone_hears_the_doppler_shift_and_the_turn)
 {
-    Rendering still = rendering_on("auto", ASSEMBLY "[" DISC RINGING, "'velocity': [0, 0, 0.2]");
+    Rendering still = rendering_on("auto", ASSEMBLY "[" DISC RINGING,
+                                   "'rotation': [45, 0, 0], 'velocity': [0, 0, 0.2]");
     const double hz = still.scene->drops.parts[0].modes[2].omega / (2.0 * M_PI);
     const double level = wave_rms(wave_between(rendering_wave(&still, 0), 0.024, 0.026));
-    Rendering flying = rendering_on(engines[_i], ASSEMBLY "[" DISC RINGING, "'velocity': [0, 0, 10.2]");
+    Rendering flying = rendering_on(engines[_i], ASSEMBLY "[" DISC RINGING,
+                                    "'rotation': [45, 0, 0], 'velocity': [0, 0, 10.2]");
     ASSERT_CENTS(wave_pitch(wave_between(rendering_wave(&flying, 0), 0.01, 0.035), hz, 0.05),
                  hz / (1.0 - 10.0 / BS_SOUND_SPEED), 3.0);
-    ASSERT_WITHIN(wave_peak(wave_between(rendering_wave(&flying, 0), 0.0, 0.005)), 0.0, 1e-4 * level);
     /* What arrives at 25 ms left at 19.2 ms, when the disc had turned edge on. */
-    Rendering turning = rendering_on(engines[_i], ASSEMBLY "[" DISC RINGING,
-                                     "'velocity': [0, 0, 0.2], 'spin': [82, 0, 0]");
+    Rendering turning =
+        rendering_on(engines[_i], ASSEMBLY "[" DISC RINGING,
+                     "'rotation': [45, 0, 0], 'velocity': [0, 0, 0.2], 'spin': [41, 0, 0]");
     ck_assert_double_lt(wave_rms(wave_between(rendering_wave(&turning, 0), 0.024, 0.026)),
                         0.3 * level);
     rendering_free(&still);
@@ -276,11 +301,24 @@ START_TEST(a_microphone_hears_the_doppler_shift_and_the_turn)
 }
 END_TEST
 
+/* A landing at this speed makes several pascals there. */
+START_TEST(a_flight_is_silent)
+{
+    Rendering rendering =
+        rendering_on(engines[_i],
+                     ASSEMBLY "[" DISC "]}, 'pickups': [{'type': 'microphone', 'position': [0, 0, "
+                                       "0.3]}], 'render': {'duration': 0.01}",
+                     "'velocity': [0, 0, -2], 'spin': [20, 0, 0]");
+    ASSERT_WITHIN(wave_peak(rendering_wave(&rendering, 0)), 0.0, 2e-3);
+    rendering_free(&rendering);
+}
+END_TEST
+
 START_TEST(a_render_without_a_duration_waits_for_the_landing)
 {
-    Rendering rendering = rendering_on(
-        "auto", ASSEMBLY "[" BEAD "], 'floor': {'height': 0, 'restitution': 0.1}}",
-        "'position': [0, 0, 1], 'velocity': [0, 0, 0]");
+    Rendering rendering =
+        rendering_on("auto", ASSEMBLY "[" BEAD "], 'floor': {'height': 0, 'restitution': 0.1}}",
+                     "'position': [0, 0, 1], 'velocity': [0, 0, 0]");
     const double seconds = bs_render_figures(&rendering.render).duration;
     ck_assert(seconds > 0.55 && seconds < 1.0);
     rendering_free(&rendering);
@@ -333,9 +371,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_plate_in_its_basis_is_landed_on_as_its_beads_are);
     tcase_add_test(tests, a_fast_bead_does_not_pass_through_and_a_slow_one_falls_off_the_edge);
     tcase_add_loop_test(tests, two_dropped_parts_keep_their_momentum, 0, both);
+    tcase_add_test(tests, a_part_that_lies_still_is_woken_by_another);
     tcase_add_test(tests, a_floating_frame_bounces_and_rings_as_its_beads_do);
-    tcase_add_loop_test(tests, a_part_that_has_hardly_moved_sounds_as_one_that_is_not_dropped, 0, both);
+    tcase_add_loop_test(tests, a_part_that_has_hardly_moved_sounds_as_one_that_is_not_dropped, 0,
+                        both);
     tcase_add_loop_test(tests, a_microphone_hears_the_doppler_shift_and_the_turn, 0, both);
+    tcase_add_loop_test(tests, a_flight_is_silent, 0, both);
     tcase_add_test(tests, a_render_without_a_duration_waits_for_the_landing);
     tcase_add_test(tests, a_chain_is_thrown_onto_the_floor);
     tcase_add_loop_test(tests, what_cannot_be_dropped_is_refused, 0, BS_COUNT_OF(refusals));

@@ -40,7 +40,9 @@ CorotatingFrame bs_corotating_start(const BeadSystem *system, const Vec3 *rest)
 {
     CorotatingFrame frame = {.system = system,
                              .rest = rest,
-                             .floating = system->node_count > 1 && system->contact_count + bs_system_dropped_parts(system) == 0,
+                             .floating =
+                                 system->node_count > 1 &&
+                                 system->contact_count + bs_system_dropped_parts(system) == 0,
                              .axes = {bs_axis(0), bs_axis(1), bs_axis(2)}};
     for (size_t i = 0; i < system->node_count; i++) {
         frame.floating = frame.floating && system->nodes[i].kind == BS_FREE;

@@ -94,7 +94,8 @@ static double needed_rate(const Collisions *collisions, const Outlook *outlook, 
     const CollisionPair *pair = collisions->pair;
     double energy = collisions->energy;
     /* A wave from another blow may reach a tip at any moment. */
-    const double ringing = collisions->mover->ringing + (collisions->target ? collisions->target->ringing : 0.0);
+    const double ringing =
+        collisions->mover->ringing + (collisions->target ? collisions->target->ringing : 0.0);
     double count = 0.0;
     double fastest = 0.0;
     for (size_t n = 0; n < collisions->near_count; n++) {
@@ -122,6 +123,9 @@ static double needed_rate(const Collisions *collisions, const Outlook *outlook, 
 
 double bs_collisions_plan(Collisions *collisions, const Outlook *outlook, Points *points)
 {
+    if (bs_collisions_asleep(collisions)) {
+        return 0.0;
+    }
     const double speed = closing_speed(collisions, outlook);
     const double reach =
         near_ticks * outlook->caution * outlook->tick * fmax(speed, outlook->fastest);
@@ -206,7 +210,7 @@ static Vec3 friction_of(Tip *tip, const ContactLaw *law, double drag, double las
     return bs_limit(bs_add_scaled(tip->spring, drag / last, slip), limit);
 }
 
-double bs_collisions_apply(Collisions *collisions, double last, double next, Points *points)
+void bs_collisions_apply(Collisions *collisions, double last, double next, Points *points)
 {
     const CollisionPair *pair = collisions->pair;
     const double loss = measure_tips(collisions, last, points);
@@ -236,8 +240,8 @@ double bs_collisions_apply(Collisions *collisions, double last, double next, Poi
             points);
         total += force;
     }
+    collisions->force = total;
     collisions->clear_for = total > 0.0 ? 0.0 : collisions->clear_for;
-    return total;
 }
 
 double bs_collisions_rebase(Collisions *collisions, bool jumped, Points *points)

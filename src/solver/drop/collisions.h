@@ -40,6 +40,7 @@ typedef struct {
     double odometer, next_due; /* m, a bound on the travel so far; and the least of `due` */
     double stirred;            /* m/s at which a standing target may be moving */
     double energy, heat;       /* J */
+    double force;              /* N, the normal forces' sum at the last stride */
     double clear_for;          /* s since anything touched */
 } Collisions;
 
@@ -55,12 +56,17 @@ typedef struct {
 Collisions bs_collisions_create(const CollisionPair *pair, const Flight *mover,
                                 const Flight *target, Arena *arena);
 
+static inline bool bs_collisions_asleep(const Collisions *collisions)
+{
+    return collisions->mover->asleep && !collisions->pair->target;
+}
+
 /* At the start of each tick: lists the near tips, and returns the strides a second that they need.
  */
 double bs_collisions_plan(Collisions *collisions, const Outlook *outlook, Points *points);
 
-/* Between a stride of `last` seconds and one of `next`. Returns the summed normal force. */
-double bs_collisions_apply(Collisions *collisions, double last, double next, Points *points);
+/* Between a stride of `last` seconds and one of `next`. */
+void bs_collisions_apply(Collisions *collisions, double last, double next, Points *points);
 
 /* Between ticks: the contacts' energy as the nodes are now. Before a jump it changes nothing. With
  * `jumped`, the tips start again from there. */

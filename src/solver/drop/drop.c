@@ -7,6 +7,9 @@
 
 /* A part that has touched nothing for this long is in the air, s. */
 static const double least_flight = 0.02;
+/* A part falls asleep once no node has moved faster than this, m/s, for that long. It is 140 dB
+ * under a landing at 1 m/s. */
+static const double stillness = 1e-7;
 /* The stretch in floating frames is read at one audit in this many, since it needs every node. */
 enum { STRETCH_PERIOD = 32 };
 
@@ -17,6 +20,7 @@ typedef struct {
     FallingBeads beads;
     DropPickups pickups;
     bool floats;
+    double still_for; /* s */
 } Faller;
 
 typedef struct {
@@ -50,7 +54,9 @@ static void follow_parts(Drops *self)
     self->reaches_host = false;
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
         if (faller->floats) {
-            bs_floating_measure(&faller->frame);
+            const double tick = self->outlook.tick;
+            const bool still = bs_floating_measure(&faller->frame, tick) < stillness * tick;
+            faller->still_for = still ? faller->still_for + tick : 0.0;
         } else {
             bs_falling_follow(&faller->beads, &self->points);
             self->reaches_host = true;
@@ -58,6 +64,29 @@ static void follow_parts(Drops *self)
         bs_drop_pickups_listen(&faller->pickups);
         self->outlook.fastest = fmax(self->outlook.fastest, faller->flight.speed);
     }
+}
+
+static bool is_approached(const Drops *self, const Flight *flight)
+{
+    bool found = false;
+    for (const Collisions *own = self->collisions; own < self->collisions_end; own++) {
+        found = found || (own->pair->target && own->near_count > 0 &&
+                          (own->mover == flight || own->target == flight));
+    }
+    return found;
+}
+
+/* Returns whether any part has woken. */
+static bool review_sleep(Drops *self)
+{
+    bool woken = false;
+    for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
+        const bool asleep = faller->still_for > least_flight && !self->played &&
+                            !is_approached(self, &faller->flight);
+        woken = woken || (faller->flight.asleep && !asleep);
+        faller->flight.asleep = asleep;
+    }
+    return woken;
 }
 
 /* The stride is the longest that divides the tick and resolves every contact. A change upsets a
@@ -69,6 +98,7 @@ static void start_tick(Drops *self, double rate)
         rate = fmax(rate, bs_collisions_plan(own, &self->outlook, &self->points));
         self->reaches_host |= own->near_count > 0 && own->pair->target && !own->target;
     }
+    rate = review_sleep(self) ? HUGE_VAL : rate;
     const size_t steps = self->base.steps_per_tick;
     const double longest = fmax(1.0, 1.0 / (rate * self->base.dt));
     if (longest >= (double)self->stride && longest < 3.0 * (double)self->stride) {
@@ -86,8 +116,10 @@ static void start_tick(Drops *self, double rate)
 static void apply_forces(Drops *self)
 {
     for (Collisions *own = self->collisions; own < self->collisions_end; own++) {
-        const double force =
+        if (!bs_collisions_asleep(own)) {
             bs_collisions_apply(own, self->last_stride, stride_seconds(self), &self->points);
+        }
+        const double force = own->force;
         self->contact_force = fmax(self->contact_force, force);
         for (size_t step = self->step;
              self->base.contact_forces && step < self->step + self->stride; step++) {
@@ -105,7 +137,7 @@ static void apply_forces(Drops *self)
 static void advance_frames(Drops *self)
 {
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        if (faller->floats) {
+        if (faller->floats && !faller->flight.asleep) {
             bs_floating_advance(&faller->frame);
         }
     }
@@ -363,6 +395,8 @@ static double change_state(Drops *self, const Vec3 *displacement, const Vec3 *ve
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
         if (faller->floats) {
             bs_floating_jump(&faller->frame, displacement, velocity);
+            faller->flight.asleep = false;
+            faller->still_for = 0.0;
         }
     }
     self->points.version++;

@@ -3,6 +3,8 @@
 #include "model/mass.h"
 #include "solver/fem/discrete_damping.h"
 
+#include <string.h>
+
 /* The share of the inertia that is added about every axis, since beads in a line have none about
  * that line. */
 static const double least_inertia = 1e-10;
@@ -95,23 +97,17 @@ static Vec3 read_turn(FallingBeads *beads)
 
 /* The drag of fem/discrete_damping.h is linear and alike on all the beads, so it holds for their
  * momentum too. */
-static Screw drag_of(FallingBeads *beads, Screw momentum)
+static Screw drag_of(const FallingBeads *beads, Screw momentum, Screw hidden[BS_MAX_FILTERS])
 {
     const Damping *damping = &beads->flight->dropped->part->damping;
     Screw taken = screw_add((Screw){0}, 2.0 * damping->sigma0 * beads->tick, momentum);
     for (size_t k = 0; k < damping->filter_count; k++) {
         const double share = -expm1(-damping->filters[k].corner * beads->tick);
-        const Screw lag = screw_add(momentum, -1.0, beads->hidden[k]);
-        beads->hidden[k] = screw_add(beads->hidden[k], share, lag);
+        const Screw lag = screw_add(momentum, -1.0, hidden[k]);
+        hidden[k] = screw_add(hidden[k], share, lag);
         taken = screw_add(taken, share * bs_filter_mass(damping->filters[k]), lag);
     }
     return taken;
-}
-
-static double half_work(const FallingBeads *beads)
-{
-    return 0.5 * (bs_dot(beads->refund.linear, beads->flight->velocity) +
-                  bs_dot(beads->refund.angular, beads->flight->spin));
 }
 
 void bs_falling_follow(FallingBeads *beads, Points *points)
@@ -121,25 +117,35 @@ void bs_falling_follow(FallingBeads *beads, Points *points)
     beads->flight->spin = spin_of(beads, momentum.angular);
     if (beads->started) {
         bs_flight_turn(beads->flight, bs_scale(beads->tick, beads->flight->spin));
-        beads->work += half_work(beads);
-        beads->refund = drag_of(beads, momentum);
-        beads->work += half_work(beads);
+        beads->refund = screw_add(drag_of(beads, momentum, beads->hidden), -1.0, beads->advance);
     }
+    Screw foreseen[BS_MAX_FILTERS];
+    memcpy(foreseen, beads->hidden, sizeof(foreseen));
+    beads->advance = screw_add((Screw){0}, 0.5, drag_of(beads, momentum, foreseen));
+    beads->refund = screw_add(beads->refund, 1.0, beads->advance);
 }
 
 void bs_falling_kick(FallingBeads *beads, Points *points)
 {
     const DroppedPart *dropped = beads->flight->dropped;
-    Vec3 shift = bs_scale(1.0 / dropped->mass, beads->refund.linear);
-    shift.z -= (beads->started ? 1.0 : 0.5) * BS_GRAVITY * beads->tick;
+    const Vec3 fall = {0.0, 0.0, -(beads->started ? 1.0 : 0.5) * BS_GRAVITY * beads->tick};
+    const Vec3 shift = bs_scale(1.0 / dropped->mass, beads->refund.linear);
     const Vec3 turn = spin_of(beads, beads->refund.angular);
+    const bool damped = !bs_damping_is_none(&dropped->part->damping);
+    beads->last_work = 0.0;
     for (size_t i = 0; i < dropped->part->count; i++) {
         const size_t node = dropped->part->first + i;
+        const double mass = bs_mass_diagonal(dropped->system, node);
         const Vec3 arm = bs_sub(beads->places[i], beads->flight->pose.origin);
-        bs_points_kick(
-            points, node,
-            bs_scale(bs_mass_diagonal(dropped->system, node), bs_add(shift, bs_cross(turn, arm))));
+        const Vec3 refund = bs_add(shift, bs_cross(turn, arm));
+        const Vec3 change = bs_add(refund, fall);
+        if (damped) {
+            const Vec3 mean = bs_add_scaled(bs_points_velocity(points, node), 0.5, change);
+            beads->last_work += mass * bs_dot(refund, mean);
+        }
+        bs_points_kick(points, node, bs_scale(mass, change));
     }
+    beads->work += beads->last_work;
     beads->started = true;
 }
 
@@ -155,7 +161,7 @@ void bs_falling_audit(const FallingBeads *beads, EngineAudit *audit)
                    bs_dot(hidden->angular, spin_of(beads, hidden->angular)));
     }
     audit->energy -= stored;
-    audit->heat += stored - beads->work;
+    audit->heat += stored - (beads->work - 0.5 * beads->last_work);
 }
 
 void bs_falling_rebase(FallingBeads *beads, Points *points, double sign)

@@ -3,7 +3,7 @@
  *
  * A part's damping drags on all of its beads' velocity, although it stands for losses in vibration.
  * Alone, it would slow a fall as syrup does. So the momentum and the angular momentum that the drag
- * took in a tick are given back, as a rigid motion. */
+ * takes in a tick are given back, as a rigid motion: half before the tick, and the rest after. */
 #ifndef BS_SOLVER_DROP_FALLING_BEADS_H
 #define BS_SOLVER_DROP_FALLING_BEADS_H
 
@@ -24,7 +24,8 @@ typedef struct {
     Vec3 inertia[3];              /* about its centre, in the middle of the last tick */
     Screw hidden[BS_MAX_FILTERS]; /* the momenta that the loss filters remember */
     Screw refund;                 /* the impulse that this tick gives back */
-    double work;                  /* of those impulses so far, J */
+    Screw advance;                /* the share of that which is for the coming tick */
+    double work, last_work;       /* of those impulses so far, and of the last, J */
 } FallingBeads;
 
 /* On failure the arena is marked. */

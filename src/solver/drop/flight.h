@@ -9,7 +9,8 @@ typedef struct {
     Frame pose;          /* its centre of mass, and where the assembly's axes have turned to */
     Vec3 velocity, spin; /* m/s and rad/s, in the assembly's axes */
     double speed;        /* m/s, which none of its nodes exceeded as the tick began */
-    double ringing; /* m/s, about the fastest that a floating frame's modes move a node */
+    double ringing;      /* m/s, about the fastest that a floating frame's modes move a node */
+    bool asleep; /* it lies still on the floor, and is not stepped until something comes near */
 } Flight;
 
 static inline Flight bs_flight_start(const DroppedPart *dropped)

@@ -29,6 +29,7 @@ FloatingFrame bs_floating_create(Flight *flight, double dt, size_t steps_per_tic
                            .last = 1,
                            .next = 1,
                            .strides = BS_NEW(arena, ModeStride *, steps_per_tick + 1),
+                           .earlier = BS_NEW(arena, double, dropped->mode_count),
                            .mark.rates = BS_NEW(arena, double, dropped->mode_count)};
     for (size_t steps = 1; frame.strides && steps <= steps_per_tick; steps++) {
         frame.strides[steps] =
@@ -172,21 +173,27 @@ void bs_floating_advance(FloatingFrame *frame)
     frame->heat += heat;
 }
 
-void bs_floating_measure(FloatingFrame *frame)
+double bs_floating_measure(FloatingFrame *frame, double tick)
 {
     Flight *flight = frame->flight;
     const DroppedPart *dropped = flight->dropped;
     double square = 0.0;
     flight->spin = spin_of(frame);
     flight->speed = bs_length(flight->velocity) + bs_length(flight->spin) * dropped->radius;
+    double travel = bs_length(bs_sub(flight->pose.origin, frame->earlier_centre)) +
+                    tick * bs_length(flight->spin) * dropped->radius;
+    frame->earlier_centre = flight->pose.origin;
     for (size_t m = 0; m < dropped->mode_count; m++) {
         const FrameMode *mode = &dropped->modes[m];
         const double swing = mode->omega * frame->amplitudes[m];
         const double speed = mode->reach * sqrt(swing * swing + frame->rates[m] * frame->rates[m]);
         flight->speed += speed;
         square += speed * speed;
+        travel += mode->reach * fabs(frame->amplitudes[m] - frame->earlier[m]);
+        frame->earlier[m] = frame->amplitudes[m];
     }
     flight->ringing = sqrt(square);
+    return travel;
 }
 
 /* The present momenta times some velocities. */

@@ -38,6 +38,8 @@ typedef struct {
     size_t last, next;    /* the steps in the strides before and after this instant */
     ModeStride **strides; /* by their number of steps */
     FrameMark mark;
+    Vec3 earlier_centre; /* at the last measurement, like the next */
+    double *earlier;     /* the amplitudes */
 } FloatingFrame;
 
 /* A stride may be any number of steps that divides a tick. On failure the arena is marked. */
@@ -61,8 +63,9 @@ double bs_floating_mobility(const FloatingFrame *frame, const Port *port, const 
 /* Takes the next stride. */
 void bs_floating_advance(FloatingFrame *frame);
 
-/* Sets the flight's spin, speed and ringing. */
-void bs_floating_measure(FloatingFrame *frame);
+/* Once a tick: sets the flight's spin, speed and ringing. Returns a bound on how far any node has
+ * moved since the last time, m. */
+double bs_floating_measure(FloatingFrame *frame, double tick);
 
 /* Without gravity's, J. */
 double bs_floating_energy(const FloatingFrame *frame);
