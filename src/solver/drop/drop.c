@@ -113,6 +113,15 @@ static void start_tick(Drops *self, double rate)
     }
 }
 
+static void visit_beads(Drops *self, void (*visit)(FallingBeads *, Points *))
+{
+    for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
+        if (!faller->floats) {
+            visit(&faller->beads, &self->points);
+        }
+    }
+}
+
 static void apply_forces(Drops *self)
 {
     for (Collisions *own = self->collisions; own < self->collisions_end; own++) {
@@ -126,10 +135,8 @@ static void apply_forces(Drops *self)
             bs_engine_note_contact(&self->base, step, force);
         }
     }
-    for (Faller *faller = self->fallers; self->step == 0 && faller < self->fallers_end; faller++) {
-        if (!faller->floats) {
-            bs_falling_kick(&faller->beads, &self->points);
-        }
+    if (self->step == 0) {
+        visit_beads(self, bs_falling_kick);
     }
     bs_points_flush(&self->points);
 }
@@ -211,10 +218,17 @@ static void advance(Engine *engine, EngineAudit *audit)
 {
     Drops *self = (Drops *)engine;
     Engine *host = self->host.engine;
+    if (self->step + 1 == engine->steps_per_tick) {
+        visit_beads(self, bs_falling_before_last_step);
+    }
     host->methods->advance(host, audit);
+    self->points.version++;
     engine->fault = host->fault;
     if (audit) {
         add_terms(self, audit);
+    }
+    if (self->step == 0) {
+        visit_beads(self, bs_falling_after_first_step);
     }
     if (++self->step % self->stride == 0) {
         advance_frames(self);

@@ -15,6 +15,8 @@ FallingBeads bs_falling_create(Flight *flight, Points *points, double tick, Aren
     const FallingBeads beads = {.flight = flight,
                                 .tick = tick,
                                 .places = BS_NEW(arena, Vec3, part->count),
+                                .before = BS_NEW(arena, Vec3, part->count),
+                                .refunds = BS_NEW(arena, Vec3, part->count),
                                 .travels = BS_NEW(arena, Vec3, part->count),
                                 .accelerations = BS_NEW(arena, Vec3, part->count)};
     for (size_t i = 0; i < part->count && !arena->failed; i++) {
@@ -24,6 +26,7 @@ FallingBeads bs_falling_create(Flight *flight, Points *points, double tick, Aren
         Vec3 travel = bs_sub(bs_scale(tick, flight->velocity), back);
         travel.z += 0.5 * BS_GRAVITY * tick * tick;
         beads.places[i] = bs_sub(bs_points_place(points, part->first + i), travel);
+        beads.before[i] = bs_add_scaled(beads.places[i], 1.0 - points->engine->dt / tick, travel);
     }
     return beads;
 }
@@ -125,28 +128,40 @@ void bs_falling_follow(FallingBeads *beads, Points *points)
     beads->refund = screw_add(beads->refund, 1.0, beads->advance);
 }
 
+/* A refund's work is its impulse times the mean of the velocities in the steps on either side. */
 void bs_falling_kick(FallingBeads *beads, Points *points)
 {
     const DroppedPart *dropped = beads->flight->dropped;
     const Vec3 fall = {0.0, 0.0, -(beads->started ? 1.0 : 0.5) * BS_GRAVITY * beads->tick};
     const Vec3 shift = bs_scale(1.0 / dropped->mass, beads->refund.linear);
     const Vec3 turn = spin_of(beads, beads->refund.angular);
-    const bool damped = !bs_damping_is_none(&dropped->part->damping);
-    beads->last_work = 0.0;
     for (size_t i = 0; i < dropped->part->count; i++) {
         const size_t node = dropped->part->first + i;
         const double mass = bs_mass_diagonal(dropped->system, node);
         const Vec3 arm = bs_sub(beads->places[i], beads->flight->pose.origin);
-        const Vec3 refund = bs_add(shift, bs_cross(turn, arm));
-        const Vec3 change = bs_add(refund, fall);
-        if (damped) {
-            const Vec3 mean = bs_add_scaled(bs_points_velocity(points, node), 0.5, change);
-            beads->last_work += mass * bs_dot(refund, mean);
-        }
-        bs_points_kick(points, node, bs_scale(mass, change));
+        beads->refunds[i] = bs_scale(mass, bs_add(shift, bs_cross(turn, arm)));
+        beads->work += 0.5 / points->engine->dt *
+                       bs_dot(beads->refunds[i], bs_sub(beads->places[i], beads->before[i]));
+        bs_points_kick(points, node, bs_add_scaled(beads->refunds[i], mass, fall));
     }
-    beads->work += beads->last_work;
     beads->started = true;
+}
+
+void bs_falling_after_first_step(FallingBeads *beads, Points *points)
+{
+    const Part *part = beads->flight->dropped->part;
+    for (size_t i = 0; i < part->count; i++) {
+        const Vec3 travel = bs_sub(bs_points_place(points, part->first + i), beads->places[i]);
+        beads->work += 0.5 / points->engine->dt * bs_dot(beads->refunds[i], travel);
+    }
+}
+
+void bs_falling_before_last_step(FallingBeads *beads, Points *points)
+{
+    const Part *part = beads->flight->dropped->part;
+    for (size_t i = 0; i < part->count; i++) {
+        beads->before[i] = bs_points_place(points, part->first + i);
+    }
 }
 
 void bs_falling_audit(const FallingBeads *beads, EngineAudit *audit)
@@ -161,14 +176,15 @@ void bs_falling_audit(const FallingBeads *beads, EngineAudit *audit)
                    bs_dot(hidden->angular, spin_of(beads, hidden->angular)));
     }
     audit->energy -= stored;
-    audit->heat += stored - (beads->work - 0.5 * beads->last_work);
+    audit->heat += stored - beads->work;
 }
 
 void bs_falling_rebase(FallingBeads *beads, Points *points, double sign)
 {
     const Part *part = beads->flight->dropped->part;
     for (size_t i = 0; i < part->count; i++) {
-        beads->places[i] =
-            bs_add_scaled(beads->places[i], sign, bs_points_place(points, part->first + i));
+        const Vec3 place = bs_points_place(points, part->first + i);
+        beads->places[i] = bs_add_scaled(beads->places[i], sign, place);
+        beads->before[i] = bs_add_scaled(beads->before[i], sign, place);
     }
 }

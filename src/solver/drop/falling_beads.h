@@ -19,13 +19,15 @@ typedef struct {
     double tick; /* s */
     bool started;
     Vec3 *places;                 /* of its nodes, at the start of this tick */
+    Vec3 *before;                 /* and a step before that */
     Vec3 *travels;                /* over the last tick */
     Vec3 *accelerations;          /* a tick ago */
     Vec3 inertia[3];              /* about its centre, in the middle of the last tick */
     Screw hidden[BS_MAX_FILTERS]; /* the momenta that the loss filters remember */
     Screw refund;                 /* the impulse that this tick gives back */
     Screw advance;                /* the share of that which is for the coming tick */
-    double work, last_work;       /* of those impulses so far, and of the last, J */
+    Vec3 *refunds;                /* the whole of it, by node */
+    double work;                  /* of those impulses so far, J */
 } FallingBeads;
 
 /* On failure the arena is marked. */
@@ -34,6 +36,10 @@ FallingBeads bs_falling_create(Flight *flight, Points *points, double tick, Aren
 /* At the start of each tick; and then in its first step. */
 void bs_falling_follow(FallingBeads *beads, Points *points);
 void bs_falling_kick(FallingBeads *beads, Points *points);
+
+/* At those instants of each tick. */
+void bs_falling_after_first_step(FallingBeads *beads, Points *points);
+void bs_falling_before_last_step(FallingBeads *beads, Points *points);
 
 /* Takes the drag on its rigid motion out of the engine's terms. */
 void bs_falling_audit(const FallingBeads *beads, EngineAudit *audit);

@@ -27,15 +27,6 @@ void bs_points_read(Points *points, size_t node)
     point->place = bs_add(points->system->nodes[node].position, displacement);
 }
 
-Vec3 bs_points_velocity(const Points *points, size_t node)
-{
-    const Engine *engine = points->engine;
-    const Port *ports = points->points[node].ports;
-    return bs_scale(1.0 / engine->dt, (Vec3){engine->methods->free_increment(engine, &ports[0]),
-                                             engine->methods->free_increment(engine, &ports[1]),
-                                             engine->methods->free_increment(engine, &ports[2])});
-}
-
 void bs_points_flush(Points *points)
 {
     Engine *engine = points->engine;

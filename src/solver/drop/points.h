@@ -37,9 +37,6 @@ static inline Vec3 bs_points_place(Points *points, size_t node)
     return points->points[node].place;
 }
 
-/* Of a node that has ports, in the step that has begun, if nothing more pushes it. */
-Vec3 bs_points_velocity(const Points *points, size_t node);
-
 /* Adds an impulse, N s, which acts at the next flush. */
 static inline void bs_points_kick(Points *points, size_t node, Vec3 impulse)
 {
