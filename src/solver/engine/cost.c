@@ -17,6 +17,9 @@ static const double per_bead_later = 2.2e-9;
 /* A bead's cost includes the empty cells of a regular mesh, which has this many beads to a cell. */
 static const double cell_share = 0.7;
 
+/* A bead of a sheet on no lattice costs this many on one. */
+static const double indexed_bead = 2.7;
+
 /* Seconds for one tick: the modal engine's overhead, one pass over one mode, and one channel. */
 static const double tick_overhead = 5e-8;
 static const double per_mode_pass = 2.5e-10;
@@ -31,8 +34,13 @@ double bs_cost_leapfrog(const BeadSystem *system, size_t cell_count, Timing timi
 {
     const double ratio = (double)timing.ratio;
     const double per_bead = (per_bead_first + per_bead_later * (ratio - 1.0)) / ratio;
+    double indexed = 0.0;
+    for (size_t t = 0; t < system->triangle_count; t++) {
+        indexed += bs_triangle_on_lattice(&system->triangles[t]) ? 0.0 : 0.5;
+    }
     const double sheet_beads =
-        fmax(0.5 * (double)system->triangle_count, cell_share * (double)cell_count);
+        indexed_bead * indexed +
+        fmax(0.5 * (double)system->triangle_count - indexed, cell_share * (double)cell_count);
     return (step_overhead + sheet_beads * per_bead + per_spring * bs_blocks_cost(system)) /
            timing.dt;
 }

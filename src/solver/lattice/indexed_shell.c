@@ -40,19 +40,34 @@ static uint32_t record_of(const Packing *packing, size_t node)
     return (uint32_t)(4 * (packing->slots[node] - packing->shell->slots.first));
 }
 
-/* Hinges are listed as the triangles first meet them, which keeps neighbours near in memory. */
-static void list_elements(Packing *packing, const Part *part)
+static void list_triangles(Packing *packing, const Part *part)
 {
     const BeadSystem *system = packing->system;
-    packing->triangle_count = packing->hinge_count = 0;
+    packing->triangle_count = 0;
     for (size_t t = 0; t < system->triangle_count; t++) {
         const Triangle *triangle = &system->triangles[t];
-        if (bs_triangle_on_lattice(triangle) || !bs_part_has(part, triangle->corners[0])) {
-            continue;
+        if (!bs_triangle_on_lattice(triangle) && bs_part_has(part, triangle->corners[0])) {
+            packing->triangles[packing->triangle_count++] = t;
         }
-        packing->triangles[packing->triangle_count++] = t;
-        for (size_t i = 0; i < 3; i++) {
-            const size_t edge = triangle->edges[i];
+    }
+}
+
+/* Each lane has its own stretch of the list, because a triangle that added to the same nodes as the
+ * one before it would wait for that sum. The result is past the list's end in the padding. */
+static size_t listed_at(const Packing *packing, size_t block, size_t lane)
+{
+    return lane * (bs_whole_blocks(packing->triangle_count) / BS_BLOCK) + block;
+}
+
+/* Hinges are listed as the kernels first meet them, which keeps neighbours near in memory. */
+static void list_hinges(Packing *packing)
+{
+    const BeadSystem *system = packing->system;
+    packing->hinge_count = 0;
+    for (size_t k = 0; k < bs_whole_blocks(packing->triangle_count); k++) {
+        const size_t t = listed_at(packing, k / BS_BLOCK, k % BS_BLOCK);
+        for (size_t i = 0; t < packing->triangle_count && i < 3; i++) {
+            const size_t edge = system->triangles[packing->triangles[t]].edges[i];
             if (system->edges[edge].hinge != BS_NO_HINGE && packing->hinge_of[edge] == 0) {
                 packing->hinges[packing->hinge_count++] = edge;
                 packing->hinge_of[edge] = packing->hinge_count;
@@ -85,6 +100,7 @@ static IndexedShell allocate(const Packing *packing, Span slots, Arena *arena)
         .energies = rows_of(2 * triangles, ratio, arena),
         .hinges = BS_NEW(arena, HingeBlock, hinges),
         .users = bs_arena_take(arena, BS_HINGE_USERS * hinges, sizeof(IndexRow)),
+        .folds = rows_of(3 * hinges, ratio, arena),
         .angles = rows_of(hinges + 1, ratio, arena),
         .gains = rows_of(hinges, ratio, arena),
         .loads = rows_of(hinges + 1, ratio, arena),
@@ -205,21 +221,22 @@ static void pack_turn(const Packing *packing, const Triangle *triangle, size_t s
     }
 }
 
-/* Each lane has its own stretch of the list, because a triangle that added to the same nodes as the
- * one before it would wait for that sum. Padding has the last triangle's shape. */
+/* Padding has the last triangle's shape. */
 static void pack_triangles(const Packing *packing)
 {
-    const size_t blocks = packing->shell->triangle_blocks;
-    for (size_t t = 0; t < blocks * BS_BLOCK; t++) {
+    for (size_t k = 0; k < packing->shell->triangle_blocks * BS_BLOCK; k++) {
+        const size_t block = k / BS_BLOCK;
+        const size_t lane = k % BS_BLOCK;
+        const size_t t = listed_at(packing, block, lane);
         const bool real = t < packing->triangle_count;
         const Triangle *triangle =
             &packing->system->triangles[packing->triangles[real ? t : packing->triangle_count - 1]];
-        pack_geometry(packing, triangle, t % blocks, t / blocks);
+        pack_geometry(packing, triangle, block, lane);
         if (real) {
-            pack_stiffness(packing, triangle, t % blocks, t / blocks);
+            pack_stiffness(packing, triangle, block, lane);
         }
         for (size_t side = 0; real && side < 3; side++) {
-            pack_turn(packing, triangle, side, t % blocks, t / blocks);
+            pack_turn(packing, triangle, side, block, lane);
         }
     }
 }
@@ -239,10 +256,11 @@ IndexedShells bs_indexed_shells_create(const BeadSystem *system, const Layout *l
                            BS_NEW(&scratch, size_t, bs_whole_blocks(system->edge_count))};
     arena->failed = arena->failed || scratch.failed;
     for (size_t p = 0; !arena->failed && p < system->part_count; p++) {
-        list_elements(&packing, &system->parts[p]);
+        list_triangles(&packing, &system->parts[p]);
         if (packing.triangle_count == 0) {
             continue;
         }
+        list_hinges(&packing);
         packing.shell = &made.shells[made.count++];
         *packing.shell = allocate(&packing, layout->loose[p], arena);
         if (!arena->failed) {

@@ -91,26 +91,27 @@ INLINE RecordsF64 to_records(Vec3F64 a)
         {ZIP_LOW_F64(a.x, a.y), ZIP_HIGH_F64(a.x, a.y), a.z, ZIP_HIGH_F64(a.z, a.z)}};
 }
 
-/* Each writes one lane's record, or adds to it. */
-INLINE void put_record_f32(float *record, const RecordsF32 *from, size_t lane, bool adds)
+/* Each writes one lane's record, plus the one at `addend` if it `adds`. */
+INLINE void put_record_f32(float *record, const RecordsF32 *from, size_t lane, const float *addend,
+                           bool adds)
 {
     Piece piece = PIECE(from->rows[lane % 4], lane / 4);
     if (adds) {
-        piece += *(Piece *)record;
+        piece += *(const Piece *)addend;
     }
     *(Piece *)record = piece;
 }
 
-INLINE void put_record(double *record, const RecordsF64 *from, size_t lane, bool adds)
+INLINE void put_record(double *record, const RecordsF64 *from, size_t lane, const double *addend,
+                       bool adds)
 {
     UNROLLED
     for (size_t half = 0; half < 2; half++) {
         PieceF64 piece = (PieceF64)PIECE((VecF32)from->rows[2 * half + lane % 2], lane / 2);
-        PieceF64 *to = (PieceF64 *)record + half;
         if (adds) {
-            piece += *to;
+            piece += ((const PieceF64 *)addend)[half];
         }
-        *to = piece;
+        ((PieceF64 *)record)[half] = piece;
     }
 }
 

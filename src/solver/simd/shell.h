@@ -64,6 +64,7 @@ typedef struct {
 
     HingeBlock *hinges;
     IndexRow (*users)[BS_HINGE_USERS]; /* into `torques` */
+    ShellRows folds;                   /* three rows for each block */
     ShellRows angles;
     ShellRows gains; /* the slope of the angle's measure, over the edge's length */
     ShellRows

@@ -98,7 +98,7 @@ static void shell_measure_rest(const IndexedShell *shell)
 INLINE void single_rate_shell(const Fields *fields, const IndexedShell *shell, bool energies)
 {
     EACH_VECTOR (block, lane, shell->hinge_blocks, LANES) {
-        keep_angle(shell, block, lane, fold_change_at(shell, block, lane));
+        keep_fold(shell, block, lane, fold_change_at(shell, block, lane));
     }
     load_hinges(shell, energies);
     EACH_VECTOR (block, lane, shell->triangle_blocks, LANES) {
@@ -118,9 +118,9 @@ INLINE void single_rate_shell(const Fields *fields, const IndexedShell *shell, b
 INLINE void outer_shell(const Fields *fields, const IndexedShell *shell, bool energies)
 {
     EACH_VECTOR (block, lane, shell->hinge_blocks, LANES_F32) {
-        keep_angle_f32(shell, block, lane,
-                       narrow3(fold_change_at(shell, block, lane),
-                               fold_change_at(shell, block, lane + LANES)));
+        keep_fold_f32(shell, block, lane,
+                      narrow3(fold_change_at(shell, block, lane),
+                              fold_change_at(shell, block, lane + LANES)));
     }
     load_hinges_f32(shell, energies);
     EACH_VECTOR (block, lane, shell->triangle_blocks, LANES_F32) {

@@ -16,7 +16,7 @@ INLINE void NAME(write_records)(REAL *records, TRIPLE nodes)
     const RECORDS rows = NAME(to_records)(nodes);
     UNROLLED
     for (size_t lane = 0; lane < WIDTH; lane++) {
-        NAME(put_record)(records + 4 * lane, &rows, lane, false);
+        NAME(put_record)(records + 4 * lane, &rows, lane, NULL, false);
     }
 }
 
@@ -37,19 +37,21 @@ INLINE TRIPLE NAME(take_forces)(const IndexedShell *shell, size_t slot)
 INLINE void NAME(push_corners)(const IndexedShell *shell, size_t block, size_t first, SIDES pushes)
 {
     REAL *forces = &shell->forces.ROWS[0][0];
+    const REAL *sums = forces;
+    ADDRESS_IN_REGISTER(sums); /* One address for a load and a store would cost an instruction. */
     const uint32_t *corners = &shell->corners[block][0][0] + first;
-    const RECORDS on_1 = NAME(to_records)(pushes.a);
-    const RECORDS on_2 = NAME(to_records)(pushes.b);
-    RECORDS on_0;
+    RECORDS pushed[3] = {[1] = NAME(to_records)(pushes.a), [2] = NAME(to_records)(pushes.b)};
     UNROLLED
     for (size_t row = 0; row < 4; row++) {
-        on_0.rows[row] = -on_1.rows[row] - on_2.rows[row];
+        pushed[0].rows[row] = -pushed[1].rows[row] - pushed[2].rows[row];
     }
     UNROLLED
     for (size_t lane = 0; lane < WIDTH; lane++) {
-        NAME(put_record)(forces + corners[lane], &on_0, lane, true);
-        NAME(put_record)(forces + corners[BS_BLOCK + lane], &on_1, lane, true);
-        NAME(put_record)(forces + corners[2 * (size_t)BS_BLOCK + lane], &on_2, lane, true);
+        UNROLLED
+        for (size_t c = 0; c < 3; c++) {
+            const size_t record = corners[c * BS_BLOCK + lane];
+            NAME(put_record)(forces + record, &pushed[c], lane, sums + record, true);
+        }
     }
 }
 
@@ -90,8 +92,15 @@ INLINE SIDES NAME(stretching_pushes)(const IndexedShell *shell, size_t block, si
 
 /* `fold` holds the sine and the cosine of the change of the dihedral angle, times one positive
  * number, and the length of the edge. */
-INLINE void NAME(keep_angle)(const IndexedShell *shell, size_t block, size_t lane, TRIPLE fold)
+INLINE void NAME(keep_fold)(const IndexedShell *shell, size_t block, size_t lane, TRIPLE fold)
 {
+    NAME(store3)(shell->folds.ROWS[3 * block] + lane, BS_BLOCK, fold);
+}
+
+/* This is a pass of its own, since a loop that also found the folds would wait for its roots. */
+INLINE void NAME(find_angle)(const IndexedShell *shell, size_t block, size_t lane)
+{
+    const TRIPLE fold = NAME(load3)(shell->folds.ROWS[3 * block] + lane, BS_BLOCK);
     VEC size = NAME(mad)(fold.x, fold.x, fold.y * fold.y);
     UNROLLED
     for (size_t k = 0; k < WIDTH; k++) {
@@ -137,9 +146,12 @@ INLINE void NAME(find_torques)(const IndexedShell *shell, size_t block, size_t l
 #undef WEIGHTS
 }
 
-/* From the hinges' angles to their loads. */
+/* From the hinges' folds to their loads. */
 INLINE void NAME(load_hinges)(const IndexedShell *shell, bool energies)
 {
+    EACH_VECTOR (block, lane, shell->hinge_blocks, WIDTH) {
+        NAME(find_angle)(shell, block, lane);
+    }
     EACH_VECTOR (block, lane, shell->triangle_blocks, WIDTH) {
         NAME(find_torques)(shell, block, lane, energies);
     }
