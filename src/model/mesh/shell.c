@@ -3,11 +3,15 @@
 #include "model/elements/edge.h"
 #include "model/mesh/facet.h"
 
-/* Five angles fit a uniform moment with two to spare. Morley's element is too soft in proportion to
- * (k h)^2, and any other split stiffens it in the same proportion. This weight on the difference
- * between the two triangles' outer angles, which measures the gradient of the curvature, cancels
- * about two thirds of the error. It was chosen by trial on plates, a box and a hemisphere. */
-static const double gradient_weight = 0.1;
+/* Five angles fit a uniform moment with two to spare. On a flat sheet Morley's element is too soft
+ * in proportion to (k h)^2, and any other split stiffens it in the same proportion. This weight on
+ * the difference between the two triangles' outer angles, which measures the gradient of the
+ * curvature, cancels most of the error. It was chosen by trial on plates and a box. */
+static const double gradient_weight = 0.08;
+/* A curved wall is not too soft, and gets no such weight. Its hinges' angles at rest lie between
+ * these, rad; a larger one is a fold. */
+static const double least_curve = 0.002;
+static const double most_curve = 0.5;
 /* Tikhonov regularisation of that fit, whose normal matrix is of order 1. It bounds the weights
  * where the five angles hardly determine the curvature, and elsewhere moves no pitch by a cent. */
 static const double regularisation = 1e-3;
@@ -116,6 +120,12 @@ static void make_exact(const Vec3 angles[BS_SPLIT_ANGLES], const double *complia
     }
 }
 
+static bool is_flat_or_folded(const Edge *edge)
+{
+    const double angle = fabs(atan2(edge->split.rest.sine, edge->split.rest.cosine));
+    return edge->hinge != BS_NO_HINGE && (angle < least_curve || angle > most_curve);
+}
+
 /* `left` is the side in the edge's left triangle, and has a twin. */
 static void set_split(BeadSystem *system, const Side *sides, size_t left)
 {
@@ -124,7 +134,7 @@ static void set_split(BeadSystem *system, const Side *sides, size_t left)
     Vec3 angles[BS_SPLIT_ANGLES] = {hinge_angle(system, sides, left)};
     double compliances[BS_SPLIT_ANGLES] = {hinge_compliance(sides, left)};
     const double share = sides[left].compliance / compliances[0];
-    double weight = 4.0 * share * (1.0 - share) * gradient_weight;
+    double weight = is_flat_or_folded(edge) ? 4.0 * share * (1.0 - share) * gradient_weight : 0.0;
     for (size_t k = 1; k < BS_SPLIT_ANGLES; k++) {
         const size_t inner = k < 3 ? left : right;
         const size_t outer = inner - inner % 3 + (inner + 1 + (k + 1) % 2) % 3;
@@ -132,7 +142,7 @@ static void set_split(BeadSystem *system, const Side *sides, size_t left)
                             &sides[inner].turns);
         compliances[k] = hinge_compliance(sides, outer);
         edge->split.offsets[k] = (ptrdiff_t)sides[outer].edge - (ptrdiff_t)sides[left].edge;
-        weight = system->edges[sides[outer].edge].hinge == BS_NO_HINGE ? 0.0 : weight;
+        weight = is_flat_or_folded(&system->edges[sides[outer].edge]) ? weight : 0.0;
     }
     double *weights = edge->split.weights;
     weights[0] = share;
