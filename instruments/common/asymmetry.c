@@ -19,3 +19,13 @@ void bs_asymmetry_waves(Asymmetry asymmetry, ThicknessWave waves[BS_THICKNESS_WA
         waves[n].phase = M_PI * bs_random_signed(&seed);
     }
 }
+
+double bs_asymmetry_factor(const ThicknessWave waves[BS_THICKNESS_WAVES], Vec3 point)
+{
+    const double angle = atan2(point.y, point.x);
+    double change = 0.0;
+    for (size_t n = 0; n < BS_THICKNESS_WAVES; n++) {
+        change += waves[n].size * cos(2.0 * (double)(n + 1) * angle + waves[n].phase);
+    }
+    return exp(change);
+}

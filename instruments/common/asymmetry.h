@@ -23,4 +23,7 @@ extern const Param bs_asymmetry_params[];
 /* The waves have no size if the key was left out. */
 void bs_asymmetry_waves(Asymmetry asymmetry, ThicknessWave waves[BS_THICKNESS_WAVES]);
 
+/* What they multiply the thickness by at a point. */
+double bs_asymmetry_factor(const ThicknessWave waves[BS_THICKNESS_WAVES], Vec3 point);
+
 #endif

@@ -1,0 +1,59 @@
+/* A plate that is cut to an outline, or has holes: its keys, its loops, and its mesh. It is a sheet
+ * (model/mesh/shell.h) where shear hardly lowers its first dozen modes, and otherwise a thick plate
+ * (model/mesh/thick_plate.h). */
+#ifndef BS_INSTRUMENTS_COMMON_CUTOUT_H
+#define BS_INSTRUMENTS_COMMON_CUTOUT_H
+
+#include "geometry/box.h"
+#include "geometry/region.h"
+#include "instruments/common/outline.h"
+
+typedef struct {
+    Vec3 centre;
+    double radius;
+} Circle;
+
+/* One of the two is given. */
+typedef struct {
+    List outline; /* of Vec3 */
+    Circle circle;
+} Hole;
+
+typedef struct {
+    FlatSpec flat;
+    List outline; /* of Vec3 */
+    Flag smooth;
+    List holes; /* of Hole */
+    NodeKind edge;
+    Asymmetry asymmetry;
+    Box bounds; /* no key: of a cut plate's rim as it is drawn */
+} PlateSpec;
+
+enum { BS_MAX_OUTLINE_POINTS = 10000, BS_MAX_HOLES = 200 };
+
+/* The items of `outline` and of `holes`. */
+extern const Param bs_outline_point_param, bs_hole_param;
+
+static inline bool bs_plate_is_cut(const PlateSpec *plate)
+{
+    return plate->outline.items || plate->holes.count > 0;
+}
+
+/* The outline, be it a disc or a rectangle, and then the holes. */
+typedef struct {
+    Loop *loops;
+    size_t count;
+    Box bounds;
+    double area;
+} Cutout;
+
+bool bs_cutout_draw(const PlateSpec *plate, Cutout *cutout, Arena *arena, Error *error);
+
+/* The spacing that suits a quality. The plate's material must be complete. */
+double bs_cutout_spacing(const PlateSpec *plate, const Cutout *cutout, Quality quality);
+
+/* Appends the part, with the topology that `plan` would get. */
+bool bs_cutout_build(const PlateSpec *plate, const PlateSpec *plan, BeadSystem *system,
+                     Error *error);
+
+#endif

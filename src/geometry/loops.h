@@ -1,0 +1,19 @@
+/* Measurements of the polygons of region.h. Each loop has at least one point. */
+#ifndef BS_GEOMETRY_LOOPS_H
+#define BS_GEOMETRY_LOOPS_H
+
+#include "geometry/region.h"
+
+/* What it encloses, whichever way it runs. */
+double bs_loop_area(const Loop *loop);
+
+Vec3 bs_loop_nearest_point(const Loop *loop, Vec3 point);
+
+/* The index of the loop that passes nearest to a point. */
+size_t bs_loops_nearest(const Loop *loops, size_t count, Vec3 point);
+
+/* Where a point goes when each loop of `from` is moved, and stretched along x and y, into its
+ * counterpart in `to`. Between the loops their moves are blended by inverse distance weighting. */
+Vec3 bs_loops_morph(const Loop *from, const Loop *to, size_t count, Vec3 point);
+
+#endif
