@@ -8,7 +8,7 @@ from pathlib import Path
 
 from validation.markdown import paragraph
 
-from . import leaks, sections, workloads
+from . import irregular, leaks, sections, workloads
 from .timing import Bench
 
 SECTIONS = {
@@ -16,6 +16,7 @@ SECTIONS = {
     "lammps": sections.against_lammps,
     "kernels": sections.kernels,
     "sizes": sections.sizes,
+    "irregular": irregular.against_lattice,
     "options": sections.options,
     "engines": sections.engines,
     "jobs": workloads.jobs,

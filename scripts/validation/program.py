@@ -56,8 +56,8 @@ class Program:
     ) -> Modes:
         """The lowest `count`. `at` is the place of the stroke whose excitation is wanted."""
         preset: Keys = {"instrument": instrument, "render": {"quality": quality, "engine": engine}}
-        if at:
-            preset["play"] = [{"type": "strike", "at": at, "speed": 0.1, "mallet": "metal"}]
+        stroke: Keys = {"type": "strike", "at": at, "speed": 0.1, "mallet": "metal"}
+        preset["play"] = [stroke] if at else []
         answer = json.loads(self._run(preset, "modes", "--count", str(count)))
         modes = answer["modes"][:count]
         if len(modes) < count:
