@@ -56,8 +56,8 @@ START_TEST(a_square_bar_has_lames_mode)
 }
 END_TEST
 
-/* A cube has that mode twice. Without the correction of the mass at the surface it is 5 cents flat.
- */
+/* A cube has that mode three times. If the lumped mass is not corrected inside, one is 27 cents
+ * flat. */
 START_TEST(an_imported_cube_has_lames_modes)
 {
     Scratch scratch = scratch_create();
@@ -70,7 +70,7 @@ START_TEST(an_imported_cube_has_lames_modes)
     ASSERT_RELATIVE(bs_part_mass(&scene->system, scene->system.parts), 1e-3 * METAL_DENSITY, 1e-9);
     double hz[14];
     find_hz(scene, 14, hz);
-    ck_assert_uint_eq(count_near(hz, 14, lame_hz(0.1), 3.0), 2);
+    ck_assert_uint_eq(count_near(hz, 14, lame_hz(0.1), 14.0), 3);
     scratch_destroy(&scratch);
 }
 END_TEST

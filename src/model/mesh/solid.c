@@ -1,17 +1,10 @@
 #include "model/mesh/solid.h"
 
+#include "model/mesh/lumping.h"
 #include "model/mesh/mesh.h"
 
 /* Radians that a wave may turn along a cell's edge. */
 static const double edge_phase = 2.2;
-
-static const double corner_share = 0.01;
-static const double middle_share = 0.16;
-
-/* The node between two corners, or the corner itself. */
-static const size_t between[4][4] = {{0, 4, 6, 7}, {4, 1, 5, 8}, {6, 5, 2, 9}, {7, 8, 9, 3}};
-/* Anticlockwise from outside. */
-static const size_t faces[4][3] = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {0, 3, 2}};
 
 const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *material)
 {
@@ -23,16 +16,6 @@ const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *materi
         law->shear[a] = matrix[3 + a][3 + a];
     }
     return law;
-}
-
-void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, size_t c)
-{
-    *panel = (Panel){{a, b, c}};
-    const Vec3 area = bs_triangle_area(system, panel->corners);
-    for (size_t i = 0; i < 3; i++) {
-        Node *node = &system->nodes[panel->corners[i]];
-        node->area = bs_add_scaled(node->area, 1.0 / 3.0, area);
-    }
 }
 
 /* Bending and shear act as springs in series. */
@@ -54,7 +37,7 @@ static SolidPoint point_near(const size_t cell[10], size_t first, size_t corner)
             const size_t a = (corner + i) % 4;
             const size_t b = (corner + j) % 4;
             const double at_a = i == 0 ? 1.0 - 3.0 * far : far;
-            point.nodes[point.count] = first + cell[between[a][b]];
+            point.nodes[point.count] = first + cell[bs_cell_between[a][b]];
             point.gradients[point.count++] =
                 a == b ? bs_scale(4.0 * at_a - 1.0, slopes[a])
                        : bs_add_scaled(bs_scale(4.0 * far, slopes[a]), 4.0 * at_a, slopes[b]);
@@ -85,99 +68,31 @@ static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
                                at.x, at.y, at.z);
             }
         }
-        for (size_t i = 0; i < 10; i++) {
-            system->nodes[first + mesh->cells[t][i]].mass +=
-                masses[t] * (i < 4 ? corner_share : middle_share);
-        }
     }
     return true;
 }
 
-/* A cell's face, known by the middles of its sides in rising order. Two of them decide it. */
-typedef struct {
-    size_t low, high, index;
-} CellFace;
-
-static int compare_faces(const void *left, const void *right)
+/* A face on the surface becomes four panels. Returns the area of them all. */
+static double add_panels(BeadSystem *system, const Tetrahedra *mesh, size_t first, List faces)
 {
-    const CellFace *a = left;
-    const CellFace *b = right;
-    return a->low != b->low ? (a->low > b->low) - (a->low < b->low)
-                            : (a->high > b->high) - (a->high < b->high);
-}
-
-static CellFace face_at(const Tetrahedra *mesh, size_t index)
-{
-    const size_t *corners = faces[index % 4];
-    CellFace face = {BS_NONE, 0, index};
-    for (size_t c = 0; c < 3; c++) {
-        const size_t middle = mesh->cells[index / 4][between[corners[c]][corners[(c + 1) % 3]]];
-        face.low = middle < face.low ? middle : face.low;
-        face.high = middle > face.high ? middle : face.high;
-    }
-    return face;
-}
-
-/* Leaves the faces that only one cell has at the front of the list, and returns their number. */
-static size_t list_boundary(const Tetrahedra *mesh, CellFace *list)
-{
-    const size_t count = 4 * mesh->cell_count;
-    for (size_t f = 0; f < count; f++) {
-        list[f] = face_at(mesh, f);
-    }
-    qsort(list, count, sizeof(*list), compare_faces);
-    size_t kept = 0;
-    for (size_t f = 0; f < count; f++) {
-        if (f + 1 < count && compare_faces(&list[f], &list[f + 1]) == 0) {
-            f++;
-        } else {
-            list[kept++] = list[f];
+    Panel *panel = BS_APPEND(system, panel, 4 * (2 * faces.count - 4 * mesh->cell_count));
+    double total = 0.0;
+    for (size_t f = 0; panel && f < faces.count; f++) {
+        const size_t *sides = ((const CellFace *)faces.items)[f].sides;
+        const CellSide side = bs_cell_side(mesh, sides[0]);
+        for (size_t c = 0; c < 4 && sides[1] == BS_NONE; c++, panel++) {
+            *panel = (Panel){{first + (c < 3 ? side.corners[c] : side.middles[2]),
+                              first + side.middles[c % 3],
+                              first + side.middles[c < 3 ? (c + 2) % 3 : 1]}};
+            const Vec3 area = bs_triangle_area(system, panel->corners);
+            for (size_t i = 0; i < 3; i++) {
+                Node *node = &system->nodes[panel->corners[i]];
+                node->area = bs_add_scaled(node->area, 1.0 / 3.0, area);
+            }
+            total += bs_length(area);
         }
     }
-    return kept;
-}
-
-/* Lumping puts a cell's mass too far from its middle, by a second moment that is in proportion to
- * the sum of t t' over its edges t. By the divergence theorem, the errors of like cells cancel
- * except at the surface, where they lower every mode as h^2. This takes that flux out, as Gregory's
- * end corrections do for the trapezoidal rule: each face there passes mass from the middles of its
- * sides to those of the cell's other edges. */
-static void correct_surface_mass(BeadSystem *system, const Tetrahedra *mesh, size_t first,
-                                 const CellFace *list, size_t count, const double *masses)
-{
-    const double share = 0.5 * (corner_share + 1.0 / 20.0);
-    for (size_t f = 0; f < count; f++) {
-        const size_t *cell = mesh->cells[list[f].index / 4];
-        const size_t *corners = faces[list[f].index % 4];
-        const size_t apex = 6 - corners[0] - corners[1] - corners[2];
-        const double moved = share * masses[list[f].index / 4];
-        for (size_t c = 0; c < 3; c++) {
-            system->nodes[first + cell[between[corners[c]][corners[(c + 1) % 3]]]].mass -= moved;
-            system->nodes[first + cell[between[corners[c]][apex]]].mass += moved;
-        }
-    }
-}
-
-/* A face becomes four panels. Returns the area of them all. */
-static double add_panels(BeadSystem *system, const Tetrahedra *mesh, size_t first,
-                         const CellFace *list, size_t count)
-{
-    Panel *panel = BS_APPEND(system, panel, 4 * count);
-    double area = 0.0;
-    for (size_t f = 0; panel && f < count; f++) {
-        const size_t *cell = mesh->cells[list[f].index / 4];
-        const size_t *corners = faces[list[f].index % 4];
-        size_t middles[3];
-        for (size_t c = 0; c < 3; c++) {
-            middles[c] = first + cell[between[corners[c]][corners[(c + 1) % 3]]];
-        }
-        for (size_t c = 0; c < 4; c++, panel++) {
-            bs_solid_set_panel(system, panel, c < 3 ? first + cell[corners[c]] : middles[1],
-                               middles[c < 3 ? c : 2], middles[c < 3 ? (c + 2) % 3 : 0]);
-            area += bs_length(bs_triangle_area(system, panel->corners));
-        }
-    }
-    return area;
+    return total;
 }
 
 /* The cells' edges are weighted by volume, so that small cells at a detail count for little. */
@@ -208,20 +123,23 @@ bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const M
 {
     const size_t first = system->node_count;
     Arena scratch = {0};
-    CellFace *list = BS_NEW(&scratch, CellFace, 4 * mesh->cell_count);
-    double *masses = BS_NEW(&scratch, double, mesh->cell_count);
+    const List faces = bs_cell_faces(mesh, &scratch);
+    double *cell_masses = BS_NEW(&scratch, double, mesh->cell_count);
+    double *masses = BS_NEW(&scratch, double, mesh->point_count);
     Node *nodes = BS_APPEND(system, node, mesh->point_count);
     for (size_t i = 0; nodes && i < mesh->point_count; i++) {
         nodes[i].position = mesh->points[i];
     }
-    const bool ok = bs_arena_ok(&scratch, error) && bs_arena_ok(&system->arena, error) &&
-                    add_cells(system, mesh, first, material, masses, error);
+    bool ok = bs_arena_ok(&scratch, error) && (nodes || BS_FAIL_MEMORY(error)) &&
+              add_cells(system, mesh, first, material, cell_masses, error);
     if (ok) {
-        const size_t count = list_boundary(mesh, list);
-        correct_surface_mass(system, mesh, first, list, count, masses);
-        const double area = add_panels(system, mesh, first, list, count);
-        *bandwidth = bandwidth_of(mesh, material, area);
+        bs_lump_tetrahedra(mesh, faces, cell_masses, masses, &scratch);
+        for (size_t i = 0; i < mesh->point_count; i++) {
+            nodes[i].mass = masses[i];
+        }
+        *bandwidth = bandwidth_of(mesh, material, add_panels(system, mesh, first, faces));
+        ok = bs_arena_ok(&scratch, error) && bs_arena_ok(&system->arena, error);
     }
     bs_arena_free(&scratch);
-    return ok && bs_arena_ok(&system->arena, error);
+    return ok;
 }

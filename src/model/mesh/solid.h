@@ -1,8 +1,6 @@
 /* Turns quadratic (ten-node) tetrahedra into a solid, and holds what every solid's mesh needs.
  *
- * Each cell has the four-point rule. Its mass is lumped. The shares that would integrate a
- * quadratic exactly are negative at the corners, so those get a small positive one, and the error
- * that this makes is corrected at the surface. */
+ * Each cell has the four-point rule. Its mass is lumped as in lumping.h. */
 #ifndef BS_MODEL_MESH_SOLID_H
 #define BS_MODEL_MESH_SOLID_H
 
@@ -26,8 +24,5 @@ double bs_solid_wave_hz(WaveMedium medium, double wavenumber);
 
 /* The material's law, in the system's arena. */
 const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *material);
-
-/* Fills in a panel, and shares its area among its corners. */
-void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, size_t c);
 
 #endif
