@@ -11,6 +11,7 @@
 #define WOOD                                                                                       \
     "'material': {'young': [2e10, 2e9, 1e9], 'shear': [1.6e9, 0.9e9, 4e8],"                        \
     "'poisson': [0.4, 0.5, 0.6], 'density': 1000}"
+#define BOX_FACES "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
 #define SMALL_BAR                                                                                  \
     BAR WOOD ", 'length': 0.1, 'width': 0.03, 'thickness': 0.02, 'spacing': 0.016,"                \
              "'undercut': [[0, 0.02], [0.5, 0.015], [1, 0.02]]}"
@@ -61,9 +62,9 @@ END_TEST
 START_TEST(an_imported_cube_has_lames_modes)
 {
     Scratch scratch = scratch_create();
-    scratch_write(&scratch, "cube.obj",
-                  "v 0 0 0\nv 0 0 1\nv 0 1 0\nv 0 1 1\nv 1 0 0\nv 1 0 1\nv 1 1 0\nv 1 1 1\n"
-                  "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n");
+    scratch_write(
+        &scratch, "cube.obj",
+        "v 0 0 0\nv 0 0 1\nv 0 1 0\nv 0 1 1\nv 1 0 0\nv 1 0 1\nv 1 1 0\nv 1 1 1\n" BOX_FACES);
     Scene *scene = scene_of("'instrument': {'type': 'mesh', 'file': '%s', 'size': 0.1,"
                             "'spacing': 0.02, 'damping': 'none', " METAL "}",
                             scratch_path(&scratch, "cube.obj"));
@@ -71,6 +72,29 @@ START_TEST(an_imported_cube_has_lames_modes)
     double hz[14];
     find_hz(scene, 14, hz);
     ck_assert_uint_eq(count_near(hz, 14, lame_hz(0.1), 14.0), 3);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+/* The cells are over forty times as wide as the wall is thick, and would lock it an octave sharp.
+ * The frequency parameters of a free square plate are Leissa's, for a Poisson's ratio of 0.3. */
+START_TEST(a_thin_wall_does_not_lock)
+{
+    Scratch scratch = scratch_create();
+    const char *path = scratch_write(
+        &scratch, "wall.obj",
+        "v 0 0 0\nv 0 0 0.3\nv 0 200 0\nv 0 200 0.3\nv 200 0 0\nv 200 0 0.3\nv 200 200 0\n"
+        "v 200 200 0.3\n" BOX_FACES);
+    double hz[4];
+    find_hz(scene_of("'instrument': {'type': 'mesh', 'file': '%s', 'unit': 'mm', 'spacing': 0.014,"
+                     "'damping': 'none', " METAL "}",
+                     path),
+            4, hz);
+    const double parameters[4] = {13.468, 19.596, 24.270, 34.801};
+    for (size_t m = 0; m < 4; m++) {
+        const double constant = 3e-4 * sqrt(METAL_YOUNG / (12.0 * METAL_DENSITY * 0.91));
+        ASSERT_CENTS(hz[m], parameters[m] * constant / (2.0 * M_PI * 0.04), 25.0);
+    }
     scratch_destroy(&scratch);
 }
 END_TEST
@@ -228,6 +252,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_square_bar_has_lames_mode);
     tcase_add_test(tests, an_imported_cube_has_lames_modes);
+    tcase_add_test(tests, a_thin_wall_does_not_lock);
     tcase_add_test(tests, a_wooden_bar_twists_as_saint_venant_found);
     tcase_add_loop_test(tests, held_ends_give_eulers_frequencies, 0, 2 * BS_COUNT_OF(held));
     tcase_add_test(tests, an_undercut_takes_its_own_mass);

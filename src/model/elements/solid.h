@@ -36,7 +36,8 @@ extern const ElementType bs_solid_element;
  * the part's own axes. The volume comes out negative if the cell is inside out there. */
 void bs_solid_point_map(const BeadSystem *system, SolidPoint *point);
 
-/* The columns of F at rest: the part's own axes, as it has been turned. */
+/* The columns of F at rest: the axes of the point's gradients and law, as the part has been turned.
+ */
 void bs_solid_point_axes(const BeadSystem *system, const SolidPoint *point, Vec3 axes[3]);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "model/mesh/lumping.h"
 #include "model/mesh/mesh.h"
+#include "model/mesh/thin_cells.h"
 
 /* Radians that a wave may turn along a cell's edge. */
 static const double edge_phase = 2.2;
@@ -50,6 +51,7 @@ static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
                       const Material *material, double *masses, Error *error)
 {
     const Elasticity *law = bs_solid_elasticity(system, material);
+    Elasticity *own_laws = BS_NEW(&system->arena, Elasticity, 4 * mesh->cell_count);
     SolidPoint *point = bs_elements_append(system, &bs_solid_element, 4 * mesh->cell_count);
     if (!bs_arena_ok(&system->arena, error)) {
         return false;
@@ -58,7 +60,11 @@ static bool add_cells(BeadSystem *system, const Tetrahedra *mesh, size_t first,
         for (size_t corner = 0; corner < 4; corner++, point++) {
             *point = point_near(mesh->cells[t], first, corner);
             point->elasticity = law;
+            Vec3 jacobian[3];
+            bs_solid_point_axes(system, point, jacobian);
             bs_solid_point_map(system, point);
+            bs_relieve_locking(system, jacobian, bs_material_is_isotropic(material), point,
+                               &own_laws[4 * t + corner]);
             masses[t] += material->density * point->volume;
             if (!(point->volume > 0.0)) {
                 const Vec3 at = system->nodes[point->nodes[0]].position;
@@ -130,6 +136,7 @@ bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const M
     for (size_t i = 0; nodes && i < mesh->point_count; i++) {
         nodes[i].position = mesh->points[i];
     }
+    const double area = nodes && !scratch.failed ? add_panels(system, mesh, first, faces) : 0.0;
     bool ok = bs_arena_ok(&scratch, error) && (nodes || BS_FAIL_MEMORY(error)) &&
               add_cells(system, mesh, first, material, cell_masses, error);
     if (ok) {
@@ -137,7 +144,7 @@ bool bs_solid_add_tetrahedra(BeadSystem *system, const Tetrahedra *mesh, const M
         for (size_t i = 0; i < mesh->point_count; i++) {
             nodes[i].mass = masses[i];
         }
-        *bandwidth = bandwidth_of(mesh, material, add_panels(system, mesh, first, faces));
+        *bandwidth = bandwidth_of(mesh, material, area);
         ok = bs_arena_ok(&scratch, error) && bs_arena_ok(&system->arena, error);
     }
     bs_arena_free(&scratch);

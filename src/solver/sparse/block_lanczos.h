@@ -7,7 +7,8 @@
 #ifndef BS_SOLVER_SPARSE_BLOCK_LANCZOS_H
 #define BS_SOLVER_SPARSE_BLOCK_LANCZOS_H
 
-#include "solver/sparse/eigen.h"
+#include "solver/sparse/eigenpairs.h"
+#include "solver/sparse/factor.h"
 
 typedef struct {
     double shift;   /* as last given to bs_factor_shift; no eigenvalue is under it */

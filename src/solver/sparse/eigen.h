@@ -8,13 +8,8 @@
 #ifndef BS_SOLVER_SPARSE_EIGEN_H
 #define BS_SOLVER_SPARSE_EIGEN_H
 
+#include "solver/sparse/eigenpairs.h"
 #include "solver/sparse/factor.h"
-
-typedef struct {
-    size_t count, capacity;
-    double *values;  /* ascending */
-    double *vectors; /* of unit length, one after another */
-} Eigenpairs;
 
 /* Under this fraction of the factor's scale, an eigenvalue is zero but for rounding. */
 #define BS_ZERO_EIGENVALUE 5e-14
@@ -24,13 +19,5 @@ typedef struct {
  * an error. Whatever the result, bs_eigen_free must follow. */
 bool bs_eigen_lowest(Factor *factor, size_t wanted, double ceiling, Eigenpairs *pairs,
                      Error *error);
-void bs_eigen_free(Eigenpairs *pairs);
-
-/* Makes room for `count` pairs in all, with vectors of this size. */
-bool bs_eigen_reserve(Eigenpairs *pairs, size_t count, size_t size, Error *error);
-
-/* All of a symmetric matrix's eigenvalues, ascending. It is given by its upper triangle, column by
- * column, and is replaced by the eigenvectors. */
-bool bs_eigen_dense(size_t size, double *matrix, double *values, Error *error);
 
 #endif
