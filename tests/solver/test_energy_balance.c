@@ -215,7 +215,8 @@ START_TEST(a_faint_drive_balances)
     const char *file =
         signal_write(&scratch, "sine.wav", (Signal){.seconds = 0.1, .sines = {{700.0, 1.0, 0.0}}});
     Rendering rendering = rendering_of(
-        "'instrument': {'type': 'bar', 'length': 0.35, 'width': 0.04, 'thickness': 0.012},"
+        "'instrument': {'type': 'plate', 'length': 0.35, 'width': 0.04, 'thickness': 0.012,"
+        "'spacing': 0.011},"
         "'play': [{'type': 'drive', 'file': '%s', 'at': [0.3, 0.5], 'peak': %g}],"
         "'render': {'duration': 0.1, 'quality': 'draft'}",
         file, _i ? 1e-6 : 1.0);

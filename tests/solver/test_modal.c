@@ -40,7 +40,7 @@ static const struct {
     {"'type': 'plate', 'length': 0.3, 'width': 0.2, 'thickness': 0.002, 'edge': 'clamped',"
      "'spacing': 0.03",
      "'at': [0.3, 0.4]", LISTENERS("[0.7, 0.7]")},
-    {"'type': 'bar', 'length': 0.3, 'width': 0.04, 'thickness': 0.005, 'spacing': 0.02",
+    {"'type': 'plate', 'length': 0.3, 'width': 0.04, 'thickness': 0.005, 'spacing': 0.02",
      "'at': [0.4, 0.3]", LISTENERS("[0.1, 0.7]")},
     {"'type': 'shell', 'radius': 0.15, 'rise': 0.02, 'thickness': 0.001, 'spacing': 0.03",
      "'at': [0.8, 10], 'angle': 40, 'heading': 70", LISTENERS("[0.9, 100]")},

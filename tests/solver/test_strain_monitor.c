@@ -23,7 +23,7 @@ START_TEST(a_strings_swing_stretches_it_evenly)
 }
 END_TEST
 
-#define BAR "'type': 'bar', 'length': 0.2, 'width': 0.03, 'thickness': 0.008, 'spacing': 0.015"
+#define BAR "'type': 'plate', 'length': 0.2, 'width': 0.03, 'thickness': 0.008, 'spacing': 0.015"
 
 /* A free bar's ends draw in as it bends. Struck at its end, it spins too. */
 static const struct {

@@ -41,9 +41,12 @@ static const char *const instruments[SPECIMENS] = {
                      "'edge': 'clamped', " FINE ", " FILTERED,
     [CLAMPED_ANNULUS] = "'type': 'shell', 'profile': [[0.02, 0, 0.001], [0.05, 0, 0.0005]],"
                         "'inner_edge': 'clamped', " FINE ", " RAYLEIGH,
-    [MOUNTED_BAR] = "'type': 'bar', 'length': 0.17, 'width': 0.02, 'thickness': 0.001,"
-                    "'undercut': [[0.3, 0.001], [0.5, 0.0006], [0.7, 0.001]], 'support':"
+    [MOUNTED_BAR] = "'type': 'bar', 'length': 0.17, 'width': 0.04, 'thickness': 4e-4,"
+                    "'undercut': [[0.3, 4e-4], [0.5, 3e-4], [0.7, 4e-4]], 'support':"
                     "[{'at': [0.22, 0.4], 'stiffness': 1e6}], " FINE ", " FILTERED,
+    [WOODEN_BLOCK] = "'type': 'bar', 'material': 'maple', 'length': 0.12, 'width': 0.1,"
+                     "'thickness': 0.06, 'undercut': [[0, 0.06], [1, 0.05]], 'spacing': 0.02,"
+                     "'ends': ['clamped', 'free'], " RAYLEIGH,
     [ONE_TRIANGLE] = "'type': 'network', 'beads': [{'position': [0, 0, 0]},"
                      "{'position': [0.01, 0, 0.002]}, {'position': [0.003, 0.01, 0]}],"
                      "'sheets': [{'triangles': [[0, 1, 2]], 'thickness': 0.001}]",

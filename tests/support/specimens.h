@@ -12,6 +12,7 @@ typedef enum {
     SHEET_ON_SPRINGS,
     BENT_STRIP,
     ROD_LOOP,
+    WOODEN_BLOCK,
 
     FIRST_SHEET, /* From here on, sheets alone. */
     ROUND_MEMBRANE = FIRST_SHEET,

@@ -21,11 +21,7 @@
 
 /* The registry of elements that have a vector form, in the order in which they add their forces. */
 static const ElementKernel *const element_kernels[] = {
-    &spring_kernel,
-    &beam_kernel,
-    &rod_kernel,
-    &solid_kernel,
-    &dashpot_kernel,
+    &spring_kernel, &beam_kernel, &dashpot_kernel, &rod_kernel, &solid_kernel,
 };
 
 static double dot_arrays(const double *a, const double *b, size_t count)
