@@ -19,6 +19,16 @@ const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *materi
     return law;
 }
 
+void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, size_t c)
+{
+    *panel = (Panel){{a, b, c}};
+    const Vec3 area = bs_triangle_area(system, panel->corners);
+    for (size_t i = 0; i < 3; i++) {
+        Node *node = &system->nodes[panel->corners[i]];
+        node->area = bs_add_scaled(node->area, 1.0 / 3.0, area);
+    }
+}
+
 /* Bending and shear act as springs in series. */
 double bs_solid_wave_hz(WaveMedium medium, double wavenumber)
 {
@@ -87,15 +97,10 @@ static double add_panels(BeadSystem *system, const Tetrahedra *mesh, size_t firs
         const size_t *sides = ((const CellFace *)faces.items)[f].sides;
         const CellSide side = bs_cell_side(mesh, sides[0]);
         for (size_t c = 0; c < 4 && sides[1] == BS_NONE; c++, panel++) {
-            *panel = (Panel){{first + (c < 3 ? side.corners[c] : side.middles[2]),
-                              first + side.middles[c % 3],
-                              first + side.middles[c < 3 ? (c + 2) % 3 : 1]}};
-            const Vec3 area = bs_triangle_area(system, panel->corners);
-            for (size_t i = 0; i < 3; i++) {
-                Node *node = &system->nodes[panel->corners[i]];
-                node->area = bs_add_scaled(node->area, 1.0 / 3.0, area);
-            }
-            total += bs_length(area);
+            bs_solid_set_panel(system, panel, first + (c < 3 ? side.corners[c] : side.middles[2]),
+                               first + side.middles[c % 3],
+                               first + side.middles[c < 3 ? (c + 2) % 3 : 1]);
+            total += bs_length(bs_triangle_area(system, panel->corners));
         }
     }
     return total;

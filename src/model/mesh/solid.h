@@ -25,4 +25,7 @@ double bs_solid_wave_hz(WaveMedium medium, double wavenumber);
 /* The material's law, in the system's arena. */
 const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *material);
 
+/* Fills in a panel, and shares its area among its corners. */
+void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, size_t c);
+
 #endif
