@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A file at the limit of size takes about a fifth of this. */
+/* A file at the limit of size takes under a fifth of this. */
 enum { CPU_SECONDS = 60 };
 
 typedef struct {
