@@ -5,7 +5,7 @@
 #define BS_INSTRUMENTS_COMMON_CUTOUT_H
 
 #include "geometry/box.h"
-#include "geometry/region.h"
+#include "geometry/remeshing/region.h"
 #include "instruments/common/outline.h"
 
 typedef struct {

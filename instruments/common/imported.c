@@ -1,7 +1,7 @@
 #include "instruments/common/imported.h"
 
 #include "geometry/import/import.h"
-#include "geometry/remesh.h"
+#include "geometry/remeshing/remesh.h"
 #include "geometry/snap.h"
 #include "model/mesh/shell.h"
 #include "model/mesh/solid.h"

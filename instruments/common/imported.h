@@ -4,7 +4,7 @@
 
 #include "geometry/box.h"
 #include "geometry/surface.h"
-#include "geometry/tetrahedra.h"
+#include "geometry/tetrahedra/tetrahedra.h"
 #include "model/material.h"
 #include "model/system.h"
 

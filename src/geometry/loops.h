@@ -2,7 +2,7 @@
 #ifndef BS_GEOMETRY_LOOPS_H
 #define BS_GEOMETRY_LOOPS_H
 
-#include "geometry/region.h"
+#include "geometry/remeshing/region.h"
 
 /* What it encloses, whichever way it runs. */
 double bs_loop_area(const Loop *loop);

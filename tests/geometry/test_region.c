@@ -1,6 +1,6 @@
 /* A polygon with holes is covered exactly, and loops that make no region are refused. */
 #include "base/random.h"
-#include "geometry/region.h"
+#include "geometry/remeshing/region.h"
 #include "geometry/triangle.h"
 #include "tests/support/near.h"
 #include "tests/support/shapes.h"

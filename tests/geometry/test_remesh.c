@@ -1,7 +1,7 @@
 /* Remeshing keeps the shape, and gives triangles of the size asked for, with no slivers. */
 #include "base/random.h"
-#include "geometry/half_edges.h"
-#include "geometry/remesh.h"
+#include "geometry/remeshing/half_edges.h"
+#include "geometry/remeshing/remesh.h"
 #include "tests/support/near.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,7 @@
 /* Quadratic tetrahedra fill a surface, and hold its true volume however coarse they are. */
 #include "base/folder.h"
-#include "geometry/tetrahedra.h"
+#include "geometry/tetrahedra/slivers.h"
+#include "geometry/tetrahedra/tetrahedra.h"
 #include "geometry/triangle.h"
 #include "tests/support/near.h"
 #include "tests/support/shapes.h"
@@ -128,6 +129,46 @@ START_TEST(wall_far_thinner_than_the_spacing_keeps_its_volume)
 }
 END_TEST
 
+START_TEST(faces_of_a_thin_wall_have_their_corners_opposite_each_other)
+{
+    const Surface outer = sphere_surface(1.0, M_PI, 24, &arena);
+    const Surface inner = inside_out(sphere_surface(0.97, M_PI, 24, &arena));
+    const Tetrahedra mesh = filled(joined_surfaces(outer, inner, &arena), 0.3);
+    size_t in_prisms = 0;
+    for (size_t i = 0; i < mesh.cell_count; i++) {
+        double shortest = INFINITY;
+        for (size_t e = 0; e < 6; e++) {
+            shortest = fmin(shortest, bs_distance(mesh.points[mesh.cells[i][edges[e][0]]],
+                                                  mesh.points[mesh.cells[i][edges[e][1]]]));
+        }
+        /* Each third of a prism has an edge that runs straight through the wall. */
+        in_prisms += shortest < 1.2 * 0.03;
+    }
+    ck_assert_double_gt((double)in_prisms, 0.95 * (double)mesh.cell_count);
+}
+END_TEST
+
+START_TEST(wire_thinner_than_the_spacing_keeps_its_volume)
+{
+    static const double wire[][2] = {{0, 0}, {0.05, 0}, {0.05, 2}, {0, 2}};
+    const Surface surface = turned_surface(wire, BS_COUNT_OF(wire), 64, &arena);
+    const Tetrahedra mesh = filled(surface, 0.15);
+    ASSERT_RELATIVE(volume_of(&mesh), bs_surface_volume(&surface), 3e-3);
+}
+END_TEST
+
+START_TEST(sliver_is_raised_by_a_small_move)
+{
+    Vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 1e-6}, {0, 0, -1}};
+    size_t cells[][10] = {{0, 1, 2, 3}, {0, 2, 1, 4}};
+    Error error;
+    ck_assert(bs_slivers_remove(&(Tetrahedra){points, cells, 5, 2}, &error));
+    const Triangle base = {points[0], points[1], points[2]};
+    ASSERT_WITHIN(bs_triangle_side(base, points[3]), 0.04, 0.02);
+    ASSERT_WITHIN(bs_distance(points[3], (Vec3){1, 1, 0}), 0.0, 0.03);
+}
+END_TEST
+
 START_TEST(cavity_stays_empty_and_each_piece_is_filled)
 {
     const Surface hollow =
@@ -194,6 +235,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, box_is_filled_alike_each_time_and_leaves_no_files);
     tcase_add_test(tests, coarse_ball_keeps_its_volume);
     tcase_add_test(tests, wall_far_thinner_than_the_spacing_keeps_its_volume);
+    tcase_add_test(tests, faces_of_a_thin_wall_have_their_corners_opposite_each_other);
+    tcase_add_test(tests, wire_thinner_than_the_spacing_keeps_its_volume);
+    tcase_add_test(tests, sliver_is_raised_by_a_small_move);
     tcase_add_test(tests, cavity_stays_empty_and_each_piece_is_filled);
     tcase_add_loop_test(tests, spacing_is_found_for_a_count_of_points, 0, 2);
     tcase_add_test(tests, surface_that_passes_through_itself_is_refused_with_the_place);

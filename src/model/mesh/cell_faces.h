@@ -3,7 +3,7 @@
 #define BS_MODEL_MESH_CELL_FACES_H
 
 #include "base/param.h"
-#include "geometry/tetrahedra.h"
+#include "geometry/tetrahedra/tetrahedra.h"
 
 /* Which of a cell's ten points lies between two corners; a corner itself if they are the same. */
 extern const size_t bs_cell_between[4][4];

@@ -4,7 +4,7 @@
 #ifndef BS_MODEL_MESH_SOLID_H
 #define BS_MODEL_MESH_SOLID_H
 
-#include "geometry/tetrahedra.h"
+#include "geometry/tetrahedra/tetrahedra.h"
 #include "model/elements/solid.h"
 #include "model/material.h"
 #include "model/system.h"
