@@ -1,8 +1,15 @@
-/* Measurements of the polygons of region.h. Each loop has at least one point. */
+/* Polygons in a plane, and measurements of them. Each loop has at least one point. */
 #ifndef BS_GEOMETRY_LOOPS_H
 #define BS_GEOMETRY_LOOPS_H
 
-#include "geometry/remeshing/region.h"
+#include "base/arena.h"
+#include "base/vec3.h"
+
+/* A polygon in z = 0, running either way round. Its last point is joined to its first. */
+typedef struct {
+    const Vec3 *points;
+    size_t count;
+} Loop;
 
 /* What it encloses, whichever way it runs. */
 double bs_loop_area(const Loop *loop);

@@ -3,13 +3,8 @@
 #define BS_GEOMETRY_REMESHING_REGION_H
 
 #include "base/arena.h"
+#include "geometry/loops.h"
 #include "geometry/surface.h"
-
-/* A polygon in z = 0, running either way round. Its last point is joined to its first. */
-typedef struct {
-    const Vec3 *points;
-    size_t count;
-} Loop;
 
 /* Covers what lies inside the first of `count` loops, the outline, and outside the others, the
  * holes, with near-equilateral triangles whose sides are about `spacing`. They run anticlockwise

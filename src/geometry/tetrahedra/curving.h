@@ -4,8 +4,8 @@
 #ifndef BS_GEOMETRY_TETRAHEDRA_CURVING_H
 #define BS_GEOMETRY_TETRAHEDRA_CURVING_H
 
+#include "geometry/tetrahedra/cells.h"
 #include "geometry/tetrahedra/skin.h"
-#include "geometry/tetrahedra/tetrahedra.h"
 
 /* No cell's Jacobian falls below this fraction of what it is with straight edges, at any of the 20
  * points of a cubic lattice that spans its points of quadrature. */

@@ -1,5 +1,6 @@
 #include "geometry/tetrahedra/slivers.h"
 
+#include "base/arena.h"
 #include "geometry/triangle.h"
 
 enum { SWEEPS = 8, STEP_LENGTHS = 4 };

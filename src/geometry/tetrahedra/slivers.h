@@ -4,7 +4,8 @@
 #ifndef BS_GEOMETRY_TETRAHEDRA_SLIVERS_H
 #define BS_GEOMETRY_TETRAHEDRA_SLIVERS_H
 
-#include "geometry/tetrahedra/tetrahedra.h"
+#include "base/error.h"
+#include "geometry/tetrahedra/cells.h"
 
 /* For cells that have only corners. A cell that stays flat is bad input. */
 bool bs_slivers_remove(Tetrahedra *linear, Error *error);

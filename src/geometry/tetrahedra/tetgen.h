@@ -3,7 +3,9 @@
 #ifndef BS_GEOMETRY_TETRAHEDRA_TETGEN_H
 #define BS_GEOMETRY_TETRAHEDRA_TETGEN_H
 
-#include "geometry/tetrahedra/tetrahedra.h"
+#include "base/arena.h"
+#include "geometry/surface.h"
+#include "geometry/tetrahedra/cells.h"
 
 /* Gives only the cells' corners. The surface's points come first, in their order, and its triangles
  * are faces of the cells. They must not cross. The edges inside are about `spacing` long. */

@@ -4,14 +4,7 @@
 
 #include "base/arena.h"
 #include "geometry/surface.h"
-
-/* A cell names its four corners, in an order that gives a positive volume, and then the middles of
- * its edges 01, 12, 02, 03, 13 and 23. Edges on the boundary may be curved. */
-typedef struct {
-    Vec3 *points;
-    size_t (*cells)[10];
-    size_t point_count, cell_count;
-} Tetrahedra;
+#include "geometry/tetrahedra/cells.h"
 
 /* Fills `surface` with cells whose edges are about `spacing` long, in `arena`. The surface must be
  * welded, manifold and closed, and face out of the material. It may have cavities and several

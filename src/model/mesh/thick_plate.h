@@ -8,6 +8,7 @@
 #define BS_MODEL_MESH_THICK_PLATE_H
 
 #include "geometry/loops.h"
+#include "geometry/surface.h"
 #include "model/material.h"
 #include "model/system.h"
 
