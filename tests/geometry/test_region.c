@@ -56,6 +56,13 @@ START_TEST(concave_outline_with_a_hole_is_covered_exactly)
 }
 END_TEST
 
+START_TEST(spacing_larger_than_the_outline_keeps_its_shape)
+{
+    const Surface result = covered((Loop[]){LOOP(ell), LOOP(hole)}, 2, 100.0);
+    ASSERT_RELATIVE(bs_surface_area(&result), 2.8, 1e-12);
+}
+END_TEST
+
 START_TEST(finely_drawn_circle_is_resampled)
 {
     Vec3 points[2000];
@@ -115,6 +122,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, free_arena);
     tcase_add_test(tests, concave_outline_with_a_hole_is_covered_exactly);
+    tcase_add_test(tests, spacing_larger_than_the_outline_keeps_its_shape);
     tcase_add_test(tests, finely_drawn_circle_is_resampled);
     tcase_add_loop_test(tests, jagged_star_keeps_its_area, 0, 6);
     tcase_add_loop_test(tests, loops_that_make_no_region_are_refused, 0, BS_COUNT_OF(refusals));

@@ -63,12 +63,18 @@ static double volume_of(const Tetrahedra *mesh)
     return volume;
 }
 
+/* Also checks that every point belongs to a cell. */
 static Tetrahedra filled(Surface surface, double spacing)
 {
     Tetrahedra mesh;
     Error error;
     ck_assert_msg(bs_tetrahedra_create(&surface, spacing, &mesh, &arena, &error), "%s",
                   error.message);
+    bool *used = BS_NEW(&arena, bool, mesh.point_count);
+    for (size_t i = 0; i < 10 * mesh.cell_count; i++) {
+        used[mesh.cells[i / 10][i % 10]] = true;
+    }
+    ck_assert_ptr_null(memchr(used, false, mesh.point_count));
     return mesh;
 }
 

@@ -13,7 +13,8 @@
 /* Makes `result`, in `arena`, from triangles whose sides are about `spacing`, and down to half of
  * that where the surface curves tightly. `surface` must be welded, oriented and manifold, and may
  * be open or closed. The new points lie on it, and its rims, sharp edges and corners are kept,
- * except for detail under a quarter of the spacing. */
+ * except for detail under a quarter of the spacing. However large that is, some 40 triangles
+ * remain. */
 bool bs_surface_remesh(const Surface *surface, double spacing, Surface *result, Arena *arena,
                        Error *error);
 

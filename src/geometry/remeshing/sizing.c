@@ -6,6 +6,9 @@
 
 enum { MEASUREMENTS = 2, MOST_TRIANGLES = 2000000 };
 
+/* The largest spacing, over the square root of the area. A larger one would lose the shape. */
+static const double most_spacing = 0.25;
+
 /* How fast the size may grow with distance. */
 static const double gradation = 0.4;
 
@@ -141,6 +144,7 @@ bool bs_sizing_remesh(HalfEdgeMesh *mesh, const Original *original, const Sizing
     if (!check_spacing(area, spacing, error) || !bs_half_edges_build(mesh, surface, error)) {
         return false;
     }
+    spacing = fmin(spacing, most_spacing * sqrt(area));
     const Field field = {mesh, original, sizing, spacing,
                          fmin(least_clearance * spacing, bs_surface_volume(surface) / area)};
     start_sizes(&field);

@@ -151,11 +151,36 @@ static bool read_cells(FILE *file, Tetrahedra *result, Arena *arena)
     return ok;
 }
 
+/* TetGen still lists the points that it added inside and then took out again. */
+static bool drop_unused_points(Tetrahedra *mesh, size_t surface_points, Arena *arena)
+{
+    size_t *index = BS_NEW(arena, size_t, mesh->point_count);
+    if (!index) {
+        return false;
+    }
+    for (size_t use = 0; use < 4 * mesh->cell_count; use++) {
+        index[mesh->cells[use / 4][use % 4]] = 1;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < mesh->point_count; i++) {
+        if (index[i] > 0 || i < surface_points) {
+            mesh->points[kept] = mesh->points[i];
+            index[i] = kept++;
+        }
+    }
+    mesh->point_count = kept;
+    for (size_t use = 0; use < 4 * mesh->cell_count; use++) {
+        mesh->cells[use / 4][use % 4] = index[mesh->cells[use / 4][use % 4]];
+    }
+    return true;
+}
+
 static bool read_output(const Job *job, Tetrahedra *result, Arena *arena, Error *error)
 {
     FILE *files[2] = {fopen(job->points, "r"), fopen(job->cells, "r")};
-    const bool ok =
-        read_points(files[0], job, result, arena) && read_cells(files[1], result, arena);
+    const bool ok = read_points(files[0], job, result, arena) &&
+                    read_cells(files[1], result, arena) &&
+                    drop_unused_points(result, job->surface->point_count, arena);
     for (size_t i = 0; i < 2; i++) {
         if (files[i]) {
             fclose(files[i]);
