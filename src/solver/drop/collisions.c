@@ -75,7 +75,7 @@ static void look_at_due_tips(Collisions *collisions, double reach, Points *point
         if (collisions->due[t] <= horizon) {
             Tip *tip = &collisions->tips[t];
             *tip = (Tip){.touch = tip->touch};
-            bs_touch_measure(&tip->touch, collisions->pair, collisions->target, false, points);
+            bs_touch_measure(&tip->touch, collisions->pair, false, points);
             collisions->due[t] = collisions->odometer - tip->touch.depth;
             if (-tip->touch.depth <= 1.5 * reach) {
                 collisions->due[t] = HUGE_VAL;
@@ -172,7 +172,7 @@ static double measure_tips(Collisions *collisions, double last, Points *points)
         Tip *tip = &collisions->tips[collisions->near[n]];
         Touch *touch = &tip->touch;
         const double before = touch->depth;
-        bs_touch_measure(touch, pair, collisions->target, true, points);
+        bs_touch_measure(touch, pair, true, points);
         const double rate = tip->tracked ? (touch->depth - before) / last : (double)NAN;
         tip->rate = rate;
         tip->pace = fabs(rate) > tip->pace ? fabs(rate) : tip->pace;
@@ -251,7 +251,7 @@ double bs_collisions_rebase(Collisions *collisions, bool jumped, Points *points)
     for (size_t t = 0; t < pair->tip_count; t++) {
         Tip *tip = &collisions->tips[t];
         Touch touch = tip->touch;
-        bs_touch_measure(&touch, pair, collisions->target, isinf(collisions->due[t]), points);
+        bs_touch_measure(&touch, pair, isinf(collisions->due[t]), points);
         energy +=
             bs_contact_energy(&pair->law, bs_contact_force(&pair->law, touch.depth), touch.depth);
         if (jumped) {

@@ -2,26 +2,15 @@
 
 #include "model/elements/links.h"
 #include "solver/drop/collisions.h"
+#include "solver/drop/faller.h"
 #include "solver/drop/host.h"
-#include "solver/drop/pickups.h"
 
 /* A part that has touched nothing for this long is in the air, s. */
 static const double least_flight = 0.02;
-/* A part falls asleep once no node has moved faster than this, m/s, for that long. It is 140 dB
- * under a landing at 1 m/s. */
-static const double stillness = 1e-7;
+/* One that has been still for this long falls asleep, s. */
+static const double least_rest = 0.02;
 /* The stretch in floating frames is read at one audit in this many, since it needs every node. */
 enum { STRETCH_PERIOD = 32 };
-
-/* One of `frame` and `beads` is in use. */
-typedef struct {
-    Flight flight;
-    FloatingFrame frame;
-    FallingBeads beads;
-    DropPickups pickups;
-    bool floats;
-    double still_for; /* s */
-} Faller;
 
 typedef struct {
     Engine base;
@@ -53,15 +42,8 @@ static void follow_parts(Drops *self)
     self->outlook.fastest = 0.0;
     self->reaches_host = false;
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        if (faller->floats) {
-            const double tick = self->outlook.tick;
-            const bool still = bs_floating_measure(&faller->frame, tick) < stillness * tick;
-            faller->still_for = still ? faller->still_for + tick : 0.0;
-        } else {
-            bs_falling_follow(&faller->beads, &self->points);
-            self->reaches_host = true;
-        }
-        bs_drop_pickups_listen(&faller->pickups);
+        bs_faller_follow(faller, &self->points);
+        self->reaches_host |= !faller->floats;
         self->outlook.fastest = fmax(self->outlook.fastest, faller->flight.speed);
     }
 }
@@ -81,7 +63,7 @@ static bool review_sleep(Drops *self)
 {
     bool woken = false;
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        const bool asleep = faller->still_for > least_flight && !self->played &&
+        const bool asleep = faller->still_for > least_rest && !self->played &&
                             !is_approached(self, &faller->flight);
         woken = woken || (faller->flight.asleep && !asleep);
         faller->flight.asleep = asleep;
@@ -196,16 +178,9 @@ static bool will_land(const Drops *self, const Flight *flight)
 static void add_terms(Drops *self, EngineAudit *audit)
 {
     for (const Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        if (faller->floats) {
-            audit->energy += bs_floating_audit(&faller->frame);
-            audit->heat += faller->frame.heat;
-        } else {
-            bs_falling_audit(&faller->beads, audit);
-        }
-        audit->released += bs_flight_released(&faller->flight);
+        bs_faller_audit(faller, audit);
         audit->airborne = audit->airborne || will_land(self, &faller->flight);
     }
-    audit->energy -= audit->released;
     for (const Collisions *own = self->collisions; own < self->collisions_end; own++) {
         audit->energy += own->energy;
         audit->heat += own->heat;
@@ -355,8 +330,7 @@ static double own_energy(Drops *self, bool jumped)
 {
     double sum = 0.0;
     for (const Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        sum += faller->floats ? bs_floating_energy(&faller->frame) : 0.0;
-        sum -= bs_flight_released(&faller->flight);
+        sum += bs_faller_energy(faller);
     }
     for (Collisions *own = self->collisions; own < self->collisions_end; own++) {
         sum += bs_collisions_rebase(own, jumped, &self->points);
@@ -389,10 +363,7 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
 static void rebase(Drops *self, double sign)
 {
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
-        bs_drop_pickups_rebase(&faller->pickups, sign);
-        if (!faller->floats) {
-            bs_falling_rebase(&faller->beads, &self->points, sign);
-        }
+        bs_faller_rebase(faller, &self->points, sign);
     }
 }
 
@@ -409,8 +380,6 @@ static double change_state(Drops *self, const Vec3 *displacement, const Vec3 *ve
     for (Faller *faller = self->fallers; faller < self->fallers_end; faller++) {
         if (faller->floats) {
             bs_floating_jump(&faller->frame, displacement, velocity);
-            faller->flight.asleep = false;
-            faller->still_for = 0.0;
         }
     }
     self->points.version++;
@@ -456,25 +425,6 @@ static const EngineMethods methods = {
     .destroy = destroy,
 };
 
-static void start_faller(Drops *self, Faller *faller, const DroppedPart *dropped,
-                         const EngineContext *context)
-{
-    *faller = (Faller){.flight = bs_flight_start(dropped), .floats = dropped->floats};
-    if (faller->floats) {
-        faller->frame = bs_floating_create(&faller->flight, self->base.dt,
-                                           self->base.steps_per_tick, &self->arena);
-        for (size_t i = 0; i < dropped->part->count; i++) {
-            self->points.points[dropped->part->first + i].frame = &faller->frame;
-        }
-    } else {
-        faller->beads =
-            bs_falling_create(&faller->flight, &self->points, self->outlook.tick, &self->arena);
-    }
-    faller->pickups = bs_drop_pickups_create(
-        faller->floats ? &faller->frame : NULL, faller->floats ? NULL : &faller->beads,
-        context->schedule, bs_method_kernels(context->method), &self->arena);
-}
-
 static const Flight *flight_of(const Drops *self, const DroppedPart *dropped)
 {
     return dropped ? &self->fallers[dropped - self->plan->parts].flight : NULL;
@@ -511,7 +461,7 @@ static bool assemble(Drops *self, const EngineContext *context, const EngineType
     self->last_stride = self->base.dt = self->host.engine->dt;
     read_schedule(self, context);
     for (size_t d = 0; d < plan->part_count; d++) {
-        start_faller(self, self->fallers_end++, &plan->parts[d], context);
+        bs_faller_start(self->fallers_end++, &plan->parts[d], context, &self->points, &self->arena);
     }
     for (const CollisionPair *pair = plan->pairs; pair < plan->pairs + plan->pair_count; pair++) {
         *self->collisions_end++ = bs_collisions_create(

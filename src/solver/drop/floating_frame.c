@@ -196,22 +196,15 @@ double bs_floating_measure(FloatingFrame *frame, double tick)
     return travel;
 }
 
-/* The present momenta times some velocities. */
-static double product_with(const FloatingFrame *frame, Vec3 velocity, Vec3 spin,
-                           const double *rates)
-{
-    const DroppedPart *dropped = frame->flight->dropped;
-    double sum =
-        dropped->mass * bs_dot(frame->flight->velocity, velocity) + bs_dot(frame->momentum, spin);
-    for (size_t m = 0; m < dropped->mode_count; m++) {
-        sum += frame->rates[m] * rates[m];
-    }
-    return sum;
-}
-
 static double kinetic_energy(const FloatingFrame *frame)
 {
-    return 0.5 * product_with(frame, frame->flight->velocity, spin_of(frame), frame->rates);
+    const Flight *flight = frame->flight;
+    double sum = flight->dropped->mass * bs_dot(flight->velocity, flight->velocity) +
+                 bs_dot(frame->momentum, spin_of(frame));
+    for (size_t m = 0; m < flight->dropped->mode_count; m++) {
+        sum += frame->rates[m] * frame->rates[m];
+    }
+    return 0.5 * sum;
 }
 
 static double elastic_energy(const FloatingFrame *frame)
@@ -231,18 +224,28 @@ double bs_floating_energy(const FloatingFrame *frame)
 
 void bs_floating_mark(FloatingFrame *frame)
 {
-    frame->mark = (FrameMark){frame->flight->velocity, spin_of(frame), frame->mark.rates,
-                              kinetic_energy(frame)};
+    frame->mark = (FrameMark){frame->flight->velocity, spin_of(frame), frame->momentum,
+                              frame->mark.rates, bs_floating_energy(frame)};
     memcpy(frame->mark.rates, frame->rates, frame->flight->dropped->mode_count * sizeof(double));
 }
 
+/* The work is each force times half of the last stride's travel. */
 double bs_floating_audit(const FloatingFrame *frame)
 {
-    const double early = (double)frame->last / (double)(frame->last + frame->next);
+    const Flight *flight = frame->flight;
     const FrameMark *mark = &frame->mark;
-    const double work =
-        product_with(frame, mark->velocity, mark->spin, mark->rates) - 2.0 * mark->kinetic;
-    return mark->kinetic + early * work + elastic_energy(frame);
+    const double power =
+        flight->dropped->mass * bs_dot(bs_sub(flight->velocity, mark->velocity), mark->velocity) +
+        bs_dot(bs_sub(frame->momentum, mark->momentum), mark->spin);
+    double work = power * (double)frame->last / (double)(frame->last + frame->next);
+    const ModeStride *last = frame->strides[frame->last];
+    const ModeStride *next = frame->strides[frame->next];
+    for (size_t m = 0; m < flight->dropped->mode_count; m++) {
+        const double travel =
+            (1.0 - last[m].cosine) * frame->amplitudes[m] + last[m].sine * mark->rates[m];
+        work += (frame->rates[m] - mark->rates[m]) * travel / (last[m].sine + next[m].sine);
+    }
+    return mark->energy + work;
 }
 
 void bs_floating_jump(FloatingFrame *frame, const Vec3 *displacement, const Vec3 *velocity)

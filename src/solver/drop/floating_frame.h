@@ -23,9 +23,9 @@ typedef struct {
 
 /* The velocities, as they were before a step's impulses. */
 typedef struct {
-    Vec3 velocity, spin;
+    Vec3 velocity, spin, momentum;
     double *rates;
-    double kinetic; /* J */
+    double energy; /* J */
 } FrameMark;
 
 typedef struct {

@@ -100,7 +100,7 @@ static bool check_start(const CollisionPair *pair, Points *points, Error *error)
     Touch deepest = {.depth = -HUGE_VAL};
     for (size_t t = 0; t < pair->tip_count; t++) {
         Touch touch = {.node = pair->tips[t]};
-        bs_touch_measure(&touch, pair, NULL, false, points);
+        bs_touch_measure(&touch, pair, false, points);
         deepest = touch.depth > deepest.depth ? touch : deepest;
     }
     const Vec3 place = points->system->nodes[deepest.node].position;

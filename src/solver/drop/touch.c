@@ -1,5 +1,7 @@
 #include "solver/drop/touch.h"
 
+#include "model/mesh/mesh.h"
+
 /* A tip keeps its panel until it has moved this far, m. */
 static const double least_move = 1e-6;
 /* A tip is beside a sheet's rim, and on neither side, if its direction from the foot has less than
@@ -13,15 +15,21 @@ static void read_corners(const Panel *panel, Points *points, Vec3 corners[3])
     }
 }
 
-/* The search is among the panels at rest. The tip is carried there by the gap from its last foot,
- * so the target may have sagged or tumbled any distance. */
-static void find_panel(Touch *touch, const CollisionPair *pair, const Flight *pose, Vec3 gap)
+/* The search is among the panels at rest. The tip is carried there with its last panel, whose
+ * corners are now at `now`, so the target may have sagged or tumbled any distance. */
+static void find_panel(Touch *touch, const CollisionPair *pair, const Vec3 now[3], Vec3 place)
 {
     const BeadSystem *system = pair->tree.system;
+    const Vec3 offset = bs_sub(place, now[0]);
+    Vec3 slopes[3];
+    const double height = bs_dot(bs_triangle_slopes(now, slopes), offset);
     Vec3 corners[3];
     bs_panel_corners(system, touch->foot.panel, corners);
-    const Vec3 point = bs_add(bs_foot_blend(&touch->foot, corners),
-                              pose ? bs_frame_unturn(&pose->pose, gap) : gap);
+    Vec3 point = bs_add_scaled(corners[0], height,
+                               bs_unit(bs_triangle_area(system, touch->foot.panel->corners)));
+    for (size_t c = 1; c < 3; c++) {
+        point = bs_add_scaled(point, bs_dot(slopes[c], offset), bs_sub(corners[c], corners[0]));
+    }
     const Vec3 move = bs_sub(point, touch->searched);
     if (touch->side != 0.0 && bs_dot(move, move) < least_move * least_move && touch->over) {
         return;
@@ -78,8 +86,7 @@ static double measure_panel(Touch *touch, const CollisionPair *pair, bool tracke
     return touch->side * height;
 }
 
-void bs_touch_measure(Touch *touch, const CollisionPair *pair, const Flight *pose, bool tracked,
-                      Points *points)
+void bs_touch_measure(Touch *touch, const CollisionPair *pair, bool tracked, Points *points)
 {
     const Node *nodes = points->system->nodes;
     const Vec3 place = bs_points_place(points, touch->node);
@@ -97,7 +104,7 @@ void bs_touch_measure(Touch *touch, const CollisionPair *pair, const Flight *pos
     read_corners(touch->foot.panel, points, corners);
     const Vec3 gap = bs_sub(place, bs_foot_blend(&touch->foot, corners));
     touch->slip = bs_sub(gap, touch->gap);
-    find_panel(touch, pair, pose, gap);
+    find_panel(touch, pair, corners, place);
     touch->depth = nodes[touch->node].radius - measure_panel(touch, pair, tracked, place, points);
     for (size_t c = 0; c < 3; c++) {
         touch->depth += touch->foot.shares[c] * nodes[touch->foot.panel->corners[c]].radius;

@@ -21,10 +21,9 @@ typedef struct {
     bool over, inside; /* whether it was straight over that panel, and behind it */
 } Touch;
 
-/* `pose` is the target's flight, if it is dropped. If `tracked`, the last measurement was a step
+/* If `tracked`, the last measurement was a step
  * ago, so a tip that has passed a sheet's middle is still on the side that it came from. */
-void bs_touch_measure(Touch *touch, const CollisionPair *pair, const Flight *pose, bool tracked,
-                      Points *points);
+void bs_touch_measure(Touch *touch, const CollisionPair *pair, bool tracked, Points *points);
 
 /* Gives the tip an impulse, and the target the opposite one. */
 void bs_touch_kick(const Touch *touch, Vec3 impulse, Points *points);

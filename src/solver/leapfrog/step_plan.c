@@ -15,6 +15,7 @@ bool bs_step_limits(const Body *body, const Schedule *schedule, StepBounds bound
                     StepLimits *limits, Error *error)
 {
     bool ok = bs_step_limits_measure(body, bounds, limits, error);
+    limits->coupling.possible = limits->coupling.possible && !bounds.single_rate;
     for (size_t t = 0; ok && t < BS_COUNT_OF(types); t++) {
         ok = types[t]->measure(body, schedule, bounds, limits, &limits->steppers[t], error);
     }
