@@ -123,6 +123,20 @@ static Rim rim_of(NodeKind kind)
     return (Rim){.held = kind != BS_FREE, .clamped = kind == BS_CLAMPED};
 }
 
+/* A grain spoils the symmetry of revolution, but a flat disc can be played as a plate. */
+static void flatten_grained_disc(Continuum *continuum)
+{
+    const ProfilePoint *points = continuum->profile.points;
+    if (!bs_material_is_isotropic(&continuum->material) && continuum->profile.count == 2 &&
+        points[0].r == 0.0 && points[0].z == 0.0 && points[1].z == 0.0 &&
+        points[0].thickness == points[1].thickness && !continuum->rims[0].held) {
+        continuum->round = true;
+        continuum->length = continuum->width = 2.0 * points[1].r;
+        continuum->thickness = points[0].thickness;
+        continuum->profile = (Profile){0};
+    }
+}
+
 bool bs_outline_build(const Outline *outline, const Outline *plan, double tension,
                       BeadSystem *system, Error *error)
 {
@@ -137,6 +151,7 @@ bool bs_outline_build(const Outline *outline, const Outline *plan, double tensio
         .tension = tension,
         .rims = {rim_of(outline->inner_edge), rim_of(outline->edge)}};
     bs_asymmetry_waves(outline->asymmetry, continuum.waves);
+    flatten_grained_disc(&continuum);
     Mesh mesh;
     if (!bs_outline_mesh(outline, plan, system, &mesh, error)) {
         return false;

@@ -2,8 +2,10 @@
 
 double bs_continuum_area(const Continuum *continuum)
 {
-    return bs_continuum_is_turned(continuum) ? bs_profile_area(continuum->profile)
-                                             : continuum->length * continuum->width;
+    if (bs_continuum_is_turned(continuum)) {
+        return bs_profile_area(continuum->profile);
+    }
+    return (continuum->round ? 0.25 * M_PI : 1.0) * continuum->length * continuum->width;
 }
 
 double bs_continuum_thickness(const Continuum *continuum)
@@ -13,15 +15,40 @@ double bs_continuum_thickness(const Continuum *continuum)
 }
 
 /* The root of D k^4 + T k^2 = sigma omega^2, with a share of the shear wave's k^2 added. */
-double bs_continuum_wavenumber(const Continuum *continuum, double thickness, double omega)
+static double wavenumber_along(const Continuum *continuum, size_t axis, double thickness,
+                               double omega)
 {
     const Material *material = &continuum->material;
+    double q[3][3];
+    bs_material_plane_stress(material, q);
     const double inertia = material->density * thickness * omega * omega;
     const double tension = continuum->tension;
-    const double rigidity = bs_material_rigidity(material, thickness);
-    const double shear_modulus = 0.5 * material->young / (1.0 + material->poisson);
+    const double rigidity = q[axis][axis] * pow(thickness, 3) / 12.0;
+    const double shear_modulus = axis == 0 ? material->shear.y : material->shear.z;
     return sqrt(2.0 * inertia / (tension + sqrt(tension * tension + 4.0 * rigidity * inertia)) +
                 material->density * omega * omega / shear_modulus);
+}
+
+double bs_continuum_wavenumber(const Continuum *continuum, double thickness, double omega)
+{
+    const double along_x = wavenumber_along(continuum, 0, thickness, omega);
+    return bs_material_is_isotropic(&continuum->material)
+               ? along_x
+               : sqrt(along_x * wavenumber_along(continuum, 1, thickness, omega));
+}
+
+double bs_continuum_wavenumber_along(const Continuum *continuum, size_t axis, double omega)
+{
+    return wavenumber_along(continuum, axis, continuum->thickness, omega);
+}
+
+double bs_continuum_shear_importance(const Continuum *plate)
+{
+    double q[3][3];
+    bs_material_plane_stress(&plate->material, q);
+    const Vec3 shear = plate->material.shear;
+    return plate->thickness / fmin(plate->length, plate->width) *
+           sqrt(fmax(q[0][0] / shear.y, q[1][1] / shear.z));
 }
 
 static double modes_on(const Continuum *continuum, double area, double thickness, double omega)

@@ -1,5 +1,5 @@
-/* The smooth sheet that a part's beads stand for: a turned profile or a flat rectangle, in the
- * part's own axes. An engine may play it in a basis of its own, which no mesh limits. */
+/* The smooth sheet that a part's beads stand for: a turned profile or a flat plate, in the part's
+ * own axes. An engine may play it in a basis of its own, which no mesh limits. */
 #ifndef BS_MODEL_CONTINUUM_H
 #define BS_MODEL_CONTINUUM_H
 
@@ -20,11 +20,12 @@ typedef struct {
 } Rim;
 
 typedef struct {
-    Profile profile; /* turned about z; without points, it is a rectangle round the origin */
-    double length, width, thickness; /* of a rectangle */
+    Profile profile; /* turned about z; without points, it is a flat plate round the origin */
+    double length, width, thickness; /* of a flat plate */
+    bool round; /* whether that is a disc, whose grain keeps it from being a body of revolution */
     Material material;
     double tension; /* N/m at rest */
-    Rim rims[2];    /* at the profile's first and last points; the second is a rectangle's */
+    Rim rims[2];    /* at the profile's first and last points; the second is a flat plate's */
     ThicknessWave waves[BS_THICKNESS_WAVES];
 } Continuum;
 
@@ -37,8 +38,15 @@ double bs_continuum_area(const Continuum *continuum);
 double bs_continuum_thickness(const Continuum *continuum); /* the mean */
 
 /* Of the slowest wave that moves a wall of this thickness in and out, rad/m. It allows for tension,
- * bending and, roughly, shear. */
+ * bending and, roughly, shear. With a grain, it is the geometric mean of those along x and y. */
 double bs_continuum_wavenumber(const Continuum *continuum, double thickness, double omega);
+
+/* The same for a flat plate, along x or y. */
+double bs_continuum_wavenumber_along(const Continuum *continuum, size_t axis, double omega);
+
+/* Of a flat plate: its thickness over its width, times the root of its modulus in bending over that
+ * in transverse shear. Thin-plate theory errs in proportion. */
+double bs_continuum_shear_importance(const Continuum *plate);
 
 /* About how many modes lie under `omega`, by Weyl's law. */
 double bs_continuum_mode_count(const Continuum *continuum, double omega);

@@ -4,7 +4,7 @@
 
 /* Typical handbook figures; real samples vary by 10% or more, and loss factors by several times.
  * Name, alias, help; Young's modulus, Poisson's ratio, density, loss factor, strain limit. A
- * wood's modulus and ratio are those along the grain. */
+ * wood's modulus is that along the grain, and its ratio is used only if it is made isotropic. */
 #define MATERIALS(X)                                                                               \
     X("steel", NULL, "Music wire, plates, glockenspiel bars.", 207e9, 0.29, 7800, 2e-4, 0.011)     \
     X("bronze", NULL, "Cymbals, gongs and bells.", 104e9, 0.34, 8700, 3e-4, 0.005)                 \
@@ -12,10 +12,10 @@
     X("aluminium", "aluminum", "Vibraphone bars.", 69e9, 0.33, 2700, 1e-4, 0.004)                  \
     X("titanium", NULL, "Light and ringing.", 114e9, 0.34, 4430, 2e-4, 0.008)                      \
     X("glass", NULL, "Goblets and bowls.", 69e9, 0.22, 2500, 1e-3, 0.001)                          \
-    X("rosewood", NULL, "Marimba bars; orthotropic.", 21.3e9, 0.314, 1015, 4.5e-3, 0.007)          \
-    X("padauk", NULL, "Xylophone bars; orthotropic.", 13.1e9, 0.297, 760, 4.8e-3, 0.007)           \
-    X("spruce", NULL, "Soundboards; orthotropic.", 11e9, 0.372, 420, 8e-3, 0.006)                  \
-    X("maple", NULL, "Blocks and shells; orthotropic.", 12.6e9, 0.424, 710, 1e-2, 0.008)           \
+    X("rosewood", NULL, "Marimba bars; orthotropic.", 21.3e9, 0.35, 1015, 4.5e-3, 0.007)           \
+    X("padauk", NULL, "Xylophone bars; orthotropic.", 13.1e9, 0.35, 760, 4.8e-3, 0.007)            \
+    X("spruce", NULL, "Soundboards; orthotropic.", 11e9, 0.37, 420, 8e-3, 0.006)                   \
+    X("maple", NULL, "Blocks and shells; orthotropic.", 12.6e9, 0.4, 710, 1e-2, 0.008)             \
     X("mylar", NULL, "Drum heads.", 3.5e9, 0.38, 1390, 2e-2, 0.03)                                 \
     X("nylon", NULL, "A string at pitch.", 5e9, 0.4, 1140, 4e-2, 0.08)                             \
     X("gut", NULL, "A string at pitch.", 6e9, 0.4, 1320, 4e-2, 0.06)
@@ -40,8 +40,9 @@ static const struct {
     const char *name;
     Orthotropy ratios;
 } woods[] = {
-    /* The tables have no rosewood or padauk. Honduras and African mahogany stand in for them. */
-    {"rosewood", {{1, 0.107, 0.064}, {0.066, 0.086, 0.028}, {0.314, 0.533, 0.600}}},
+    /* The tables have no rosewood or padauk. Black walnut and African mahogany stand in for them.
+     */
+    {"rosewood", {{1, 0.106, 0.056}, {0.085, 0.062, 0.021}, {0.495, 0.632, 0.718}}},
     {"padauk", {{1, 0.111, 0.050}, {0.088, 0.059, 0.021}, {0.297, 0.641, 0.604}}},
     /* Sitka spruce. */
     {"spruce", {{1, 0.078, 0.043}, {0.064, 0.061, 0.003}, {0.372, 0.467, 0.435}}},

@@ -32,6 +32,13 @@ static void set_bending(const BeadSystem *system, Triangle *triangle, const Face
     }
     bs_facet_bending(shape, facet, shares, triangle->bend);
     bs_facet_release_rim(system, triangle);
+    /* Without a grain, the boundary layer is as a rule within the lattice's own error. */
+    for (size_t i = 0; i < 3 && !bs_material_is_isotropic(facet->material); i++) {
+        const Edge *edge = &system->edges[triangle->edges[i]];
+        if (edge->wings[1] == BS_NONE && system->nodes[edge->ends[0]].kind == BS_FREE) {
+            bs_facet_soften_free_rim(triangle, shape, facet, i);
+        }
+    }
 }
 
 /* A uniform tension loads each side by tension * length * cot(opposite angle) / 2. */

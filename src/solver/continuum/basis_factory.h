@@ -8,6 +8,9 @@
  * it has none, and the message is then a clause that says why. */
 bool bs_sheet_basis_check(const Continuum *continuum, BasisReach reach, Error *error);
 
+/* The highest frequency that a basis can resolve within a reach, rad/s. */
+double bs_sheet_basis_limit(const Continuum *continuum, BasisReach reach);
+
 /* The continuum must outlive it. */
 SheetBasis *bs_sheet_basis_create(const Continuum *continuum, BasisReach reach, Error *error);
 void bs_sheet_basis_destroy(SheetBasis *basis);

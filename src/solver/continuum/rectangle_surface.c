@@ -1,13 +1,9 @@
 /* The modes of a rectangle at places on it, and their sound. Every integral is taken over a grid of
  * Gauss's points, against all products of beam functions at once. */
 #include "base/lapack.h"
+#include "solver/continuum/plate_sound.h"
 #include "solver/continuum/quadrature.h"
 #include "solver/continuum/rectangle.h"
-#include "solver/continuum/wavenumber_grid.h"
-
-#include <string.h>
-
-enum { MOST_POINTS = 700 };
 
 typedef struct {
     const Rectangle *self;
@@ -23,14 +19,12 @@ static Grid grid_over(const Rectangle *self, const double low[2], const double h
                       double waves, Arena *arena)
 {
     const SheetBasis *base = &self->base;
-    const double wavenumber =
-        waves + bs_continuum_wavenumber(base->continuum, base->thickness, base->top_omega);
     Grid grid = {.self = self};
     for (size_t axis = 0; axis < 2; axis++) {
         const BeamFunctions *beam = &self->beams[axis];
         const double side = high[axis] - low[axis];
-        const size_t count =
-            side > 0.0 ? (size_t)fmin(0.3 * wavenumber * side + 16.0, MOST_POINTS) : 1;
+        const size_t count = bs_plate_point_count(
+            side, waves + bs_continuum_wavenumber_along(base->continuum, axis, base->top_omega));
         QuadraturePoint *rule = BS_NEW(arena, QuadraturePoint, count);
         double *table = BS_NEW(arena, double, count * beam->count);
         if (!arena->failed) {
@@ -82,15 +76,16 @@ static void integrate(const Grid *grid, double *products)
                 functions[1], 0.0, products, functions[0]);
 }
 
-static double of_mode(const RectangleMode *mode, const double *products)
+static double sum_of(const ProductSum *sum, const double *products)
 {
-    double sum = 0.0;
-    for (size_t k = 0; k < mode->count; k++) {
-        sum += mode->shares[k] * products[mode->products[k]];
+    double total = 0.0;
+    for (size_t k = 0; k < sum->count; k++) {
+        total += sum->shares[k] * products[sum->products[k]];
     }
-    return sum;
+    return total;
 }
 
+/* A port meets the modes in the plane only through bs_sheet_basis_residual, which has them all. */
 static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *motions,
                    WallPoint *wall, Error *error)
 {
@@ -124,7 +119,7 @@ static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *mot
     for (size_t m = 0; ok && m < basis->count; m++) {
         const RectangleMode *mode = &self->modes[m];
         motions[m] = bs_add(mode->shift, bs_cross(mode->turn, point));
-        motions[m].z = of_mode(mode, products) / total;
+        motions[m].z = sum_of(&mode->motion[2], products) / total;
     }
     bs_arena_free(&scratch);
     return ok;
@@ -144,73 +139,62 @@ static bool sweep(const SheetBasis *basis, double *volumes, Error *error)
         integrate(&grid, products);
     }
     for (size_t m = 0; ok && m < basis->count; m++) {
-        volumes[m] = of_mode(&self->modes[m], products);
+        volumes[m] = sum_of(&self->modes[m].motion[2], products);
     }
     bs_arena_free(&scratch);
     return ok;
 }
 
-/* Adds one wavenumber's share to the modes that are interpolated from it. */
-static void hear_wavenumber(const Grid *grid, const double complex *kernel, WavenumberGrid waves,
-                            size_t index, double *products, double complex *transfers)
+typedef struct {
+    PlateGrid base;
+    Grid grid;
+    double *products;
+} SoundGrid;
+
+static void integrate_sound(const PlateGrid *base)
 {
-    const Rectangle *self = grid->self;
-    for (int imaginary = 0; imaginary < 2; imaginary++) {
-        for (size_t i = 0; i < grid->counts[0] * grid->counts[1]; i++) {
-            grid->values[i] = imaginary ? cimag(kernel[i]) : creal(kernel[i]);
-        }
-        integrate(grid, products);
-        for (size_t m = 0; m < self->base.count; m++) {
-            double weights[BS_DELAY_TAPS];
-            const size_t tap = index - bs_wavenumber_weights(waves, self->modes[m].omega, weights);
-            if (tap < BS_DELAY_TAPS) {
-                const double share = weights[tap] * of_mode(&self->modes[m], products);
-                transfers[m] += imaginary ? bs_complex(0.0, share) : share;
-            }
-        }
-    }
+    const SoundGrid *sound = (const SoundGrid *)base;
+    integrate(&sound->grid, sound->products);
+}
+
+static double sound_of_mode(const PlateGrid *base, size_t mode)
+{
+    const SoundGrid *sound = (const SoundGrid *)base;
+    return sum_of(&sound->grid.self->modes[mode].motion[2], sound->products);
 }
 
 static bool radiate(const SheetBasis *basis, Listener listener, double complex *transfers,
                     Error *error)
 {
     const Rectangle *self = (const Rectangle *)basis;
-    const Vec3 to = listener.position;
-    const double half[2] = {0.5 * self->beams[0].length, 0.5 * self->beams[1].length};
-    const double least = 2.0 * fmax(half[0], half[1]) / MOST_POINTS;
-    const double height = hypot(to.z, least);
-    const double near =
-        hypot(hypot(fmax(0.0, fabs(to.x) - half[0]), fmax(0.0, fabs(to.y) - half[1])), height);
-    const double aside = hypot(fabs(to.x) + half[0], fabs(to.y) + half[1]);
-    const double middle = 0.5 * (near + hypot(aside, height));
-    const WavenumberGrid waves = bs_wavenumber_grid(basis->top_omega, middle - near);
+    const PlateHearing hearing = bs_plate_hearing(basis, listener);
     Arena scratch = {0};
-    const Grid grid = whole_grid(
-        self, basis->top_omega / BS_SOUND_SPEED * aside / hypot(aside, height) + 8.0 / near,
-        &scratch);
-    const size_t points = grid.counts[0] * grid.counts[1];
-    double complex *kernel = BS_NEW(&scratch, double complex, points);
-    double complex *turns = BS_NEW(&scratch, double complex, points);
-    double *products = new_products(self, &scratch);
-    const bool ok = bs_arena_ok(&scratch, error);
-    for (size_t i = 0; ok && i < points; i++) {
-        const double distance = hypot(bs_length(bs_sub(to, grid_point(&grid, i))), least);
-        const double facing = listener.side != 0.0 ? listener.side : to.z / distance;
-        turns[i] = cexp(bs_complex(0.0, waves.step * (middle - distance)));
-        kernel[i] = conj(turns[i]) * BS_AIR_DENSITY * facing / (2.0 * M_PI * distance);
+    SoundGrid sound = {.grid = whole_grid(self, hearing.wavenumber, &scratch),
+                       .products = new_products(self, &scratch)};
+    const size_t count = sound.grid.counts[0] * sound.grid.counts[1];
+    Vec3 *points = BS_NEW(&scratch, Vec3, count);
+    sound.base = (PlateGrid){points, sound.grid.values, count, integrate_sound, sound_of_mode};
+    for (size_t i = 0; !scratch.failed && i < count; i++) {
+        points[i] = grid_point(&sound.grid, i);
     }
-    memset(transfers, 0, basis->count * sizeof(*transfers));
-    for (size_t index = 0; ok && index < waves.count; index++) {
-        hear_wavenumber(&grid, kernel, waves, index, products, transfers);
-        for (size_t i = 0; i < points; i++) {
-            kernel[i] *= turns[i];
-        }
-    }
-    for (size_t m = 0; m < basis->count; m++) {
-        transfers[m] *= cexp(bs_complex(0.0, -basis->omegas[m] * middle / BS_SOUND_SPEED));
-    }
+    const bool ok =
+        bs_arena_ok(&scratch, error) && bs_plate_radiate(&hearing, &sound.base, transfers, error);
     bs_arena_free(&scratch);
     return ok;
+}
+
+/* Sums the modes' shares of each product along an axis, and returns whether any has one. */
+static bool gather(const Rectangle *self, const double *amplitudes, size_t axis, double *products)
+{
+    bool moves = false;
+    for (size_t m = 0; m < self->base.count; m++) {
+        const ProductSum *sum = &self->modes[m].motion[axis];
+        for (size_t k = 0; k < sum->count && amplitudes[m] != 0.0; k++) {
+            products[sum->products[k]] += amplitudes[m] * sum->shares[k];
+            moves = true;
+        }
+    }
+    return moves;
 }
 
 /* Points that follow one another along x share the sum along y. */
@@ -220,30 +204,36 @@ static bool expand(const SheetBasis *basis, const double *amplitudes, const Vec3
     const Rectangle *self = (const Rectangle *)basis;
     const int counts[2] = {(int)self->beams[0].count, (int)self->beams[1].count};
     Arena scratch = {0};
-    double *products = new_products(self, &scratch);
-    double *line = BS_NEW(&scratch, double, self->beams[0].count);
+    double *products[3];
+    double *lines[3];
+    bool moves[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        products[axis] = new_products(self, &scratch);
+        lines[axis] = BS_NEW(&scratch, double, self->beams[0].count);
+        moves[axis] = products[axis] && gather(self, amplitudes, axis, products[axis]);
+    }
     double *values = BS_NEW(&scratch, double, self->beams[0].count + self->beams[1].count);
     const bool ok = bs_arena_ok(&scratch, error);
     Vec3 shift = {0};
     Vec3 turn = {0};
-    for (size_t m = 0; ok && m < basis->count; m++) {
-        const RectangleMode *mode = &self->modes[m];
-        shift = bs_add_scaled(shift, amplitudes[m], mode->shift);
-        turn = bs_add_scaled(turn, amplitudes[m], mode->turn);
-        for (size_t k = 0; k < mode->count && amplitudes[m] != 0.0; k++) {
-            products[mode->products[k]] += amplitudes[m] * mode->shares[k];
-        }
+    for (size_t m = 0; m < basis->rigid_count; m++) {
+        shift = bs_add_scaled(shift, amplitudes[m], self->modes[m].shift);
+        turn = bs_add_scaled(turn, amplitudes[m], self->modes[m].turn);
     }
     for (size_t i = 0; ok && i < point_count; i++) {
         if (i == 0 || points[i].y != points[i - 1].y) {
             bs_beam_functions_at(&self->beams[1], points[i].y, 0, values);
-            cblas_dgemv(CblasColMajor, CblasNoTrans, counts[0], counts[1],
-                        sqrt(basis->area / basis->mass), products, counts[0], values, 1, 0.0, line,
-                        1);
+            for (size_t axis = 0; axis < 3; axis++) {
+                cblas_dgemv(CblasColMajor, CblasNoTrans, counts[0], moves[axis] ? counts[1] : 0,
+                            sqrt(basis->area / basis->mass), products[axis], counts[0], values, 1,
+                            0.0, lines[axis], 1);
+            }
         }
         bs_beam_functions_at(&self->beams[0], points[i].x, 0, values);
-        field[i] = bs_add(shift, bs_cross(turn, points[i]));
-        field[i].z = cblas_ddot(counts[0], line, 1, values, 1);
+        const Vec3 elastic = {cblas_ddot(counts[0], lines[0], 1, values, 1),
+                              cblas_ddot(counts[0], lines[1], 1, values, 1),
+                              cblas_ddot(counts[0], lines[2], 1, values, 1)};
+        field[i] = bs_add(bs_add(shift, bs_cross(turn, points[i])), elastic);
     }
     bs_arena_free(&scratch);
     return ok;

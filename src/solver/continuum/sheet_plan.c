@@ -14,8 +14,8 @@ static const double fewest_joints = 20.0;
 static const double most_dense = 600.0;
 /* Radians of the shortest wave along a sheet's length. */
 static const double most_waves = 1200.0;
-/* A rectangle is no sheet beyond this thickness, as a share of its width. */
-static const double thickest_rectangle = 0.1;
+/* The fewest modes, by the estimate, of a plate with a grain that is joined to beads. */
+static const double fewest_grained_modes = 500.0;
 /* The relative change in a low mode's frequency that a load at rest may make: 2 cents. */
 static const double most_preload = 1.2e-3;
 /* The highest that a residual vector rings, over the top of the band. It is then unheard, and turns
@@ -59,7 +59,7 @@ static bool is_preloaded(const Body *body, const Part *part)
     return count > 0.0 && 0.5 * fabs(strain) / count > most_preload * scale;
 }
 
-/* A rectangle's basis is rigid in its plane. */
+/* A flat plate's basis is rigid in its plane to a port. */
 static bool is_held_in_plane(const BeadSystem *system, const Part *part)
 {
     const Continuum *continuum = part->continuum;
@@ -83,6 +83,19 @@ static bool is_landed_on(const BeadSystem *system, size_t part)
     return found;
 }
 
+/* Wood shears so easily that most of a soundboard's modes lie in the top octave, and a joint reads
+ * them all at each of the strings' short steps. So it reaches only as high as the strings do. */
+static double grained_reach(const BeadSystem *system, const Part *part)
+{
+    double hz = 0.0;
+    for (const Part *other = system->parts; other < system->parts + system->part_count; other++) {
+        hz = fmax(hz, bs_part_kind(system, other) == BS_BEAD_PART ? other->bandwidth : 0.0);
+    }
+    return hz > 0.0
+               ? fmax(2.0 * M_PI * hz, bs_continuum_omega_of(part->continuum, fewest_grained_modes))
+               : HUGE_VAL;
+}
+
 static BasisReach reach_of(const SheetPlan *plan, const Part *part)
 {
     const Continuum *continuum = part->continuum;
@@ -101,7 +114,12 @@ static BasisReach reach_of(const SheetPlan *plan, const Part *part)
            most_waves) {
         omega *= 0.9;
     }
-    return (BasisReach){omega, omega, (size_t)(most_dense * sqrt(plan->options.effort))};
+    if (joints > 0.0 && !bs_material_is_isotropic(&continuum->material)) {
+        omega = fmin(omega, grained_reach(plan->body->system, part));
+    }
+    const size_t dense = (size_t)(most_dense * sqrt(plan->options.effort));
+    omega = bs_sheet_basis_limit(continuum, (BasisReach){omega, omega, dense});
+    return (BasisReach){omega, omega, dense};
 }
 
 /* The modal engine solves such a body as one eigenproblem. */
@@ -150,14 +168,11 @@ static const char *continuum_refusal(const SheetPlan *plan, const Part *part)
         return "it is no plate, shell or membrane";
     }
     if (!bs_continuum_is_turned(continuum)) {
-        if (continuum->thickness > thickest_rectangle * fmin(continuum->length, continuum->width)) {
-            return "it is a rectangle over a tenth as thick as it is wide";
-        }
         if (continuum->waves[0].size > 0.0) {
-            return "it is a rectangle with asymmetry";
+            return "it is a flat plate with asymmetry";
         }
         if (is_held_in_plane(system, part)) {
-            return "it is a rectangle with a joint as stiff as it is in its own plane";
+            return "it is a flat plate with a joint as stiff as it is in its own plane";
         }
     }
     return is_preloaded(plan->body, part) ? "the load on it at rest changes its stiffness" : NULL;
@@ -188,7 +203,8 @@ static bool plan_part(SheetPlan *plan, size_t index, Error *error)
         return true;
     }
     own->reach = reach_of(plan, own->part);
-    if (!plan->options.insists &&
+    /* Beads lack the shear that sets the pitch of wood, however high they reach. */
+    if (!plan->options.insists && bs_material_is_isotropic(&own->part->continuum->material) &&
         own->reach.resolved <
             2.0 * M_PI * fmin(own->part->bandwidth, 0.99 * plan->options.top_hz)) {
         own->refusal = "its beads reach higher";

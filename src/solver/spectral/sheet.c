@@ -20,8 +20,11 @@ static const double reading_seconds = 0.0197;
 static const double steepest_slope = 0.2;
 /* Where the top level of the force is needed, it must reach this share of what the beads would. */
 static const double least_reach = 0.7;
-/* The shift in pitch beyond which a rectangle is no longer linear: 3 cents. */
+/* The shift in pitch beyond which a flat plate is no longer linear: 3 cents. */
 static const double largest_shift = 1.7e-3;
+/* Beads have little shear, which leaves their low modes sharp by about this much of its importance.
+ * A smaller shift is no reason to hand a plate to them. */
+static const double beads_error = 0.15;
 /* A sheet with free edges eases most of the stretch that a held one has. */
 static const double free_stretch = 0.25;
 
@@ -134,8 +137,8 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
         return false;
     }
     if (sheet->slopes && is_played_in_plane(context->schedule, planned->part, part)) {
-        return bs_sheet_outgrow(sheet, "it is a rectangle that is played or heard in its own plane",
-                                error);
+        return bs_sheet_outgrow(
+            sheet, "it is a flat plate that is played or heard in its own plane", error);
     }
     const bool stiff = bs_part_kind(context->body->system, planned->part) == BS_STIFF_PART;
     return stiff || !is_heard_above_basis(sheet, context->body->system) ||
@@ -157,7 +160,7 @@ static double vibration_energy(const Sheet *sheet)
     return fmax(0.0, all - bs_oscillators_energy_of(bank, 0, rigid));
 }
 
-/* Berger's approximation: the strain of a rectangle in each direction, if it were even. */
+/* Berger's approximation: the strain of a flat plate in each direction, if it were even. */
 static double mean_strain(const Sheet *sheet, bool at_peak)
 {
     const Oscillators *bank = &sheet->bank;
@@ -190,14 +193,17 @@ static bool check_swing(Sheet *sheet, Error *error)
         return !(sheet->kicks.reading.slope > steepest_slope) ||
                bs_sheet_outgrow(sheet, "it bends through too large an angle", error);
     }
-    const Material *material = &sheet->basis->continuum->material;
-    const double stretching = material->young * sheet->basis->thickness * sheet->basis->area /
-                              (1.0 - material->poisson) * pow(mean_strain(sheet, true), 2);
+    const Continuum *plate = sheet->basis->continuum;
+    double q[3][3];
+    bs_material_plane_stress(&plate->material, q);
+    const double stretching = (sqrt(q[0][0] * q[1][1]) + q[0][1]) * plate->thickness *
+                              sheet->basis->area * pow(mean_strain(sheet, true), 2);
+    const double allowed = fmax(largest_shift, beads_error * bs_continuum_shear_importance(plate));
     /* vibration_energy would lose a faint motion in the rounding of the rigid one. */
     const double energy =
         bs_oscillators_energy_of(&sheet->bank, sheet->basis->rigid_count, sheet->basis->count);
-    return !(0.75 * stretching > largest_shift * energy) ||
-           bs_sheet_outgrow(sheet, "it is a rectangle that swings too far to be linear", error);
+    return !(0.75 * stretching > allowed * energy) ||
+           bs_sheet_outgrow(sheet, "it is a flat plate that swings too far to be linear", error);
 }
 
 static bool sample(Sheet *sheet, Error *error)
