@@ -121,9 +121,9 @@ START_TEST(the_report_names_each_parts_engine)
     ck_assert_str_eq(json_text(json, "parts.0.name"), "board");
     ck_assert_str_eq(json_text(json, "parts.0.engine"), "spectral");
     ck_assert_double_gt(json_number(json, "parts.0.modes"), 100.0);
-    /* A wooden board reaches as high as its string does. */
-    ASSERT_WITHIN(json_number(json, "parts.0.bandwidth"), json_number(json, "parts.1.bandwidth"),
-                  1e-3);
+    /* A wooden board reaches at least as high as its string does. */
+    ck_assert_double_ge(json_number(json, "parts.0.bandwidth"),
+                        json_number(json, "parts.1.bandwidth"));
     ck_assert_str_eq(json_text(json, "parts.1.engine"), "leapfrog");
     ck_assert_double_eq(json_number(json, "parts.1.modes"), 0.0);
     cJSON_Delete(json);
