@@ -8,12 +8,11 @@
 
 enum { MAX_BOXES = 100, SCALE_MEMBER = 6 };
 
-/* At normal quality. A solid gets the beads that reach the top of the band, within these bounds. */
+/* At normal quality. A wall that is much thinner than its cells are wide bends too stiffly, so such
+ * a solid gets more beads. */
 static const double sheet_beads = 2000.0;
-static const double fewest_solid_beads = 9000.0;
-static const double most_solid_beads = 12000.0;
-static const double top_hz = 20000.0;
-static const double spacings_per_wave = 6.0;
+static const double solid_beads = 12000.0;
+static const double thin_solid_beads = 16000.0;
 
 static const double least_size = 1e-4; /* m */
 static const double most_size = 100.0;
@@ -149,28 +148,19 @@ static void file_boxes(const MeshSpec *mesh, Box boxes[MAX_BOXES])
     }
 }
 
-/* The slowest waves in a wall are shear waves, or bending waves if it is thin. */
-static size_t solid_beads(const MeshSpec *mesh, Quality quality)
+static size_t beads_of_solid(const Imported *imported, Quality quality)
 {
-    const Material *material = &mesh->body.material;
-    const Imported *imported = mesh->imported;
-    const double wall = 2.0 * mesh->metres * imported->volume / imported->area;
-    const double shear = fmin(material->shear.x, fmin(material->shear.y, material->shear.z));
-    const double stiffness =
-        sqrt(bs_material_rigidity(material, wall) / (material->density * wall));
-    const double wavelength =
-        fmin(sqrt(shear / material->density) / top_hz, sqrt(2.0 * M_PI * stiffness / top_hz));
-    const double needed =
-        bs_imported_beads(imported, wavelength / spacings_per_wave / mesh->metres);
-    const double beads = fmax(fewest_solid_beads, fmin(needed, most_solid_beads));
-    return (size_t)(beads * bs_quality_share(quality));
+    const double wall = 2.0 * imported->volume / imported->area;
+    const bool thin = bs_imported_beads(imported, 2.0 * wall) > solid_beads;
+    return (size_t)((thin ? thin_solid_beads : solid_beads) * bs_quality_share(quality));
 }
 
 static bool choose_spacing(MeshSpec *mesh, Quality quality, Error *error)
 {
     double spacing = bs_round_digits(bs_spacing_for(mesh->imported->area, sheet_beads, quality), 3);
     if (isnan(mesh->body.spacing) && mesh->imported->solid &&
-        !bs_imported_spacing_for(mesh->imported, solid_beads(mesh, quality), &spacing, error)) {
+        !bs_imported_spacing_for(mesh->imported, beads_of_solid(mesh->imported, quality), &spacing,
+                                 error)) {
         return blame_file(mesh, error);
     }
     bs_default(&mesh->body.spacing, bs_round_digits(spacing * mesh->metres, 9));
