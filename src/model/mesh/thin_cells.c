@@ -2,9 +2,9 @@
 
 #include "base/lapack.h"
 
-/* The aspect ratios from which each modulus is lowered. They were fitted on a free rectangle, whose
- * errors then do not depend on its thickness. */
-static const double shear_aspect = 4.0;
+/* The aspect ratios from which each modulus is lowered. They were fitted on a rectangle, a
+ * hemisphere and a pan. */
+static const double shear_aspect = 5.0;
 static const double squeeze_aspect = 3.0;
 
 /* The principal axes of the cell's six edges, thinnest first, and its width over its thickness. */
