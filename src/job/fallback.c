@@ -1,5 +1,7 @@
 #include "job/fallback.h"
 
+#include "model/part_kind.h"
+
 #include <string.h>
 
 static size_t planned_parts(const Scene *scene)
@@ -24,19 +26,29 @@ void bs_fallback_reset(Scene *scene)
     }
 }
 
-bool bs_fallback_is_due(const Scene *scene, bool diverged)
+/* A run that diverged does not tell which part was at fault, so every sheet is suspect. A solid or
+ * a rod is linear, and far too slow to step on a mere suspicion. */
+static bool is_suspect(const Scene *scene, size_t part)
 {
-    return planned_parts(scene) > 0 && !scene->sheets.options.insists &&
-           (diverged || first_outgrown(scene));
+    return bs_sheet_plan_has(&scene->sheets, part) &&
+           bs_part_kind(&scene->system, &scene->system.parts[part]) != BS_STIFF_PART;
 }
 
-/* A run that diverged does not tell which part was at fault, so all of them become beads. */
+bool bs_fallback_is_due(const Scene *scene, bool diverged)
+{
+    bool suspects = false;
+    for (size_t p = 0; p < planned_parts(scene); p++) {
+        suspects = suspects || is_suspect(scene, p);
+    }
+    return !scene->sheets.options.insists && ((diverged && suspects) || first_outgrown(scene));
+}
+
 Scene *bs_fallback_scene(Scene *scene, Error *error)
 {
     bool as_beads[BS_MAX_PARTS] = {false};
     for (size_t p = 0; p < planned_parts(scene); p++) {
-        as_beads[p] =
-            scene->kept_as_beads[p] || !first_outgrown(scene) || scene->sheets.parts[p].outgrown;
+        as_beads[p] = scene->kept_as_beads[p] || (!first_outgrown(scene) && is_suspect(scene, p)) ||
+                      scene->sheets.parts[p].outgrown;
     }
     if (!scene->fallback ||
         memcmp(as_beads, scene->fallback->kept_as_beads, sizeof(as_beads)) != 0) {

@@ -21,7 +21,7 @@ static const double bearable_balance = 2e-2;
 /* The top of the audio band, Hz. */
 static const double hearing = 20000.0;
 
-/* A thread pays once it has this many beads of sheets to itself. */
+/* A thread pays once it has this many beads of lattices to itself. */
 enum { BEADS_PER_THREAD = 1000, MOST_THREADS = 8 };
 
 static double wanted_balance(const Scene *scene)
@@ -31,7 +31,11 @@ static double wanted_balance(const Scene *scene)
 
 static size_t choose_threads(const BeadSystem *system)
 {
-    const size_t useful = system->triangle_count / 2 / BEADS_PER_THREAD;
+    size_t triangles = 0;
+    for (size_t t = 0; t < system->triangle_count; t++) {
+        triangles += bs_triangle_on_lattice(&system->triangles[t]);
+    }
+    const size_t useful = triangles / 2 / BEADS_PER_THREAD;
     const size_t cores = bs_platform_cores() < MOST_THREADS ? bs_platform_cores() : MOST_THREADS;
     return useful < 2 ? 1 : useful < cores ? useful : cores;
 }

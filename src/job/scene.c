@@ -4,6 +4,7 @@
 #include "job/schedule/compile.h"
 #include "job/schedule/defaults.h"
 #include "job/schedule/performance.h"
+#include "model/part_kind.h"
 #include "model/pbd.h"
 #include "solver/run/bounds.h"
 #include "solver/run/engine_registry.h"
@@ -11,9 +12,6 @@
 #include "solver/spectral/spectral.h"
 
 #include <stdlib.h>
-
-/* Steps a second beyond which a render could never be waited for. */
-static const double max_step_rate = 2e9;
 
 /* A sheet this fine has hundreds of modes under its bandwidth. Above that they lie so close
  * together that their being too low in pitch is not heard, so a stroke draws a warning only near
@@ -125,6 +123,14 @@ static const char *remeshing(Scene *scene, size_t rank, bool finer)
                                 finer ? "smaller" : "larger", bs_member_path(&member, path));
 }
 
+/* Whether it has solids or rods that are played as modes unless they prove nonlinear. */
+static bool has_unstepped_parts(const Scene *scene)
+{
+    const EngineType *engine = bs_engine_type_at(scene->preset.render.engine);
+    return scene->sheets.mesh_count > 0 ||
+           ((!engine || engine->linear) && bs_system_is_all(&scene->system, BS_STIFF_PART));
+}
+
 static bool limit_step(Scene *scene, Error *error)
 {
     StepBounds bounds = bs_step_bounds(&scene->body, &scene->schedule);
@@ -133,13 +139,13 @@ static bool limit_step(Scene *scene, Error *error)
         return false;
     }
     scene->limits.pitch_hz = scene->tuning.highest_hz;
-    const double rate =
-        fmax(scene->limits.stable_rate / scene->preset.render.cfl, scene->limits.action_rate);
-    return rate <= max_step_rate ||
+    const double stable_rate = has_unstepped_parts(scene) ? 0.0 : scene->limits.stable_rate;
+    const double rate = fmax(stable_rate / scene->preset.render.cfl, scene->limits.action_rate);
+    return rate <= BS_MAX_STEP_RATE ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "this needs %.2g steps a second; expected at most %.0g, so use %s, a larger "
                    "render.cfl, a softer mallet, or less sigma1",
-                   rate, max_step_rate,
+                   rate, BS_MAX_STEP_RATE,
                    scene->system.parts[0].alone ? "coarser parts, softer joints"
                                                 : remeshing(scene, 0, false));
 }

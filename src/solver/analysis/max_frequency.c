@@ -3,14 +3,18 @@
 #include "base/lapack.h"
 #include "base/random.h"
 #include "model/mass.h"
+#include "model/part_kind.h"
 
 /* From a random start, this many Lanczos steps come within about 0.1% of the largest eigenvalue,
  * however dense the spectrum is there. */
 enum { STEPS = 64 };
+/* Solids and rods are seldom stepped, and their products are dear, so about 1% must do for them. */
+enum { STIFF_STEPS = 20 };
 
 typedef struct {
     const Body *body;
     bool across;
+    int most_steps;
     Vec3 *previous, *current, *next;
 } Lanczos;
 
@@ -48,7 +52,7 @@ static double highest(Lanczos *lanczos)
     double diagonal[STEPS] = {0};
     double beside[STEPS] = {0};
     int steps = 0;
-    for (double length = move_on(lanczos); steps < STEPS && length > 0.0; steps++) {
+    for (double length = move_on(lanczos); steps < lanczos->most_steps && length > 0.0; steps++) {
         bs_stiffness_apply(system, &lanczos->body->stiffness, lanczos->current, lanczos->next);
         for (size_t i = 0; i < system->node_count; i++) {
             diagonal[steps] += bs_dot(lanczos->current[i], lanczos->next[i]);
@@ -74,10 +78,12 @@ bool bs_spectrum_top(const Body *body, SpectrumTop *top, Error *error)
     if (!vectors) {
         return BS_FAIL_MEMORY(error);
     }
-    Lanczos lanczos = {body, false, vectors, vectors + count, vectors + 2 * count};
+    const bool stiff = bs_system_is_all(body->system, BS_STIFF_PART);
+    Lanczos lanczos = {body,    false,           stiff ? STIFF_STEPS : STEPS,
+                       vectors, vectors + count, vectors + 2 * count};
     top->omega_max = highest(&lanczos);
     lanczos.across = true;
-    top->omega_across = highest(&lanczos);
+    top->omega_across = stiff ? top->omega_max : highest(&lanczos);
     bs_arena_free(&scratch);
     return true;
 }

@@ -7,8 +7,10 @@
 #include "solver/fem/body.h"
 
 typedef struct {
-    double omega_max;    /* the highest mode, rad/s */
-    double omega_across; /* the highest with every bead moving along its normal, rad/s */
+    double omega_max; /* the highest mode, rad/s */
+    /* The highest with every bead moving along its normal, rad/s. Solids and rods move alike in all
+     * directions, so for a body of those it is the same. */
+    double omega_across;
 } SpectrumTop;
 
 bool bs_spectrum_top(const Body *body, SpectrumTop *top, Error *error);

@@ -21,7 +21,7 @@ void bs_bound_impact(ContactLaw law, double rest_depth, double mobility, double 
     bounds->rate = fmax(bounds->rate, own.rate * BS_CONTACT_PHASE / rattle_phase);
 }
 
-static double lightest_bead(const BeadSystem *system, const Part *part)
+double bs_lightest_bead(const BeadSystem *system, const Part *part)
 {
     double mass = HUGE_VAL;
     for (size_t i = part->first; i < part->first + part->count; i++) {
@@ -42,8 +42,8 @@ void bs_bound_body_contacts(const Body *body, double speed, StepBounds *bounds)
     for (size_t l = 0; l < system->contact_pair_count; l++) {
         const ContactPair *pair = &system->contact_pairs[l];
         bs_bound_impact(pair->law, 0.0,
-                        1.0 / lightest_bead(system, &system->parts[pair->pbd]) +
-                            1.0 / lightest_bead(system, &system->parts[pair->sheet]),
+                        1.0 / bs_lightest_bead(system, &system->parts[pair->pbd]) +
+                            1.0 / bs_lightest_bead(system, &system->parts[pair->sheet]),
                         speed, bounds);
     }
     for (size_t s = 0; s < system->support_count; s++) { /* The spectrum leaves out PBD beads. */

@@ -13,4 +13,7 @@ void bs_bound_body_contacts(const Body *body, double speed, StepBounds *bounds);
 void bs_bound_impact(ContactLaw law, double rest_depth, double mobility, double speed,
                      StepBounds *bounds);
 
+/* Of a part's beads that move, kg. */
+double bs_lightest_bead(const BeadSystem *system, const Part *part);
+
 #endif

@@ -25,6 +25,8 @@ static const double tick_overhead = 5e-8;
 static const double per_mode_pass = 2.5e-10;
 static const double per_channel = 4e-8;
 
+static const double nodes_per_mode = 45.0;
+
 double bs_cost_outer_step(size_t ratio)
 {
     return ratio > 1 ? hinge_pass + (double)ratio : single_rate_step;
@@ -71,7 +73,31 @@ static double one_mode(const Factor *factor)
     return 3.0 * solve + factorisation(factor) / 40.0;
 }
 
-/* The count is the number of negative pivots in one factorisation (Sylvester's law of inertia). */
+/* Counting a solid's modes would take longer than finding them. Its mesh has a few dozen nodes for
+ * each mode under its bandwidth, and their number grows about as the power 1.5 of the frequency. */
+static size_t guess_count(const BeadSystem *system, double top_hz)
+{
+    double count = 0.0;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        count += 6.0 + (double)part->count / nodes_per_mode *
+                           pow(fmin(1.0, top_hz / part->bandwidth), 1.5);
+    }
+    return (size_t)count;
+}
+
+/* Block Lanczos takes two or three vectors for a mode, each of which is solved for and made
+ * orthogonal to the rest. The factor is made twice, the second time for the residual vectors. */
+static double block_search(const Factor *factor, size_t count)
+{
+    const FactorWork work = bs_factor_work(factor);
+    const double size = (double)bs_factor_size(factor);
+    const double vectors = 60.0 + 2.5 * (double)count;
+    return 2.0 * (0.06e-9 * work.flops + 20e-9 * work.entries + 5e-6 * size) +
+           vectors * (0.3e-9 * work.entries + 0.1e-9 * vectors * size);
+}
+
+/* Otherwise the count is the number of negative pivots in one factorisation (Sylvester's law of
+ * inertia). */
 bool bs_cost_modes(const Body *body, double top_hz, double budget, size_t *count, double *seconds,
                    Error *error)
 {
@@ -82,7 +108,10 @@ bool bs_cost_modes(const Body *body, double top_hz, double budget, size_t *count
     *count = 0;
     *seconds = HUGE_VAL;
     bool ok = true;
-    if (4.0 * factorisation(factor) + 30.0 * one_mode(factor) < budget) {
+    if (bs_factor_work(factor).supernodal && bs_factor_work(factor).solid) {
+        *count = guess_count(body->system, top_hz);
+        *seconds = block_search(factor, *count);
+    } else if (4.0 * factorisation(factor) + 30.0 * one_mode(factor) < budget) {
         const double omega = 2.0 * M_PI * top_hz;
         ok = bs_factor_shift(factor, omega * omega, count, error);
         if (bs_modes_fit_in_memory(body, *count)) {

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Steps a second beyond which a render could never be waited for. */
+#define BS_MAX_STEP_RATE 2e9
+
 typedef struct {
     double dt;          /* s */
     size_t ratio;       /* inner steps to an outer step; 1 at a single rate */

@@ -6,6 +6,7 @@ static const double bearing_share = 0.25;
 typedef struct {
     Exciter base;
     double compliance; /* of the port, m/N */
+    double residual;   /* the share of that which is of the modes that a basis leaves out */
     double travel;     /* the bow's own, in the coming step */
     double friction;   /* N, at the last step */
     double slipping;   /* 1 or -1 as the bow gains or loses on the port, and 0 while it sticks */
@@ -19,7 +20,13 @@ static void start(Exciter *exciter)
 static void bind_engine(Exciter *exciter, const Engine *engine)
 {
     const Port *port = exciter->action->ports;
-    ((Bow *)exciter)->compliance = engine->methods->compliance(engine, port, port);
+    ContactLaw law = {0};
+    if (engine->methods->adapt_contact) {
+        engine->methods->adapt_contact(engine, port, HUGE_VAL, &law);
+    }
+    Bow *bow = (Bow *)exciter;
+    bow->residual = law.series;
+    bow->compliance = law.series + engine->methods->compliance(engine, port, port);
 }
 
 /* The bow bears down before it gathers speed, as it must for a clean attack, and is lifted as it
@@ -59,7 +66,10 @@ static void apply_friction(Exciter *exciter, Engine *engine, double time)
     const BowParams *params = action->params;
     const double dt = engine->dt;
     const double travel = bs_gesture_travel(&params->gesture, action, time + 0.5 * dt, dt);
-    const double lag = (travel - engine->methods->free_increment(engine, action->ports)) / dt;
+    /* With no friction, the modes that are left out would spring back at once. */
+    const double lag = (travel - engine->methods->free_increment(engine, action->ports) +
+                        bow->residual * bow->friction) /
+                       dt;
     double friction = 0.0;
     if (bow->compliance > 0.0 && exciter->contact_force > 0.0) {
         const double slip =

@@ -337,6 +337,14 @@ static Stepper *create_stepper(const EngineContext *context, Error *error)
 {
     const Body *body = context->body;
     const Method *method = context->method;
+    const double rate = ldexp(1.0 / method->timing.dt, -(int)method->refinements);
+    if (rate > 1.01 * BS_MAX_STEP_RATE) { /* It was not expected to be stepped. */
+        (void)BS_FAIL(error, BS_BAD_INPUT,
+                      "this must be played on its beads, which need %.2g steps a second; expected "
+                      "at most %.0g, so use a softer stroke, a larger spacing, or less sigma1",
+                      rate, BS_MAX_STEP_RATE);
+        return NULL;
+    }
     Stepper *stepper =
         bs_stepper_create(body, method->timing, method->kernels, method->threads, error);
     return stepper && bs_system_pbd_parts(body->system) > 0

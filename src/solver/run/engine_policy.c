@@ -20,7 +20,7 @@ static const double longest_trial = 0.15;
 /* Modes are found before the trial run if they cost less than this share of the nonlinear render,
  * or than that trial, which usually takes this long, s. */
 static const double usual_trial = 0.07;
-static const double cheap_share = 0.03;
+static const double cheap_share = 0.3;
 /* A nonlinear render that takes fewer processor seconds is not worth replacing. */
 static const double min_cpu_seconds = 0.05;
 /* The same for one that is shorter than a trial run. */
@@ -150,7 +150,7 @@ static bool trial_run(EnginePolicy *policy, const Schedule *schedule, bool *line
            (*linear || trial_run_on(policy->nonlinear, policy, schedule, linear, error));
 }
 
-/* Modes that cost next to nothing beside leapfrog are worth finding before they are known to be
+/* Modes that cost little beside leapfrog are worth finding before they are known to be
  * needed. */
 static bool get_cheap_modes(EnginePolicy *policy, Error *error)
 {

@@ -4,6 +4,7 @@
 #include "solver/contact/contacts.h"
 #include "solver/contact/joints.h"
 #include "solver/spectral/deflection.h"
+#include "solver/spectral/landings.h"
 #include "solver/spectral/step_plan.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ typedef struct Spectral {
     SplitPort nowhere; /* stands for one that could not be split */
     LinearRange range;
     Joints joints;
-    Contacts contacts;
+    Contacts contacts, landings;
     double joint_heat, rest_energy; /* J; the second is the links' at equilibrium */
     double contact_force;           /* N, the largest since the last audit */
     EngineAudit audit;              /* that is under way */
@@ -182,6 +183,18 @@ static void begin(Engine *engine, bool audit)
     if (self->ports.links.contact_count > 0) {
         bs_contacts_apply_normal(&self->contacts);
     }
+    if (self->landings.moving_count > 0) {
+        bs_contacts_apply_normal(&self->landings);
+    }
+}
+
+static void finish_contacts(Spectral *self, Contacts *contacts)
+{
+    ContactContext *context = &contacts->context;
+    bs_contacts_apply_friction(contacts);
+    bs_engine_note_contact(&self->base, self->step, context->largest_force);
+    self->contact_force = fmax(self->contact_force, context->largest_force);
+    context->largest_force = 0.0;
 }
 
 static void advance_sheets(Spectral *self, size_t steps)
@@ -197,22 +210,21 @@ static void advance(Engine *engine, EngineAudit *audit)
 {
     Spectral *self = (Spectral *)engine;
     if (self->ports.links.contact_count > 0) {
-        ContactContext *context = &self->contacts.context;
-        bs_contacts_apply_friction(&self->contacts);
-        bs_engine_note_contact(engine, self->step, context->largest_force);
-        self->contact_force = fmax(self->contact_force, context->largest_force);
-        context->largest_force = 0.0;
+        finish_contacts(self, &self->contacts);
+    }
+    if (self->landings.moving_count > 0) {
+        finish_contacts(self, &self->landings);
     }
     for (size_t s = 0; s < self->sheet_count; s++) {
         bs_sheet_end_pushes(&self->sheets[s]);
     }
     if (audit) {
         *audit = self->audit;
-        audit->energy += early_work(self);
+        audit->energy += early_work(self) + bs_contacts_energy(&self->landings);
         for (size_t s = 0; s < self->sheet_count; s++) {
             audit->energy -= bs_kicks_ripple_work(&self->sheets[s].kicks);
         }
-        audit->heat += self->joint_heat + self->contacts.context.heat;
+        audit->heat += self->joint_heat + self->contacts.context.heat + self->landings.context.heat;
         audit->contact_force = self->contact_force;
         self->contact_force = 0.0;
     }
@@ -233,7 +245,7 @@ static void advance(Engine *engine, EngineAudit *audit)
 static void advance_unforced(Engine *engine)
 {
     Spectral *self = (Spectral *)engine;
-    if (self->ports.fixed_count > 0) {
+    if (self->ports.fixed_count > 0 || self->landings.moving_count > 0) {
         for (size_t step = 0; step < engine->steps_per_tick; step++) {
             begin(engine, false);
             advance(engine, NULL);
@@ -280,7 +292,8 @@ static double energy(Engine *engine)
 {
     Spectral *self = (Spectral *)engine;
     Engine *beads = self->beads.engine;
-    double sum = links_energy(self) + (beads ? beads->methods->energy(beads) : 0.0);
+    double sum = links_energy(self) + bs_contacts_energy(&self->landings) +
+                 (beads ? beads->methods->energy(beads) : 0.0);
     for (size_t s = 0; s < self->sheet_count; s++) {
         sum += bs_sheet_energy(&self->sheets[s]);
     }
@@ -320,7 +333,7 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
 static double jump_all(Spectral *self, const Vec3 *displacement, const Vec3 *velocity)
 {
     Joints *joints = &self->joints;
-    double added = -links_energy(self);
+    double added = -links_energy(self) - bs_contacts_rebase(&self->landings);
     for (JointState *state = joints->states; state < joints->states + joints->count; state++) {
         state->position -= position(&self->base, &state->support->port);
     }
@@ -338,7 +351,7 @@ static double jump_all(Spectral *self, const Vec3 *displacement, const Vec3 *vel
     }
     bs_contacts_rebase(&self->contacts);
     memset(self->amplitudes, 0, 2 * self->sheet_count * self->ports.longest * sizeof(double));
-    return added + links_energy(self);
+    return added + links_energy(self) + bs_contacts_rebase(&self->landings);
 }
 
 static bool moves_part(const Vec3 *field, const Part *part)
@@ -417,6 +430,7 @@ static bool start_links(Spectral *self, Error *error)
 {
     self->joints = bs_joints_create(&self->ports.links, &self->base, &self->arena);
     self->contacts = bs_contacts_create(&self->ports.links, &self->base, &self->arena);
+    self->landings = bs_landings_create(&self->ports, self->base.steps_per_tick, &self->arena);
     self->contacts.fastest = self->fastest;
     self->rest_energy = links_energy(self);
     return bs_arena_ok(&self->arena, error);

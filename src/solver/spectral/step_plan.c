@@ -3,6 +3,7 @@
 #include "model/mass.h"
 #include "solver/contact/step_bounds.h"
 #include "solver/continuum/mesh_basis.h"
+#include "solver/spectral/landings.h"
 #include "solver/stepper/step_limits.h"
 
 /* The mobility is found at this many of a schedule's places. Later ones are taken to have the
@@ -27,8 +28,6 @@ static const double least_speed = 3.0;
  * whose joints clamp it, unless either they or its modes turn by at most this many radians in a
  * step. The added flexibility is then under 1% of theirs. */
 static const double joint_turn = 0.35;
-/* Steps a second beyond which a render could never be waited for. */
-static const double max_step_rate = 2e9;
 
 static double bead_mobility(const PortSet *ports, const SplitPort *split)
 {
@@ -185,6 +184,7 @@ static bool bound_links(const PortSet *ports, double speed, StepBounds *bounds, 
             contact->law, bs_port_read(&contact->ports[0], ports->body->settled) - contact->gap,
             bs_ports_mobility(ports, split) + bead_mobility(ports, split), speed, bounds);
     }
+    bs_landings_bound(ports->sampler.plan, speed, bounds);
     Arena scratch = {0};
     const double stiffness = joints_bound(ports, false, &scratch);
     bounds->stiffness += stiffness;
@@ -228,11 +228,11 @@ bool bs_spectral_steps(PortSet *ports, const Method *method, SheetSteps *steps, 
     bounds.rate *= joined ? joined_share : 1.0;
     const double finer = fmax(1.0, BS_DEFAULT_CFL / method->cfl);
     bounds.rate = fmax(finer * fmax(bounds.rate, spare), stable_rate(ports, bounds) / method->cfl);
-    if (!(bounds.rate <= max_step_rate)) {
+    if (!(bounds.rate <= BS_MAX_STEP_RATE)) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "this needs %.2g steps a second; expected at most %.0g, so use softer "
                        "joints or a softer mallet",
-                       bounds.rate, max_step_rate);
+                       bounds.rate, BS_MAX_STEP_RATE);
     }
     const size_t halvings = (size_t)1 << method->refinements;
     steps->fastest = closing_margin * fmax(speed, least_speed) * (double)(halvings * halvings);
