@@ -197,7 +197,7 @@ START_TEST(a_pluck_on_the_modes_starts_no_lengthwise_ringing)
 }
 END_TEST
 
-/* Diagonals that alternate put a mesh on no regular lattice, and make leapfrog ten times dearer. */
+/* The render is shorter than a trial run, but its short steps make leapfrog dear. */
 START_TEST(a_tap_on_an_irregular_strip_is_modal)
 {
     enum { ROWS = 40 };
@@ -215,12 +215,13 @@ START_TEST(a_tap_on_an_irregular_strip_is_modal)
                                i + 3, i % 2 ? i + 4 : i + 1, i % 2 ? i : i + 3, i + 4, i + 1);
         }
     }
-    Rendering rendering = rendering_on("auto",
-                                       "'instrument': {'type': 'network', 'beads': [%s], 'sheets': "
-                                       "[{'triangles': [%s], 'thickness': 0.001, " METAL "}]},"
-                                       "'play': [{'at': 100, 'speed': 0.01, 'mallet': 'rubber'}], "
-                                       "'pickups': [{'at': 60}], 'render': {'duration': 0.14}",
-                                       beads, triangles);
+    Rendering rendering =
+        rendering_on("auto",
+                     "'instrument': {'type': 'network', 'beads': [%s], 'sheets': "
+                     "[{'triangles': [%s], 'thickness': 0.001, " METAL "}]},"
+                     "'play': [{'at': 100, 'speed': 0.01, 'mallet': 'rubber'}], "
+                     "'pickups': [{'at': 60}], 'render': {'duration': 0.14, 'cfl': 0.2}",
+                     beads, triangles);
     ck_assert_str_eq(bs_engine_name(handover_of(&rendering)->first), "modal");
     rendering_free(&rendering);
     bs_arena_free(&arena);

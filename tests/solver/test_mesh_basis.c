@@ -98,6 +98,28 @@ START_TEST(a_mallet_feels_the_modes_that_are_left_out)
 }
 END_TEST
 
+/* Each bounce is sensitive to the last, so only the first few are compared. */
+START_TEST(a_chain_lands_on_a_bar_as_it_does_on_leapfrog)
+{
+    const char *preset = ASSEMBLY
+        "{'name': 'a', 'instrument': {'type': 'rod', 'path': [[0, 0, 0], [0.1, 0, 0]], 'width': "
+        "0.03, 'thickness': 0.005, 'ends': ['clamped', 'free'], " METAL "}}, "
+        "{'name': 'b', 'instrument': {'type': 'chain', 'length': 0.03, 'links': 3, 'mass': 0.005, "
+        "'diameter': 0.005, 'ends': ['free', 'free'], 'route': [[0.06, 0, 0.0052], [0.09, 0, "
+        "0.0062]]}}], 'joints': [{'type': 'contact', 'from': 'b', 'to': 'a', 'stiffness': 1e9}]}, "
+        "'play': [], 'pickups': [{'part': 'a', 'at': 1, 'quantity': 'velocity'}], "
+        "'render': {'duration': 0.02}";
+    Rendering modes = rendering_on("auto", "%s", preset);
+    Rendering beads = rendering_of("%s", preset);
+    ck_assert_uint_eq(modes.render.scene->sheets.mesh_count, 1);
+    ck_assert_double_gt(wave_rms(rendering_wave(&beads, 0)), 1e-4);
+    ASSERT_RELATIVE(wave_rms(rendering_wave(&modes, 0)), wave_rms(rendering_wave(&beads, 0)), 0.05);
+    ck_assert_double_lt(rendering_imbalance(&modes), 1e-2);
+    rendering_free(&modes);
+    rendering_free(&beads);
+}
+END_TEST
+
 #define WIRE(keys, joints)                                                                         \
     ASSEMBLY "{'name': 'a', 'instrument': {" ROD("0.2", "0.002") keys                              \
         "}}], 'joints': [" joints                                                                  \
@@ -168,6 +190,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_part_sounds_as_it_does_on_leapfrog, 0, BS_COUNT_OF(bodies));
     tcase_add_test(tests, a_mallet_feels_the_modes_that_are_left_out);
+    tcase_add_test(tests, a_chain_lands_on_a_bar_as_it_does_on_leapfrog);
     tcase_add_loop_test(tests, a_wire_goes_to_its_beads_at_three_cents, 0, 2);
     tcase_add_loop_test(tests, a_cantilever_stays_on_its_modes, 0, 2);
     tcase_add_test(tests, the_report_names_the_parts_modes);

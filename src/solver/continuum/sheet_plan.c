@@ -154,10 +154,8 @@ static const char *refusal_of(const SheetPlan *plan, size_t index)
     if (system->parts[index].drop) {
         return "it is dropped";
     }
-    if (plan->options.kept_as_beads && plan->options.kept_as_beads[index]) {
-        return "it is played too hard";
-    }
-    return is_landed_on(system, index) ? "a chain or a cloth can land anywhere on it" : NULL;
+    const bool *kept = plan->options.kept_as_beads;
+    return kept && kept[index] ? "it is played too hard" : NULL;
 }
 
 static const char *continuum_refusal(const SheetPlan *plan, const Part *part)
@@ -166,6 +164,9 @@ static const char *continuum_refusal(const SheetPlan *plan, const Part *part)
     const Continuum *continuum = part->continuum;
     if (!continuum) {
         return "it is no plate, shell or membrane";
+    }
+    if (is_landed_on(system, (size_t)(part - system->parts))) {
+        return "a chain or a cloth can land anywhere on it";
     }
     if (!bs_continuum_is_turned(continuum)) {
         if (continuum->waves[0].size > 0.0) {

@@ -1,6 +1,7 @@
 #include "solver/modal/modal.h"
 
 #include "model/damping_coupling.h"
+#include "model/drop.h"
 #include "model/mass.h"
 #include "model/rigid.h"
 #include "solver/engine/cost.h"
@@ -373,6 +374,9 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
 
 static const char *cannot_follow(const BeadSystem *system)
 {
+    if (bs_system_dropped_parts(system) > 0) {
+        return "a dropped part";
+    }
     return bs_system_rattles(system) ? "contacts, chains or cloth" : NULL;
 }
 
