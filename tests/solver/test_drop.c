@@ -4,6 +4,7 @@
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define ASSEMBLY "'instrument': {'type': 'assembly', 'parts': "
@@ -84,6 +85,20 @@ START_TEST(every_bounce_keeps_the_same_share_of_its_speed)
     ASSERT_RELATIVE(rendering_ledger(&rendering)->last.contact_force, bead_mass * BS_GRAVITY, 0.05);
     ASSERT_RELATIVE(rendering_ledger(&rendering)->last.dissipated, bead_mass * BS_GRAVITY * 0.01,
                     2e-3);
+    rendering_free(&rendering);
+}
+END_TEST
+
+/* Somewhere among these speeds, the stride that a landing needs is on the edge between two. */
+START_TEST(a_bounce_keeps_its_balance_at_any_speed)
+{
+    char place[80];
+    snprintf(place, sizeof(place), "'position': [0, 0, 0.001], 'velocity': [0, 0, %g]",
+             -0.2 * pow(1.2, _i));
+    Rendering rendering = rendering_on(
+        "auto", ASSEMBLY "[" BEAD "], 'floor': 0}, 'render': {'duration': 0.008}", place);
+    ck_assert_double_gt(rendering_ledger(&rendering)->last.dissipated, 0.0);
+    ASSERT_WITHIN(rendering_imbalance(&rendering), 0.0, 5e-4);
     rendering_free(&rendering);
 }
 END_TEST
@@ -307,7 +322,7 @@ START_TEST(a_flight_is_silent)
     Rendering rendering =
         rendering_on(engines[_i],
                      ASSEMBLY "[" DISC "]}, 'pickups': [{'type': 'microphone', 'position': [0, 0, "
-                                       "0.3]}], 'render': {'duration': 0.01}",
+                              "0.3]}], 'render': {'duration': 0.01}",
                      "'velocity': [0, 0, -2], 'spin': [20, 0, 0]");
     ASSERT_WITHIN(wave_peak(rendering_wave(&rendering, 0)), 0.0, 2e-3);
     rendering_free(&rendering);
@@ -365,6 +380,7 @@ void add_tests(TCase *tests)
     const int both = BS_COUNT_OF(engines);
     tcase_add_loop_test(tests, it_follows_a_parabola_however_it_is_damped, 0, both);
     tcase_add_loop_test(tests, every_bounce_keeps_the_same_share_of_its_speed, 0, both);
+    tcase_add_loop_test(tests, a_bounce_keeps_its_balance_at_any_speed, 0, 20);
     tcase_add_test(tests, a_landing_is_hertzs_impact);
     tcase_add_loop_test(tests, a_spinning_disc_precesses_about_its_angular_momentum, 0, both);
     tcase_add_test(tests, a_sliding_disc_ends_up_rolling);

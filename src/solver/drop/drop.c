@@ -9,6 +9,9 @@
 static const double least_flight = 0.02;
 /* One that has been still for this long falls asleep, s. */
 static const double least_rest = 0.02;
+/* A change of stride upsets the energy of any contact, so none is made within these factors. */
+static const double least_stride_change = 0.7;
+static const double most_stride_change = 3.0;
 /* The stretch in floating frames is read at one audit in this many, since it needs every node. */
 enum { STRETCH_PERIOD = 32 };
 
@@ -71,19 +74,21 @@ static bool review_sleep(Drops *self)
     return woken;
 }
 
-/* The stride is the longest that divides the tick and resolves every contact. A change upsets a
- * contact's energy, so it is not lengthened for a small gain. */
+/* The stride is the longest that divides the tick and resolves every contact. */
 static void start_tick(Drops *self, double rate)
 {
     follow_parts(self);
+    bool touching = false;
     for (Collisions *own = self->collisions; own < self->collisions_end; own++) {
         rate = fmax(rate, bs_collisions_plan(own, &self->outlook, &self->points));
+        touching = touching || own->force > 0.0;
         self->reaches_host |= own->near_count > 0 && own->pair->target && !own->target;
     }
     rate = review_sleep(self) ? HUGE_VAL : rate;
     const size_t steps = self->base.steps_per_tick;
     const double longest = fmax(1.0, 1.0 / (rate * self->base.dt));
-    if (longest >= (double)self->stride && longest < 3.0 * (double)self->stride) {
+    const double wanted = longest / (double)self->stride;
+    if (wanted >= (touching ? least_stride_change : 1.0) && wanted < most_stride_change) {
         return;
     }
     self->stride = (size_t)fmin((double)steps, longest);
