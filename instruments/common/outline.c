@@ -109,12 +109,7 @@ static void vary_thickness(const ThicknessWave *waves, const BeadSystem *system,
         for (size_t c = 0; c < 3; c++) {
             middle = bs_add(middle, system->nodes[mesh->facets[f].corners[c]].position);
         }
-        const double angle = atan2(middle.y, middle.x);
-        double change = 0.0;
-        for (size_t n = 0; n < BS_THICKNESS_WAVES; n++) {
-            change += waves[n].size * cos(2.0 * (double)(n + 1) * angle + waves[n].phase);
-        }
-        mesh->facets[f].thickness *= exp(change);
+        mesh->facets[f].thickness *= bs_asymmetry_factor(waves, middle);
     }
 }
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import accuracy, limits, pitch, rods, sheets, solids, spectral
+from . import accuracy, limits, pitch, rods, sheets, solids, spectral, wood
 from .cases import all_cases
 from .markdown import paragraph
 from .program import Program
@@ -32,6 +32,7 @@ def _sections(program: Program) -> Iterator[list[str]]:
     yield accuracy.convergence(program, cases)
     yield sheets.convergence(program)
     yield solids.convergence(program)
+    yield wood.convergence(program)
     yield rods.convergence(program)
     yield spectral.frequencies(program, cases)
     yield spectral.levels(program)

@@ -7,6 +7,8 @@
 static const double thinnest = 3e-5;
 /* Degrees beyond the radians of a wave from the middle to the rim. */
 static const double spare_degrees = 7.0;
+/* The stress is singular at the corners of a clamped face, which takes at least this degree. */
+static const double clamped_degree = 22.0;
 /* Shares of the first thickness-shear frequency. Under the first, the inertia of the mean
  * displacement alone gives the shapes. Over the second, the rotations are unknowns of their own. */
 static const double static_share = 0.04;
@@ -50,7 +52,8 @@ PolynomialSpace bs_solid_plate_space(const Continuum *plate, PlateMotion motion,
                                       ? bs_continuum_wavenumber_along(plate, axis, omega)
                                       : stretching_wavenumber(plate, axis, omega);
         const double radians = 0.5 * wavenumber * (axis == 0 ? plate->length : plate->width);
-        space.degrees[axis] = (size_t)fmin(radians + spare_degrees, BS_HIGHEST_DEGREE);
+        const double least = plate->rims[1].clamped && motion == BS_BENDING ? clamped_degree : 0.0;
+        space.degrees[axis] = (size_t)fmin(fmax(radians + spare_degrees, least), BS_HIGHEST_DEGREE);
     }
     if (plate->round && space.degrees[1] > space.degrees[0]) {
         space.degrees[0] = space.degrees[1];
