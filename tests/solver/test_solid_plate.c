@@ -118,6 +118,23 @@ START_TEST(a_rectangles_higher_modes_repeat_none_of_the_solids)
 }
 END_TEST
 
+/* Beads are right in the plane, where shear through the thickness plays no part. */
+START_TEST(a_thick_plate_is_played_in_its_plane)
+{
+    const char *const preset =
+        "'instrument': {'type': 'plate', 'length': 0.4, 'width': 0.1, 'thickness': 0.02,"
+        "'spacing': 0.005, 'damping': 'none'," METAL "}, 'render': {'duration': 0.004},"
+        "'play': [{'at': [0.5, 0.5], 'direction': [0, 1, 0], 'mallet': 'rubber'}],"
+        "'pickups': [{'at': [0.1, 0.5], 'direction': [0, 1, 0], 'quantity': 'velocity'}]";
+    Rendering solid = rendering_on("auto", "%s", preset);
+    Rendering beads = rendering_on("leapfrog", "%s", preset);
+    ck_assert(bs_sheet_plan_has(&solid.scene->sheets, 0) && !solid.scene->fallback);
+    ck_assert_double_lt(wave_distance(rendering_wave(&solid, 0), rendering_wave(&beads, 0)), 0.03);
+    rendering_free(&solid);
+    rendering_free(&beads);
+}
+END_TEST
+
 START_TEST(a_wooden_shell_is_left_to_its_beads)
 {
     Scene *scene = scene_on("auto", "'instrument': {'type': 'shell', 'radius': 0.1, 'rise': 0.03,"
@@ -132,5 +149,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_plate_has_the_modes_of_its_solid, 0, BS_COUNT_OF(solved));
     tcase_add_test(tests, a_disc_whose_grain_is_nominal_responds_as_a_body_of_revolution);
     tcase_add_test(tests, a_rectangles_higher_modes_repeat_none_of_the_solids);
+    tcase_add_test(tests, a_thick_plate_is_played_in_its_plane);
     tcase_add_test(tests, a_wooden_shell_is_left_to_its_beads);
 }

@@ -84,7 +84,7 @@ static double add_pressure(const Disc *self, Vec3 centre, double radius,
     return total;
 }
 
-/* A port meets the elastic modes in the plane only through bs_sheet_basis_residual. */
+/* A port meets a thin disc's elastic modes in the plane only through bs_sheet_basis_residual. */
 static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *motions,
                    WallPoint *wall, Error *error)
 {
@@ -95,6 +95,7 @@ static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *mot
     Arena scratch = {0};
     const Coefficients moments = new_coefficients(self, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
+    const bool thick = bs_solid_plate_is_thick(basis->continuum);
     double total = 1.0;
     if (ok && radius > 1e-6 * rim) {
         total = add_pressure(self, point, radius, &moments);
@@ -102,9 +103,9 @@ static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *mot
         add_point(self, point, 1.0, &moments);
     }
     for (size_t m = 0; ok && m < basis->count; m++) {
-        const bool rigid = m < basis->rigid_count;
-        motions[m] = (Vec3){rigid ? of_mode(self, m, 0, &moments) / total : 0.0,
-                            rigid ? of_mode(self, m, 1, &moments) / total : 0.0,
+        const bool met = thick || m < basis->rigid_count;
+        motions[m] = (Vec3){met ? of_mode(self, m, 0, &moments) / total : 0.0,
+                            met ? of_mode(self, m, 1, &moments) / total : 0.0,
                             of_mode(self, m, 2, &moments) / total};
     }
     bs_arena_free(&scratch);

@@ -4,6 +4,7 @@
 #include "solver/continuum/plate_sound.h"
 #include "solver/continuum/quadrature.h"
 #include "solver/continuum/rectangle.h"
+#include "solver/continuum/solid_plate.h"
 
 typedef struct {
     const Rectangle *self;
@@ -85,7 +86,7 @@ static double sum_of(const ProductSum *sum, const double *products)
     return total;
 }
 
-/* A port meets the modes in the plane only through bs_sheet_basis_residual, which has them all. */
+/* A port meets a thin plate's modes in the plane only through bs_sheet_basis_residual. */
 static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *motions,
                    WallPoint *wall, Error *error)
 {
@@ -106,6 +107,7 @@ static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *mot
     const Grid grid = grid_over(self, low, high, 0.0, &scratch);
     double *products = new_products(self, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
+    const bool thick = bs_solid_plate_is_thick(basis->continuum);
     double total = 0.0;
     for (size_t i = 0; ok && i < grid.counts[0] * grid.counts[1]; i++) {
         const Vec3 offset = bs_sub(grid_point(&grid, i), point);
@@ -119,6 +121,8 @@ static bool sample(const SheetBasis *basis, Vec3 point, double radius, Vec3 *mot
     for (size_t m = 0; ok && m < basis->count; m++) {
         const RectangleMode *mode = &self->modes[m];
         motions[m] = bs_add(mode->shift, bs_cross(mode->turn, point));
+        motions[m].x += thick ? sum_of(&mode->motion[0], products) / total : 0.0;
+        motions[m].y += thick ? sum_of(&mode->motion[1], products) / total : 0.0;
         motions[m].z = sum_of(&mode->motion[2], products) / total;
     }
     bs_arena_free(&scratch);

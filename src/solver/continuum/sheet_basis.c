@@ -1,5 +1,7 @@
 #include "solver/continuum/sheet_basis.h"
 
+#include "solver/continuum/solid_plate.h"
+
 /* The integral of P(k)^2 k dk / (2 pi (D k^4 + T k^2)) from the last mode's wavenumber up, by the
  * midpoint rule in 1 / k^2. The pressure's transform P is taken as the Gaussian of the same spread.
  */
@@ -23,10 +25,11 @@ static double bending_residual(const SheetBasis *basis, double thickness, double
 static double stretching_residual(const SheetBasis *basis, double thickness, double radius)
 {
     const Material *material = &basis->continuum->material;
-    const double shear = 0.5 * material->young / (1.0 + material->poisson);
-    const double kept = bs_continuum_is_turned(basis->continuum)
-                            ? basis->top_omega * sqrt(material->density / shear)
-                            : 0.0;
+    const double shear = material->shear.x;
+    const double kept =
+        bs_continuum_is_turned(basis->continuum) || bs_solid_plate_is_thick(basis->continuum)
+            ? basis->top_omega * sqrt(material->density / shear)
+            : 0.0;
     const double longest = fmax(kept, 2.0 / sqrt(basis->area));
     return (3.0 - material->poisson) / (8.0 * M_PI * shear * thickness) *
            fmax(0.0, log(2.0 / (fmax(radius, thickness) * longest)));

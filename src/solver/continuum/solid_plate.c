@@ -5,6 +5,7 @@
 
 /* Rounding moves the lowest mode by about 1e-14 over the square of the thickness to the length. */
 static const double thinnest = 3e-5;
+static const double thick_importance = 0.15;
 /* Degrees beyond the radians of a wave from the middle to the rim. */
 static const double spare_degrees = 7.0;
 /* The stress is singular at the corners of a clamped face, which takes at least this degree. */
@@ -31,6 +32,11 @@ typedef struct {
 bool bs_solid_plate_applies(const Continuum *plate)
 {
     return plate->tension == 0.0 && plate->thickness > thinnest * fmax(plate->length, plate->width);
+}
+
+bool bs_solid_plate_is_thick(const Continuum *plate)
+{
+    return bs_solid_plate_applies(plate) && bs_continuum_shear_importance(plate) > thick_importance;
 }
 
 /* In its plane, a narrow plate bends like a beam as deep as it is wide. */

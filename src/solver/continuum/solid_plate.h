@@ -23,6 +23,10 @@ typedef struct {
 /* Whether it is neither so thin that rounding would hide its bending, nor taut. */
 bool bs_solid_plate_applies(const Continuum *plate);
 
+/* Whether ports move the modes in its plane. A thinner plate leaves such play to its beads, which
+ * have more of those modes; this one's beads would be over 50 cents sharp. */
+bool bs_solid_plate_is_thick(const Continuum *plate);
+
 /* The polynomials that resolve a motion up to `omega`. */
 PolynomialSpace bs_solid_plate_space(const Continuum *plate, PlateMotion motion, double omega);
 

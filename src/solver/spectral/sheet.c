@@ -3,6 +3,7 @@
 #include "model/mass.h"
 #include "model/part_kind.h"
 #include "model/rigid.h"
+#include "solver/continuum/solid_plate.h"
 
 /* Ticks between looks at the energy of a part that is being pushed. */
 enum { EXCITED_TICKS = 8 };
@@ -136,7 +137,8 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
                                  arena, error)) {
         return false;
     }
-    if (sheet->slopes && is_played_in_plane(context->schedule, planned->part, part)) {
+    if (sheet->slopes && !bs_solid_plate_is_thick(sheet->basis->continuum) &&
+        is_played_in_plane(context->schedule, planned->part, part)) {
         return bs_sheet_outgrow(
             sheet, "it is a flat plate that is played or heard in its own plane", error);
     }
