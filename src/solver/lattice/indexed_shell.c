@@ -2,6 +2,8 @@
 
 #include "model/elements/triangle.h"
 
+enum { LANE_GAP = 6 };
+
 typedef struct {
     IndexedShell *shell;
     const BeadSystem *system;
@@ -12,6 +14,8 @@ typedef struct {
     size_t triangle_count, hinge_count;
     size_t *hinge_of; /* for each edge, its place in `hinges` plus one, or 0 */
     size_t *user_counts;
+    size_t *sides; /* for each edge, the exclusive or of its triangles' numbers, counted from 1 */
+    bool *listed;  /* for each triangle */
 } Packing;
 
 /* The kernels' sides a, b and c lie opposite the corners 2, 1 and 0. */
@@ -40,23 +44,53 @@ static uint32_t record_of(const Packing *packing, size_t node)
     return (uint32_t)(4 * (packing->slots[node] - packing->shell->slots.first));
 }
 
+static void find_sides(Packing *packing)
+{
+    const BeadSystem *system = packing->system;
+    for (size_t s = 0; s < 3 * system->triangle_count; s++) {
+        const Triangle *triangle = &system->triangles[s / 3];
+        packing->sides[triangle->edges[s % 3]] ^= s / 3 + 1;
+    }
+}
+
+static void enlist(Packing *packing, size_t triangle)
+{
+    if (!packing->listed[triangle]) {
+        packing->listed[triangle] = true;
+        packing->triangles[packing->triangle_count++] = triangle;
+    }
+}
+
+/* A breadth-first order lets the triangles at a node find it still in the cache. */
 static void list_triangles(Packing *packing, const Part *part)
 {
     const BeadSystem *system = packing->system;
     packing->triangle_count = 0;
-    for (size_t t = 0; t < system->triangle_count; t++) {
-        const Triangle *triangle = &system->triangles[t];
+    for (size_t seed = 0, next = 0; seed < system->triangle_count; seed++) {
+        const Triangle *triangle = &system->triangles[seed];
         if (!bs_triangle_on_lattice(triangle) && bs_part_has(part, triangle->corners[0])) {
-            packing->triangles[packing->triangle_count++] = t;
+            enlist(packing, seed);
+        }
+        for (; next < packing->triangle_count; next++) {
+            const size_t t = packing->triangles[next];
+            for (size_t i = 0; i < 3; i++) {
+                const size_t other = packing->sides[system->triangles[t].edges[i]] ^ (t + 1);
+                if (other > 0) {
+                    enlist(packing, other - 1);
+                }
+            }
         }
     }
 }
 
-/* Each lane has its own stretch of the list, because a triangle that added to the same nodes as the
- * one before it would wait for that sum. The result is past the list's end in the padding. */
+/* The lanes of a block are some way apart in the list, because a triangle that added to the same
+ * nodes as the one before it would wait for that sum. The result is past the list's end in the
+ * padding. */
 static size_t listed_at(const Packing *packing, size_t block, size_t lane)
 {
-    return lane * (bs_whole_blocks(packing->triangle_count) / BS_BLOCK) + block;
+    const size_t first = block - block % LANE_GAP;
+    const size_t left = bs_whole_blocks(packing->triangle_count) / BS_BLOCK - first;
+    return first * BS_BLOCK + lane * (left < LANE_GAP ? left : LANE_GAP) + block - first;
 }
 
 /* Hinges are listed as the kernels first meet them, which keeps neighbours near in memory. */
@@ -251,10 +285,15 @@ IndexedShells bs_indexed_shells_create(const BeadSystem *system, const Layout *l
                        .ratio = ratio,
                        .triangles = BS_NEW(&scratch, size_t, system->triangle_count),
                        .hinges = BS_NEW(&scratch, size_t, system->edge_count),
+                       .sides = BS_NEW(&scratch, size_t, system->edge_count),
+                       .listed = BS_NEW(&scratch, bool, system->triangle_count),
                        .hinge_of = BS_NEW(&scratch, size_t, system->edge_count),
                        .user_counts =
                            BS_NEW(&scratch, size_t, bs_whole_blocks(system->edge_count))};
     arena->failed = arena->failed || scratch.failed;
+    if (!arena->failed) {
+        find_sides(&packing);
+    }
     for (size_t p = 0; !arena->failed && p < system->part_count; p++) {
         list_triangles(&packing, &system->parts[p]);
         if (packing.triangle_count == 0) {
