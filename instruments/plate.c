@@ -44,12 +44,12 @@ static bool complete_shape(PlateSpec *plate, Error *error)
     return bs_body_require(flat->thickness, "thickness", "a length such as \"1 mm\"", error);
 }
 
-/* Sets the bounds too. */
-static bool measure(PlateSpec *plate, Quality quality, double *spacing, Error *error)
+/* Sets `bounds` and `thick` too. */
+static bool measure(PlateSpec *plate, double *area, Error *error)
 {
     if (!bs_plate_is_cut(plate)) {
         const Outline outline = outline_of(plate);
-        *spacing = bs_spacing_for(bs_outline_area(&outline), 1600, quality);
+        *area = bs_outline_area(&outline);
         return true;
     }
     Arena scratch = {0};
@@ -57,7 +57,8 @@ static bool measure(PlateSpec *plate, Quality quality, double *spacing, Error *e
     const bool ok = bs_cutout_draw(plate, &cutout, &scratch, error);
     if (ok) {
         plate->bounds = cutout.bounds;
-        *spacing = bs_cutout_spacing(plate, &cutout, quality);
+        plate->thick = bs_cutout_is_thick(plate, &cutout);
+        *area = cutout.area;
     }
     bs_arena_free(&scratch);
     return ok;
@@ -66,12 +67,12 @@ static bool measure(PlateSpec *plate, Quality quality, double *spacing, Error *e
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
 {
     PlateSpec *plate = spec;
-    double spacing = NAN;
+    double area = NAN;
     return complete_shape(plate, error) &&
            bs_body_complete_material(&plate->flat.body, "steel", error) &&
-           measure(plate, quality, &spacing, error) &&
-           bs_body_complete(&plate->flat.body, spacing, plate->edge == BS_FREE,
-                            (Losses){.mounting = 0.8}, arena, error);
+           measure(plate, &area, error) &&
+           bs_body_complete(&plate->flat.body, bs_spacing_for(area, 1600, quality),
+                            plate->edge == BS_FREE, (Losses){.mounting = 0.8}, arena, error);
 }
 
 static bool build(const void *spec, const void *plan, BeadSystem *system, Error *error)
@@ -119,12 +120,14 @@ static Place place_of(const void *spec, const BeadSystem *system, size_t node)
     return bs_place_pair(offset.x / sides.x, offset.y / sides.y);
 }
 
+/* A thick plate is only tapped, since a blow that bends its pitch would take leapfrog minutes. */
 static PlayDefaults play_defaults(const void *spec)
 {
-    const bool disc = !isnan(((const FlatSpec *)spec)->radius);
+    const PlateSpec *plate = spec;
+    const bool disc = !isnan(plate->flat.radius);
     return (PlayDefaults){.stroke = disc ? bs_place_pair(0.55, 0.0) : bs_place_pair(0.37, 0.41),
                           .mallet = "rubber",
-                          .speed = 1.5,
+                          .speed = plate->thick ? 0.1 : 1.5,
                           .contact = disc ? bs_place_pair(0.8, 110.0) : bs_place_pair(0.71, 0.23),
                           .microphones = true};
 }

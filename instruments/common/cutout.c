@@ -7,9 +7,6 @@
 
 enum { CIRCLE_POINTS = 360 };
 
-/* The beads of a sheet, and those in each layer of a thick plate, at normal quality. */
-static const double sheet_beads = 1600.0;
-static const double layer_beads = 1600.0;
 /* A plate is thick if shear and rotary inertia lower its twelfth mode by more cents than this. By
  * Weyl's law, that mode's wavenumber squared is 4 pi times 12 over the area. */
 static const double thin_cents = 5.0;
@@ -114,7 +111,7 @@ bool bs_cutout_draw(const PlateSpec *plate, Cutout *cutout, Arena *arena, Error 
 
 /* Shear and rotary inertia lower omega^2 by the fraction (k h)^2 (Q / (10 G) + 1 / 12). At one
  * frequency, k^2 is larger across the grain than along it. */
-static bool is_thick(const PlateSpec *plate, const Cutout *cutout)
+bool bs_cutout_is_thick(const PlateSpec *plate, const Cutout *cutout)
 {
     const Material *material = &plate->flat.body.material;
     double q[3][3];
@@ -127,24 +124,20 @@ static bool is_thick(const PlateSpec *plate, const Cutout *cutout)
     return 600.0 * log2(1.0 + fraction) > thin_cents;
 }
 
-double bs_cutout_spacing(const PlateSpec *plate, const Cutout *cutout, Quality quality)
-{
-    return bs_spacing_for(cutout->area, is_thick(plate, cutout) ? layer_beads : sheet_beads,
-                          quality);
-}
-
 /* A mesh of the plate, with a thickness for each point. */
 typedef struct {
     Surface surface;
     double *thicknesses;
 } Blank;
 
-/* Triangles with sides of `size` on the plan, moved to fit the plate itself. */
+/* Triangles with sides of `size` on the plan, moved to fit the plate itself. A sheet is not graded,
+ * since its smallest triangle sets its step. */
 static bool cut_blank(const PlateSpec *plate, const Cutout *own, const Cutout *planned, double size,
-                      Blank *blank, Arena *arena, Error *error)
+                      bool thick, Blank *blank, Arena *arena, Error *error)
 {
     Surface *surface = &blank->surface;
-    if (!bs_region_triangulate(planned->loops, planned->count, size, surface, arena, error)) {
+    if (!(thick ? bs_region_triangulate_graded : bs_region_triangulate)(
+            planned->loops, planned->count, size, surface, arena, error)) {
         return false;
     }
     ThicknessWave waves[BS_THICKNESS_WAVES];
@@ -201,7 +194,7 @@ static double thick_bandwidth(const PlateSpec *plate, double spacing)
 static bool add_mesh(const PlateSpec *plate, const Cutout *own, const PlateSpec *plan,
                      const Cutout *planned, BeadSystem *system, Part *traits, Error *error)
 {
-    const bool thick = is_thick(plan, planned);
+    const bool thick = plan->thick;
     const double spacing = plan->flat.body.spacing;
     /* An equilateral triangle's area is sqrt 3 / 4 of its side squared. */
     const double size = thick ? spacing * sqrt(BS_THICK_PLATE_BEADS * 4.0 / sqrt(3.0)) : spacing;
@@ -211,7 +204,7 @@ static bool add_mesh(const PlateSpec *plate, const Cutout *own, const PlateSpec 
     }
     Arena scratch = {0};
     Blank blank;
-    bool ok = cut_blank(plate, own, planned, size, &blank, &scratch, error);
+    bool ok = cut_blank(plate, own, planned, size, thick, &blank, &scratch, error);
     if (ok && thick) {
         const ThickPlate solid = {blank.surface, blank.thicknesses, own->loops,
                                   own->count,    plate->edge,       &plate->flat.body.material};

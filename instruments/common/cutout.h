@@ -27,6 +27,7 @@ typedef struct {
     NodeKind edge;
     Asymmetry asymmetry;
     Box bounds; /* no key: of a cut plate's rim as it is drawn */
+    bool thick; /* no key: whether it is cut, and a thick plate */
 } PlateSpec;
 
 enum { BS_MAX_OUTLINE_POINTS = 10000, BS_MAX_HOLES = 200 };
@@ -49,8 +50,8 @@ typedef struct {
 
 bool bs_cutout_draw(const PlateSpec *plate, Cutout *cutout, Arena *arena, Error *error);
 
-/* The spacing that suits a quality. The plate's material must be complete. */
-double bs_cutout_spacing(const PlateSpec *plate, const Cutout *cutout, Quality quality);
+/* The plate's material must be complete. */
+bool bs_cutout_is_thick(const PlateSpec *plate, const Cutout *cutout);
 
 /* Appends the part, with the topology that `plan` would get. */
 bool bs_cutout_build(const PlateSpec *plate, const PlateSpec *plan, BeadSystem *system,

@@ -88,6 +88,21 @@ START_TEST(a_wooden_strip_shears_along_its_grain)
 }
 END_TEST
 
+/* A slit 2 mm wide leaves a tongue in a clamped plate. No cell may turn inside out at its tips. */
+START_TEST(a_slit_is_meshed_at_any_spacing)
+{
+    static const char *const keys =
+        PLATE ", 'outline': [[0, 0], [0.2, 0], [0.2, 0.1], [0, 0.1]], 'holes': [[[0.03, 0.03],"
+              "[0.13, 0.03], [0.13, 0.07], [0.03, 0.07], [0.03, 0.068], [0.128, 0.068],"
+              "[0.128, 0.032], [0.03, 0.032]]], 'edge': 'clamped', 'thickness': 0.004";
+    Arena arena = {0};
+    const Lowest coarse = lowest_of(bs_arena_print(&arena, "%s, 'spacing': 0.00351", keys));
+    const Lowest fine = lowest_of(bs_arena_print(&arena, "%s, 'spacing': 0.00222", keys));
+    ASSERT_CENTS(coarse.hz[0], fine.hz[0], 10.0);
+    bs_arena_free(&arena);
+}
+END_TEST
+
 static const char *const tunings[] = {
     PLATE ", 'outline': [[0, 0], [0.2, 0], [0.15, 0.1], [0, 0.12]], 'thickness': 0.001,"
           "'spacing': 0.012, 'tune': 220",
@@ -141,6 +156,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, round_outlines_sound_as_turned_ones, 0, BS_COUNT_OF(twins));
     tcase_add_test(tests, a_pinned_triangle);
     tcase_add_test(tests, a_wooden_strip_shears_along_its_grain);
+    tcase_add_test(tests, a_slit_is_meshed_at_any_spacing);
     tcase_add_loop_test(tests, tuning_finds_the_note, 0, BS_COUNT_OF(tunings));
     tcase_add_test(tests, places_are_fractions_of_the_bounds);
     tcase_add_loop_test(tests, bad_shapes_are_refused, 0, BS_COUNT_OF(refusals));

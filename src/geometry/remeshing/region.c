@@ -1,5 +1,6 @@
 #include "geometry/remeshing/region.h"
 
+#include "geometry/remeshing/grading.h"
 #include "geometry/remeshing/patches.h"
 #include "geometry/remeshing/remesh.h"
 #include "geometry/triangle.h"
@@ -143,16 +144,36 @@ static bool keep_inside(const Grid *grid, size_t loop_count, Surface *surface, A
     return true;
 }
 
+/* With no points but the loops' own. */
+static bool cover(const Loop *loops, size_t count, Surface *coarse, Arena *arena, Error *error)
+{
+    Grid grid;
+    return lay_out(&grid, loops, count, arena, error) && triangulate(&grid, coarse, arena, error) &&
+           keep_inside(&grid, count, coarse, arena, error);
+}
+
 bool bs_region_triangulate(const Loop *loops, size_t count, double spacing, Surface *result,
                            Arena *arena, Error *error)
 {
     Arena scratch = {0};
-    Grid grid;
     Surface coarse;
-    const bool ok = lay_out(&grid, loops, count, &scratch, error) &&
-                    triangulate(&grid, &coarse, &scratch, error) &&
-                    keep_inside(&grid, count, &coarse, &scratch, error) &&
+    const bool ok = cover(loops, count, &coarse, &scratch, error) &&
                     bs_surface_remesh(&coarse, spacing, result, arena, error);
     bs_arena_free(&scratch);
     return ok;
+}
+
+bool bs_region_triangulate_graded(const Loop *loops, size_t count, double spacing, Surface *result,
+                                  Arena *arena, Error *error)
+{
+    static const double detail = 0.035;
+    Arena scratch = {0};
+    Surface coarse;
+    const bool ok = cover(loops, count, &coarse, &scratch, error) &&
+                    bs_surface_remesh_to(&coarse, spacing, detail, result, arena, error);
+    bs_arena_free(&scratch);
+    if (ok) {
+        bs_surface_grade_corners(result, loops, count, spacing, arena);
+    }
+    return ok && bs_arena_ok(arena, error);
 }

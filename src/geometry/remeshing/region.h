@@ -13,4 +13,9 @@
 bool bs_region_triangulate(const Loop *loops, size_t count, double spacing, Surface *result,
                            Arena *arena, Error *error);
 
+/* The same for elements of high order, which are large: it keeps narrow slits and small holes, and
+ * is graded towards re-entrant corners (grading.h). */
+bool bs_region_triangulate_graded(const Loop *loops, size_t count, double spacing, Surface *result,
+                                  Arena *arena, Error *error);
+
 #endif

@@ -18,4 +18,8 @@
 bool bs_surface_remesh(const Surface *surface, double spacing, Surface *result, Arena *arena,
                        Error *error);
 
+/* The same, but it keeps detail down to `detail` times the spacing. */
+bool bs_surface_remesh_to(const Surface *surface, double spacing, double detail, Surface *result,
+                          Arena *arena, Error *error);
+
 #endif

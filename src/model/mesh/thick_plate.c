@@ -11,8 +11,10 @@ static const double lobatto_weights[POINTS] = {1.0 / 12.0, 5.0 / 12.0, 5.0 / 12.
 /* The layers' distance from the mid-plane, in thicknesses: 1 / sqrt 12. */
 static const double layer_height = 0.28867513459481287;
 /* A rim bends by at most this times its triangle's height, times s (1 - s) at a fraction s along
- * it. That keeps the quadrilaterals convex. */
+ * it. */
 static const double most_bend = 0.7;
+/* Bending may shrink a point's volume to this share. */
+static const double least_volume = 0.1;
 /* A pinned rim's springs are this much stiffer than the plate is between neighbouring beads. */
 static const double pin_stiffness = 30.0;
 
@@ -124,7 +126,7 @@ static bool is_on_outline(const Layers *layers, QuadPoint at)
            bs_loops_nearest(plate->loops, plate->loop_count, corner) == 0;
 }
 
-static void place_column(const Layers *layers, QuadPoint at)
+static void place_column(const Layers *layers, QuadPoint at, bool bends)
 {
     const ThickPlate *plate = layers->plate;
     const double u = lobatto_points[at.i];
@@ -143,7 +145,7 @@ static void place_column(const Layers *layers, QuadPoint at)
         thickness += shares[c] * plate->thicknesses[point];
     }
     for (size_t c = 0; c < 3; c++) {
-        if (is_rim(layers, at.triangle, c)) {
+        if (bends && is_rim(layers, at.triangle, c)) {
             position = bs_add(position, rim_shift(plate, corners, shares, c));
         }
     }
@@ -198,6 +200,34 @@ static SolidPoint point_at(const Layers *layers, QuadPoint at, size_t layer)
     return point;
 }
 
+/* Returns the least volume that any of the triangle's points stands for. */
+static double place_triangle(const Layers *layers, size_t triangle, bool bends)
+{
+    const size_t first = use_of((QuadPoint){.triangle = triangle});
+    const size_t end = use_of((QuadPoint){.triangle = triangle + 1});
+    for (size_t use = first; use < end; use++) {
+        place_column(layers, quad_point(use), bends);
+    }
+    double least = HUGE_VAL;
+    for (size_t use = first; use < end; use++) {
+        SolidPoint point = point_at(layers, quad_point(use), 0);
+        bs_solid_point_map(layers->system, &point);
+        least = fmin(least, point.volume);
+    }
+    return least;
+}
+
+/* A rim stays straight where bending it would crush a cell, as at the tip of a narrow slit. */
+static void place_triangles(const Layers *layers)
+{
+    for (size_t t = 0; t < layers->plate->surface.triangle_count; t++) {
+        const double straight = place_triangle(layers, t, false);
+        if (!(place_triangle(layers, t, true) > least_volume * straight)) {
+            place_triangle(layers, t, false);
+        }
+    }
+}
+
 /* The stiffness through the thickness only keeps the layers apart, and plays no part in bending. */
 static Elasticity plate_law(const Material *material)
 {
@@ -227,11 +257,6 @@ static bool add_points(const Layers *layers, size_t use_count, Error *error)
         Node *node = &system->nodes[point->nodes[0]];
         node->mass += material->density * point->volume;
         node->area.z += 2.0 * layer_height * point->volume / node->position.z;
-        if (!(point->volume > 0.0)) {
-            return BS_FAIL(error, BS_BAD_INPUT,
-                           "a cell at [%.4g, %.4g] m is inside out; use a smaller spacing",
-                           node->position.x, node->position.y);
-        }
     }
     return true;
 }
@@ -322,8 +347,8 @@ bool bs_thick_plate_add(BeadSystem *system, const ThickPlate *plate, Error *erro
         number_columns(&layers, names, use_count);
         ok = BS_APPEND(system, node, 2 * layers.column_count) || BS_FAIL_MEMORY(error);
     }
-    for (size_t use = 0; ok && use < use_count; use++) {
-        place_column(&layers, quad_point(use));
+    if (ok) {
+        place_triangles(&layers);
     }
     ok = ok && add_points(&layers, use_count, error);
     if (ok) {
