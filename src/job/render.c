@@ -127,7 +127,7 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "
                 "smaller render.cfl, %.2g, saves the lost time",
-                scene->sheets.basis_count > 0
+                scene->sheets.basis_count > 0 || scene->drops.floating
                     ? ldexp(fmin(method->cfl, BS_DEFAULT_CFL), -(int)method->refinements)
                     : scene->limits.stable_rate * method->timing.dt);
     }
