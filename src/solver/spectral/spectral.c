@@ -183,9 +183,7 @@ static void begin(Engine *engine, bool audit)
     if (self->ports.links.contact_count > 0) {
         bs_contacts_apply_normal(&self->contacts);
     }
-    if (self->landings.moving_count > 0) {
-        bs_contacts_apply_normal(&self->landings);
-    }
+    bs_contacts_apply_normal(&self->landings);
 }
 
 static void finish_contacts(Spectral *self, Contacts *contacts)
