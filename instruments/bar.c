@@ -12,6 +12,7 @@ typedef struct {
     double length, width, thickness;
     List undercut; /* of Cut */
     HeldEnds ends;
+    Quality quality; /* no key: set when it is completed */
 } BarSpec;
 
 static const Param cut_members[] = {
@@ -72,7 +73,7 @@ static bool is_thin(const BarSpec *bar)
 static BarShape shape_of(const BarSpec *bar, Arena *arena)
 {
     return (BarShape){&bar->body, bs_side_view(bar->undercut, bar->length, bar->thickness, arena),
-                      bar->width, bar->ends};
+                      bar->width, bar->ends, bar->quality == BS_DRAFT};
 }
 
 static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
@@ -84,6 +85,7 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
         !check_undercut(bar, error) || !bs_body_complete_material(&bar->body, "rosewood", error)) {
         return false;
     }
+    bar->quality = quality;
     const BarShape shape = shape_of(bar, arena);
     return bs_arena_ok(arena, error) &&
            bs_body_complete(&bar->body,

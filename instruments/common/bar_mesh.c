@@ -2,8 +2,10 @@
 
 #include "model/mesh/brick.h"
 
-/* Twisting needs the high orders across the section. A rough mesh gets only bending right. */
-enum { ALONG_ORDER = 3, SECTION_ORDER = 4, ROUGH_WIDTH_ORDER = 2, ROUGH_THICKNESS_ORDER = 3 };
+/* Twisting needs the high orders across the section. A rough mesh gets only bending right. A draft
+ * has a low order through the thickness, which is what sets leapfrog's step. */
+enum { ALONG_ORDER = 3, SECTION_ORDER = 4, DRAFT_THICKNESS_ORDER = 2 };
+enum { ROUGH_WIDTH_ORDER = 2, ROUGH_THICKNESS_ORDER = 3 };
 
 /* Beads along the bar at normal quality, at least and at most, and to a wave at its bandwidth. */
 static const double fewest_beads = 36.0;
@@ -23,7 +25,7 @@ static double bandwidth_at(const BarShape *shape, double spacing)
 
 double bs_bar_spacing(const BarShape *shape, Quality quality)
 {
-    static const double fineness[] = {[BS_DRAFT] = 0.75, [BS_NORMAL] = 1.0, [BS_HIGH] = 1.5};
+    static const double fineness[] = {[BS_DRAFT] = 2.0 / 3.0, [BS_NORMAL] = 1.0, [BS_HIGH] = 1.5};
     const double longest = fmax(shape->side.length, shape->width);
     const double most = fmax(fewest_beads, most_beads * fmin(1.0, 0.2 * longest / shape->width));
     double beads = fewest_beads;
@@ -68,9 +70,9 @@ static bool lay_out(const BarShape *shape, const BarShape *plan, BeadSystem *sys
                                ALONG_ORDER * spacing,
                                {plan->ends.first == BS_CLAMPED, plan->ends.last == BS_CLAMPED}};
     const double along = bs_side_view_divide(shape->side, &division, NULL);
-    const bool edged = plan->width > edged_width * thickness;
+    const bool edged = !plan->draft && plan->width > edged_width * thickness;
     const double inner = cells_across(plan->width, thickness, spacing);
-    const double wide = edged ? inner + 2.0 : fmax(2.0, inner);
+    const double wide = edged ? inner + 2.0 : fmax(plan->draft ? 1.0 : 2.0, inner);
     const double deep = fmax(bs_side_view_has_step(plan->side) ? 2.0 : 1.0,
                              cells_across(thickness, plan->width, spacing));
     const double beads =
@@ -83,12 +85,16 @@ static bool lay_out(const BarShape *shape, const BarShape *plan, BeadSystem *sys
     bs_side_view_divide(shape->side, &division, breaks);
     const double edge =
         edged ? fmin(2.0 * bs_side_view_mean(shape->side) / shape->width, 1.0 / wide) : 0.0;
-    const bool rough = shape->body->rough && plan->width < plan->side.length &&
+    const bool rough = shape->body->rough && !plan->draft && plan->width < plan->side.length &&
                        plan->ends.first != BS_PINNED && plan->ends.last != BS_PINNED;
     axes[0] = (BrickAxis){breaks, (size_t)along, ALONG_ORDER};
     axes[1] = rough ? divide(1.0, 0.0, ROUGH_WIDTH_ORDER, arena)
                     : divide(wide, edge, SECTION_ORDER, arena);
-    axes[2] = divide(deep, 0.0, rough ? ROUGH_THICKNESS_ORDER : SECTION_ORDER, arena);
+    axes[2] = divide(deep, 0.0,
+                     plan->draft ? DRAFT_THICKNESS_ORDER
+                     : rough     ? ROUGH_THICKNESS_ORDER
+                                 : SECTION_ORDER,
+                     arena);
     return bs_arena_ok(arena, error);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     SideView side;
     double width;
     HeldEnds ends;
+    bool draft; /* whether the section has the coarser cells of that quality */
 } BarShape;
 
 /* The default spacing, which carries the audio band if a few thousand beads can. */

@@ -153,15 +153,16 @@ INLINE VecF64 gather(const double *values, const size_t *slots)
     return gathered;
 }
 
-INLINE void indexed_pass(const Fields *fields, const ElementGroup *shared, double *scratch,
-                         ElementShape shape)
+/* Adds the forces of the elements from `first` up to `last`. */
+INLINE void indexed_chunk(const Fields *fields, const ElementGroup *shared, size_t first,
+                          size_t last, double *scratch, ElementShape shape)
 {
     const size_t axis_stride = fields->axis_stride;
     const double *input = shape.viscous ? fields->travel : fields->displacement;
     double *force = fields->force;
     const ElementGroup group = *shared;
     const size_t padded = bs_whole_blocks(group.count);
-    for (size_t i = 0; i < group.count; i += LANES) {
+    for (size_t i = first; i < last; i += LANES) {
         Vec3F64 motion[BS_MAX_ELEMENT_NODES];
         UNROLLED
         for (size_t end = 0; end < shape.arity; end++) {
@@ -174,19 +175,31 @@ INLINE void indexed_pass(const Fields *fields, const ElementGroup *shared, doubl
         shape.stress(constants, motion, stresses);
         UNROLLED
         for (size_t end = 0; end < shape.arity; end++) {
-            store3(kept(scratch, i, end, shape.arity), LANES,
+            store3(kept(scratch, i - first, end, shape.arity), LANES,
                    shape.force(constants, stresses, end));
         }
     }
     for (size_t end = 0; end < shape.arity; end++) {
-        for (size_t i = 0; i < group.count; i++) {
-            const double *found = kept(scratch, i - i % LANES, end, shape.arity) + i % LANES;
+        for (size_t i = first; i < last; i++) {
+            const double *found =
+                kept(scratch, i - first - i % LANES, end, shape.arity) + i % LANES;
             double *sum = force + group.slots[end * padded + i];
             UNROLLED
             for (size_t axis = 0; axis < 3; axis++) {
                 sum[axis * axis_stride] += found[axis * LANES];
             }
         }
+    }
+}
+
+/* A chunk's forces stay in the first-level cache until they are scattered. */
+INLINE void indexed_pass(const Fields *fields, const ElementGroup *group, double *scratch,
+                         ElementShape shape)
+{
+    enum { CHUNK = 32 };
+    for (size_t first = 0; first < group->count; first += CHUNK) {
+        indexed_chunk(fields, group, first,
+                      first + CHUNK < group->count ? first + CHUNK : group->count, scratch, shape);
     }
 }
 

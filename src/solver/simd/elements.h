@@ -4,8 +4,8 @@
  * vector of elements, and knows nothing of slots. element_passes.inc wraps it in two ways of
  * reaching those nodes. The indexed pass takes any elements. The strided pass takes a run, in which
  * element i has the first element's slots plus i, and so needs no gathering. Both add the forces
- * one end at a time, in the order of the elements, so that no sum depends on the width of the
- * vectors. */
+ * one end at a time, in the order of the elements (32 at a time, if indexed), so that no sum
+ * depends on the width of the vectors. */
 #ifndef BS_SOLVER_SIMD_ELEMENTS_H
 #define BS_SOLVER_SIMD_ELEMENTS_H
 
