@@ -1,12 +1,13 @@
-"""Flat plates as orthotropic solids: the Ritz method on quartic splines that crowd towards the rim,
-with powers of z through the thickness. The three mirror planes split the modes into eight classes."""
+"""Flat plates as orthotropic solids: the Ritz method on quartic splines that crowd towards the
+rim, with powers of z through the thickness. Three mirror planes split the modes into eight classes.
+"""
 
 import itertools
 import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import interpolate, linalg
+from scipy import interpolate, linalg, special
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from .physics import Array, Edge
@@ -45,7 +46,7 @@ def _splines(half: float, cells: int, odd: bool, held: bool) -> tuple[Array, Arr
     even = np.linspace(0, 1, cells + 1)
     breaks = half * np.concatenate([even[:-1], 1 - np.array([0.3, 0.07]) / cells, [1]])
     knots = np.pad(breaks, DEGREE, mode="edge")
-    nodes, weights = np.polynomial.legendre.leggauss(DEGREE + 2)
+    nodes, weights = special.roots_legendre(DEGREE + 2)
     spans = np.diff(breaks)[:, None] / 2
     points = (breaks[:-1, None] + spans * (nodes + 1)).ravel()
     count = len(knots) - DEGREE - 1
@@ -87,8 +88,8 @@ def _held(plate: Plate, axis: int, bending: bool) -> list[bool]:
 
 
 def _matrices(plate: Plate, cells: int, terms: int, odd: tuple[bool, ...]) -> tuple[Array, Array]:
-    """Stiffness and mass in the class in which u_x u_y u_z, as a vector, has these mirrors."""
-    z, z_weights = np.polynomial.legendre.leggauss(2 * terms)
+    """Stiffness and mass in the class whose displacement each mirror reverses, or does not."""
+    z, z_weights = special.roots_legendre(2 * terms)
     flat, deep = [], []
     for axis in range(3):
         own = [odd[side] != (side == axis) for side in range(3)]
@@ -107,7 +108,7 @@ def _matrices(plate: Plate, cells: int, terms: int, odd: tuple[bool, ...]) -> tu
     def block(i: int, j: int) -> Array:
         pairs = itertools.product(range(3), repeat=2)
         moduli = [(a, b, law[voigt[i][a], voigt[j][b]]) for a, b in pairs]
-        return np.sum([c * product(i, a, j, b) for a, b, c in moduli if c], axis=0)
+        return np.asarray(sum(c * product(i, a, j, b) for a, b, c in moduli if c))
 
     masses = [np.kron(d[0].T @ d[0], f[2].T @ f[2]) for d, f in zip(deep, flat, strict=True)]
     stiffness = np.block([[block(i, j) for j in range(3)] for i in range(3)])
@@ -129,4 +130,5 @@ def solid_hz(plate: Plate, count: int, cells: int = 4, terms: int = 3) -> Array:
         _lowest_squares(*_matrices(plate, cells, terms, odd), count // 3 + 3) for odd in classes
     ]
     rigid = 6 if plate.edge == "free" else 0
-    return np.sqrt(np.sort(np.concatenate(squares))[rigid : rigid + count]) / (2 * math.pi)
+    lowest = np.sort(np.concatenate(squares))[rigid : rigid + count]
+    return np.asarray(np.sqrt(lowest) / (2 * math.pi))

@@ -236,7 +236,7 @@ Material bs_material_named(size_t index)
     const Vec3 none = all_three(NAN);
     Material material = {(int)index, NAN, NAN, NAN, NAN, NAN, none, {none, none, none}};
     Error ignored;
-    bs_material_complete(&material, NULL, &ignored);
+    bs_material_complete(&material, bs_material_names[index].name, &ignored);
     return material;
 }
 

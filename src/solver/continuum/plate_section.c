@@ -5,6 +5,8 @@
 /* Cubics follow a wave that turns by this many radians in the plate's thickness, and two more
  * degrees follow as many again. */
 static const double cubic_reach = 2.5;
+/* Beyond this thickness to the width, the singular corners of a clamped face take two more. */
+static const double stubby = 0.08;
 
 /* The coefficient of polynomial `lower` in the derivative of polynomial `degree`, or in the
  * polynomial itself. */
@@ -45,7 +47,10 @@ void bs_plate_section(const Continuum *plate, PlateMotion motion, double omega,
 {
     const double turn = plate->thickness * fmax(bs_continuum_wavenumber_along(plate, 0, omega),
                                                 bs_continuum_wavenumber_along(plate, 1, omega));
-    const size_t pairs = (size_t)fmin(2.0 + turn / cubic_reach, BS_MOST_SECTION_FIELDS / 3.0);
+    const bool singular =
+        plate->rims[1].clamped && plate->thickness > stubby * fmin(plate->length, plate->width);
+    const size_t pairs =
+        (size_t)fmin(2.0 + singular + turn / cubic_reach, BS_MOST_SECTION_FIELDS / 3.0);
     *section = (PlateSection){0};
     for (size_t degree = 2 * pairs; degree-- > 0;) {
         const bool across = (degree % 2 == 0) == (motion == BS_BENDING);
