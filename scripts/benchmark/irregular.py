@@ -34,7 +34,7 @@ def _pair(bench: Bench, instrument: Keys, at: Json, duration: float, *words: str
 def against_lattice(bench: Bench, rounds: int = 5) -> list[str]:
     plate = body("plate", STEEL, thickness=THICKNESS, support="none")
     plate["spacing"] = LATTICE_FACTOR * SPACING
-    corners = [[0, 0], [LENGTH, 0], [LENGTH, WIDTH], [0, WIDTH]]
+    corners: Json = [[0, 0], [LENGTH, 0], [LENGTH, WIDTH], [0, WIDTH]]
     jittered = triangulations.rectangle(LENGTH, WIDTH, SPACING, 0.2, pinned=False)
     sheets: dict[str, tuple[Keys, Json]] = {
         "lattice": ({**plate, "length": LENGTH, "width": WIDTH}, [0.37, 0.43]),
@@ -42,10 +42,10 @@ def against_lattice(bench: Bench, rounds: int = 5) -> list[str]:
         "jittered network": (jittered.network(STEEL, THICKNESS), 700),
     }
     steps = [(0.04, ()), (0.01, ("--set", "render.nesting=1"))]
-    found = costs(
-        [_pair(bench, *sheet, length, *words) for length, words in steps for sheet in sheets.values()],
-        rounds,
-    )
+    pairs = [
+        _pair(bench, *sheet, length, *words) for length, words in steps for sheet in sheets.values()
+    ]
+    found = costs(pairs, rounds)
     rows = [
         [
             name,

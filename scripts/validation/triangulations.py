@@ -35,8 +35,9 @@ def _grid(columns: int, rows: int, jitter: float) -> tuple[Array, NDArray[np.boo
     """Points of the unit square, and which are on its rim. The others are moved at random."""
     steps = np.array([(i, j) for j in range(rows + 1) for i in range(columns + 1)], dtype=float)
     rim = np.asarray(((steps == 0) | (steps == (columns, rows))).any(axis=1))
-    steps[~rim] += np.random.default_rng(1).uniform(-jitter, jitter, (np.sum(~rim), 2))
-    return steps / (columns, rows), rim
+    moves = np.zeros((len(steps), 2))
+    moves[~rim] = np.random.default_rng(1).uniform(-jitter, jitter, (int(np.sum(~rim)), 2))
+    return (steps + moves) / (columns, rows), rim
 
 
 def rectangle(length: float, width: float, spacing: float, jitter: float, pinned: bool) -> Mesh:

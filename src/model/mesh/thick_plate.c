@@ -265,8 +265,8 @@ static void add_faces(const Layers *layers, size_t use_count)
 {
     Panel *panel = BS_APPEND(layers->system, panel, use_count / QUAD_NODES * 4 * ORDER * ORDER);
     for (size_t k = 0; panel && k < 2 * use_count; k++) {
-        const size_t use = k % use_count;
-        const size_t layer = k < use_count;
+        const size_t use = k / 2;
+        const size_t layer = 1 - k % 2;
         const QuadPoint at = quad_point(use);
         if (at.i < ORDER && at.j < ORDER) {
             const size_t low = node_at(layers, at, layer);

@@ -76,11 +76,11 @@ INLINE Vec3F64 from_records(RecordsF64 a)
                      ZIP_LOW_F64(a.rows[2], a.rows[3])};
 }
 
-/* The spare number is a copy of a z. */
+/* The spare number is finite, and is never read back. */
 INLINE RecordsF32 to_records_f32(Vec3F32 a)
 {
     const VecF64 xy[2] = {(VecF64)ZIP_LOW_F32(a.x, a.y), (VecF64)ZIP_HIGH_F32(a.x, a.y)};
-    const VecF64 z[2] = {(VecF64)ZIP_LOW_F32(a.z, a.z), (VecF64)ZIP_HIGH_F32(a.z, a.z)};
+    const VecF64 z[2] = {(VecF64)ZIP_LOW_F32(a.z, a.x), (VecF64)ZIP_HIGH_F32(a.z, a.x)};
     return (RecordsF32){{(VecF32)ZIP_LOW_F64(xy[0], z[0]), (VecF32)ZIP_HIGH_F64(xy[0], z[0]),
                          (VecF32)ZIP_LOW_F64(xy[1], z[1]), (VecF32)ZIP_HIGH_F64(xy[1], z[1])}};
 }
@@ -88,7 +88,7 @@ INLINE RecordsF32 to_records_f32(Vec3F32 a)
 INLINE RecordsF64 to_records(Vec3F64 a)
 {
     return (RecordsF64){
-        {ZIP_LOW_F64(a.x, a.y), ZIP_HIGH_F64(a.x, a.y), a.z, ZIP_HIGH_F64(a.z, a.z)}};
+        {ZIP_LOW_F64(a.x, a.y), ZIP_HIGH_F64(a.x, a.y), a.z, ZIP_HIGH_F64(a.z, a.x)}};
 }
 
 /* Each writes one lane's record, plus the one at `addend` if it `adds`. */
