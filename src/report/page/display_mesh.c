@@ -1,11 +1,15 @@
 #include "report/page/display_mesh.h"
 
+#include "model/mesh/mesh.h"
+#include "model/part_kind.h"
 #include "model/pbd.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 static_assert(BS_DISPLAY_VERTICES <= UINT16_MAX, "corners are 16 bits wide");
+
+static const double crease_cosine = 0.85;
 
 typedef struct {
     uint64_t key;
@@ -35,9 +39,10 @@ static size_t sort_keys(Keyed *items, size_t count)
 
 typedef struct {
     const BeadSystem *system;
-    Vec3 low, high; /* the box round the beads */
-    Keyed *items;   /* room for every node, triangle or spring */
-    bool *on_rim;
+    Vec3 low, high;      /* the box round the beads */
+    Keyed *items;        /* room for every node, triangle or spring */
+    bool *on_rim;        /* or on a crease */
+    bool *inside;        /* a solid or a rod, and so not drawn */
     uint16_t *vertex_of; /* each node's */
 } Draft;
 
@@ -55,6 +60,18 @@ static void measure(Draft *draft)
     }
     draft->low = low;
     draft->high = high;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        const bool stiff = bs_part_kind(system, part) == BS_STIFF_PART;
+        for (size_t i = part->first; stiff && i < part->first + part->count; i++) {
+            draft->inside[i] = bs_length(system->nodes[i].area) == 0.0;
+        }
+    }
+    for (size_t k = 0; k < 3 * system->panel_count; k++) {
+        const size_t *corners = system->panels[k / 3].corners;
+        const Vec3 flat = bs_unit(bs_triangle_area(system, corners));
+        draft->on_rim[corners[k % 3]] |=
+            bs_dot(flat, bs_node_up(&system->nodes[corners[k % 3]])) < crease_cosine;
+    }
     for (const Edge *edge = system->edges; edge && edge < system->edges + system->edge_count;
          edge++) {
         if (edge->wings[0] == BS_NONE || edge->wings[1] == BS_NONE) {
@@ -75,39 +92,55 @@ static uint64_t cube_of(const Draft *draft, Vec3 position, double side)
     return key;
 }
 
-/* Sorts the nodes into groups that share a key, and returns how many groups there are. */
-static size_t group_nodes(const Draft *draft)
+/* Gives each node the key of its cube, or its own if `side` is 0. One that is not drawn joins the
+ * last that is, which on a rod is beside it. Sorts them, and returns how many keys there are. */
+static size_t key_nodes(const Draft *draft, double side)
 {
     const BeadSystem *system = draft->system;
-    size_t groups = system->node_count;
     for (size_t i = 0; i < system->node_count; i++) {
-        draft->items[i] = (Keyed){i, i};
+        const uint64_t own = side > 0.0 ? cube_of(draft, system->nodes[i].position, side) : i;
+        draft->items[i] = (Keyed){i > 0 && draft->inside[i] ? draft->items[i - 1].key : own, i};
     }
+    return sort_keys(draft->items, system->node_count);
+}
+
+/* Sorts the nodes into groups that share a key, and returns how many groups there are. */
+static size_t group_nodes(const Draft *draft, bool *thinned)
+{
+    size_t groups = key_nodes(draft, 0.0);
+    *thinned = groups > BS_DISPLAY_VERTICES;
     double side = fmax(bs_length(bs_sub(draft->high, draft->low)), 1e-9) / BS_DISPLAY_VERTICES;
     while (groups > BS_DISPLAY_VERTICES) {
-        for (size_t i = 0; i < system->node_count; i++) {
-            draft->items[i] = (Keyed){cube_of(draft, system->nodes[i].position, side), i};
-        }
-        groups = sort_keys(draft->items, system->node_count);
+        groups = key_nodes(draft, side);
         side *= fmax(1.1, cbrt((double)groups / BS_DISPLAY_VERTICES));
     }
     return groups;
 }
 
-/* The node nearest a group's middle, but one on a sheet's rim if any is, to keep the outline. */
+static int prominence(const Draft *draft, size_t node)
+{
+    return draft->on_rim[node] - draft->inside[node];
+}
+
+/* The node nearest a group's middle, but one on a rim or a crease if any is, to keep the outline.
+ */
 static size_t choose_node(const Draft *draft, const Keyed *group, size_t count)
 {
     const Node *nodes = draft->system->nodes;
-    Vec3 middle = {0};
+    Vec3 sum = {0};
+    double drawn = 0.0;
     for (size_t i = 0; i < count; i++) {
-        middle = bs_add_scaled(middle, 1.0 / (double)count, nodes[group[i].index].position);
+        sum = bs_add_scaled(sum, !draft->inside[group[i].index], nodes[group[i].index].position);
+        drawn += !draft->inside[group[i].index];
     }
+    const Vec3 middle = bs_scale(1.0 / fmax(drawn, 1.0), sum);
     size_t best = group[0].index;
     for (size_t i = 1; i < count; i++) {
         const size_t node = group[i].index;
         const bool nearer = bs_length(bs_sub(nodes[node].position, middle)) <
                             bs_length(bs_sub(nodes[best].position, middle));
-        if (draft->on_rim[node] == draft->on_rim[best] ? nearer : draft->on_rim[node]) {
+        const int lead = prominence(draft, node) - prominence(draft, best);
+        if (lead > 0 || (lead == 0 && nearer)) {
             best = node;
         }
     }
@@ -134,7 +167,7 @@ static void place_vertices(DisplayMesh *mesh, const Draft *draft, const Vec3 *se
         const size_t node = choose_node(draft, draft->items + first, end - first);
         const Vec3 at = bs_sub(bs_add(system->nodes[node].position, settled[node]), mesh->origin);
         mesh->nodes[vertex] = node;
-        mesh->kinds[vertex] = (uint8_t)kind_of(system, node);
+        mesh->kinds[vertex] = (uint8_t)(draft->inside[node] ? BS_ANCHOR : kind_of(system, node));
         for (size_t axis = 0; axis < 3; axis++) {
             mesh->rest[3 * vertex + axis] = (float)bs_component(at, axis);
         }
@@ -217,6 +250,7 @@ bool bs_display_mesh_create(DisplayMesh *mesh, const BeadSystem *system, const V
     Draft draft = {.system = system,
                    .items = BS_NEW(&scratch, Keyed, items),
                    .on_rim = BS_NEW(&scratch, bool, system->node_count),
+                   .inside = BS_NEW(&scratch, bool, system->node_count),
                    .vertex_of = BS_NEW(arena, uint16_t, system->node_count)};
     *mesh = (DisplayMesh){.nodes = BS_NEW(arena, size_t, BS_DISPLAY_VERTICES),
                           .rest = BS_NEW(arena, float, (size_t)3 * BS_DISPLAY_VERTICES),
@@ -225,9 +259,8 @@ bool bs_display_mesh_create(DisplayMesh *mesh, const BeadSystem *system, const V
     if (ok) {
         measure(&draft);
         mesh->origin = bs_scale(0.5, bs_add(draft.low, draft.high));
-        mesh->count = group_nodes(&draft);
+        mesh->count = group_nodes(&draft, &mesh->thinned);
         mesh->vertex_of = draft.vertex_of;
-        mesh->thinned = mesh->count < system->node_count;
         place_vertices(mesh, &draft, settled);
         mesh->triangles = gather_cells(mesh, &draft, 3, arena);
         mesh->lines = gather_cells(mesh, &draft, 2, arena);

@@ -15,9 +15,10 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    size_t *nodes;             /* the node that each vertex shows */
-    float *rest;               /* x, y and z of each, m from `origin` */
-    uint8_t *kinds;            /* the NodeKind of each; a PBD bead counts as free or pinned */
+    size_t *nodes;  /* the node that each vertex shows */
+    float *rest;    /* x, y and z of each, m from `origin` */
+    uint8_t *kinds; /* the NodeKind of each; a PBD bead counts as free or pinned, and one inside a
+                       solid as an anchor */
     const uint16_t *vertex_of; /* each node */
     Vec3 origin;
     Cells triangles, lines;
