@@ -2,6 +2,7 @@
 #include "instruments/common/bar_mesh.h"
 #include "instruments/common/instrument.h"
 #include "instruments/common/outline.h"
+#include "model/mass.h"
 
 /* The most that a sheet's thickness, times the root of Young's modulus over the least shear
  * modulus, may be of its width. */
@@ -150,33 +151,31 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
-/* Whether a mode is vertical bending: mostly vertical, and nearly level across the width. The mean
- * square of the upper face's slope across, times the width squared, is 12 times that of its height
- * in torsion, and close to 0 in bending. */
+/* Whether a mode is vertical bending: whether the sections' mean rise holds more of its energy than
+ * their mean motion along the bar and all else across it. The sections' turning goes with either.
+ * Where two modes mix as they cross, just one of them passes this test. */
 static bool bends_vertically(const void *spec, const BeadSystem *system, const Vec3 *shape)
 {
-    const double width = ((const BarSpec *)spec)->width;
-    double whole = 0.0;
-    double vertical = 0.0;
-    double tilted = 0.0;
-    for (const Panel *t = system->panels; t < system->panels + system->panel_count; t++) {
-        const Vec3 normal = bs_triangle_area(system, t->corners);
-        const double area = normal.z;
-        if (area < 0.5 * bs_length(normal)) {
-            continue;
-        }
-        double slope = 0.0;
-        for (size_t c = 0; c < 3; c++) {
-            const Vec3 moved = shape[t->corners[c]];
-            const double run = system->nodes[t->corners[(c + 2) % 3]].position.x -
-                               system->nodes[t->corners[(c + 1) % 3]].position.x;
-            slope += moved.z * run / (2.0 * area);
-            whole += area * bs_dot(moved, moved) / 3.0;
-            vertical += area * moved.z * moved.z / 3.0;
-        }
-        tilted += area * pow(slope * width, 2);
+    enum { SECTIONS = 1000 };
+    const double length = ((const BarSpec *)spec)->length;
+    double masses[SECTIONS + 1] = {0};
+    Vec3 momenta[SECTIONS + 1] = {{0}};
+    double across = 0.0;
+    for (size_t i = 0; i < system->node_count; i++) {
+        const double along = fmax(0.0, fmin(1.0, 0.5 + system->nodes[i].position.x / length));
+        const size_t section = (size_t)lround(along * SECTIONS);
+        const double mass = bs_mass_diagonal(system, i);
+        masses[section] += mass;
+        momenta[section] = bs_add_scaled(momenta[section], mass, shape[i]);
+        across += mass * (shape[i].y * shape[i].y + shape[i].z * shape[i].z);
     }
-    return vertical > 0.5 * whole && tilted < 5.0 * vertical;
+    double rise = 0.0;
+    double stretch = 0.0;
+    for (size_t k = 0; k <= SECTIONS; k++) {
+        rise += masses[k] > 0.0 ? momenta[k].z * momenta[k].z / masses[k] : 0.0;
+        stretch += masses[k] > 0.0 ? momenta[k].x * momenta[k].x / masses[k] : 0.0;
+    }
+    return rise > stretch + across - rise;
 }
 
 /* The shape parameters are the logarithms of the share of the thickness left in the middle, of the

@@ -147,17 +147,24 @@ static bool find_start(TuneProblem *problem, Setting *setting, Error *error)
 static bool search(const TuneProblem *problem, Setting *setting, PitchOutcome *outcome,
                    Error *error)
 {
+    Setting first = *setting;
     for (int turn = 0; turn < MAX_TURNS; turn++) {
         const bool together = problem->tunes_pitch && turn == 0;
         if (problem->tunes_partials && !bs_search_partials(problem, together, setting, error)) {
             return false;
         }
+        first = turn == 0 ? *setting : first;
         const bool shaped = bs_partials_fit(problem, setting);
         *outcome = problem->tunes_pitch ? bs_search_pitch(problem, setting) : BS_PITCH_FOUND;
         if ((!shaped && !together) || *outcome != BS_PITCH_FOUND ||
             bs_partials_fit(problem, setting)) {
             break;
         }
+    }
+    if (*outcome == BS_PITCH_FOUND && !bs_partials_fit(problem, setting) &&
+        !bs_partials_fit(problem, &first) &&
+        bs_partials_miss(problem, &first) < bs_partials_miss(problem, setting)) {
+        *setting = first; /* A refusal gives the nearest. */
     }
     return true;
 }
@@ -250,6 +257,9 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
         bool agreed = false;
         if (!search(problem, setting, &outcome, error)) {
             return false;
+        }
+        if (meshes > 0 && outcome == BS_PITCH_FOUND && !check_partials(problem, setting, error)) {
+            return false; /* Another mesh would not bring them within reach. */
         }
         if (outcome == BS_PITCH_MISSED && !surveyed) {
             *setting = start;

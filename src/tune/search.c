@@ -164,6 +164,12 @@ static bool fits(const Shaping *shaping, const Setting *setting)
     return sqrt(find_errors(shaping, setting, errors)) <= partial_cents * per_cent;
 }
 
+double bs_partials_miss(const TuneProblem *problem, const Setting *setting)
+{
+    double errors[BS_MAX_UNKNOWNS];
+    return find_errors(&(Shaping){problem, 0, problem->target.ratio_count}, setting, errors);
+}
+
 bool bs_partials_fit(const TuneProblem *problem, const Setting *setting)
 {
     return fits(&(Shaping){problem, 0, problem->target.ratio_count}, setting);
@@ -175,7 +181,9 @@ bool bs_search_partials(const TuneProblem *problem, bool with_pitch, Setting *se
                              problem->target.ratio_count + with_pitch};
     double lambda = 1e-4;
     bool fresh = false; /* whether the slopes were measured at this setting */
-    for (int trial = 0; trial < MAX_TRIALS && lambda < 1.0 && !fits(&shaping, setting); trial++) {
+    for (int trial = 0, stalls = 0;
+         trial < MAX_TRIALS && lambda < 1.0 && stalls < MAX_STALLS && !fits(&shaping, setting);
+         trial++) {
         fresh = fresh || !setting->slopes.known;
         if (!setting->slopes.known && !measure_slopes(&shaping, setting, error)) {
             return false;
@@ -183,12 +191,16 @@ bool bs_search_partials(const TuneProblem *problem, bool with_pitch, Setting *se
         Setting stepped = *setting;
         double step[BS_MAX_UNKNOWNS];
         plan_step(&shaping, setting, lambda, step);
-        if (!take_step(&shaping, step, &stepped, error)) {
+        /* A shape that cannot be built, or that lacks the modes, is only a step too far. */
+        const bool taken = take_step(&shaping, step, &stepped, error);
+        if (!taken && error->status != BS_BAD_INPUT) {
             return false;
         }
         double errors[BS_MAX_UNKNOWNS];
         const double gain =
-            find_errors(&shaping, &stepped, errors) / find_errors(&shaping, setting, errors);
+            taken ? find_errors(&shaping, &stepped, errors) / find_errors(&shaping, setting, errors)
+                  : HUGE_VAL;
+        stalls += gain > 0.9 && gain < 1.0;
         lambda *= gain < 1.0 ? 0.3 : fresh ? 10.0 : 1.0;
         if (gain < 1.0) {
             update_slopes(&shaping, step, setting, &stepped, &stepped.slopes);

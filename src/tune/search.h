@@ -27,6 +27,9 @@ PitchOutcome bs_search_pitch(const TuneProblem *problem, Setting *setting);
 bool bs_search_partials(const TuneProblem *problem, bool with_pitch, Setting *setting,
                         Error *error);
 
+/* The sum of the squares of the overtones' errors, as logarithms. */
+double bs_partials_miss(const TuneProblem *problem, const Setting *setting);
+
 /* Whether the overtones are within half a cent of the target's ratios. */
 bool bs_partials_fit(const TuneProblem *problem, const Setting *setting);
 

@@ -28,10 +28,20 @@ static size_t modes_under(const SheetBasis *basis, double omega)
     return count;
 }
 
+/* The highest frequency that a kick at every other tick can couple, rad/s. */
+static double halved_limit(double tick_rate)
+{
+    return M_PI * tick_rate / kicks_per_cycle;
+}
+
+static size_t ticks_per_kick(double omega, double tick_rate)
+{
+    return omega > halved_limit(tick_rate) ? 1 : 2;
+}
+
 static bool is_affordable(const Kicks *kicks, double omega)
 {
-    const double rate =
-        (omega > M_PI * usual_tick_rate / kicks_per_cycle ? 1.0 : 0.5) * usual_tick_rate;
+    const double rate = usual_tick_rate / (double)ticks_per_kick(omega, usual_tick_rate);
     const SheetBasis *basis = kicks->plan->parts[kicks->part].basis;
     const double effort = kicks->plan->options.effort;
     Arena scratch = {0};
@@ -50,11 +60,11 @@ static bool is_affordable(const Kicks *kicks, double omega)
 static void list_levels(Kicks *kicks, double tick_rate, size_t slot)
 {
     const SheetBasis *basis = kicks->plan->parts[kicks->part].basis;
-    const double halved = M_PI * tick_rate / kicks_per_cycle;
+    const double halved = halved_limit(tick_rate);
     double omega = basis->top_omega;
     double above = omega;
     while (kicks->level_count < BS_MAX_COUPLINGS) {
-        const size_t period = omega > halved ? 1 : 2;
+        const size_t period = ticks_per_kick(omega, tick_rate);
         const size_t end = modes_under(basis, omega);
         if (end == basis->rigid_count || (kicks->level_count > 0 && end < FEWEST_MODES)) {
             break;
