@@ -147,6 +147,10 @@ static bool find_start(TuneProblem *problem, Setting *setting, Error *error)
 static bool search(const TuneProblem *problem, Setting *setting, PitchOutcome *outcome,
                    Error *error)
 {
+    /* Many shapes fit. Starting each note's search at its pitch makes neighbours find like ones. */
+    if (problem->tunes_partials && fabs(cents_off(problem, setting)) > 300.0) {
+        bs_search_pitch(problem, setting);
+    }
     Setting first = *setting;
     for (int turn = 0; turn < MAX_TURNS; turn++) {
         const bool together = problem->tunes_pitch && turn == 0;
