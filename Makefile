@@ -59,7 +59,7 @@ COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthrea
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(FIND) --cflags $(NAMES) 2>/dev/null))
 LIBS := $(shell $(FIND) --libs $(LINKED) 2>/dev/null) $(SYSTEM_LIBS) -lcholmod -lm -pthread
 
-# One kernel source, one object per instruction set.
+# One kernel source, one object per instruction set. KERNEL_CFLAGS adds flags to them all.
 KERNEL_SOURCE := src/solver/simd/kernels.c
 KERNELS := portable $(call ON_X86,portable_fused avx2 avx512) $(call ON_ARM,neon)
 KERNEL_FLAGS_portable := -DBS_VECTOR_BYTES=16
@@ -109,7 +109,7 @@ $(FUZZERS): %: %.o $(BUILD)/libbeadsynth.a
 
 $(patsubst %,$(BUILD)/kernels/%.o,$(KERNELS) wide): $(BUILD)/kernels/%.o: $(KERNEL_SOURCE) | packages
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* \
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(KERNEL_CFLAGS) $(KERNEL_FLAGS_$*) -DBS_KERNEL=$* \
 	    -DBS_KERNEL_NAME=$(firstword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
 
 # The page's files become arrays of bytes. The folder is a prerequisite so that a removal counts.
