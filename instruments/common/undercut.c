@@ -14,12 +14,13 @@ static const double short_cell = 0.2;
 static void add_point(SideView *view, Cut point)
 {
     Cut *last = &view->points[view->count - 1];
-    if (point.fraction > last->fraction) {
-        view->points[view->count++] = point;
-    } else if (point.fraction == 0.0 || (view->count > 1 && last[-1].fraction == point.fraction)) {
+    const bool further = point.fraction > last->fraction;
+    const bool steps = point.fraction < 1.0 &&
+                       fabs(point.thickness - last->thickness) > least_step * point.thickness;
+    if (!further &&
+        (point.fraction == 0.0 || (view->count > 1 && last[-1].fraction == point.fraction))) {
         *last = point;
-    } else if (point.fraction < 1.0 &&
-               fabs(point.thickness - last->thickness) > least_step * point.thickness) {
+    } else if (further || steps) {
         view->points[view->count++] = point;
     }
 }

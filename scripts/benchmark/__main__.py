@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from validation.markdown import paragraph
@@ -11,7 +12,7 @@ from validation.markdown import paragraph
 from . import irregular, leaks, sections, workloads
 from .timing import Bench
 
-SECTIONS = {
+SECTIONS: dict[str, Callable[[Bench], list[str]]] = {
     "spectral": workloads.spectral,
     "lammps": sections.against_lammps,
     "kernels": sections.kernels,

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.polynomial import legendre
 from scipy import linalg, optimize, special
 
 from .markdown import paragraph, table, worst
@@ -71,9 +70,12 @@ class Block:
 
     def theory(self) -> Array:
         """The lowest modes in products of Legendre polynomials, Hz."""
-        rules = [legendre.leggauss(degree + 3) for degree in self.degrees]
-        values = [legendre.legvander(x, n) for (x, _), n in zip(rules, self.degrees)]
-        slopes = [v[:, :-1] @ legendre.legder(np.eye(v.shape[1])) for v in values]
+        rules = [special.roots_legendre(degree + 3) for degree in self.degrees]
+        tables = [
+            np.array([special.lpn(degree, x) for x in points])
+            for (points, _), degree in zip(rules, self.degrees)
+        ]
+        values, slopes = ([own[:, k] for own in tables] for k in range(2))
 
         def product(factors: list[Array]) -> Array:
             return np.kron(factors[0], np.kron(factors[1], factors[2]))

@@ -276,12 +276,11 @@ static bool solve_on_own_mesh(TuneProblem *problem, Setting *setting, Arena *scr
             if (!freeze_damping(problem, setting, arena, error)) {
                 return false;
             }
-        } else if (!bs_tune_problem_keeps_mesh(problem, setting, &keeps, error)) {
+        } else if (!bs_tune_problem_keeps_mesh(problem, setting, &keeps, error) ||
+                   (keeps && !correct(problem, correction, setting, &agreed, error))) {
             return false;
         } else if (!keeps) {
             meshes++;
-        } else if (!correct(problem, correction, setting, &agreed, error)) {
-            return false;
         } else if (agreed) {
             return check_pitch(problem, setting, outcome, error) &&
                    check_partials(problem, setting, error);
