@@ -237,7 +237,7 @@ START_TEST(no_copy_of_a_repeated_mode_is_lost)
 }
 END_TEST
 
-/* La Favre measured 1.6 to 1.9 on the bars of his marimba from C2 to C5. */
+/* La Favre measured 1.6 to 1.9 on the four Cs of his marimba from C2 to C5. */
 START_TEST(the_marimba_twists_where_a_real_one_does)
 {
     Error error = {0};
