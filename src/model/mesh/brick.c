@@ -1,5 +1,7 @@
 #include "model/mesh/brick.h"
 
+#include "base/quadrature.h"
+
 #include <assert.h>
 
 enum { MAX_POINTS = BS_MAX_BRICK_ORDER + 1, NEWTON_STEPS = 12 };
@@ -17,20 +19,6 @@ typedef struct {
     size_t first, counts[3], strides[3];
 } BrickGrid;
 
-/* Legendre's polynomial; `below` receives that of one degree less. */
-static double legendre(size_t degree, double x, double *below)
-{
-    double value = 1.0;
-    *below = 0.0;
-    for (size_t k = 0; k < degree; k++) {
-        const double n = (double)k;
-        const double next = ((2.0 * n + 1.0) * x * value - n * *below) / (n + 1.0);
-        *below = value;
-        value = next;
-    }
-    return value;
-}
-
 /* The points are the roots of x P[n] - P[n - 1], whose slope is (n + 1) P[n]. */
 static LobattoRule lobatto_rule(size_t order)
 {
@@ -41,9 +29,10 @@ static LobattoRule lobatto_rule(size_t order)
     for (size_t i = 0; i <= order; i++) {
         double x = sin(M_PI * ((double)i / n - 0.5));
         for (int step = 0; step < NEWTON_STEPS; step++) {
-            double below = 0.0;
-            values[i] = legendre(order, x, &below);
-            x -= (x * values[i] - below) / ((n + 1.0) * values[i]);
+            double polynomials[MAX_POINTS];
+            bs_legendre(order + 1, x, polynomials, NULL);
+            values[i] = polynomials[order];
+            x -= (x * values[i] - polynomials[order - 1]) / ((n + 1.0) * values[i]);
         }
         rule.at[i] = x;
         rule.weights[i] = 2.0 / (n * (n + 1.0) * values[i] * values[i]);

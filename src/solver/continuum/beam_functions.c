@@ -1,7 +1,7 @@
 #include "solver/continuum/beam_functions.h"
 
 #include "base/lapack.h"
-#include "solver/continuum/quadrature.h"
+#include "base/quadrature.h"
 
 /* Half the length times the wavenumber solves tan(y) = -tanh(y) if the function is even, and
  * tan(y) = tanh(y) if it is odd. Free and clamped ends differ only in a sign. */

@@ -1,8 +1,8 @@
 /* The modes of a disc at places on it, and their sound. */
 #include "base/lapack.h"
+#include "base/quadrature.h"
 #include "solver/continuum/disc.h"
 #include "solver/continuum/plate_sound.h"
-#include "solver/continuum/quadrature.h"
 
 #include <string.h>
 

@@ -7,8 +7,8 @@
 #ifndef BS_SOLVER_CONTINUUM_MERIDIAN_H
 #define BS_SOLVER_CONTINUUM_MERIDIAN_H
 
+#include "base/quadrature.h"
 #include "model/continuum.h"
-#include "solver/continuum/quadrature.h"
 #include "solver/continuum/spline.h"
 
 /* Radians of the shortest wave that a span may hold. */

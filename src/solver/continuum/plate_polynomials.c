@@ -1,6 +1,6 @@
 #include "solver/continuum/plate_polynomials.h"
 
-#include "solver/continuum/quadrature.h"
+#include "base/quadrature.h"
 
 enum { MOST_FACTORS = BS_HIGHEST_DEGREE / 2 + 1 };
 

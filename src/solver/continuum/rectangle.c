@@ -1,7 +1,7 @@
 #include "solver/continuum/rectangle.h"
 
 #include "base/lapack.h"
-#include "solver/continuum/quadrature.h"
+#include "base/quadrature.h"
 #include "solver/continuum/solid_plate.h"
 #include "solver/sparse/eigen.h"
 

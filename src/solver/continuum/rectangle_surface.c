@@ -1,8 +1,8 @@
 /* The modes of a rectangle at places on it, and their sound. Every integral is taken over a grid of
  * Gauss's points, against all products of beam functions at once. */
 #include "base/lapack.h"
+#include "base/quadrature.h"
 #include "solver/continuum/plate_sound.h"
-#include "solver/continuum/quadrature.h"
 #include "solver/continuum/rectangle.h"
 #include "solver/continuum/solid_plate.h"
 

@@ -1,6 +1,6 @@
 /* Gauss-Legendre quadrature, and Legendre's polynomials. */
-#ifndef BS_SOLVER_CONTINUUM_QUADRATURE_H
-#define BS_SOLVER_CONTINUUM_QUADRATURE_H
+#ifndef BS_BASE_QUADRATURE_H
+#define BS_BASE_QUADRATURE_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "solver/continuum/quadrature.h"
+#include "base/quadrature.h"
 
 #include <math.h>
 
