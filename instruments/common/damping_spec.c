@@ -69,7 +69,8 @@ Damping bs_damping_spec_resolve(const DampingSpec *spec, Warnings *warnings)
         return (Damping){.sigma0 = fmax(spec->law.sigma0, 0.0),
                          .sigma1 = fmax(spec->law.sigma1, 0.0)};
     }
-    const Damping damping = bs_damping_fit(points, spec->law.t60.count);
+    Damping damping = bs_damping_fit(points, spec->law.t60.count);
+    damping.measured = true;
     for (size_t i = 0; i < spec->law.t60.count; i++) {
         const double seconds = BS_T60_NEPERS / bs_damping_rate(&damping, 2.0 * M_PI * points[i].hz);
         if (fabs(seconds / points[i].seconds - 1.0) > 0.1) {

@@ -26,6 +26,7 @@ typedef struct {
     double sigma1; /* s */
     size_t filter_count;
     LossFilter filters[BS_MAX_FILTERS];
+    bool measured; /* whether it includes the loss to the air, as measured decay times do */
 } Damping;
 
 typedef struct {

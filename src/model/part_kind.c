@@ -1,5 +1,7 @@
 #include "model/part_kind.h"
 
+#include "model/elements/rod.h"
+
 PartKind bs_part_kind(const BeadSystem *system, const Part *part)
 {
     const BeadSystem *own = part->alone ? part->alone : system;
@@ -7,6 +9,13 @@ PartKind bs_part_kind(const BeadSystem *system, const Part *part)
         return BS_BEAD_PART;
     }
     return part->solid || own->panel_count == 0 ? BS_STIFF_PART : BS_SHEET_PART;
+}
+
+bool bs_part_bounds_air(const BeadSystem *system, const Part *part)
+{
+    const BeadSystem *own = part->alone ? part->alone : system;
+    return !part->pbd && !part->drop && own->panel_count > 0 &&
+           !bs_elements_find(own, &bs_rod_element);
 }
 
 bool bs_system_is_all(const BeadSystem *system, PartKind kind)

@@ -14,6 +14,10 @@ typedef enum {
 
 PartKind bs_part_kind(const BeadSystem *system, const Part *part);
 
+/* Whether it is a sheet or a solid that stays in its place, and so bounds the air. Strings and rods
+ * are too slender to. */
+bool bs_part_bounds_air(const BeadSystem *system, const Part *part);
+
 bool bs_system_is_all(const BeadSystem *system, PartKind kind);
 
 /* The frequency, at most `top_hz`, up to which the modes of all its solids and rods are played. */

@@ -8,6 +8,7 @@
 #include "model/damping.h"
 #include "model/element.h"
 #include "model/pbd.h"
+#include "model/wall.h"
 
 enum { BS_MAX_BEADS = 250000, BS_MAX_CONTACTS = 20000 };
 
@@ -157,8 +158,10 @@ struct BeadSystem {
     Contact *contacts;
     ContactPair *contact_pairs;
     Part *parts;
+    Wall *walls;
     size_t node_count, spring_count, edge_count, triangle_count, block_count, support_count;
-    size_t panel_count, contact_count, contact_pair_count, part_count;
+    size_t panel_count, contact_count, contact_pair_count, part_count, wall_count;
+    bool air; /* whether it is in air, and not in a vacuum */
     size_t beads_elsewhere; /* in the parts that it will be merged with; they share BS_MAX_BEADS */
 };
 

@@ -1,0 +1,49 @@
+/* The air's response to some shapes, at any wavenumber, from solves at a boundary's samples.
+ *
+ * Solutions are interpolated between the samples. That needs the poles of N^-1 that lie near the
+ * real axis, which are the air's own resonances, so those are found and taken out first:
+ *
+ *     solution(k) = smooth(k) + sum of vector (vector . source) / (pole^2 - k^2)
+ *
+ * with each pole's mirror image. See boundary.h for the terms. */
+#ifndef BS_ACOUSTICS_BEM_RESPONSE_H
+#define BS_ACOUSTICS_BEM_RESPONSE_H
+
+#include "acoustics/bem/boundary.h"
+
+typedef struct {
+    size_t block;
+    const float *source;
+    double low, high; /* the wavenumbers between which it will be asked for */
+} ResponseShape;
+
+/* A mode of the air between still surfaces, as an undamped oscillator would stand for it. */
+typedef struct {
+    double wavenumber; /* without loss at the walls; exactly 0 for sealed air at one pressure */
+    double width;      /* the decay rate by radiation, over c; 0 or more */
+    double wall_loss;  /* the loss factor of the viscous and thermal boundary layers */
+    /* A real solution, scaled as in the sum above; so the integral of its pressure squared over the
+     * air is about 1. */
+    const float *vector;
+    const float complex *jump; /* its mu, with the phases that let it radiate rightly */
+} Resonance;
+
+typedef struct Response Response;
+
+/* The resonances are all those under the highest `high` of each block's shapes, and under `reach`,
+ * in the blocks that have shapes. The boundary and the sources must outlive it. NULL on failure. */
+Response *bs_response_create(Boundary *boundary, const ResponseShape *shapes, size_t count,
+                             double reach, Error *error);
+void bs_response_destroy(Response *response);
+
+/* A block's resonances that ring, with a Q of 4 or more, ascending. Broader ones count as smooth.
+ */
+const Resonance *bs_response_resonances(const Response *response, size_t block, size_t *count);
+
+/* Adds `weight` times a shape's solution at a wavenumber, without the terms of those resonances, to
+ * `solution`. It is smooth through each of them. Away from one, adding
+ * jump (vector . source) / ((wavenumber + i width)^2 - k^2) gives the whole of mu again. */
+void bs_response_add_smooth(const Response *response, size_t shape, double wavenumber,
+                            double weight, float complex *solution);
+
+#endif

@@ -1,0 +1,46 @@
+#include "solver/air/group.h"
+
+#include "solver/continuum/revolution.h"
+#include "solver/continuum/sheet_port.h"
+
+#include <string.h>
+
+double bs_group_omega(const AirGroup *group, size_t mode)
+{
+    if (group->plan) {
+        return group->plan->parts[group->part].basis->omegas[mode];
+    }
+    return group->modes[mode].rigid ? 0.0 : group->modes[mode].omega;
+}
+
+bool bs_group_expand(const AirGroup *group, const BeadSystem *whole, size_t mode, Vec3 *field,
+                     Error *error)
+{
+    memset(field, 0, whole->node_count * sizeof(Vec3));
+    if (!group->plan) {
+        if (group->subsystem) {
+            bs_subsystem_scatter(group->subsystem, group->modes[mode].shape, field);
+        } else {
+            memcpy(field, group->modes[mode].shape, whole->node_count * sizeof(Vec3));
+        }
+        return true;
+    }
+    Arena scratch = {0};
+    double *amplitudes = BS_NEW(&scratch, double, group->plan->parts[group->part].basis->count);
+    if (amplitudes) {
+        amplitudes[mode] = 1.0;
+    }
+    const bool ok = bs_arena_ok(&scratch, error) &&
+                    bs_sheet_expand(group->plan, group->part, amplitudes, field, error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+const Mixing *bs_group_mixing(const AirGroup *group)
+{
+    static const Mixing none = {0};
+    const SheetBasis *basis = group->plan ? group->plan->parts[group->part].basis : NULL;
+    return basis && basis->continuum && bs_continuum_is_turned(basis->continuum)
+               ? &((const Revolution *)basis)->mixing
+               : &none;
+}

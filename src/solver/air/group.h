@@ -1,0 +1,33 @@
+/* A set of modes in a vacuum, of unit modal mass, in which an engine or an analysis works. */
+#ifndef BS_SOLVER_AIR_GROUP_H
+#define BS_SOLVER_AIR_GROUP_H
+
+#include "model/subsystem.h"
+#include "solver/analysis/modes.h"
+#include "solver/continuum/sheet_plan.h"
+
+typedef struct {
+    size_t count; /* without residual vectors, which the air does not load */
+
+    /* Either a part's basis, of either kind, which the plan has found... */
+    const SheetPlan *plan;
+    size_t part;
+    /* ...or modes of beads: the subsystem's, or the whole's if that is NULL. */
+    const Mode *modes;
+    const Subsystem *subsystem;
+
+    /* Whether the engine steps the beads, and so cannot retune a mode by itself. */
+    bool stepped;
+} AirGroup;
+
+/* rad/s; 0 for a rigid motion. */
+double bs_group_omega(const AirGroup *group, size_t mode);
+
+/* Writes a mode over all the nodes of the whole. */
+bool bs_group_expand(const AirGroup *group, const BeadSystem *whole, size_t mode, Vec3 *field,
+                     Error *error);
+
+/* The mixing of its modes by asymmetry; {0} if there is none. */
+const Mixing *bs_group_mixing(const AirGroup *group);
+
+#endif

@@ -1,0 +1,26 @@
+/* The air's load on a mode that boundary elements do not reach. Here a mode of a surface of
+ * revolution is the unmixed one of that index. */
+#ifndef BS_SOLVER_AIR_SHORT_WAVES_H
+#define BS_SOLVER_AIR_SHORT_WAVES_H
+
+#include "solver/air/group.h"
+
+typedef struct ShortWaves ShortWaves;
+
+/* It lies in the arena. The group must outlive it. NULL on failure. */
+ShortWaves *bs_short_waves_create(const BeadSystem *whole, const AirGroup *group, Arena *arena,
+                                  Error *error);
+
+/* The complex added mass at a frequency, over the mode's own, as in acoustics/bem/boundary.h. The
+ * first is from the sheets and solids; the second is the radiation of rods and strings, whose added
+ * mass is in their beads. */
+double complex bs_short_wave_mass(const ShortWaves *waves, size_t mode, double omega);
+double complex bs_slender_mass(const ShortWaves *waves, size_t mode, double omega);
+
+/* The root mean square wavenumber of its motion along the normal, rad/m. */
+double bs_short_wave_number(const ShortWaves *waves, size_t mode);
+
+/* A part's share in the integral of that motion's square, over the sheets and solids. */
+double bs_short_wave_share(const ShortWaves *waves, size_t mode, size_t part);
+
+#endif
