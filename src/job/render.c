@@ -52,6 +52,7 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
         .kernels = options->kernels,
         .threads = options->kernels ? threads : 1,
         .drops = scene->drops.part_count > 0 ? &scene->drops : NULL,
+        .air = scene->system.air ? &scene->air : NULL,
         .cache = &scene->modes,
         .sheets = &scene->sheets,
         .cfl = spec->cfl,

@@ -64,6 +64,13 @@ static SheetOptions sheet_options(const Scene *scene)
         .kept_as_beads = scene->kept_as_beads};
 }
 
+static AirOptions air_options(const Scene *scene)
+{
+    static const double efforts[] = {[BS_DRAFT] = 0.4, [BS_NORMAL] = 1.0, [BS_HIGH] = 3.0};
+    return (AirOptions){.top_hz = fmin(20000.0, 0.5 * scene->sample_rate),
+                        .effort = efforts[scene->preset.render.quality]};
+}
+
 static bool check_sheets(const Scene *scene, Error *error)
 {
     const SheetPlan *plan = &scene->sheets;
@@ -101,6 +108,7 @@ static bool build_body(Scene *scene, double note, Error *error)
                                  sheet_options(scene)};
     SheetOptions played = request.sheets;
     played.meshes = true;
+    scene->air.options = air_options(scene);
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&

@@ -24,6 +24,7 @@ typedef struct Scene {
     Tuning tuning;
     ModeCache modes;
     SheetPlan sheets;
+    AirCache air;
     DropPlan drops;
     bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
     struct Scene *fallback;           /* see fallback.h */

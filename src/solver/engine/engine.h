@@ -17,6 +17,7 @@
 typedef struct {
     double energy;        /* J above equilibrium */
     double heat;          /* J since the engine was made */
+    double radiated;      /* J of that which has left as sound */
     double dropped;       /* J that it has left out since then, besides */
     double contact_force; /* N, the largest in the body's own contacts since the last audit */
     double released;      /* J that gravity has given the dropped parts; `energy` is less by that */

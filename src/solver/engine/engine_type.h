@@ -3,7 +3,7 @@
 #ifndef BS_SOLVER_ENGINE_ENGINE_TYPE_H
 #define BS_SOLVER_ENGINE_ENGINE_TYPE_H
 
-#include "solver/continuum/sheet_plan.h"
+#include "solver/air/air_cache.h"
 #include "solver/engine/modal_basis.h"
 #include "solver/engine/time_step.h"
 #include "solver/simd/dispatch.h"
@@ -19,6 +19,7 @@ typedef struct {
     size_t threads;
     size_t refinements; /* how many times the step has been halved since a run failed its ledger */
     double duration;    /* expected, s */
+    AirCache *air;      /* NULL in a vacuum */
 
     /* For a linear engine. */
     ModeCache *cache;

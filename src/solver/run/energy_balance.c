@@ -33,9 +33,11 @@ void bs_ledger_enter(Ledger *ledger, Entry entry)
     if (ledger->entries++ == 0) {
         ledger->first_energy = entry.energy;
         ledger->first_heat = entry.dissipated;
+        ledger->first_radiated = entry.radiated;
         ledger->first_work = entry.work;
     }
     entry.dissipated -= ledger->first_heat;
+    entry.radiated -= ledger->first_radiated;
     entry.work -= ledger->first_work;
     entry.balance = entry.energy + entry.dissipated - entry.work - ledger->first_energy;
     ledger->peak_energy = fmax(fmax(ledger->peak_energy, ledger->least_energy),

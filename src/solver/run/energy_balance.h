@@ -13,7 +13,8 @@
 /* One instant. Energies are in joules. */
 typedef struct {
     double time;
-    double energy, dissipated, work, balance, dropped;
+    double energy, dissipated, work, balance;
+    double dropped, radiated; /* parts of `dissipated` */
     double max_stretch;
     size_t stretched_node;
     double contact_force; /* N, the largest since the last entry */
@@ -30,7 +31,8 @@ typedef struct {
     double settling_work;              /* that the load did as the body came to rest */
     double first_acted[BS_PBD_CLAMPS]; /* s, for those that have */
     size_t entries;
-    double first_energy, first_heat, first_work; /* from which the rest is counted */
+    double first_energy, first_heat, first_radiated,
+        first_work; /* from which the rest is counted */
     double peak_energy, worst_balance;
     Entry last, most_stretched;
 } Ledger;

@@ -67,6 +67,7 @@ bool bs_handover_pass(Handover *handover, const EngineType *type, size_t tick, d
         old->methods->advance(old, step == 0 ? &last : NULL);
     }
     handover->heat += last.heat;
+    handover->radiated += last.radiated;
     handover->dropped += last.energy - energy;
     if (handover->record_count < BS_MAX_HANDOVERS) {
         handover->records[handover->record_count++] = (HandoverRecord){

@@ -20,9 +20,9 @@ typedef struct {
     EngineContext context;
     Engine *engine, *fading_out;
     const EngineType *first, *playing;
-    size_t fade_start, fade_end; /* ticks after a hand-over */
-    size_t overlap;              /* ticks since the last */
-    double heat, dropped;        /* J, of earlier engines */
+    size_t fade_start, fade_end;    /* ticks after a hand-over */
+    size_t overlap;                 /* ticks since the last */
+    double heat, dropped, radiated; /* J, of earlier engines */
     HandoverRecord records[BS_MAX_HANDOVERS];
     size_t record_count;
     Vec3 *displacement, *velocity;

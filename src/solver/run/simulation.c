@@ -133,6 +133,7 @@ static void audited_tick(Simulation *simulation)
     entry.energy = body.energy + exciters.energy;
     entry.dissipated = body.heat + exciters.heat + handover->heat + handover->dropped +
                        body.dropped + body.pbd.constrained;
+    entry.radiated = body.radiated + handover->radiated;
     entry.released = body.released;
     entry.airborne = body.airborne;
     entry.pbd = body.pbd;

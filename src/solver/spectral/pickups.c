@@ -3,11 +3,6 @@
 #include "solver/continuum/mesh_basis.h"
 #include "solver/spectral/bead_parts.h"
 
-/* Each second tap is this many times later than the last, and serves the modes that turn by between
- * a twelfth and a third of a cycle in its delay. */
-enum { TAP_RATIO = 4 };
-static const double least_turn = M_PI / 6.0;
-
 static float *add_tap(SheetProbe *own, size_t first, size_t end, ptrdiff_t delay, Arena *arena)
 {
     ModeTap *tap = &own->taps[own->tap_count++];
@@ -18,35 +13,24 @@ static float *add_tap(SheetProbe *own, size_t first, size_t end, ptrdiff_t delay
     return row;
 }
 
-/* a + b exp(-i turn) is the transfer, less the first tap's delay. */
-static void split_transfers(SheetProbe *own, const Oscillators *bank, const SheetBasis *basis,
-                            const double complex *transfers, double tick_rate, Arena *arena)
+/* The second taps lie within the paths' own spread. */
+static TapRange range_of_paths(const Microphone *microphone, double tick_rate)
 {
-    const Microphone *microphone = &own->probe->microphone;
-    const ptrdiff_t nearest = microphone->first + 1;
-    float *firsts = add_tap(own, 0, basis->count, nearest, arena);
-    size_t end = basis->count;
-    for (ptrdiff_t gap = 1; end > 0 && !arena->failed; gap *= TAP_RATIO) {
-        const bool last =
-            own->tap_count + 1 == BS_MAX_MODE_TAPS || TAP_RATIO * gap > microphone->end - nearest;
-        size_t first = end;
-        while (first > 0 &&
-               (last || basis->omegas[first - 1] * (double)gap > least_turn * tick_rate)) {
-            first--;
+    TapRange range = {tick_rate, microphone->first + 1, 1};
+    while (4 * range.span <= microphone->end - range.nearest) {
+        range.span *= 4;
+    }
+    return range;
+}
+
+static void add_taps(SheetProbe *own, const Oscillators *bank, const ModeTaps *taps, Arena *arena)
+{
+    for (const TapRow *row = taps->rows; row < taps->rows + taps->count; row++) {
+        float *weights = add_tap(own, row->first, row->end, row->delay, arena);
+        for (size_t m = row->first; weights && m < row->end; m++) {
+            weights[m - row->first / BS_BLOCK * BS_BLOCK] =
+                (float)(bank->scales[m] * bank->sincs[m] * row->weights[m]);
         }
-        float *seconds = first < end ? add_tap(own, first, end, nearest + gap, arena) : NULL;
-        for (size_t m = first; seconds && m < end; m++) {
-            const double turn = basis->omegas[m] / tick_rate;
-            const double complex transfer =
-                transfers[m] * cexp(bs_complex(0.0, turn * (double)nearest));
-            const double second = turn > 0.0 ? -cimag(transfer) / sin(turn * (double)gap) : 0.0;
-            seconds[m - first / BS_BLOCK * BS_BLOCK] =
-                (float)(bank->scales[m] * bank->sincs[m] * second);
-            firsts[m] = (float)(bank->scales[m] * bank->sincs[m] *
-                                (creal(transfer) - second * cos(turn * (double)gap)));
-            own->gains[m] = pow(cabs(transfer), 2);
-        }
-        end = first;
     }
 }
 
@@ -86,11 +70,19 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
     Arena scratch = {0};
     double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
     const MeshBasis *mesh = bs_mesh_basis_of(sheet->basis);
-    const bool ok = bs_arena_ok(&scratch, error) &&
-                    (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
-                          : basis->methods->radiate(basis, listener, transfers, error));
+    bool ok = bs_arena_ok(&scratch, error) &&
+              (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
+                    : basis->methods->radiate(basis, listener, transfers, error));
     if (ok) {
-        split_transfers(own, bank, basis, transfers, tick_rate, arena);
+        const ModeTaps taps = bs_mode_taps(range_of_paths(&own->probe->microphone, tick_rate),
+                                           basis->omegas, transfers, basis->count, &scratch);
+        ok = bs_arena_ok(&scratch, error);
+        if (ok) {
+            add_taps(own, bank, &taps, arena);
+        }
+        for (size_t m = 0; m < basis->count; m++) {
+            own->gains[m] = pow(cabs(transfers[m]), 2);
+        }
     }
     bs_arena_free(&scratch);
     return ok;

@@ -11,9 +11,8 @@
 #include "acoustics/delay_line.h"
 #include "solver/continuum/sheet_port.h"
 #include "solver/engine/schedule.h"
+#include "solver/loading/taps.h"
 #include "solver/spectral/bank.h"
-
-enum { BS_MAX_MODE_TAPS = 6 };
 
 typedef struct {
     const float *row; /* from the mode `first` up to `end`, both in whole blocks */
@@ -26,7 +25,7 @@ typedef struct {
     const Probe *probe;
     size_t index; /* among the schedule's */
     DelayLine line;
-    ModeTap taps[BS_MAX_MODE_TAPS];
+    ModeTap taps[BS_MAX_TAP_ROWS];
     size_t tap_count;
     double
         *gains; /* of each mode: the squared signal per unit of displacement, before derivatives */
