@@ -148,8 +148,8 @@ static bool build_piece(const Member *member, BeadSystem *piece, Warnings *warni
                    "no pinned beads, so that it can fall");
 }
 
-static bool build_pieces(const Tagged *whole, BeadSystem *pieces, Arena *arena, Warnings *warnings,
-                         Error *error)
+static bool build_pieces(const Tagged *whole, BeadSystem *pieces, BeadSystem *system,
+                         Warnings *warnings, Error *error)
 {
     size_t beads = 0;
     size_t contacts = 0;
@@ -158,9 +158,9 @@ static bool build_pieces(const Tagged *whole, BeadSystem *pieces, Arena *arena, 
         char text[BS_MEMBER_PATH_SIZE];
         const char *path = bs_member_path(&member, text);
         Warnings own = {0};
-        pieces[rank].beads_elsewhere = beads;
+        pieces[rank] = (BeadSystem){.air = system->air, .beads_elsewhere = beads};
         const bool built = build_piece(&member, &pieces[rank], &own, error);
-        bs_arena_adopt(arena, &pieces[rank].arena);
+        bs_arena_adopt(&system->arena, &pieces[rank].arena);
         bs_warn_of_new(warnings, &own, path);
         if (!built) {
             bs_error_prefix(error, "%s", path);
@@ -271,7 +271,7 @@ static bool assemble(const void *spec, BeadSystem *system, Warnings *warnings, E
     const size_t count = bs_member_count(&whole);
     BeadSystem *pieces = BS_NEW(&system->arena, BeadSystem, count);
     if (!bs_arena_ok(&system->arena, error) ||
-        !build_pieces(&whole, pieces, &system->arena, warnings, error) ||
+        !build_pieces(&whole, pieces, system, warnings, error) ||
         !bs_system_merge(system, pieces, count, error) || !drop_parts(spec, system, error) ||
         !bs_joints_add(spec, system, error)) {
         return false;

@@ -50,10 +50,10 @@ bool bs_instrument_build_part(const Instrument *instrument, const void *spec, co
     return add_mounts(instrument, spec, system, error);
 }
 
-bool bs_instrument_build(const Instrument *instrument, const void *spec, BeadSystem *system,
-                         Warnings *warnings, Error *error)
+bool bs_instrument_build(const Instrument *instrument, const void *spec, bool air,
+                         BeadSystem *system, Warnings *warnings, Error *error)
 {
-    *system = (BeadSystem){0};
+    *system = (BeadSystem){.air = air};
     return instrument->assemble
                ? instrument->assemble(spec, system, warnings, error)
                : bs_instrument_build_part(instrument, spec, spec, system, warnings, error);

@@ -92,12 +92,12 @@ static inline const char **bs_instrument_file(const Tagged *tagged)
     return instrument->file ? instrument->file(tagged->spec) : NULL;
 }
 
-/* Builds a whole system from a completed spec: the part, its damping and its supports. The caller
- * frees the system's arena, whatever the result. */
-bool bs_instrument_build(const Instrument *instrument, const void *spec, BeadSystem *system,
-                         Warnings *warnings, Error *error);
+/* Builds a whole system from a completed spec: the part, its damping and its supports, in air
+ * or in a vacuum. The caller frees the system's arena, whatever the result. */
+bool bs_instrument_build(const Instrument *instrument, const void *spec, bool air,
+                         BeadSystem *system, Warnings *warnings, Error *error);
 
-/* The same for an instrument that has `build`, into an empty system. */
+/* The same for an instrument that has `build`, into a system that has only its `air`. */
 bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,
                               BeadSystem *system, Warnings *warnings, Error *error);
 

@@ -1,4 +1,4 @@
-"""Runs beadsynth on presets given as dictionaries."""
+"""Runs beadsynth on presets given as dictionaries, in a vacuum unless they have `air`."""
 
 import dataclasses
 import json
@@ -39,7 +39,7 @@ class Program:
         self._path = path
 
     def _run(self, preset: Keys, command: str, *words: str) -> str:
-        text = json.dumps(preset)
+        text = json.dumps({"air": False, **preset})
         line = [str(self._path), command, "-", *words, "--json"]
         done = subprocess.run(line, input=text, capture_output=True, text=True, check=False)
         if done.returncode != 0:
@@ -53,9 +53,11 @@ class Program:
         quality: Quality = "normal",
         at: Sequence[float] = (),
         engine: str = "leapfrog",
+        air: bool = False,
     ) -> Modes:
         """The lowest `count`. `at` is the place of the stroke whose excitation is wanted."""
         preset: Keys = {"instrument": instrument, "render": {"quality": quality, "engine": engine}}
+        preset["air"] = air
         stroke: Keys = {"type": "strike", "at": at, "speed": 0.1, "mallet": "metal"}
         preset["play"] = [stroke] if at else []
         answer = json.loads(self._run(preset, "modes", "--count", str(count)))

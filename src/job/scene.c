@@ -104,15 +104,19 @@ static bool build_body(Scene *scene, double note, Error *error)
     const Instrument *instrument = bs_instrument_of(&preset->instrument);
     void *spec = preset->instrument.spec;
     const EngineType *engine = bs_engine_type_at(preset->render.engine);
-    const TuneRequest request = {preset->render.quality, note, !(engine && engine->linear),
-                                 sheet_options(scene)};
+    const TuneRequest request = {.quality = preset->render.quality,
+                                 .note = note,
+                                 .coupled = !(engine && engine->linear),
+                                 .air = preset->air == BS_YES,
+                                 .sheets = sheet_options(scene)};
     SheetOptions played = request.sheets;
     played.meshes = true;
     scene->air.options = air_options(scene);
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
-           bs_instrument_build(instrument, spec, &scene->system, &scene->warnings, error) &&
+           bs_instrument_build(instrument, spec, request.air, &scene->system, &scene->warnings,
+                               error) &&
            check_engine(scene, error) &&
            bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&

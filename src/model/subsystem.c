@@ -166,7 +166,9 @@ static void keep_joints(Subsystem *subsystem)
 bool bs_subsystem_create(Subsystem *subsystem, const BeadSystem *whole, const bool *kept,
                          Error *error)
 {
-    *subsystem = (Subsystem){.whole = whole};
+    *subsystem = (Subsystem){
+        .whole = whole,
+        .system = {.air = whole->air, .walls = whole->walls, .wall_count = whole->wall_count}};
     BeadSystem *system = &subsystem->system;
     Arena *arena = &system->arena;
     subsystem->nodes = BS_NEW(arena, size_t, whole->node_count);

@@ -94,6 +94,9 @@ static const Param preset_members[] = {
     {BS_KEY(Preset, description, BS_TEXT), .help = "For people."},
     {BS_KEY(Preset, instrument, BS_TAGGED), .variants = bs_instruments, .required = true,
      .help = "The body."},
+    {BS_KEY(Preset, air, BS_FLAG), .fallback = "true",
+     .help = "Whether the air loads the body, takes its sound from it and resonates. False is a "
+             "vacuum, in which microphones still hear the motion."},
     {BS_LIST_OF(Preset, play, Tagged, &bs_event_item, 0, BS_MAX_EVENTS),
      .help = "What is done to it; a natural stroke if left out."},
     {BS_LIST_OF(Preset, pickups, Tagged, &pickup_item, 1, BS_MAX_PICKUPS),

@@ -29,6 +29,7 @@ typedef struct {
     size_t version;
     const char *schema, *name, *description;
     Tagged instrument;
+    Flag air;
     List play;           /* of Tagged, each starting with an EventSpec */
     List pickups;        /* of Tagged, each a PickupSpec */
     MuteSpec damper;     /* there is none unless it has a place */

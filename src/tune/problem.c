@@ -33,17 +33,18 @@ void *bs_tune_problem_spec(const TuneProblem *problem, const Setting *setting, A
 }
 
 /* Discards warnings, since the final build gives them again. */
-static bool build(const Instrument *instrument, const void *spec, BeadSystem *system, Error *error)
+static bool build(const TuneProblem *problem, const Instrument *instrument, const void *spec,
+                  BeadSystem *system, Error *error)
 {
     Warnings ignored_warnings = {0};
-    return bs_instrument_build(instrument, spec, system, &ignored_warnings, error);
+    return bs_instrument_build(instrument, spec, problem->air, system, &ignored_warnings, error);
 }
 
 static bool build_on(const TuneProblem *problem, const void *plan, BodySpec *spec,
                      BeadSystem *system, Error *error)
 {
     spec->plan = plan;
-    return build(problem->instrument, spec, system, error);
+    return build(problem, problem->instrument, spec, system, error);
 }
 
 static bool is_named(const TuneProblem *problem, size_t pitch)
@@ -80,7 +81,7 @@ static bool join(const TuneProblem *problem, void *spec, Pitch *pitches, Arena *
     BeadSystem system = {0};
     Body body;
     SheetPlan plan = {0};
-    const bool ok = build(&bs_assembly, &assembly, &system, error) &&
+    const bool ok = build(problem, &bs_assembly, &assembly, &system, error) &&
                     bs_body_settle(&body, &system, scratch, error) &&
                     bs_sheet_plan_create(&plan, &body, problem->sheets, error) &&
                     track_modes(problem, &plan, problem->rank, pitches, error);

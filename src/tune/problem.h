@@ -40,6 +40,7 @@ typedef struct {
     const Instrument *instrument;
     void *spec; /* as read, before it is completed */
     Quality quality;
+    bool air;
     SheetOptions sheets; /* for the whole instrument */
     Target target;
     TuneVariable variable;

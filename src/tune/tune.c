@@ -89,6 +89,7 @@ static bool start(Tuners *all, const TuneRequest *request, Warnings *warnings)
         tuner->problem = (TuneProblem){.instrument = bs_instrument_of(&own),
                                        .spec = own.spec,
                                        .quality = request->quality,
+                                       .air = request->air,
                                        .sheets = request->sheets,
                                        .rule.coupled = request->coupled,
                                        .rank = rank};
@@ -142,7 +143,7 @@ static bool install(const Tuners *all, size_t rank, AssemblySpec *joined)
 
 /* Makes a working copy of the assembly. It is built once, so that a fault in the joints is not
  * reported as a part's. */
-static bool assemble(const Tuners *all, Quality quality, AssemblySpec *joined)
+static bool assemble(const Tuners *all, const TuneRequest *request, AssemblySpec *joined)
 {
     *joined = *(const AssemblySpec *)all->instrument->spec;
     joined->parts.items =
@@ -154,8 +155,9 @@ static bool assemble(const Tuners *all, Quality quality, AssemblySpec *joined)
     }
     BeadSystem system = {0};
     Warnings ignored_warnings = {0};
-    ok = ok && bs_assembly.complete(joined, quality, all->arena, all->error) &&
-         bs_instrument_build(&bs_assembly, joined, &system, &ignored_warnings, all->error);
+    ok = ok && bs_assembly.complete(joined, request->quality, all->arena, all->error) &&
+         bs_instrument_build(&bs_assembly, joined, request->air, &system, &ignored_warnings,
+                             all->error);
     bs_arena_free(&system.arena);
     return ok;
 }
@@ -202,7 +204,7 @@ static bool tune_joined(const Tuners *all, const TuneRequest *request)
     if (!joined) {
         return BS_FAIL_MEMORY(all->error);
     }
-    if (!assemble(all, request->quality, joined) || !tune_in_turn(all, joined)) {
+    if (!assemble(all, request, joined) || !tune_in_turn(all, joined)) {
         return false;
     }
     /* What is reported is measured with every part at its last setting. */

@@ -10,6 +10,7 @@ typedef struct {
     Quality quality;
     double note;  /* Hz that replaces the lead's own, or 0 */
     bool coupled; /* whether the engine lets damping couple the modes */
+    bool air;
     SheetOptions sheets;
 } TuneRequest;
 

@@ -15,6 +15,10 @@ static char *expand(const char *format, va_list arguments)
     ck_assert_ptr_nonnull(stream);
     fputc('{', stream);
     vfprintf(stream, format, arguments);
+    ck_assert_int_eq(fflush(stream), 0);
+    if (!strstr(text, "'air':") && !strstr(text, "\"air\":")) {
+        fputs(size > 1 ? ", 'air': false" : "'air': false", stream);
+    }
     fputc('}', stream);
     ck_assert_int_eq(fclose(stream), 0);
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\'')) {

@@ -1,12 +1,16 @@
 /* Scenes and renders made from text, in memory, on the leapfrog engine unless another is named. The
- * text is a printf format for what goes between a preset's outer braces, with ' for ". Unless a
- * function says otherwise, anything that goes wrong fails the test. */
+ * text is a printf format for what goes between a preset's outer braces, with ' for ". It is in a
+ * vacuum unless it has the key `air`. Unless a function says otherwise, anything that goes wrong
+ * fails the test. */
 #ifndef BS_TESTS_SUPPORT_RENDERING_H
 #define BS_TESTS_SUPPORT_RENDERING_H
 
 #include "job/render.h"
 #include "tests/support/scratch.h"
 #include "tests/support/wave.h"
+
+/* Put before the other keys, for a preset in air. */
+#define IN_AIR "'air': true, "
 
 /* A material with round constants. */
 #define METAL "'material': {'young': 2e11, 'poisson': 0.3, 'density': 8000}"
