@@ -1,41 +1,26 @@
 #include "model/components.h"
 
-/* Union-find with path halving. A set's root is its lowest member. */
-static size_t root_of(size_t *parents, size_t node)
-{
-    while (parents[node] != node) {
-        parents[node] = parents[parents[node]];
-        node = parents[node];
-    }
-    return node;
-}
-
-static void join(size_t *parents, const size_t ends[2])
-{
-    const size_t a = root_of(parents, ends[0]);
-    const size_t b = root_of(parents, ends[1]);
-    parents[a > b ? a : b] = a > b ? b : a;
-}
+#include "base/disjoint_sets.h"
 
 static void join_beads(const BeadSystem *system, size_t *parents, Component *own)
 {
     for (size_t s = 0; s < system->spring_count; s++) {
         const size_t *ends = system->springs[s].ends;
         if (bs_node_is_bead(&system->nodes[ends[0]]) && bs_node_is_bead(&system->nodes[ends[1]])) {
-            join(parents, ends);
+            bs_sets_join(parents, ends[0], ends[1]);
         } else {
             own[ends[0]].held = own[ends[1]].held = true;
         }
     }
     for (size_t e = 0; e < system->edge_count; e++) {
-        join(parents, system->edges[e].ends);
+        bs_sets_join(parents, system->edges[e].ends[0], system->edges[e].ends[1]);
         own[system->edges[e].ends[0]].sheet = true;
     }
 }
 
 Component *bs_components_find(const BeadSystem *system, size_t *count, Arena *arena)
 {
-    size_t *parents = BS_NEW(arena, size_t, system->node_count);
+    size_t *parents = bs_sets_create(system->node_count, arena);
     bool *moves = BS_NEW(arena, bool, system->node_count);
     Component *components = BS_NEW(arena, Component, system->node_count);
     *count = 0;
@@ -47,7 +32,7 @@ Component *bs_components_find(const BeadSystem *system, size_t *count, Arena *ar
     }
     join_beads(system, parents, components);
     for (size_t i = 0; i < system->node_count; i++) {
-        const size_t root = root_of(parents, i);
+        const size_t root = bs_sets_find(parents, i);
         const bool own_moves = bs_node_moves(&system->nodes[i]);
         moves[root] = moves[root] || own_moves;
         components[root].held = components[root].held || components[i].held || !own_moves;

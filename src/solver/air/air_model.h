@@ -66,7 +66,7 @@ typedef struct AirModel {
     const AirNetwork *networks;
     size_t network_count;
     double crossover_hz; /* the lowest at which boundary elements end; 0 if there are none */
-    struct AirField *field;
+    struct AirModelParts *parts;
 } AirModel;
 
 /* The groups are copied, and what they point to must outlive it. A sheet or a solid whose modes are

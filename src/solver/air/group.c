@@ -1,5 +1,6 @@
 #include "solver/air/group.h"
 
+#include "model/mass.h"
 #include "solver/continuum/revolution.h"
 #include "solver/continuum/sheet_port.h"
 
@@ -11,6 +12,26 @@ double bs_group_omega(const AirGroup *group, size_t mode)
         return group->plan->parts[group->part].basis->omegas[mode];
     }
     return group->modes[mode].rigid ? 0.0 : group->modes[mode].omega;
+}
+
+bool bs_group_has_part(const AirGroup *group, size_t part)
+{
+    return group->plan ? part == group->part
+                       : !group->subsystem || group->subsystem->parts[part] != BS_NONE;
+}
+
+void bs_group_mass_shares(const AirGroup *group, const BeadSystem *whole, size_t mode,
+                          double *shares)
+{
+    const BeadSystem *own = group->subsystem ? &group->subsystem->system : whole;
+    for (size_t p = 0; p < whole->part_count; p++) {
+        shares[p] = bs_group_has_part(group, p);
+        if (shares[p] > 0.0 && !group->plan && own->part_count > 1) {
+            const Part *part = &own->parts[group->subsystem ? group->subsystem->parts[p] : p];
+            const Vec3 *shape = group->modes[mode].shape;
+            shares[p] = bs_part_mass_product(own, part, shape, shape);
+        }
+    }
 }
 
 bool bs_group_expand(const AirGroup *group, const BeadSystem *whole, size_t mode, Vec3 *field,

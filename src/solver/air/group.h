@@ -23,6 +23,12 @@ typedef struct {
 /* rad/s; 0 for a rigid motion. */
 double bs_group_omega(const AirGroup *group, size_t mode);
 
+bool bs_group_has_part(const AirGroup *group, size_t part);
+
+/* Writes the share of a mode's mass that lies in each part of the whole. */
+void bs_group_mass_shares(const AirGroup *group, const BeadSystem *whole, size_t mode,
+                          double *shares);
+
 /* Writes a mode over all the nodes of the whole. */
 bool bs_group_expand(const AirGroup *group, const BeadSystem *whole, size_t mode, Vec3 *field,
                      Error *error);

@@ -1,0 +1,212 @@
+#include "solver/air/network_damping.h"
+
+#include "base/lapack.h"
+#include "solver/air/damped_modes.h"
+#include "solver/air/network_mass.h"
+#include "solver/air/region_sound.h"
+
+#include <string.h>
+
+/* The matrices are among the coupled modes. */
+typedef struct {
+    const CoupledModes *modes;
+    const double *diagonal;
+    double *radiation, *total;
+    double *vectors; /* room for one as long as u for each mode */
+    Arena *scratch;
+} Losses;
+
+static double amplitude(const CoupledModes *modes, size_t mode, size_t coordinate)
+{
+    return modes->shapes[mode * modes->size + coordinate];
+}
+
+/* Adds `sign` times the Gram matrix of `vectors`, and clears them. */
+static void add_gram(const Losses *self, double sign, double *matrix)
+{
+    const int count = (int)self->modes->count;
+    const int size = (int)self->modes->size;
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, count, size, sign, self->vectors,
+                size, self->vectors, size, 1.0, matrix, count);
+    memset(self->vectors, 0, self->modes->count * self->modes->size * sizeof(double));
+}
+
+static bool add_radiation(const Losses *self, const AirSolution *solutions, Error *error)
+{
+    const CoupledModes *modes = self->modes;
+    const size_t count = modes->count;
+    for (size_t c = 0; c < modes->channel_count; c++) {
+        size_t size = 0;
+        const double *far = (const double *)bs_region_far_fields(
+            &modes->field->regions[modes->channels[c].region], solutions + c * count, count, &size,
+            self->scratch, error);
+        if (!far) {
+            return false;
+        }
+        for (size_t k = 0; k < count * count; k++) {
+            self->radiation[k] += sqrt(modes->omegas[k / count] * modes->omegas[k % count]) *
+                                  cblas_ddot(2 * (int)size, far + k / count * 2 * size, 1,
+                                             far + k % count * 2 * size, 1);
+        }
+    }
+    for (size_t j = 0; j < count; j++) {
+        for (size_t s = 0; s < modes->plan->mode_count; s++) {
+            self->vectors[j * modes->size + s] =
+                amplitude(modes, j, s) *
+                sqrt(modes->omegas[j] * fmax(modes->plan->coordinates[s].local_radiated, 0.0));
+        }
+    }
+    add_gram(self, 1.0, self->radiation);
+    memcpy(self->total, self->radiation, count * count * sizeof(double));
+    return true;
+}
+
+static void add_walls(const Losses *self)
+{
+    const CoupledModes *modes = self->modes;
+    const NetworkPlan *plan = modes->plan;
+    for (size_t j = 0; j < modes->count; j++) {
+        for (size_t k = 0; k < plan->oscillator_count; k++) {
+            const AirOscillator *own = &plan->oscillators[k];
+            self->vectors[j * modes->size + k] =
+                amplitude(modes, j, plan->mode_count + k) * sqrt(own->wall_loss * own->omega);
+        }
+        Arena scratch = {0};
+        self->total[j * modes->count + j] +=
+            modes->omegas[j] * bs_coupled_load(modes, j, &scratch).absorbed;
+        self->scratch->failed |= scratch.failed;
+        bs_arena_free(&scratch);
+    }
+    add_gram(self, 1.0, self->total);
+}
+
+/* The square of this is the share of a mode's potential energy that one coordinate holds. */
+static double strain(const CoupledModes *modes, size_t mode, size_t coordinate)
+{
+    return amplitude(modes, mode, coordinate) *
+           modes->plan->coordinates[coordinate].mode->vacuum_omega / modes->omegas[mode];
+}
+
+/* The share of a damped mode's potential energy that is the body's. */
+static double body_share(const CoupledModes *modes, const double complex *shape)
+{
+    double share = 0.0;
+    for (size_t s = 0; s < modes->plan->mode_count; s++) {
+        double complex sum = 0.0;
+        for (size_t j = 0; j < modes->count; j++) {
+            sum += strain(modes, j, s) * shape[j];
+        }
+        share += pow(cabs(sum), 2);
+    }
+    return share;
+}
+
+/* A measured decay is that of the body's own ringing. So each undamped mode takes the air's loss
+ * from the damped mode that has most of it and of the body, and the body adds what is lacking. */
+static bool add_body(const Losses *self, Error *error)
+{
+    const CoupledModes *modes = self->modes;
+    DampedModes damped;
+    double *shares = BS_NEW(self->scratch, double, modes->count);
+    if (!bs_damped_modes_find(modes->count, modes->omegas, self->total, &damped, self->scratch,
+                              error)) {
+        return false;
+    }
+    for (size_t c = 0; c < damped.count; c++) {
+        shares[c] = body_share(modes, damped.shapes + c * modes->count);
+    }
+    for (size_t j = 0; j < modes->count; j++) {
+        double most = 0.0;
+        double air = HUGE_VAL;
+        double share = 1.0;
+        for (size_t c = 0; c < damped.count; c++) {
+            const double overlap = pow(cabs(damped.shapes[c * modes->count + j]), 2) * shares[c];
+            air = overlap > most ? -creal(damped.roots[c]) : air;
+            share = overlap > most ? fmax(shares[c], 0.5) : share;
+            most = fmax(most, overlap);
+        }
+        for (size_t s = 0; s < modes->plan->mode_count; s++) {
+            const BodyLoss loss = bs_body_loss(modes->field->system,
+                                               modes->plan->coordinates[s].mode, modes->omegas[j]);
+            self->vectors[j * modes->size + s] =
+                strain(modes, j, s) *
+                sqrt(2.0 * (loss.own + fmax(loss.measured - air, 0.0)) / share);
+        }
+    }
+    add_gram(self, 1.0, self->total);
+    return true;
+}
+
+/* The drag on w takes a little from every mode, and the rest is lessened by as much. */
+static void allow_for_drag(const Losses *self, const AirNetwork *network)
+{
+    const CoupledModes *modes = self->modes;
+    const int count = (int)modes->count;
+    for (size_t j = 0; network->mass && j < modes->count; j++) {
+        const double omega = modes->omegas[j];
+        const double taken = -omega * cimag(bs_network_mass_factor(network, omega)) *
+                             bs_coupled_form(modes, j, network->mass);
+        const double wanted = self->total[j * modes->count + j];
+        const double factor = wanted > taken ? sqrt(1.0 - taken / wanted) : 0.0;
+        cblas_dscal(count, factor, self->total + j * modes->count, 1);
+        cblas_dscal(count, factor, self->total + j, count);
+    }
+}
+
+static void take_out_engine(const Losses *self)
+{
+    const CoupledModes *modes = self->modes;
+    const BeadSystem *system = modes->field->system;
+    for (size_t j = 0; j < modes->count; j++) {
+        for (size_t s = 0; s < modes->plan->mode_count; s++) {
+            const PlayedMode *mode = modes->plan->coordinates[s].mode;
+            const double rate = mode->stepped ? bs_body_rate(system, mode, modes->omegas[j])
+                                              : BS_KEPT_DAMPING * (1.0 + self->diagonal[s]) *
+                                                    bs_body_rate(system, mode, mode->vacuum_omega);
+            self->vectors[j * modes->size + s] = amplitude(modes, j, s) * sqrt(2.0 * rate);
+        }
+    }
+    add_gram(self, -1.0, self->total);
+}
+
+/* From the coupled modes to u. On failure the arena is marked. */
+static const double *spread(const Losses *self, const double *matrix, Arena *arena)
+{
+    const CoupledModes *modes = self->modes;
+    const int size = (int)modes->size;
+    const int count = (int)modes->count;
+    double *result = BS_NEW(arena, double, modes->size * modes->size);
+    if (result) {
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, size, count, count, 1.0,
+                    modes->projections, size, matrix, count, 0.0, self->vectors, size);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, size, size, count, 1.0, self->vectors,
+                    size, modes->projections, size, 0.0, result, size);
+    }
+    return result;
+}
+
+bool bs_network_damping_find(const CoupledModes *modes, const AirSolution *solutions,
+                             const double *diagonal, AirNetwork *network, Arena *arena,
+                             Error *error)
+{
+    Arena scratch = {0};
+    const Losses self = {.modes = modes,
+                         .diagonal = diagonal,
+                         .radiation = BS_NEW(&scratch, double, modes->count * modes->count),
+                         .total = BS_NEW(&scratch, double, modes->count * modes->count),
+                         .vectors = BS_NEW(&scratch, double, modes->count * modes->size),
+                         .scratch = &scratch};
+    bool ok = bs_arena_ok(&scratch, error) && add_radiation(&self, solutions, error);
+    if (ok) {
+        add_walls(&self);
+        ok = add_body(&self, error);
+    }
+    if (ok) {
+        allow_for_drag(&self, network);
+        take_out_engine(&self);
+        network->damping = spread(&self, self.total, arena);
+        network->radiation = spread(&self, self.radiation, arena);
+    }
+    bs_arena_free(&scratch);
+    return ok && bs_arena_ok(arena, error);
+}
