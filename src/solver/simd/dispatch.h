@@ -5,6 +5,7 @@
 
 #include "acoustics/microphone.h"
 #include "base/param.h"
+#include "solver/simd/block_rows.h"
 #include "solver/simd/elements.h"
 #include "solver/simd/mode_bank.h"
 #include "solver/simd/mode_mixing.h"
@@ -60,6 +61,8 @@ typedef struct {
      * face's batch, and arrivals[0] is at the microphone's shortest delay. */
     void (*hear)(const Microphone *microphone, const size_t *places, const double *heights,
                  TickBatch *arrivals);
+
+    void (*multiply_rows)(const BlockRows *matrix, const float *vector, float *product);
 
     /* Counts are whole blocks. */
     double (*dot)(const double *a, const double *b, size_t count);

@@ -1,6 +1,7 @@
 /* Compiled once per instruction set. BS_KERNEL names its table, BS_KERNEL_NAME is what users call
  * it, and BS_VECTOR_BYTES is its width. */
 #include "solver/simd/beam.inc"
+#include "solver/simd/block_rows.inc"
 #include "solver/simd/dashpot.inc"
 #include "solver/simd/dispatch.h"
 #include "solver/simd/mass_scaling.inc"
@@ -133,6 +134,7 @@ const Kernels TABLE(BS_KERNEL) = {
     .mix_modes = mix_modes,
     .couple_rings = couple_rings,
     .hear = hear,
+    .multiply_rows = multiply_rows,
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,
     .project = project,
