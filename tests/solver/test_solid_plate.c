@@ -78,7 +78,8 @@ static Responses responses_of(const char *plate, double top_hz)
     WallPoint wall;
     ck_assert(basis->methods->sample(basis, (Vec3){0.04, -0.03, 0}, 0.015, pushed, &wall, &error));
     ck_assert(basis->methods->sweep(basis, volumes, &error));
-    ck_assert(basis->methods->radiate(basis, (Listener){{0.1, 0.2, 0.3}, 1.0}, transfers, &error));
+    ck_assert(basis->methods->radiate(basis, (Listener){.position = {0.1, 0.2, 0.3}, .side = 1.0},
+                                      transfers, &error));
     double amplitudes[MOST] = {0};
     Responses responses = {0};
     for (size_t m = basis->rigid_count; m < basis->count; m++) {

@@ -10,6 +10,9 @@
 typedef struct {
     Vec3 position;
     double side; /* 1 or -1 as it hears the upper or lower face in a baffle; 0 without one */
+    const double *omegas; /* by mode, at which it is heard; NULL for the basis's own */
+    size_t count;         /* if above 0, only so many modes need be right */
+    const struct Optics *optics;
 } Listener;
 
 typedef struct {

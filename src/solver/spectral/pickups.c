@@ -65,8 +65,9 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
                            double tick_rate, Arena *arena, Error *error)
 {
     const SheetBasis *basis = sheet->basis;
-    const Listener listener = {bs_frame_inside(&sheet->part->frame, own->probe->position),
-                               own->probe->microphone.side};
+    const Listener listener = {.position =
+                                   bs_frame_inside(&sheet->part->frame, own->probe->position),
+                               .side = own->probe->microphone.side};
     Arena scratch = {0};
     double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
     const MeshBasis *mesh = bs_mesh_basis_of(sheet->basis);
