@@ -3,9 +3,10 @@
  * Solutions are interpolated between the samples. That needs the poles of N^-1 that lie near the
  * real axis, which are the air's own resonances, so those are found and taken out first:
  *
- *     solution(k) = smooth(k) + sum of vector (vector . source) / (pole^2 - k^2)
+ *     solution(k) = smooth(k) + sum of jump (jump . source) / ((wavenumber + i width)^2 - k^2)
  *
- * with each pole's mirror image. See boundary.h for the terms. */
+ * This holds at every k, to the error of the interpolation, and the products are not conjugated.
+ * See boundary.h for the terms. */
 #ifndef BS_ACOUSTICS_BEM_RESPONSE_H
 #define BS_ACOUSTICS_BEM_RESPONSE_H
 
@@ -22,16 +23,17 @@ typedef struct {
     double wavenumber; /* without loss at the walls; exactly 0 for sealed air at one pressure */
     double width;      /* the decay rate by radiation, over c; 0 or more */
     double wall_loss;  /* the loss factor of the viscous and thermal boundary layers */
-    /* A real solution, scaled as in the sum above; so the integral of its pressure squared over the
-     * air is about 1. */
-    const float *vector;
-    const float complex *jump; /* its mu, with the phases that let it radiate rightly */
+    /* Its (mu, pi), scaled as in the sum above; so the integral of its pressure squared over the
+     * air is about 1. It is real if the air is sealed, and else has the phases of its radiation. */
+    const float complex *jump;
+    const float *vector; /* the real part of that */
 } Resonance;
 
 typedef struct Response Response;
 
-/* The resonances are all those under the highest `high` of each block's shapes, and under `reach`,
- * in the blocks that have shapes. The boundary and the sources must outlive it. NULL on failure. */
+/* The resonances of a block that has shapes are all those up to half a step past the greater of
+ * `reach` and its shapes' highest `high`. The boundary and the sources must outlive it. NULL on
+ * failure. */
 Response *bs_response_create(Boundary *boundary, const ResponseShape *shapes, size_t count,
                              double reach, Error *error);
 void bs_response_destroy(Response *response);
@@ -41,8 +43,8 @@ void bs_response_destroy(Response *response);
 const Resonance *bs_response_resonances(const Response *response, size_t block, size_t *count);
 
 /* Adds `weight` times a shape's solution at a wavenumber, without the terms of those resonances, to
- * `solution`. It is smooth through each of them. Away from one, adding
- * jump (vector . source) / ((wavenumber + i width)^2 - k^2) gives the whole of mu again. */
+ * `solution`. It is smooth through each of them. An oscillator that is driven by vector . source
+ * lacks the imaginary part of jump . source, which is the drive by their shared radiation. */
 void bs_response_add_smooth(const Response *response, size_t shape, double wavenumber,
                             double weight, float complex *solution);
 
