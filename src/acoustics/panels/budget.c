@@ -1,0 +1,130 @@
+#include "acoustics/panels/budget.h"
+
+#include "geometry/box.h"
+
+static const double sides_per_wavelength = 4.5;
+static const double sides_per_part = 12.0;
+static const double step_times_diameter = 1.5;
+static const double least_samples = 6.0;
+
+typedef struct {
+    double jumps, fluxes, sites, solid_sites;
+} Sizes;
+
+/* Seconds to assemble and factor one sample. */
+static double sample_cost(Sizes sizes)
+{
+    return 2.5e-9 * sizes.sites * sizes.sites + 2.5e-9 * sizes.sites * sizes.solid_sites +
+           5e-11 * pow(sizes.jumps, 3) + 1e-11 * sizes.fluxes * pow(sizes.jumps + sizes.fluxes, 2);
+}
+
+/* A compact solid casts deep shadows and has waves that creep round it, which the short-wave
+ * approximation gives badly, so it is allowed up to twice as much. */
+static double allowed_cost(double effort, double solid_area, double diameter)
+{
+    return 0.5 * effort * (1.0 + fmin(1.0, solid_area / (M_PI * diameter * diameter)));
+}
+
+static double resolved_in_air(double spacing)
+{
+    return 2.0 * M_PI / (sides_per_wavelength * spacing);
+}
+
+void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, BoundaryReach reach)
+{
+    Sizes sizes = {.jumps = (double)elements->jump_count,
+                   .fluxes = (double)elements->flux_count,
+                   .sites = (double)elements->site_count};
+    double solid_area = 0.0;
+    for (size_t i = 0; i < elements->count; i++) {
+        if (bs_element_is_solid(&elements->items[i])) {
+            sizes.solid_sites += 1.5;
+            solid_area += elements->items[i].face.area;
+        }
+    }
+    /* The margin keeps a mesh that came out a little larger than forecast from losing its top. */
+    const double samples =
+        1.3 * allowed_cost(reach.effort, solid_area, boundary->diameter) / sample_cost(sizes);
+    boundary->step = step_times_diameter / boundary->diameter;
+    boundary->top = fmin(fmin(reach.top, resolved_in_air(elements->spacing)),
+                         fmax(samples, least_samples) * boundary->step);
+    boundary->resolved = 2.0 / elements->spacing;
+}
+
+typedef struct {
+    Box box;
+    double area, solid_area;
+    double smallest; /* the longest side of the smallest part's box */
+} Extent;
+
+static void add_triangle(Extent *extent, Vec3 a, Vec3 b, Vec3 c, bool solid)
+{
+    const double area = 0.5 * bs_length(bs_cross(bs_sub(b, a), bs_sub(c, a)));
+    extent->box = bs_box_with(bs_box_with(bs_box_with(extent->box, a), b), c);
+    extent->area += area;
+    extent->solid_area += solid ? area : 0.0;
+}
+
+static void add_part(Extent *extent, const BeadSystem *system, const Part *part)
+{
+    Box box = BS_EMPTY_BOX;
+    for (size_t i = 0; i < system->panel_count; i++) {
+        const size_t *corners = system->panels[i].corners;
+        if (bs_part_has(part, corners[0])) {
+            const Vec3 first = system->nodes[corners[0]].position;
+            add_triangle(extent, first, system->nodes[corners[1]].position,
+                         system->nodes[corners[2]].position, part->solid);
+            box = bs_box_with(box, first);
+        }
+    }
+    if (bs_box_longest_side(box) > 0.0) {
+        extent->smallest = fmin(extent->smallest, bs_box_longest_side(box));
+    }
+}
+
+static Extent measure(AirSurfaces surfaces)
+{
+    const BeadSystem *system = surfaces.system;
+    Extent extent = {.box = BS_EMPTY_BOX, .smallest = HUGE_VAL};
+    for (size_t i = 0; i < system->part_count; i++) {
+        if (surfaces.parts[i]) {
+            add_part(&extent, system, &system->parts[i]);
+        }
+    }
+    for (size_t i = 0; i < system->wall_count; i++) {
+        const Surface *surface = &system->walls[i].surface;
+        for (size_t j = 0; surfaces.walls[i] && j < surface->triangle_count; j++) {
+            const size_t *corners = surface->triangles[j];
+            add_triangle(&extent, surface->points[corners[0]], surface->points[corners[1]],
+                         surface->points[corners[2]], false);
+        }
+    }
+    return extent;
+}
+
+/* An even mesh has a point for every two equilateral triangles, and three sides for every point. */
+static Sizes forecast_sizes(const Extent *extent, double spacing)
+{
+    const double density = 1.0 / (0.5 * sqrt(3.0) * spacing * spacing);
+    const double points = density * extent->area, solid_points = density * extent->solid_area;
+    return (Sizes){points, solid_points, 3.0 * points, 3.0 * solid_points};
+}
+
+MeshFineness bs_panels_fineness(AirSurfaces surfaces, BoundaryReach reach)
+{
+    const Extent extent = measure(surfaces);
+    const double diameter = bs_box_longest_side(extent.box);
+    const double allowed = allowed_cost(reach.effort, extent.solid_area, diameter);
+    const double coarsest = fmin(extent.smallest, diameter) / sides_per_part;
+    double spacing = fmin(coarsest, resolved_in_air(reach.top));
+    for (;;) {
+        const double top = fmin(reach.top, resolved_in_air(spacing));
+        const double samples = fmax(least_samples, top * diameter / step_times_diameter);
+        if (!(samples * sample_cost(forecast_sizes(&extent, spacing)) > allowed)) {
+            break;
+        }
+        spacing *= 1.02;
+    }
+    const double most = 1.15 * forecast_sizes(&extent, spacing).jumps;
+    return (MeshFineness){spacing, (size_t)fmax(most, 500.0 * sqrt(reach.effort))};
+}
