@@ -1,5 +1,6 @@
 #include "solver/continuum/spline.h"
 
+#include "base/b_spline.h"
 #include "base/lapack.h"
 
 /* The index of the last knot at or before x that starts a span. */
@@ -17,22 +18,8 @@ static size_t span_of(const Spline *spline, double x)
 SplinePoint bs_spline_at(const Spline *spline, double x)
 {
     const size_t span = span_of(spline, x);
-    SplinePoint point = {.first = span - BS_SPLINE_DEGREE, .values = {1.0}};
-    for (size_t degree = 1; degree <= BS_SPLINE_DEGREE; degree++) {
-        double carried = 0.0;
-        double last = 0.0;
-        for (size_t k = 0; k < degree; k++) {
-            const double left = spline->knots[span + 1 + k - degree];
-            const double right = spline->knots[span + 1 + k];
-            const double share = point.values[k] / (right - left);
-            point.values[k] = carried + (right - x) * share;
-            point.slopes[k] = (double)degree * (last - share);
-            carried = (x - left) * share;
-            last = share;
-        }
-        point.values[degree] = carried;
-        point.slopes[degree] = (double)degree * last;
-    }
+    SplinePoint point = {.first = span - BS_SPLINE_DEGREE};
+    bs_b_splines(spline->knots, span, BS_SPLINE_DEGREE, x, point.values, point.slopes);
     return point;
 }
 
