@@ -1,5 +1,6 @@
 #include "acoustics/panels/elements.h"
 
+#include "base/disjoint_sets.h"
 #include "geometry/box.h"
 
 #include <stdlib.h>
@@ -136,22 +137,6 @@ static void number_sites(const Builder *builder)
     }
 }
 
-/* Disjoint sets, each of which is known by its lowest member. */
-static size_t find_root(size_t *parents, size_t member)
-{
-    while (parents[member] != member) {
-        parents[member] = parents[parents[member]];
-        member = parents[member];
-    }
-    return member;
-}
-
-static void unite(size_t *parents, size_t first, size_t second)
-{
-    const size_t a = find_root(parents, first), b = find_root(parents, second);
-    parents[a > b ? a : b] = a > b ? b : a;
-}
-
 /* Joins two sides of one edge of a solid: their elements, and their corners unless it is a crease.
  */
 static void join_sides(const Builder *builder, size_t first, size_t second, size_t *shells,
@@ -162,14 +147,14 @@ static void join_sides(const Builder *builder, size_t first, size_t second, size
     if (triangles[a].solid == BS_NONE || triangles[a].solid != triangles[b].solid) {
         return;
     }
-    unite(shells, a, b);
+    bs_sets_join(shells, a, b);
     const PanelElement *items = builder->elements->items;
     if (bs_dot(items[a].face.normal, items[b].face.normal) < crease_cosine) {
         return;
     }
     for (size_t i = 0; i < 9; i++) {
         if (triangles[a].corners[i / 3] == triangles[b].corners[i % 3]) {
-            unite(corners, 3 * a + i / 3, 3 * b + i % 3);
+            bs_sets_join(corners, 3 * a + i / 3, 3 * b + i % 3);
         }
     }
 }
@@ -179,10 +164,6 @@ static void number_fluxes(const Builder *builder, size_t *shells, size_t *corner
     PanelElements *elements = builder->elements;
     const Side *sides = builder->sides;
     const size_t slots = 3 * elements->count;
-    for (size_t i = 0; i < slots; i++) {
-        shells[i / 3] = i / 3;
-        corners[i] = i;
-    }
     for (size_t i = 0; i < slots; i++) {
         for (size_t j = i + 1; j < slots && same_edge(&sides[i], &sides[j]); j++) {
             join_sides(builder, sides[i].slot, sides[j].slot, shells, corners);
@@ -199,8 +180,8 @@ static void number_fluxes(const Builder *builder, size_t *shells, size_t *corner
     for (size_t i = 0; i < slots; i++) {
         PanelElement *element = &elements->items[i / 3];
         if (bs_element_is_solid(element)) {
-            element->fluxes[i % 3] = builder->numbers[find_root(corners, i)];
-            element->shell = find_root(shells, i / 3);
+            element->fluxes[i % 3] = builder->numbers[bs_sets_find(corners, i)];
+            element->shell = bs_sets_find(shells, i / 3);
         }
     }
 }
@@ -310,8 +291,8 @@ bool bs_panel_elements_create(PanelElements *elements, const AirMesh *mesh, Aren
         .ranks = BS_NEW(&scratch, Ranked, slots + mesh->unknown_count),
         .numbers = BS_NEW(&scratch, size_t, slots + mesh->unknown_count),
     };
-    size_t *shells = BS_NEW(&scratch, size_t, mesh->triangle_count);
-    size_t *corners = BS_NEW(&scratch, size_t, slots);
+    size_t *shells = bs_sets_create(mesh->triangle_count, &scratch);
+    size_t *corners = bs_sets_create(slots, &scratch);
     size_t term_count = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         term_count += mesh->triangles[i].term_count;

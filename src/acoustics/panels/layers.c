@@ -7,63 +7,76 @@ Layers bs_layers_create(const PanelElements *elements, Arena *arena)
 {
     return (Layers){
         .elements = elements,
+        .distances = BS_NEW(arena, Quad, elements->site_count),
         .green = BS_NEW(arena, ComplexQuad, elements->site_count),
         .slopes = BS_NEW(arena, ComplexQuad, elements->site_count),
         .potentials = BS_NEW(arena, ComplexQuad, elements->jump_count + elements->flux_count),
     };
 }
 
-/* The distance to a site, its inverse, and that inverse times (r / core)^2 within the core. */
-typedef struct {
-    Quad length, inverse, softened;
-} Distance;
-
-static inline Distance measure(const LayerTargets *targets, FloatVec3 site, float core)
+/* The steps from distance to phase to kernel are separate loops. In one, the chain of dependent
+ * operations is too long for the processor to overlap one site with the next. */
+static void find_phasors(const Layers *layers, LayerTargets at, size_t count)
 {
-    const Quad x = targets->x - site.x, y = targets->y - site.y, z = targets->z - site.z;
-    const Quad square = (x * x + y * y) + (z * z + 1e-12F * core * core);
-    const Quad length = {sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
-    const Quad inverse = 1.0F / length;
-    const QuadBits within = (QuadBits)(square < core * core);
-    const Quad inner = length * (1.0F / (core * core));
-    return (Distance){length, inverse,
-                      (Quad)((within & (QuadBits)inner) | (~within & (QuadBits)inverse))};
+    const FloatVec3 *sites = layers->elements->sites;
+    const float least = (float)(1e-12 * layers->elements->core * layers->elements->core);
+    const Quad rate = at.wavenumber * (float)M_1_PI;
+    Quad *distances = layers->distances;
+    ComplexQuad *phasors = layers->green;
+    for (size_t i = 0; i < count; i++) {
+        const Quad x = at.x - sites[i].x, y = at.y - sites[i].y, z = at.z - sites[i].z;
+        const Quad square = (x * x + y * y) + (z * z + least);
+        distances[i] =
+            (Quad){sqrtf(square[0]), sqrtf(square[1]), sqrtf(square[2]), sqrtf(square[3])};
+    }
+    for (size_t i = 0; i < count; i++) {
+        phasors[i] = bs_quad_phasor(rate * distances[i]);
+    }
+}
+
+/* 1 / r, times (r / core)^2 within the core. */
+static inline Quad soften(Quad distance, Quad inverse, float core)
+{
+    const QuadBits within = (QuadBits)(distance < core);
+    const Quad inner = distance * (1.0F / (core * core));
+    return (Quad)((within & (QuadBits)inner) | (~within & (QuadBits)inverse));
 }
 
 /* The imaginary part has no singularity to soften. */
-static inline ComplexQuad green_of(Distance distance, ComplexQuad phasor)
+static inline ComplexQuad green_of(ComplexQuad phasor, Quad inverse, Quad softened)
 {
-    return (ComplexQuad){phasor.real * (distance.softened * (float)(0.25 / M_PI)),
-                         phasor.imaginary * (distance.inverse * (float)(-0.25 / M_PI))};
+    return (ComplexQuad){phasor.real * (softened * (float)(0.25 / M_PI)),
+                         phasor.imaginary * (inverse * (float)(-0.25 / M_PI))};
 }
 
 void bs_layers_find_green(const Layers *layers, const LayerTargets *targets, size_t site_count)
 {
-    const LayerTargets at = *targets;
-    const FloatVec3 *sites = layers->elements->sites;
     const float core = (float)layers->elements->core;
-    const Quad rate = at.wavenumber * (float)M_1_PI;
+    const Quad *distances = layers->distances;
+    ComplexQuad *green = layers->green;
+    find_phasors(layers, *targets, site_count);
     for (size_t i = 0; i < site_count; i++) {
-        const Distance distance = measure(&at, sites[i], core);
-        layers->green[i] = green_of(distance, bs_quad_phasor(rate * distance.length));
+        const Quad inverse = 1.0F / distances[i];
+        green[i] = green_of(green[i], inverse, soften(distances[i], inverse, core));
     }
 }
 
 /* -G' / r = (1 + i k r) exp(-i k r) / (4 pi r^3) */
 static void find_kernels(const Layers *layers, LayerTargets at)
 {
-    const FloatVec3 *sites = layers->elements->sites;
+    const size_t count = layers->elements->site_count;
     const float core = (float)layers->elements->core;
-    const Quad rate = at.wavenumber * (float)M_1_PI;
-    for (size_t i = 0; i < layers->elements->site_count; i++) {
-        const Distance distance = measure(&at, sites[i], core);
-        const ComplexQuad phasor = bs_quad_phasor(rate * distance.length);
-        const Quad phase = at.wavenumber * distance.length;
-        const Quad cube =
-            (distance.softened * distance.softened) * (distance.softened * (float)(0.25 / M_PI));
-        layers->green[i] = green_of(distance, phasor);
-        layers->slopes[i] = (ComplexQuad){cube * (phasor.real + phase * phasor.imaginary),
-                                          cube * (phase * phasor.real - phasor.imaginary)};
+    const Quad *distances = layers->distances;
+    ComplexQuad *green = layers->green, *slopes = layers->slopes;
+    find_phasors(layers, at, count);
+    for (size_t i = 0; i < count; i++) {
+        const ComplexQuad phasor = green[i];
+        const Quad inverse = 1.0F / distances[i], phase = at.wavenumber * distances[i];
+        const Quad softened = soften(distances[i], inverse, core);
+        const Quad cube = (softened * softened) * (softened * (float)(0.25 / M_PI));
+        green[i] = green_of(phasor, inverse, softened);
+        slopes[i] = (ComplexQuad){cube * (phasor.real + phase * phasor.imaginary),
+                                  cube * (phase * phasor.real - phasor.imaginary)};
     }
 }
 

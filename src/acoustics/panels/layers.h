@@ -17,6 +17,7 @@ typedef struct {
 /* Work space, with what was last found for four targets. */
 typedef struct {
     const PanelElements *elements;
+    Quad *distances;
     ComplexQuad *green, *slopes; /* G and -G' / r at each site */
     ComplexQuad *potentials;     /* the double layer of each mu, then the single of each sigma */
 } Layers;
