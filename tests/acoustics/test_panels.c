@@ -1,4 +1,5 @@
 /* Boundary elements on triangles against theory, by direct solves on meshes that are made here. */
+#include "acoustics/bem/response.h"
 #include "acoustics/panels/panels.h"
 #include "base/lapack.h"
 #include "base/quadrature.h"
@@ -438,6 +439,36 @@ START_TEST(a_solid_close_inside_a_wall_drives_the_gap)
 }
 END_TEST
 
+/* Between the two, the first harmonic round the gap lies near sqrt(2) over its mean radius, and the
+ * second near sqrt(6). The modes of the solid's inside are not among them. */
+START_TEST(only_the_air_round_a_solid_resonates)
+{
+    Bench *bench = bench_create(0.45);
+    add_sphere(bench, 1.0, 3, true);
+    if (_i == 1) {
+        add_sphere(bench, 1.2, 3, false);
+    }
+    assemble_at(bench, 0.0);
+    Boundary *boundary = bench->boundary;
+    ck_assert(boundary->open == (_i == 0));
+    boundary->open = false;
+    Error error;
+    const double top = _i == 0 ? boundary->top : 2.4;
+    const ResponseShape shape = {0, source_of(bench, inner_harmonic, 1.0), 0.0, top};
+    Response *response = bs_response_create(boundary, &shape, 1, top, &error);
+    ck_assert_ptr_nonnull(response);
+    size_t count = 0;
+    const Resonance *resonances = bs_response_resonances(response, 0, &count);
+    ck_assert_uint_eq(count, _i == 0 ? 0 : 9);
+    for (size_t j = 0; j < count; j++) {
+        const double n = floor(sqrt((double)j));
+        ASSERT_RELATIVE(resonances[j].wavenumber, sqrt(n * (n + 1.0)) / 1.1, 0.04);
+    }
+    bs_response_destroy(response);
+    bench_destroy(bench);
+}
+END_TEST
+
 static double bending(Vec3 point, Vec3 normal, double length)
 {
     return normal.z * cos(3.0 * M_PI * point.x / length);
@@ -473,5 +504,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sealed_air_is_a_null_vector_at_rest);
     tcase_add_test(tests, an_oscillating_disc_has_lambs_added_mass);
     tcase_add_test(tests, a_solid_close_inside_a_wall_drives_the_gap);
+    tcase_add_loop_test(tests, only_the_air_round_a_solid_resonates, 0, 2);
     tcase_add_loop_test(tests, a_thin_bar_converges_and_is_no_monopole, 0, 2);
 }

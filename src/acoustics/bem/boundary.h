@@ -12,9 +12,9 @@
  * and -omega times its imaginary part is a radiation resistance.
  *
  * N is the hypersingular operator in Maue's form, positive at low frequency. N and V are complex
- * and symmetric. All three are smooth in k and conjugate at -k, and have no slope at k = 0. N is
- * singular only where the air itself resonates: at k = 0 if some of it is sealed, and never for the
- * inside of a solid.
+ * and symmetric. All three are smooth in k and conjugate at -k, and on sheets N has no slope at
+ * k = 0. N is singular only where the air itself resonates, which is at k = 0 if some of it is
+ * sealed. The inside of a solid may leave damped poles, which no shape drives.
  *
  * A boundary falls into blocks that do not couple: the harmonics round an axis, or else one. */
 #ifndef BS_ACOUSTICS_BEM_BOUNDARY_H
@@ -68,6 +68,8 @@ typedef struct {
     bool (*far_fields)(const Boundary *boundary, double reach, const BoundaryField *fields,
                        size_t count, double complex *amplitudes, Error *error);
     JumpIntegrals (*integrate)(const Boundary *boundary, size_t block, const float complex *jump);
+    /* Whether a pole's (mu, pi) is a mode of a solid's inside. NULL if there are no solids. */
+    bool (*lies_in_solid)(const Boundary *boundary, const float complex *vector);
 } BoundaryMethods;
 
 struct Boundary {
@@ -82,6 +84,7 @@ struct Boundary {
     double resolved; /* and the highest along a moving surface whose added mass it gives */
     /* Whether a shape of shorter waves than that is still heard truly, away from the surface. */
     bool hears_short_waves;
+    bool open; /* whether no surface faces another, so that the air has no resonances */
 };
 
 /* How far a boundary is to reach. Its cost sets a limit too. */

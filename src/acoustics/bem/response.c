@@ -73,9 +73,15 @@ static int by_wavenumber(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Puts the poles that ring, up to the limit, before the others. */
-static bool order_poles(ResponseBlock *block, const PoleSearch *search, double limit, Arena *arena,
-                        Error *error)
+static bool is_resonance(const Boundary *boundary, const Pole *pole)
+{
+    return bs_pole_rings(pole) && !(boundary->methods->lies_in_solid &&
+                                    boundary->methods->lies_in_solid(boundary, pole->vector));
+}
+
+/* Puts the air's poles that ring, up to the limit, before the others. */
+static bool order_poles(const Boundary *boundary, ResponseBlock *block, const PoleSearch *search,
+                        double limit, Arena *arena, Error *error)
 {
     block->pole_count = search->count;
     block->poles = BS_NEW(arena, Pole, search->count);
@@ -85,7 +91,7 @@ static bool order_poles(ResponseBlock *block, const PoleSearch *search, double l
     }
     size_t rest = search->count;
     for (const Pole *pole = search->poles; pole; pole = pole->next) {
-        const bool listed = bs_pole_rings(pole) && creal(pole->wavenumber) < limit;
+        const bool listed = is_resonance(boundary, pole) && creal(pole->wavenumber) < limit;
         block->poles[listed ? block->resonance_count++ : --rest] = *pole;
     }
     qsort(block->poles, block->resonance_count, sizeof *block->poles, by_wavenumber);
@@ -263,8 +269,8 @@ static bool finish_block(Response *response, size_t index, const SweptBlock *swe
     const Boundary *boundary = response->boundary;
     ResponseBlock *block = &response->blocks[index];
     block->length = bs_block_length(&boundary->blocks[index]);
-    bool ok =
-        order_poles(block, &swept->search, reach + 0.5 * boundary->step, &response->arena, error);
+    bool ok = order_poles(boundary, block, &swept->search, reach + 0.5 * boundary->step,
+                          &response->arena, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = response->shapes[i].block != index || subtract_poles(response, i, error);
     }

@@ -134,14 +134,17 @@ static void solve_sample(Sweep *sweep, size_t block, int sample, Arena *arena)
     const Window *window = &sweep->windows[block];
     PoleSearch *search = &sweep->blocks[block].search;
     Batch batch = {.block = block, .sample = sample};
-    if (window->size == 0 || (!next_batch(sweep, &batch) && sample < search->next_sample)) {
+    const bool searches = !sweep->boundary->open && sample >= search->next_sample;
+    if (window->size == 0 || (!next_batch(sweep, &batch) && !searches)) {
         return;
     }
     factorise(sweep, window, sample);
     for (; batch.count > 0; next_batch(sweep, &batch)) {
         solve_batch(sweep, window, &batch);
     }
-    bs_poles_find(sweep->finder, window, &sweep->factors, search, arena);
+    if (searches) {
+        bs_poles_find(sweep->finder, window, &sweep->factors, search, arena);
+    }
 }
 
 /* Sample -1 stands for k = 0. */

@@ -140,12 +140,40 @@ static JumpIntegrals integrate(const Boundary *boundary, size_t block, const flo
     return integrals;
 }
 
+/* A mode of the air has no pressure inside, so pi is the integral of mu against each of sigma's
+ * elements. A mode of the inside has none outside, and pi is nothing. */
+static bool lies_in_solid(const Boundary *boundary, const float complex *vector)
+{
+    const PanelElements *elements = elements_of(boundary);
+    const SiteWeights *fluxes = &elements->fluxes;
+    double inside = 0.0;
+    for (size_t i = 0; i < elements->count; i++) {
+        const PanelElement *element = &elements->items[i];
+        for (size_t c = 0; bs_element_is_solid(element) && c < 3; c++) {
+            const size_t flux = element->fluxes[c];
+            double area = 0.0;
+            for (size_t w = fluxes->unknown_starts[flux]; w < fluxes->unknown_starts[flux + 1];
+                 w++) {
+                area += fluxes->by_unknown[w].value.x;
+            }
+            double complex jump = 0.0;
+            for (size_t t = 0; t < element->term_count; t++) {
+                jump += element->terms[t].values[c] * vector[element->terms[t].unknown];
+            }
+            const double complex pressure = vector[elements->jump_count + flux] / area - jump;
+            inside += element->face.area / 3.0 * creal(pressure * conj(pressure));
+        }
+    }
+    return inside > 0.5 * integrate(boundary, 0, vector).square;
+}
+
 static const BoundaryMethods methods = {
     .assemble = assemble,
     .receive = receive,
     .far_size = far_size,
     .far_fields = far_fields,
     .integrate = integrate,
+    .lies_in_solid = lies_in_solid,
 };
 
 static size_t find_flux_band(const PanelElements *elements)
@@ -228,6 +256,30 @@ static double find_diameter(const AirMesh *mesh)
     return sqrt(most);
 }
 
+/* The distance times the cosine at which a face sees along a vector. A solid's has only a front. */
+static double sight(const PanelElement *element, Vec3 along)
+{
+    const double height = bs_dot(element->face.normal, along);
+    return bs_element_is_solid(element) && height < 0.0 ? 0.0 : fabs(height);
+}
+
+/* The air is held by faces that meet at a right angle or less, as do the ends of an arc of 80
+ * degrees. */
+static bool is_open(const PanelElements *elements)
+{
+    const double least_cosines = 0.4;
+    for (const PanelElement *a = elements->items; a < elements->items + elements->count; a++) {
+        for (const PanelElement *b = elements->items; b < a; b++) {
+            const Vec3 span = bs_sub(b->face.centre, a->face.centre);
+            if (sight(a, span) * sight(b, bs_scale(-1.0, span)) >
+                least_cosines * bs_dot(span, span)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool build(Panels *panels, const AirMesh *mesh, BoundaryReach reach, Error *error)
 {
     Boundary *boundary = &panels->boundary;
@@ -238,6 +290,7 @@ static bool build(Panels *panels, const AirMesh *mesh, BoundaryReach reach, Erro
     panels->block = (BoundaryBlock){elements->jump_count, elements->flux_count, 1};
     boundary->centre = elements->centre;
     boundary->diameter = find_diameter(mesh);
+    boundary->open = is_open(elements);
     bs_panels_set_range(boundary, elements, reach);
     return bs_near_pairs_create(&panels->near, elements, &boundary->arena, error) &&
            bs_interior_create(&panels->interior, elements, boundary->top, &boundary->arena,
