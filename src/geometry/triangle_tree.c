@@ -123,7 +123,7 @@ static bool is_inside_edge(Vec3 a, Vec3 b, Vec3 normal, Vec3 point)
     return bs_dot(bs_cross(bs_sub(b, a), bs_sub(point, a)), normal) > 0.0;
 }
 
-static Vec3 nearest_on_triangle(Triangle t, Vec3 point)
+Vec3 bs_triangle_nearest(Triangle t, Vec3 point)
 {
     const Vec3 corners[4] = {t.a, t.b, t.c, t.a};
     const Vec3 area = bs_triangle_area(t);
@@ -166,7 +166,7 @@ static void search_nearest(Search *search, const TreeNode *node)
     for (size_t i = 0; i < node->count; i++) {
         const size_t triangle = tree->order[node->first + i];
         const Triangle corners = bs_surface_triangle(&tree->surface, triangle);
-        keep_if_nearer(search, triangle, nearest_on_triangle(corners, search->origin));
+        keep_if_nearer(search, triangle, bs_triangle_nearest(corners, search->origin));
     }
     if (node->count == 0) {
         const TreeNode *children = tree->nodes + node->first;
@@ -224,7 +224,7 @@ static void search_ray(Search *search, const TreeNode *node)
         if (distance > 0.0 && distance < search->hit.distance) {
             /* A ray that strikes an edge counts, despite rounding. */
             const Vec3 point = bs_add_scaled(search->origin, distance, search->direction);
-            if (bs_distance(nearest_on_triangle(t, point), point) <= 1e-9 * distance) {
+            if (bs_distance(bs_triangle_nearest(t, point), point) <= 1e-9 * distance) {
                 keep_if_nearer(search, triangle, point);
             }
         }

@@ -25,6 +25,9 @@ typedef struct {
     double distance;
 } TreeHit;
 
+/* The point of a triangle that is nearest to another. */
+Vec3 bs_triangle_nearest(Triangle t, Vec3 point);
+
 /* False, with the arena marked, if memory ran out. */
 bool bs_tree_build(TriangleTree *tree, const Surface *surface, Arena *arena);
 

@@ -1,0 +1,182 @@
+#include "acoustics/air_mesh/bodies.h"
+
+#include "acoustics/air_mesh/coarsen.h"
+#include "acoustics/air_mesh/free_edges.h"
+#include "acoustics/air_mesh/joins.h"
+#include "acoustics/air_mesh/jumps.h"
+#include "acoustics/air_mesh/motion.h"
+#include "acoustics/air_mesh/turned.h"
+
+enum { MOST_ATTEMPTS = 16 };
+
+/* The area of surface for each unknown, over the square of the spacing, is usually above this. */
+static const double area_per_unknown = 0.75;
+
+/* A face with a lower mean ratio has no usable normal. */
+static const double least_quality = 1e-5;
+
+typedef struct {
+    AirBodies bodies;
+    BranchedMesh mesh;
+    Joins joins;
+    SizeField field;
+} Meshing;
+
+/* A turned wall is meshed afresh unless another body has changed it. */
+static bool is_in_rings(const Meshing *meshing, size_t body)
+{
+    const Wall *wall = meshing->bodies.items[body].wall;
+    if (!wall || wall->profile.count == 0 || meshing->joins.joined[body]) {
+        return false;
+    }
+    const ProfilePoint *first = wall->profile.points, *last = first + wall->profile.count - 1;
+    return first->r != last->r || first->z != last->z;
+}
+
+static bool repeats_earlier_face(const BranchedMesh *mesh, size_t face)
+{
+    const size_t *vertices = mesh->faces[face].vertices;
+    BS_EACH_CORNER (corner, mesh, vertices[0]) {
+        if (corner / 3 < face && bs_corner_touches(mesh, corner, vertices[1]) &&
+            bs_corner_touches(mesh, corner, vertices[2])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Collapses a face's shortest side if that is next to nothing, and otherwise splits its longest at
+ * the opposite corner. Either leaves the surface sealed. */
+static void remove_flat_face(BranchedMesh *mesh, size_t face)
+{
+    size_t vertices[3], shortest = 0, longest = 0;
+    double lengths[3];
+    for (size_t c = 0; c < 3; c++) {
+        vertices[c] = mesh->faces[face].vertices[c];
+        lengths[c] =
+            bs_length(bs_branched_span(mesh, vertices[c], bs_corner_vertex(mesh, 3 * face + c, 1)));
+        shortest = lengths[c] < lengths[shortest] ? c : shortest;
+        longest = lengths[c] > lengths[longest] ? c : longest;
+    }
+    if (lengths[shortest] <= 0.01 * lengths[longest]) {
+        bs_branched_merge(mesh, vertices[shortest], vertices[(shortest + 1) % 3]);
+    } else {
+        bs_branched_split_edge(mesh, vertices[longest], vertices[(longest + 1) % 3],
+                               vertices[(longest + 2) % 3]);
+    }
+}
+
+/* Removes the faces that have no area or repeat another, which joins and meshes from files may
+ * leave. Mending one can spoil its neighbour, so the last sweep only removes them. */
+static void remove_degenerate(BranchedMesh *mesh)
+{
+    enum { SWEEPS = 4 };
+    bool changed = true;
+    for (int sweep = 0; sweep <= SWEEPS && changed; sweep++) {
+        changed = false;
+        for (size_t f = 0, end = mesh->face_count; f < end; f++) {
+            if (mesh->faces[f].body == BS_NONE) {
+                continue;
+            }
+            const bool flat =
+                !(bs_triangle_quality(bs_corner_triangle(mesh, 3 * f)) > least_quality);
+            if (flat && sweep < SWEEPS) {
+                remove_flat_face(mesh, f);
+                changed = true;
+            } else if (flat || repeats_earlier_face(mesh, f)) {
+                bs_branched_remove_face(mesh, f);
+            }
+        }
+    }
+    bs_branched_compact(mesh);
+}
+
+static void remesh(Meshing *meshing)
+{
+    BranchedMesh *mesh = &meshing->mesh;
+    for (size_t f = 0; f < mesh->face_count; f++) {
+        if (is_in_rings(meshing, mesh->faces[f].body)) {
+            bs_branched_remove_face(mesh, f);
+        }
+    }
+    bs_branched_compact(mesh);
+    bs_coarsen(mesh, &meshing->field);
+    for (size_t b = 0; b < meshing->bodies.count; b++) {
+        if (is_in_rings(meshing, b)) {
+            bs_turned_add(mesh, meshing->bodies.items[b].wall, b, &meshing->field);
+        }
+    }
+    remove_degenerate(mesh);
+}
+
+/* Each vertex will give one unknown, and one more for each face over two at a seam. */
+static size_t count_unknowns(const BranchedMesh *mesh)
+{
+    size_t count = 0;
+    for (size_t v = 0; v < mesh->vertex_count; v++) {
+        size_t faces = 2;
+        BS_EACH_CORNER (corner, mesh, v) {
+            const size_t own =
+                bs_branched_edge_faces(mesh, v, bs_corner_vertex(mesh, corner, 1), BS_NONE);
+            faces = own > faces ? own : faces;
+        }
+        count += faces - 1;
+    }
+    return count;
+}
+
+/* Only very many holes or bodies can keep the count up, and then some excess is borne. */
+static bool remesh_within(Meshing *meshing, size_t most, Error *error)
+{
+    size_t count = 0;
+    for (size_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        remesh(meshing);
+        count = count_unknowns(&meshing->mesh);
+        if (count <= most || meshing->mesh.arena->failed) {
+            return bs_arena_ok(meshing->mesh.arena, error);
+        }
+        const double growth = fmin(1.02 * sqrt((double)count / (double)most), 1.25);
+        meshing->field.spacing *= growth;
+        meshing->field.leniency *= attempt > 0 ? growth : 1.0;
+    }
+    return count <= 4 * most ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "the surfaces have too many holes or pieces for the air, which would need %zu "
+                   "unknowns and may have %zu; simplify them, or set air to false",
+                   count, 4 * most);
+}
+
+static bool make_mesh(Meshing *meshing, double spacing, size_t most, Error *error)
+{
+    BranchedMesh *mesh = &meshing->mesh;
+    double area = 0.0;
+    for (size_t b = 0; b < meshing->bodies.count; b++) {
+        area += bs_surface_area(&meshing->bodies.items[b].surface);
+    }
+    spacing = fmax(fmin(spacing, sqrt(area)), sqrt(area / (area_per_unknown * (double)most)));
+    meshing->joins = bs_joins_make(mesh, meshing->bodies, spacing);
+    remove_degenerate(mesh);
+    meshing->field = bs_size_field_create(mesh, meshing->bodies, spacing);
+    if (!bs_arena_ok(mesh->arena, error) || !remesh_within(meshing, most, error)) {
+        return false;
+    }
+    bs_free_edges_grade(mesh);
+    remove_degenerate(mesh);
+    return bs_arena_ok(mesh->arena, error);
+}
+
+bool bs_air_bodies_mesh(AirMesh *result, AirBodies bodies, double spacing, size_t most,
+                        Arena *arena, Error *error)
+{
+    Arena scratch = {0};
+    Meshing meshing = {.bodies = bodies, .mesh = {.arena = &scratch}};
+    bool ok = make_mesh(&meshing, spacing, most, error);
+    if (ok) {
+        bs_jumps_number(result, &meshing.mesh, bodies, arena);
+        result->spacing = meshing.field.spacing;
+        bs_motion_carry(result, &meshing.mesh, bodies, meshing.joins.hidden, arena);
+        ok = bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error);
+    }
+    bs_arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,20 @@
+/* Joins bodies where they meet. A sheet's rim that lies on another body's rim or face is moved on
+ * to it, and that body is cut along the line, so that both share its edges. The faces of a sheet
+ * that lie on another body or inside a solid are removed. Surfaces that cross are left to cross. */
+#ifndef BS_ACOUSTICS_AIR_MESH_JOINS_H
+#define BS_ACOUSTICS_AIR_MESH_JOINS_H
+
+#include "acoustics/air_mesh/bodies.h"
+#include "acoustics/air_mesh/branched_mesh.h"
+
+/* Each is by body. */
+typedef struct {
+    bool *joined; /* whether it shares an edge with another, or has lost faces */
+    bool *hidden; /* whether it has lost faces */
+} Joins;
+
+/* Adds the bodies to an empty mesh, joined, and leaves it compact. Rims are followed in steps of a
+ * fraction of `spacing`. The mesh's arena is marked on failure. */
+Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing);
+
+#endif
