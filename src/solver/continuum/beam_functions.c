@@ -25,23 +25,26 @@ static BeamFunction function_of(double length, Rim ends, size_t index)
     return (BeamFunction){2.0 * y / length, scale, (ends.held ? -scale : scale) * at_end};
 }
 
+double bs_beam_function_at(const BeamFunctions *beam, size_t index, double x, int derivative)
+{
+    const BeamFunction *function = &beam->functions[index];
+    const double k = function->wavenumber;
+    const int odd = (int)(index % 2);
+    if (k == 0.0) {
+        return derivative > odd ? 0.0 : function->wave * (derivative < odd ? x : 1.0);
+    }
+    const double half = 0.5 * beam->length;
+    const double mirror = odd == derivative % 2 ? 1.0 : -1.0;
+    const double ends = (exp(k * (x - half)) + mirror * exp(-k * (x + half))) /
+                        (1.0 + (odd ? -1.0 : 1.0) * exp(-2.0 * k * half));
+    return pow(k, derivative) *
+           (function->wave * cos(k * x + 0.5 * M_PI * (derivative - odd)) + function->ends * ends);
+}
+
 void bs_beam_functions_at(const BeamFunctions *beam, double x, int derivative, double *values)
 {
     for (size_t i = 0; i < beam->count; i++) {
-        const BeamFunction *function = &beam->functions[i];
-        const double k = function->wavenumber;
-        const int odd = (int)(i % 2);
-        if (k == 0.0) {
-            values[i] = derivative > odd ? 0.0 : function->wave * (derivative < odd ? x : 1.0);
-            continue;
-        }
-        const double half = 0.5 * beam->length;
-        const double mirror = odd == derivative % 2 ? 1.0 : -1.0;
-        const double ends = (exp(k * (x - half)) + mirror * exp(-k * (x + half))) /
-                            (1.0 + (odd ? -1.0 : 1.0) * exp(-2.0 * k * half));
-        values[i] =
-            pow(k, derivative) *
-            (function->wave * cos(k * x + 0.5 * M_PI * (derivative - odd)) + function->ends * ends);
+        values[i] = bs_beam_function_at(beam, i, x, derivative);
     }
 }
 

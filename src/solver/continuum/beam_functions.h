@@ -22,7 +22,8 @@ typedef struct {
 /* Those up to a wavenumber, and at least two. On failure the arena is marked. */
 BeamFunctions bs_beam_functions(double length, Rim ends, double wavenumber, Arena *arena);
 
-/* The value of each at x, or its first or second derivative. */
+/* The value at x of one or of each, or its first or second derivative. */
+double bs_beam_function_at(const BeamFunctions *beam, size_t index, double x, int derivative);
 void bs_beam_functions_at(const BeamFunctions *beam, double x, int derivative, double *values);
 
 #endif

@@ -187,14 +187,56 @@ static bool radiate(const SheetBasis *basis, Listener listener, double complex *
     return ok;
 }
 
+/* The values of those of a beam's functions that are in use, at the last few places. */
+typedef struct {
+    const BeamFunctions *beam;
+    bool *used;
+    size_t count;
+    double *places, *values;
+} RecentValues;
+
+static RecentValues recent_values(const BeamFunctions *beam, size_t count, Arena *arena)
+{
+    return (RecentValues){beam, BS_NEW(arena, bool, beam->count), count,
+                          BS_NEW(arena, double, count), BS_NEW(arena, double, count * beam->count)};
+}
+
+/* `turn` counts the calls from 0. */
+static const double *values_at(const RecentValues *recent, size_t turn, double place)
+{
+    const size_t slot = turn % recent->count;
+    double *values = recent->values + slot * recent->beam->count;
+    if (turn < recent->count || recent->places[slot] != place) {
+        recent->places[slot] = place;
+        for (size_t i = 0; i < recent->beam->count; i++) {
+            values[i] = recent->used[i] ? bs_beam_function_at(recent->beam, i, place, 0) : 0.0;
+        }
+    }
+    return values;
+}
+
+/* A lattice's x repeats after two rows. This is 1 for points that have no such period. */
+static size_t period_along_x(const Vec3 *points, size_t count)
+{
+    for (size_t i = 1; i + 1 < count; i++) {
+        if (points[i].x == points[0].x && points[i + 1].x == points[1].x) {
+            return i;
+        }
+    }
+    return 1;
+}
+
 /* Sums the modes' shares of each product along an axis, and returns whether any has one. */
-static bool gather(const Rectangle *self, const double *amplitudes, size_t axis, double *products)
+static bool gather(const Rectangle *self, const double *amplitudes, size_t axis, double *products,
+                   const RecentValues recent[2])
 {
     bool moves = false;
     for (size_t m = 0; m < self->base.count; m++) {
         const ProductSum *sum = &self->modes[m].motion[axis];
         for (size_t k = 0; k < sum->count && amplitudes[m] != 0.0; k++) {
             products[sum->products[k]] += amplitudes[m] * sum->shares[k];
+            recent[0].used[sum->products[k] % self->beams[0].count] = true;
+            recent[1].used[sum->products[k] / self->beams[0].count] = true;
             moves = true;
         }
     }
@@ -208,15 +250,17 @@ static bool expand(const SheetBasis *basis, const double *amplitudes, const Vec3
     const Rectangle *self = (const Rectangle *)basis;
     const int counts[2] = {(int)self->beams[0].count, (int)self->beams[1].count};
     Arena scratch = {0};
+    const RecentValues recent[2] = {
+        recent_values(&self->beams[0], period_along_x(points, point_count), &scratch),
+        recent_values(&self->beams[1], 1, &scratch)};
     double *products[3];
     double *lines[3];
     bool moves[3];
     for (size_t axis = 0; axis < 3; axis++) {
         products[axis] = new_products(self, &scratch);
         lines[axis] = BS_NEW(&scratch, double, self->beams[0].count);
-        moves[axis] = products[axis] && gather(self, amplitudes, axis, products[axis]);
+        moves[axis] = !scratch.failed && gather(self, amplitudes, axis, products[axis], recent);
     }
-    double *values = BS_NEW(&scratch, double, self->beams[0].count + self->beams[1].count);
     const bool ok = bs_arena_ok(&scratch, error);
     Vec3 shift = {0};
     Vec3 turn = {0};
@@ -226,14 +270,14 @@ static bool expand(const SheetBasis *basis, const double *amplitudes, const Vec3
     }
     for (size_t i = 0; ok && i < point_count; i++) {
         if (i == 0 || points[i].y != points[i - 1].y) {
-            bs_beam_functions_at(&self->beams[1], points[i].y, 0, values);
+            const double *values = values_at(&recent[1], i, points[i].y);
             for (size_t axis = 0; axis < 3; axis++) {
                 cblas_dgemv(CblasColMajor, CblasNoTrans, counts[0], moves[axis] ? counts[1] : 0,
                             sqrt(basis->area / basis->mass), products[axis], counts[0], values, 1,
                             0.0, lines[axis], 1);
             }
         }
-        bs_beam_functions_at(&self->beams[0], points[i].x, 0, values);
+        const double *values = values_at(&recent[0], i, points[i].x);
         const Vec3 elastic = {cblas_ddot(counts[0], lines[0], 1, values, 1),
                               cblas_ddot(counts[0], lines[1], 1, values, 1),
                               cblas_ddot(counts[0], lines[2], 1, values, 1)};
