@@ -362,6 +362,21 @@ static void add_poles(const Response *response, size_t shape, double k, double w
     }
 }
 
+/* Weights for a polynomial over (k - broad)^5, where `broad` lies well off the real axis. What is
+ * left of a solution is causal, so its poles all lie on that side, and this has a third of the error
+ * of a polynomial. It is exact for a constant. */
+static void rational_weights(double at, double complex weights[STENCIL])
+{
+    const double complex broad = bs_complex(0.5 * (STENCIL - 1), 4.0);
+    const double complex scale = 1.0 / (at - broad);
+    bs_delay_weights(at, STENCIL, 0.0, weights);
+    for (int j = 0; j < STENCIL; j++) {
+        for (int power = 1; power < STENCIL; power++) {
+            weights[j] *= (j - broad) * scale;
+        }
+    }
+}
+
 void bs_response_add_smooth(const Response *response, size_t shape, double wavenumber,
                             double weight, float complex *solution)
 {
@@ -372,8 +387,7 @@ void bs_response_add_smooth(const Response *response, size_t shape, double waven
     from = swept->first > 0 && from < swept->first ? swept->first : from;
     from = from + STENCIL - 1 > swept->last ? swept->last - STENCIL + 1 : from;
     double complex weights[STENCIL];
-    bs_delay_weights(wavenumber / boundary->step - 0.5 - from, STENCIL,
-                     0.4 * boundary->step * boundary->diameter, weights);
+    rational_weights(wavenumber / boundary->step - 0.5 - from, weights);
     for (int j = 0; j < STENCIL; j++) {
         add_sample(swept, response->blocks[swept->block].length, from + j, weight * weights[j],
                    solution);
