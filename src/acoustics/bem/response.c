@@ -363,8 +363,8 @@ static void add_poles(const Response *response, size_t shape, double k, double w
 }
 
 /* Weights for a polynomial over (k - broad)^5, where `broad` lies well off the real axis. What is
- * left of a solution is causal, so its poles all lie on that side, and this has a third of the error
- * of a polynomial. It is exact for a constant. */
+ * left of a solution is causal, so its poles all lie on that side, and this has a third of the
+ * error of a polynomial. It is exact for a constant. */
 static void rational_weights(double at, double complex weights[STENCIL])
 {
     const double complex broad = bs_complex(0.5 * (STENCIL - 1), 4.0);

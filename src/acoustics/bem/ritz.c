@@ -100,6 +100,13 @@ static bool deflate(const RitzSolver *solver, RitzPair *pair)
     return after > 1e-8 * before;
 }
 
+/* An iteration may wander within a tight cluster of roots, where any of its vectors would serve. So
+ * the tolerance widens as it goes on. */
+static double tolerance(int iteration)
+{
+    return ldexp(2e-6, iteration);
+}
+
 static bool converge(const RitzSolver *solver, RitzPair *pair)
 {
     const double step = solver->window->step;
@@ -113,7 +120,7 @@ static bool converge(const RitzSolver *solver, RitzPair *pair)
         if (!(cabs(csqrt(pair->square) - solver->wavenumber) < farthest_root * step)) {
             return false;
         }
-        if (i > 0 && cabs(change) < 1e-6 * step * solver->wavenumber) {
+        if (i > 0 && cabs(change) < tolerance(i) * step * solver->wavenumber) {
             const double complex scale = 1.0 / csqrt(-slope);
             cblas_zscal((int)size, &scale, pair->vector, 1);
             return true;
