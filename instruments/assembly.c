@@ -39,6 +39,10 @@ static const Param part_item = {.key = "part", .kind = BS_OBJECT, .members = par
 static const Param members[] = {
     {BS_LIST_OF(AssemblySpec, parts, Member, &part_item, 1, BS_MAX_PARTS), .required = true,
      .help = "Their order makes no difference."},
+    {BS_KEY(AssemblySpec, lead, BS_TEXT),
+     .help =
+         "The part that is meant where none is named: by an event, a pickup, --note, or a key "
+         "such as instrument.width in --set or by_note. By default the only one that is no wall."},
     {BS_LIST_OF(AssemblySpec, joints, Tagged, &bs_joint_item, 0, 1000),
      .help = "What joins the parts to one another, or to the ground. Their order makes no "
              "difference."},
@@ -50,11 +54,32 @@ static const Param members[] = {
 
 static bool check_name(const Tagged *whole, const Member *member, size_t rank, Error *error)
 {
-    size_t found = 0;
-    return (*member->name && bs_member_find(whole, member->name, &found, error) && found == rank) ||
+    return (*member->name && bs_member_named(whole, member->name) == rank) ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "name is \"%.60s\"; expected one that is not empty, and that no other part has",
                    member->name);
+}
+
+static bool check_wall(const Member *member, Error *error)
+{
+    return !bs_member_is_wall(member) ||
+           !(bs_member_is_dropped(member) || member->weight == BS_YES) ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "%s is given for a wall, which stays in its place; leave it out, or use a shell",
+                   member->weight == BS_YES    ? "weight"
+                   : isnan(member->velocity.x) ? "spin"
+                                               : "velocity");
+}
+
+static bool check_lead(const AssemblySpec *assembly, Error *error)
+{
+    const Tagged whole = bs_assembly_tagged(assembly);
+    size_t rank;
+    if (assembly->lead && !bs_member_find(&whole, assembly->lead, &rank, error)) {
+        bs_error_prefix(error, "instrument.lead");
+        return false;
+    }
+    return true;
 }
 
 /* A dropped part hangs on nothing, unless it has mounts. */
@@ -94,7 +119,8 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
     const Tagged whole = bs_assembly_tagged(spec);
     for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
         const Member member = bs_member_at(&whole, rank);
-        if (!check_name(&whole, &member, rank, error) || !complete_drop(&member, error) ||
+        if (!check_name(&whole, &member, rank, error) || !check_wall(&member, error) ||
+            !complete_drop(&member, error) ||
             !bs_instrument_of(&member.instrument)
                  ->complete(member.instrument.spec, quality, arena, error)) {
             char path[BS_MEMBER_PATH_SIZE];
@@ -103,7 +129,7 @@ static bool complete(void *spec, Quality quality, Arena *arena, Error *error)
         }
     }
     bs_joints_complete(spec);
-    return complete_floor(&((AssemblySpec *)spec)->floor, error);
+    return check_lead(spec, error) && complete_floor(&((AssemblySpec *)spec)->floor, error);
 }
 
 /* Quarter turns are exact, so that what lies along an axis stays on one. */
@@ -153,7 +179,7 @@ static bool build_pieces(const Tagged *whole, BeadSystem *pieces, BeadSystem *sy
 {
     size_t beads = 0;
     size_t contacts = 0;
-    for (size_t rank = 0; rank < bs_member_count(whole); rank++) {
+    for (size_t rank = 0; rank < bs_member_part_count(whole); rank++) {
         const Member member = bs_member_at(whole, rank);
         char text[BS_MEMBER_PATH_SIZE];
         const char *path = bs_member_path(&member, text);
@@ -173,6 +199,24 @@ static bool build_pieces(const Tagged *whole, BeadSystem *pieces, BeadSystem *sy
                 error, BS_BAD_INPUT,
                 "instrument.parts have over %d beads or %d contacts together; use a larger spacing",
                 BS_MAX_BEADS, BS_MAX_CONTACTS);
+        }
+    }
+    return true;
+}
+
+/* A vacuum has none, but they are built for their faults to be found. */
+static bool add_walls(const Tagged *whole, BeadSystem *system, Error *error)
+{
+    for (size_t rank = system->part_count; rank < bs_member_count(whole); rank++) {
+        const Member member = bs_member_at(whole, rank);
+        const Frame frame = frame_of(&member);
+        BeadSystem piece = {0};
+        const bool built = bs_wall.build(member.instrument.spec, NULL, &piece, error);
+        bs_arena_adopt(&system->arena, &piece.arena);
+        if (!built || (system->air && !bs_system_add_wall(system, piece.walls[0], &frame, error))) {
+            char path[BS_MEMBER_PATH_SIZE];
+            bs_error_prefix(error, "%s", bs_member_path(&member, path));
+            return false;
         }
     }
     return true;
@@ -268,12 +312,12 @@ static void add_weight(BeadSystem *system, const Part *part, Flag weight)
 static bool assemble(const void *spec, BeadSystem *system, Warnings *warnings, Error *error)
 {
     const Tagged whole = bs_assembly_tagged(spec);
-    const size_t count = bs_member_count(&whole);
+    const size_t count = bs_member_part_count(&whole);
     BeadSystem *pieces = BS_NEW(&system->arena, BeadSystem, count);
     if (!bs_arena_ok(&system->arena, error) ||
         !build_pieces(&whole, pieces, system, warnings, error) ||
-        !bs_system_merge(system, pieces, count, error) || !drop_parts(spec, system, error) ||
-        !bs_joints_add(spec, system, error)) {
+        !bs_system_merge(system, pieces, count, error) || !add_walls(&whole, system, error) ||
+        !drop_parts(spec, system, error) || !bs_joints_add(spec, system, error)) {
         return false;
     }
     bs_system_sort(system);
@@ -304,7 +348,7 @@ static bool locate(const void *spec, const BeadSystem *system, const Place *plac
 static PlayDefaults play_defaults(const void *spec)
 {
     const Tagged whole = bs_assembly_tagged(spec);
-    const Tagged first = bs_member_at(&whole, 0).instrument;
+    const Tagged first = bs_member_at(&whole, bs_member_default(&whole)).instrument;
     PlayDefaults play_defaults = bs_instrument_of(&first)->play_defaults(first.spec);
     play_defaults.microphones = play_defaults.microphones || bs_member_count(&whole) > 1;
     for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {

@@ -1,6 +1,5 @@
 /* Any object, from an OBJ, STL or PLY file: a solid, or with a thickness a sheet. */
 #include "base/spelling.h"
-#include "base/units.h"
 #include "instruments/common/imported.h"
 #include "instruments/common/instrument.h"
 #include "instruments/common/usual_points.h"
@@ -13,12 +12,6 @@ enum { MAX_BOXES = 100, SCALE_MEMBER = 6 };
 static const double sheet_beads = 2000.0;
 static const double solid_beads = 12000.0;
 static const double thin_solid_beads = 16000.0;
-
-static const double least_size = 1e-4; /* m */
-static const double most_size = 100.0;
-
-/* A file with no unit is taken to be in metres only if that makes it no larger than this. */
-static const double most_assumed_size = 5.0;
 
 /* Its lengths, and the places on it, are those before `scale`. */
 typedef struct {
@@ -66,49 +59,6 @@ static const char **file_of(void *spec)
     return &((MeshSpec *)spec)->file;
 }
 
-static bool read_unit(MeshSpec *mesh, Arena *arena, Error *error)
-{
-    mesh->metres = 1.0;
-    if (mesh->unit && !isnan(mesh->size)) {
-        return BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.unit and instrument.size are both given; expected one of them");
-    }
-    return !mesh->unit ||
-           (*mesh->unit && bs_units_parse(bs_arena_print(arena, "1 %s", mesh->unit), BS_METRE,
-                                          &mesh->metres, error)) ||
-           BS_FAIL(
-               error, BS_BAD_INPUT,
-               "instrument.unit is \"%.60s\"; expected a unit of length, such as m, cm, mm or in",
-               mesh->unit);
-}
-
-static bool check_size(const MeshSpec *mesh, Warnings *warnings, Error *error)
-{
-    const double across = mesh->imported->size;
-    const double size = across * mesh->metres;
-    if (mesh->unit) {
-        return (size >= least_size && size <= most_size) ||
-               BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.unit is \"%s\", which makes the object %.3g m across; expected "
-                       "%g to %g m, so give another unit, or instrument.size",
-                       mesh->unit, size, least_size, most_size);
-    }
-    if (!isnan(mesh->size)) {
-        return true;
-    }
-    if (size < least_size || size > most_assumed_size) {
-        return BS_FAIL(error, BS_BAD_INPUT,
-                       "instrument.unit is missing, and the object is %.4g of its units across; "
-                       "expected a unit such as \"mm\", or instrument.size",
-                       across);
-    }
-    bs_warn(warnings,
-            "instrument.unit is missing, so the object is taken to be %.4g m across; give a unit, "
-            "or instrument.size",
-            size);
-    return true;
-}
-
 static bool blame_file(const MeshSpec *mesh, Error *error)
 {
     bs_error_prefix(error, "instrument.file, %.300s: ", mesh->file);
@@ -118,9 +68,6 @@ static bool blame_file(const MeshSpec *mesh, Error *error)
 static bool load(void *spec, Arena *arena, Warnings *warnings, Error *error)
 {
     MeshSpec *mesh = spec;
-    if (!read_unit(mesh, arena, error)) {
-        return false;
-    }
     const TuneSpec *tune = &mesh->body.tune;
     const bool sheet =
         !isnan(mesh->thickness) || (tune->by && bs_spelling_matches(tune->by, "thickness"));
@@ -129,12 +76,9 @@ static bool load(void *spec, Arena *arena, Warnings *warnings, Error *error)
                        "instrument.edge is for a sheet; give instrument.thickness, or hold a solid "
                        "with instrument.fixed");
     }
-    mesh->imported = bs_imported_read(mesh->file, !sheet, arena, warnings, error);
-    if (!mesh->imported) {
-        return blame_file(mesh, error);
-    }
-    mesh->metres = isnan(mesh->size) ? mesh->metres : mesh->size / mesh->imported->size;
-    return check_size(mesh, warnings, error);
+    const MeshFile file = {mesh->file, mesh->unit, mesh->size};
+    mesh->imported = bs_imported_load(file, !sheet, &mesh->metres, arena, warnings, error);
+    return mesh->imported;
 }
 
 /* The fixed boxes in the file's unit, with their corners in order. */

@@ -10,7 +10,8 @@
     X(bs_mesh)                                                                                     \
     X(bs_network)                                                                                  \
     X(bs_chain)                                                                                    \
-    X(bs_cloth)
+    X(bs_cloth)                                                                                    \
+    X(bs_wall)
 
 #define DECLARE(name) extern const Instrument name;
 #define ENTRY(name) &(name).param,

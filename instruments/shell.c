@@ -1,6 +1,7 @@
 /* A thin shell turned about z: a gong, cymbal, bell, bowl or tube. */
 #include "instruments/common/instrument.h"
 #include "instruments/common/outline.h"
+#include "instruments/common/turned.h"
 
 /* So many that the chords lie within a millionth of the radius of the sphere. */
 enum { CAP_POINTS = 1025 };
@@ -73,42 +74,6 @@ static bool draw_cap(ShellSpec *shell, Arena *arena, Error *error)
     return bs_arena_ok(arena, error);
 }
 
-static bool check_profile(Profile profile, Error *error)
-{
-    for (size_t i = 1; i < profile.count; i++) {
-        const ProfilePoint point = profile.points[i];
-        if (bs_profile_segment_length(profile, i - 1) < 1e-9) {
-            return BS_FAIL(error, BS_BAD_INPUT,
-                           "instrument.profile.%zu is at [%g, %g], like the point before it; "
-                           "expected a step between them",
-                           i, point.r, point.z);
-        }
-        if (point.r == 0.0 && (i + 1 < profile.count || profile.points[i - 1].r == 0.0)) {
-            return BS_FAIL(
-                error, BS_BAD_INPUT,
-                "instrument.profile.%zu has r = 0; only the two ends may touch the axis, "
-                "with a point off it between them",
-                i);
-        }
-    }
-    return true;
-}
-
-static bool draw_curve(ShellSpec *shell, Arena *arena, Error *error)
-{
-    shell->line = bs_profile_smooth(shell->line, arena);
-    for (size_t i = 1; i + 1 < shell->line.count; i++) {
-        if (!(shell->line.points[i].r > 0.0 && bs_profile_segment_length(shell->line, i) > 0.0)) {
-            return BS_FAIL(
-                error, BS_BAD_INPUT,
-                "instrument.smooth is true, and the curve crosses the axis near z = %.3g m; "
-                "expected more points in instrument.profile there",
-                shell->line.points[i].z);
-        }
-    }
-    return bs_arena_ok(arena, error);
-}
-
 static bool draw(ShellSpec *shell, Arena *arena, Error *error)
 {
     const char *const keys[] = {"radius", "rise", "thickness"};
@@ -126,8 +91,7 @@ static bool draw(ShellSpec *shell, Arena *arena, Error *error)
     if (!shell->profile.items) {
         return draw_cap(shell, arena, error);
     }
-    return check_profile(shell->line, error) &&
-           (shell->smooth != BS_YES || draw_curve(shell, arena, error));
+    return bs_turned_draw(&shell->line, shell->smooth == BS_YES, arena, error);
 }
 
 /* A thin shell gets more beads than a thick one, so that its modes reach the top of the band. The

@@ -46,8 +46,7 @@ static Loop circle_loop(Circle circle, Arena *arena)
     return (Loop){points, points ? CIRCLE_POINTS : 0};
 }
 
-/* Points that enclose nothing are left unsmoothed, to be refused. */
-static Loop listed_loop(List list, bool smooth, Arena *arena)
+Loop bs_outline_loop(List list, bool smooth, Arena *arena)
 {
     const Loop given = {list.items, list.count};
     if (!smooth || bs_loop_area(&given) == 0.0) {
@@ -66,7 +65,7 @@ static Loop listed_loop(List list, bool smooth, Arena *arena)
 static Loop outer_loop(const PlateSpec *plate, Arena *arena)
 {
     if (plate->outline.items) {
-        return listed_loop(plate->outline, plate->smooth == BS_YES, arena);
+        return bs_outline_loop(plate->outline, plate->smooth == BS_YES, arena);
     }
     if (!isnan(plate->flat.radius)) {
         return circle_loop((Circle){.radius = plate->flat.radius}, arena);
@@ -85,7 +84,7 @@ bool bs_cutout_draw(const PlateSpec *plate, Cutout *cutout, Arena *arena, Error 
         const Hole *hole = i > 0 ? (const Hole *)plate->holes.items + i - 1 : NULL;
         loops[i] = !hole ? outer_loop(plate, arena)
                    : hole->outline.items
-                       ? listed_loop(hole->outline, plate->smooth == BS_YES, arena)
+                       ? bs_outline_loop(hole->outline, plate->smooth == BS_YES, arena)
                        : circle_loop(hole->circle, arena);
     }
     if (!loops || !bs_arena_ok(arena, error)) {

@@ -35,6 +35,9 @@ enum { BS_MAX_OUTLINE_POINTS = 10000, BS_MAX_HOLES = 200 };
 /* The items of `outline` and of `holes`. */
 extern const Param bs_outline_point_param, bs_hole_param;
 
+/* The loop of such a list. Points that enclose nothing are left unsmoothed, to be refused. */
+Loop bs_outline_loop(List list, bool smooth, Arena *arena);
+
 static inline bool bs_plate_is_cut(const PlateSpec *plate)
 {
     return plate->outline.items || plate->holes.count > 0;

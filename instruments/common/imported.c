@@ -1,5 +1,6 @@
 #include "instruments/common/imported.h"
 
+#include "base/units.h"
 #include "geometry/import/import.h"
 #include "geometry/remeshing/remesh.h"
 #include "geometry/snap.h"
@@ -8,6 +9,12 @@
 
 /* The ends of the edges whose middles follow a tetrahedron's corners. */
 static const size_t edge_ends[6][2] = {{0, 1}, {1, 2}, {0, 2}, {0, 3}, {1, 3}, {2, 3}};
+
+static const double least_size = 1e-4; /* m */
+static const double most_size = 100.0;
+
+/* A file with no unit is taken to be in metres only if that makes it no larger than this. */
+static const double most_assumed_size = 5.0;
 
 static void warn_of(const MendReport *report, Warnings *warnings)
 {
@@ -32,7 +39,7 @@ static void warn_of(const MendReport *report, Warnings *warnings)
     }
 }
 
-Imported *bs_imported_read(const char *path, bool solid, Arena *arena, Warnings *warnings,
+static Imported *read_file(const char *path, bool solid, Arena *arena, Warnings *warnings,
                            Error *error)
 {
     Imported imported = {.solid = solid, .arena = arena};
@@ -51,6 +58,64 @@ Imported *bs_imported_read(const char *path, bool solid, Arena *arena, Warnings 
     }
     Imported *kept = bs_arena_copy(arena, &imported, 1, 0, sizeof(imported));
     return bs_arena_ok(arena, error) ? kept : NULL;
+}
+
+static bool read_unit(MeshFile file, double *metres, Arena *arena, Error *error)
+{
+    *metres = 1.0;
+    if (file.unit && !isnan(file.size)) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit and instrument.size are both given; expected one of them");
+    }
+    return !file.unit ||
+           (*file.unit &&
+            bs_units_parse(bs_arena_print(arena, "1 %s", file.unit), BS_METRE, metres, error)) ||
+           BS_FAIL(
+               error, BS_BAD_INPUT,
+               "instrument.unit is \"%.60s\"; expected a unit of length, such as m, cm, mm or in",
+               file.unit);
+}
+
+static bool check_size(MeshFile file, double across, double metres, Warnings *warnings,
+                       Error *error)
+{
+    const double size = across * metres;
+    if (file.unit) {
+        return (size >= least_size && size <= most_size) ||
+               BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit is \"%s\", which makes the object %.3g m across; expected "
+                       "%g to %g m, so give another unit, or instrument.size",
+                       file.unit, size, least_size, most_size);
+    }
+    if (!isnan(file.size)) {
+        return true;
+    }
+    if (size < least_size || size > most_assumed_size) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.unit is missing, and the object is %.4g of its units across; "
+                       "expected a unit such as \"mm\", or instrument.size",
+                       across);
+    }
+    bs_warn(warnings,
+            "instrument.unit is missing, so the object is taken to be %.4g m across; give a unit, "
+            "or instrument.size",
+            size);
+    return true;
+}
+
+Imported *bs_imported_load(MeshFile file, bool solid, double *metres, Arena *arena,
+                           Warnings *warnings, Error *error)
+{
+    if (!read_unit(file, metres, arena, error)) {
+        return NULL;
+    }
+    Imported *imported = read_file(file.path, solid, arena, warnings, error);
+    if (!imported) {
+        bs_error_prefix(error, "instrument.file, %.300s: ", file.path);
+        return NULL;
+    }
+    *metres = isnan(file.size) ? *metres : file.size / imported->size;
+    return check_size(file, imported->size, *metres, warnings, error) ? imported : NULL;
 }
 
 bool bs_imported_spacing_for(Imported *imported, size_t beads, double *spacing, Error *error)

@@ -31,9 +31,15 @@ typedef struct {
     size_t fixed_count;
 } Realisation;
 
-/* The result, and the meshes that it gains, live in `arena`. Messages start after the path. */
-Imported *bs_imported_read(const char *path, bool solid, Arena *arena, Warnings *warnings,
-                           Error *error);
+/* The keys that name a file and give its scale. */
+typedef struct {
+    const char *path, *unit;
+    double size;
+} MeshFile;
+
+/* The result, and the meshes that it gains, live in `arena`. `metres` gets the file's unit. */
+Imported *bs_imported_load(MeshFile file, bool solid, double *metres, Arena *arena,
+                           Warnings *warnings, Error *error);
 
 /* The spacing at which a solid has about that many beads. */
 bool bs_imported_spacing_for(Imported *imported, size_t beads, double *spacing, Error *error);

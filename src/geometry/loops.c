@@ -2,23 +2,55 @@
 
 #include "geometry/box.h"
 
-double bs_loop_area(const Loop *loop)
+Vec3 bs_loop_vector_area(const Loop *loop)
 {
     const Vec3 *points = loop->points;
-    double twice = 0.0;
+    Vec3 twice = {0};
     for (size_t i = 2; i < loop->count; i++) {
-        twice += bs_cross(bs_sub(points[i - 1], points[0]), bs_sub(points[i], points[0])).z;
+        twice =
+            bs_add(twice, bs_cross(bs_sub(points[i - 1], points[0]), bs_sub(points[i], points[0])));
     }
-    return 0.5 * fabs(twice);
+    return bs_scale(0.5, twice);
 }
 
-Vec3 bs_loop_nearest_point(const Loop *loop, Vec3 point)
+double bs_loop_area(const Loop *loop)
 {
+    return fabs(bs_loop_vector_area(loop).z);
+}
+
+static Vec3 side_of(const Loop *loop, size_t from)
+{
+    return bs_sub(loop->points[from + 1 < loop->count ? from + 1 : 0], loop->points[from]);
+}
+
+double bs_loop_length(const Loop *loop)
+{
+    double length = 0.0;
+    for (size_t i = 0; i < loop->count; i++) {
+        length += bs_length(side_of(loop, i));
+    }
+    return length;
+}
+
+Vec3 bs_loop_middle(const Loop *loop)
+{
+    Vec3 sum = {0};
+    for (size_t i = 0; i < loop->count; i++) {
+        const Vec3 side = side_of(loop, i);
+        sum = bs_add_scaled(sum, bs_length(side), bs_add_scaled(loop->points[i], 0.5, side));
+    }
+    return bs_scale(1.0 / bs_loop_length(loop), sum);
+}
+
+/* `found` gets the side that it lies on. */
+static Vec3 nearest_on(const Loop *loop, Vec3 point, size_t *found)
+{
+    *found = 0;
     Vec3 nearest = loop->points[0];
     double least = HUGE_VAL;
     for (size_t i = 0; i < loop->count; i++) {
         const Vec3 start = loop->points[i];
-        const Vec3 side = bs_sub(loop->points[i + 1 < loop->count ? i + 1 : 0], start);
+        const Vec3 side = side_of(loop, i);
         const double reach = bs_dot(bs_sub(point, start), side);
         const double square = bs_dot(side, side);
         const double along = reach <= 0.0 ? 0.0 : reach >= square ? 1.0 : reach / square;
@@ -27,9 +59,27 @@ Vec3 bs_loop_nearest_point(const Loop *loop, Vec3 point)
         if (bs_dot(gap, gap) < least) {
             least = bs_dot(gap, gap);
             nearest = foot;
+            *found = i;
         }
     }
     return nearest;
+}
+
+Vec3 bs_loop_nearest_point(const Loop *loop, Vec3 point)
+{
+    size_t side;
+    return nearest_on(loop, point, &side);
+}
+
+double bs_loop_fraction(const Loop *loop, Vec3 point)
+{
+    size_t side;
+    const Vec3 foot = nearest_on(loop, point, &side);
+    double passed = bs_length(bs_sub(foot, loop->points[side]));
+    for (size_t i = 0; i < side; i++) {
+        passed += bs_length(side_of(loop, i));
+    }
+    return passed / bs_loop_length(loop);
 }
 
 static double distance_to(const Loop *loop, Vec3 point)

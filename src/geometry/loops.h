@@ -1,11 +1,12 @@
-/* Polygons in a plane, and measurements of them. Each loop has at least one point. */
+/* Polygons, and measurements of them. Each loop has at least one point. */
 #ifndef BS_GEOMETRY_LOOPS_H
 #define BS_GEOMETRY_LOOPS_H
 
 #include "base/arena.h"
 #include "base/vec3.h"
 
-/* A polygon in z = 0, running either way round. Its last point is joined to its first. */
+/* It runs either way round, and lies in z = 0 unless its user says otherwise. Its last point is
+ * joined to its first. */
 typedef struct {
     const Vec3 *points;
     size_t count;
@@ -14,7 +15,13 @@ typedef struct {
 /* What it encloses, whichever way it runs. */
 double bs_loop_area(const Loop *loop);
 
+/* These five serve a loop in space too. The first is along the normal that it runs anticlockwise
+ * about, and the middle is the mean along its length. */
+Vec3 bs_loop_vector_area(const Loop *loop);
+double bs_loop_length(const Loop *loop);
+Vec3 bs_loop_middle(const Loop *loop);
 Vec3 bs_loop_nearest_point(const Loop *loop, Vec3 point);
+double bs_loop_fraction(const Loop *loop, Vec3 point); /* of its length, at that nearest point */
 
 /* The index of the loop that passes nearest to a point. */
 size_t bs_loops_nearest(const Loop *loops, size_t count, Vec3 point);

@@ -67,7 +67,7 @@ static bool find_meshes(const Source *source, const Tagged *instrument, Arena *a
     for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
         const Member member = bs_member_at(instrument, rank);
         const char **file = bs_instrument_file(&member.instrument);
-        if (!file) {
+        if (!file || !*file) {
             continue;
         }
         const char *found = find_file(*file, source->path, arena);
@@ -83,6 +83,15 @@ static bool find_meshes(const Source *source, const Tagged *instrument, Arena *a
     return true;
 }
 
+static bool check_parts(const Tagged *instrument, Error *error)
+{
+    return bs_member_part_count(instrument) > 0 ||
+           BS_FAIL(error, BS_BAD_INPUT,
+                   "instrument has nothing but %s, which only the air meets; expected an assembly "
+                   "with a part that vibrates too, such as a membrane",
+                   bs_member_count(instrument) > 1 ? "walls" : "a wall");
+}
+
 bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *error)
 {
     *preset = (Preset){0};
@@ -91,7 +100,8 @@ bool bs_source_read(const Source *source, Preset *preset, Arena *arena, Error *e
                         arena, error)) {
         return false;
     }
-    if (!find_meshes(source, &preset->instrument, arena, error)) {
+    if (!check_parts(&preset->instrument, error) ||
+        !find_meshes(source, &preset->instrument, arena, error)) {
         bs_error_prefix(error, "%s: ", name);
         return false;
     }
@@ -196,7 +206,7 @@ bool bs_preset_is_pitched(const Preset *preset)
     if (lead == BS_NONE) {
         return preset->by_note != NULL;
     }
-    const bool alone = bs_member_count(&preset->instrument) == 1;
+    const bool alone = bs_member_part_count(&preset->instrument) == 1;
     const Tagged own = bs_member_at(&preset->instrument, lead).instrument;
     return (alone && bs_instrument_of(&own)->tuner.pitched) || preset->by_note ||
            !isnan(bs_preset_note(preset));

@@ -138,6 +138,21 @@ bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count,
     return bs_arena_ok(arena, error);
 }
 
+bool bs_system_add_wall(BeadSystem *system, Wall wall, const Frame *frame, Error *error)
+{
+    Wall *added = BS_APPEND(system, wall, 1);
+    if (!bs_arena_ok(&system->arena, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < wall.surface.point_count; i++) {
+        wall.surface.points[i] = placed(frame, wall.surface.points[i]);
+    }
+    wall.origin = placed(frame, wall.origin);
+    wall.axis = bs_frame_turn(frame, wall.axis);
+    *added = wall;
+    return true;
+}
+
 void bs_patch_carry(const Part *part, Patch *patch)
 {
     shift_all(patch->nodes, patch->count, part->first);

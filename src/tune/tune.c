@@ -2,24 +2,35 @@
 
 #include "instruments/common/body_spec.h"
 #include "tune/part_tuner.h"
+#include "tune/resonator.h"
 
 /* Joined parts move each other's pitch, so they are tuned in turn until none has to change. */
 enum { MAX_PASSES = 8 };
 
+/* Where a member's note is kept, or NULL if it can have none. */
+static double *note_in(const Member *member)
+{
+    void *spec = member->instrument.spec;
+    return bs_member_is_wall(member)                         ? &((WallSpec *)spec)->tune.note
+           : bs_instrument_of(&member->instrument)->has_body ? &((BodySpec *)spec)->tune.note
+                                                             : NULL;
+}
+
 static double note_of(const Member *member)
 {
-    return bs_instrument_of(&member->instrument)->has_body
-               ? ((const BodySpec *)member->instrument.spec)->tune.note
-               : (double)NAN;
+    return note_in(member) ? *note_in(member) : (double)NAN;
 }
 
 size_t bs_tune_lead(const Tagged *instrument)
 {
-    const size_t count = bs_member_count(instrument);
-    for (size_t rank = 0; rank < count; rank++) {
+    const size_t usual = bs_member_usual(instrument);
+    const Member named = bs_member_at(instrument, bs_member_default(instrument));
+    if (usual != BS_NONE && note_in(&named)) {
+        return usual;
+    }
+    for (size_t rank = 0; rank < bs_member_part_count(instrument); rank++) {
         const Member member = bs_member_at(instrument, rank);
-        if (count == 1 ? bs_instrument_of(&member.instrument)->has_body
-                       : !isnan(note_of(&member))) {
+        if (!isnan(note_of(&member))) {
             return rank;
         }
     }
@@ -51,7 +62,8 @@ void bs_tune_transpose(const Tagged *instrument, double note)
     transposed(instrument, note, notes);
     for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
         if (notes[rank] > 0.0) {
-            ((BodySpec *)bs_member_at(instrument, rank).instrument.spec)->tune.note = notes[rank];
+            const Member member = bs_member_at(instrument, rank);
+            *note_in(&member) = notes[rank];
         }
     }
 }
@@ -94,6 +106,9 @@ static bool start(Tuners *all, const TuneRequest *request, Warnings *warnings)
                                        .rule.coupled = request->coupled,
                                        .rank = rank};
         Warnings own_warnings = {0};
+        if (own.type == &bs_wall.param) {
+            bs_resonator_start(own.spec, notes[rank], &own_warnings);
+        }
         if (!bs_part_tuner_start(tuner, notes[rank], &own_warnings, all->error)) {
             return prefix_error(all, rank);
         }
@@ -141,23 +156,40 @@ static bool install(const Tuners *all, size_t rank, AssemblySpec *joined)
     return spec || prefix_error(all, rank);
 }
 
-/* Makes a working copy of the assembly. It is built once, so that a fault in the joints is not
- * reported as a part's. */
-static bool assemble(const Tuners *all, const TuneRequest *request, AssemblySpec *joined)
+/* Makes a completed working copy of the assembly, with each part as it is now set. */
+static bool copy_assembly(const Tuners *all, Quality quality, AssemblySpec *joined)
 {
     *joined = *(const AssemblySpec *)all->instrument->spec;
     joined->parts.items =
         bs_arena_copy(all->arena, joined->parts.items, all->count, 0, sizeof(Member));
     bool ok = bs_arena_ok(all->arena, all->error);
     for (size_t rank = 0; ok && rank < all->count; rank++) {
-        all->tuners[rank].problem.joined = joined;
         ok = install(all, rank, joined);
+    }
+    return ok && bs_assembly.complete(joined, quality, all->arena, all->error);
+}
+
+/* Tunes the walls that ask for it, among the parts as they are now set. */
+static bool tune_walls(const Tuners *all, const TuneRequest *request)
+{
+    AssemblySpec placed;
+    return !bs_resonators_wanted(all->instrument) ||
+           (copy_assembly(all, request->quality, &placed) &&
+            bs_resonators_tune(all->instrument, &placed, request, all->error));
+}
+
+/* Has the parts tuned in a working copy. It is built once, so that a fault in the joints is not
+ * reported as a part's. */
+static bool assemble(const Tuners *all, const TuneRequest *request, AssemblySpec *joined)
+{
+    for (size_t rank = 0; rank < all->count; rank++) {
+        all->tuners[rank].problem.joined = joined;
     }
     BeadSystem system = {0};
     Warnings ignored_warnings = {0};
-    ok = ok && bs_assembly.complete(joined, request->quality, all->arena, all->error) &&
-         bs_instrument_build(&bs_assembly, joined, request->air, &system, &ignored_warnings,
-                             all->error);
+    const bool ok = copy_assembly(all, request->quality, joined) &&
+                    bs_instrument_build(&bs_assembly, joined, request->air, &system,
+                                        &ignored_warnings, all->error);
     bs_arena_free(&system.arena);
     return ok;
 }
@@ -244,7 +276,7 @@ bool bs_tune(const Tagged *instrument, const TuneRequest *request, Tuning *tunin
     Tuners all = {instrument, BS_NEW(arena, PartTuner, count), count, 0, arena, error};
     const bool joined = is_joined(instrument);
     return bs_arena_ok(arena, error) && start(&all, request, warnings) &&
-           tune_apart(&all, joined) &&
+           tune_apart(&all, joined) && tune_walls(&all, request) &&
            (!joined || all.working == 0 || tune_joined(&all, request)) &&
            finish(&all, tuning, warnings);
 }

@@ -14,8 +14,9 @@ typedef struct {
     SheetOptions sheets;
 } TuneRequest;
 
-/* The rank of the lead, which is the member that a requested note applies to: the only one, or an
- * assembly's first with a note in its `tune`. BS_NONE if nothing can be retuned. */
+/* The rank of the lead, which is the member that a requested note applies to: the usual part
+ * (members.h), or else an assembly's first with a note in its `tune`. BS_NONE if nothing can be
+ * retuned. */
 size_t bs_tune_lead(const Tagged *instrument);
 
 /* That member's own note, Hz, or NAN. */

@@ -1,0 +1,182 @@
+#include "tune/resonator.h"
+
+#include "geometry/proximity.h"
+#include "model/part_kind.h"
+#include "solver/air/air_model.h"
+
+enum { MAX_TRIALS = 10, DIGITS = 5 };
+
+/* A step that is smaller than the first of these, in cents, errs by under a tenth of itself, so its
+ * result is not measured. A wall is refused if it stays further off than the second. */
+static const double trusted_cents = 20.0;
+static const double refused_cents = 30.0;
+
+void bs_resonator_start(WallSpec *wall, double note, Warnings *warnings)
+{
+    wall->tune.note = note > 0.0 ? note : wall->tune.note;
+    if (!isnan(wall->tune.note) && !isnan(wall->height)) {
+        bs_warn(warnings, "instrument.height is set by hand as well; tune replaces it");
+        wall->height = NAN;
+    }
+}
+
+static bool is_tuned(const Tagged *instrument, size_t rank)
+{
+    const Member member = bs_member_at(instrument, rank);
+    return bs_member_is_wall(&member) &&
+           !isnan(((const WallSpec *)member.instrument.spec)->tune.note);
+}
+
+bool bs_resonators_wanted(const Tagged *instrument)
+{
+    bool wanted = false;
+    for (size_t rank = 0; rank < bs_member_count(instrument); rank++) {
+        wanted = wanted || is_tuned(instrument, rank);
+    }
+    return wanted;
+}
+
+typedef struct {
+    Tagged whole;
+    size_t rank;
+    WallSpec *wall; /* the whole's member of that rank */
+    Error *error;
+} Resonator;
+
+/* The sheets and solids that come within `reach` of the wall. */
+static void find_near_parts(const BeadSystem *system, const Surface *own, double reach, bool *near,
+                            Arena *scratch)
+{
+    Vec3 *points = BS_NEW(scratch, Vec3, system->node_count);
+    for (size_t i = 0; points && i < system->node_count; i++) {
+        points[i] = system->nodes[i].position;
+    }
+    for (size_t p = 0; points && p < system->part_count; p++) {
+        const Part *part = &system->parts[p];
+        near[p] = bs_part_bounds_air(system, part) &&
+                  bs_surface_count_near(own, points + part->first, part->count, reach, scratch) > 0;
+    }
+}
+
+/* Keeps its own wall, and those that are built onto it, such as a lid. Any other would bring
+ * resonances of its own. */
+static void keep_walls(const Resonator *resonator, const Surface *own, double reach,
+                       BeadSystem *system)
+{
+    const size_t first = system->part_count;
+    system->wall_count = 0;
+    for (size_t rank = first; rank < bs_member_count(&resonator->whole); rank++) {
+        const Wall wall = system->walls[rank - first];
+        if (rank == resonator->rank ||
+            (!is_tuned(&resonator->whole, rank) &&
+             bs_surface_count_near(own, wall.surface.points, wall.surface.point_count, reach,
+                                   &system->arena) > 0)) {
+            system->walls[system->wall_count++] = wall;
+        }
+    }
+}
+
+/* `hz` becomes infinite if there is no resonance under `top_hz`. */
+static bool measure(const Resonator *resonator, double top_hz, double *hz)
+{
+    BeadSystem system;
+    Subsystem near = {0};
+    Warnings ignored = {0};
+    Error *error = resonator->error;
+    bool ok =
+        bs_instrument_build(&bs_assembly, resonator->whole.spec, true, &system, &ignored, error);
+    if (ok) {
+        const Surface own = system.walls[resonator->rank - system.part_count].surface;
+        const double end = bs_wall_end_correction(resonator->wall);
+        bool kept[BS_MAX_PARTS] = {false};
+        find_near_parts(&system, &own, 4.0 * end, kept, &system.arena);
+        keep_walls(resonator, &own, 0.01 * end, &system);
+        size_t count = 1;
+        ok = bs_arena_ok(&system.arena, error) &&
+             bs_subsystem_create(&near, &system, kept, error) &&
+             bs_air_resonances(&near.system, (AirOptions){.top_hz = top_hz, .effort = 1.0}, hz,
+                               &count, error);
+        *hz = ok && count > 0 ? *hz : HUGE_VAL;
+    }
+    bs_arena_free(&near.system.arena);
+    bs_arena_free(&system.arena);
+    return ok;
+}
+
+static bool refuse(const Resonator *resonator, double hz, double height)
+{
+    const Member member = bs_member_at(&resonator->whole, resonator->rank);
+    const double wanted = bs_wall_pitch(resonator->wall);
+    char path[BS_MEMBER_PATH_SIZE];
+    char found[80] = "its air has no clear resonance near that";
+    if (isfinite(hz)) {
+        snprintf(found, sizeof(found), "the nearest is %.5g Hz, at a height of %.3g m", hz, height);
+    }
+    return BS_FAIL(resonator->error, BS_BAD_INPUT,
+                   "%sinstrument.tune asks for %.5g Hz, and %s; expected a %s, or a %s note",
+                   bs_member_path(&member, path), wanted, found,
+                   hz > wanted && isfinite(hz) ? "narrower mouth"
+                                               : "narrower wall that holds some air",
+                   hz > wanted && isfinite(hz) ? "higher" : "lower");
+}
+
+/* The secant method, in the logarithms of the pitch and of the height with its end correction. For
+ * a tube they are in a line of slope -1. */
+static bool solve(const Resonator *resonator)
+{
+    WallSpec *wall = resonator->wall;
+    const double wanted = bs_wall_pitch(wall);
+    const double end = bs_wall_end_correction(wall);
+    double slope = -1.0;
+    double last_length = NAN, last_hz = HUGE_VAL;
+    double best_height = NAN, best_hz = HUGE_VAL;
+    for (int trial = 0; trial < MAX_TRIALS; trial++) {
+        const double height = wall->height;
+        double hz;
+        if (!measure(resonator, 1.5 * wanted, &hz)) {
+            return false;
+        }
+        if (isfinite(hz) && isfinite(last_hz)) {
+            slope = fmax(-3.0, fmin(log(hz / last_hz) / log((height + end) / last_length), -0.1));
+        }
+        last_length = height + end;
+        last_hz = hz;
+        const double excess = isfinite(hz) ? log(hz / wanted) : M_LN2;
+        if (fabs(log(hz / wanted)) < fabs(log(best_hz / wanted))) {
+            best_height = height;
+            best_hz = hz;
+        }
+        const double next = fmax(last_length * exp(fmin(-excess / slope, 1.5)) - end, 0.2 * height);
+        wall->height =
+            bs_round_digits(fmax(BS_LEAST_WALL_HEIGHT, fmin(next, BS_MOST_WALL_HEIGHT)), DIGITS);
+        if (fabs(excess) < trusted_cents * M_LN2 / 1200.0) {
+            return true;
+        }
+        if (wall->height == height || (trial >= 2 && !isfinite(best_hz))) {
+            break;
+        }
+    }
+    wall->height = best_height;
+    return fabs(1200.0 * log2(best_hz / wanted)) < refused_cents ||
+           refuse(resonator, best_hz, best_height);
+}
+
+bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed,
+                        const TuneRequest *request, Error *error)
+{
+    const Tagged whole = bs_assembly_tagged(placed);
+    for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
+        if (!is_tuned(&whole, rank)) {
+            continue;
+        }
+        const Resonator resonator = {whole, rank, bs_member_at(&whole, rank).instrument.spec,
+                                     error};
+        if (request->air && !solve(&resonator)) {
+            return false;
+        }
+        WallSpec *given = bs_member_at(instrument, rank).instrument.spec;
+        given->height = resonator.wall->height;
+        given->tune = (WallTune){NAN, NAN};
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Tunes a wall: finds the height at which the lowest resonance of its air is a note. */
+#ifndef BS_TUNE_RESONATOR_H
+#define BS_TUNE_RESONATOR_H
+
+#include "tune/tune.h"
+
+/* A `note` above 0 replaces the wall's own. */
+void bs_resonator_start(WallSpec *wall, double note, Warnings *warnings);
+
+/* Whether any of its walls has a note. */
+bool bs_resonators_wanted(const Tagged *instrument);
+
+/* Each such wall gets its height and loses its `tune`. It is tuned beside the parts near it, which
+ * stand still as they are in `placed`, a completed copy of the assembly that is changed too. In a
+ * vacuum it keeps the height that it would have started from. */
+bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed,
+                        const TuneRequest *request, Error *error);
+
+#endif
