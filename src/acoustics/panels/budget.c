@@ -6,6 +6,8 @@ static const double sides_per_wavelength = 4.5;
 static const double sides_per_part = 12.0;
 static const double step_times_diameter = 1.5;
 static const double least_samples = 6.0;
+/* Every shape keeps a solution for each sample, and far fields grow as their number squared. */
+static const double most_samples = 64.0;
 
 typedef struct {
     double jumps, fluxes, sites, solid_sites;
@@ -30,6 +32,27 @@ static double resolved_in_air(double spacing)
     return 2.0 * M_PI / (sides_per_wavelength * spacing);
 }
 
+/* The highest wavenumber, whatever the mesh. */
+static double highest_for(double diameter, BoundaryReach reach)
+{
+    return fmin(reach.top, most_samples * sqrt(reach.effort) * step_times_diameter / diameter);
+}
+
+/* The mesh is finer than its nominal spacing on small bodies. This measures all its faces, or those
+ * that move, by their longest sides, which on an even mesh are the spacing or more. */
+static double actual_spacing(const PanelElements *elements, bool only_moving)
+{
+    double area = 0.0, sum = 0.0;
+    for (size_t i = 0; i < elements->count; i++) {
+        const Face *face = &elements->items[i].face;
+        if (elements->items[i].moves || !only_moving) {
+            area += face->area;
+            sum += face->area * fmax(face->lengths[0], fmax(face->lengths[1], face->lengths[2]));
+        }
+    }
+    return area > 0.0 ? fmin(elements->spacing, sum / area) : elements->spacing;
+}
+
 void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, BoundaryReach reach)
 {
     Sizes sizes = {.jumps = (double)elements->jump_count,
@@ -46,9 +69,10 @@ void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, Boun
     const double samples =
         1.3 * allowed_cost(reach.effort, solid_area, boundary->diameter) / sample_cost(sizes);
     boundary->step = step_times_diameter / boundary->diameter;
-    boundary->top = fmin(fmin(reach.top, resolved_in_air(elements->spacing)),
+    boundary->top = fmin(fmin(highest_for(boundary->diameter, reach),
+                              resolved_in_air(actual_spacing(elements, false))),
                          fmax(samples, least_samples) * boundary->step);
-    boundary->resolved = 2.0 / elements->spacing;
+    boundary->resolved = 2.0 / actual_spacing(elements, true);
 }
 
 typedef struct {
@@ -110,19 +134,25 @@ static Sizes forecast_sizes(const Extent *extent, double spacing)
     return (Sizes){points, solid_points, 3.0 * points, 3.0 * solid_points};
 }
 
+static double forecast_cost(const Extent *extent, double spacing, BoundaryReach reach)
+{
+    const double diameter = bs_box_longest_side(extent->box);
+    const double samples = fmin(highest_for(diameter, reach), resolved_in_air(spacing)) * diameter /
+                           step_times_diameter;
+    return fmax(samples, least_samples) * sample_cost(forecast_sizes(extent, spacing));
+}
+
 MeshFineness bs_panels_fineness(AirSurfaces surfaces, BoundaryReach reach)
 {
     const Extent extent = measure(surfaces);
+    if (!(extent.area > 0.0)) {
+        return (MeshFineness){resolved_in_air(reach.top), 0};
+    }
     const double diameter = bs_box_longest_side(extent.box);
     const double allowed = allowed_cost(reach.effort, extent.solid_area, diameter);
-    const double coarsest = fmin(extent.smallest, diameter) / sides_per_part;
-    double spacing = fmin(coarsest, resolved_in_air(reach.top));
-    for (;;) {
-        const double top = fmin(reach.top, resolved_in_air(spacing));
-        const double samples = fmax(least_samples, top * diameter / step_times_diameter);
-        if (!(samples * sample_cost(forecast_sizes(&extent, spacing)) > allowed)) {
-            break;
-        }
+    double spacing = fmin(fmin(extent.smallest, diameter) / sides_per_part,
+                          resolved_in_air(highest_for(diameter, reach)));
+    while (forecast_cost(&extent, spacing, reach) > allowed) {
         spacing *= 1.02;
     }
     const double most = 1.15 * forecast_sizes(&extent, spacing).jumps;

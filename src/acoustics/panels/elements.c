@@ -82,6 +82,9 @@ static void copy_triangles(const Builder *builder, JumpTerm *terms)
             .shell = triangle->solid == BS_NONE ? BS_NONE : i,
         };
     }
+    for (size_t i = 0; i < mesh->motion_count; i++) {
+        builder->elements->items[mesh->motions[i].triangle].moves = true;
+    }
     qsort(builder->sides, 3 * mesh->triangle_count, sizeof(Side), compare_sides);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     size_t sites[3];  /* opposite each corner */
     size_t fluxes[3]; /* sigma's unknowns at the corners; BS_NONE on a sheet */
     size_t shell;     /* the first element of its connected piece of a solid; BS_NONE on a sheet */
+    bool moves;
 } PanelElement;
 
 typedef struct {

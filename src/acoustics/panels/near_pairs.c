@@ -3,7 +3,7 @@
 #include "acoustics/panels/layers.h"
 
 /* Two faces are near if their centres are within this many times the sum of their radii. */
-static const double near_radii = 1.6;
+static const double near_radii = 1.3;
 
 enum { RULE_POINTS = 7 };
 
