@@ -49,6 +49,7 @@ static void print_json(const Listing *listing)
             bs_json_write_number(&json, "cents", cents);
             bs_json_write_number(&json, "energy", listing->energies[m]);
             bs_json_write_number(&json, "excitation_db", level_of(listing, m));
+            bs_json_write_bool(&json, "air", mode->acoustic);
             bs_json_end_object(&json);
         }
     }
@@ -83,7 +84,7 @@ static void print_text(const Listing *listing)
             printf("%5zu %10.2f  %-4s %+6.1f", ++number, mode->hz, note, cents);
             print_cell(t60_of(mode), t60_of(mode) < 10.0 ? 3 : 1);
             print_cell(level_of(listing, m), 1);
-            printf("\n");
+            printf("%s\n", mode->acoustic ? "  air" : "");
         }
     }
 }
@@ -91,8 +92,11 @@ static void print_text(const Listing *listing)
 static bool measure_on(SheetPlan *plan, Listing *listing, size_t count, Error *error)
 {
     const Scene *scene = listing->scene;
-    if (!bs_modal_energies(plan, &scene->schedule, count, &listing->modes, &listing->energies,
-                           error)) {
+    AirCache air = {.options = scene->air.options};
+    const bool ok = bs_modal_energies(plan, &air, &scene->schedule, count, &listing->modes,
+                                      &listing->energies, error);
+    bs_air_cache_free(&air);
+    if (!ok) {
         bs_error_prefix(error, "%s: ", scene->name);
         return false;
     }
@@ -184,7 +188,7 @@ const Command bs_modes_command = {
     .summary = "List a body's lowest modes: pitch, decay, and how the stroke excites them.",
     .details = "Both of a degenerate pair are listed; rigid motions and the swing on supports are "
                "not. The last column is the energy that the preset's first stroke gives each, "
-               "against the strongest that is listed.",
+               "against the strongest that is listed. The air's own resonances are marked air.",
     .options = modes_options,
     .shared = {bs_preset_options},
     .run = run_modes,

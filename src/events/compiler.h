@@ -5,7 +5,7 @@
 
 #include "events/spec.h"
 #include "instruments/common/members.h"
-#include "solver/continuum/sheet_plan.h"
+#include "solver/air/air_cache.h"
 #include "solver/engine/schedule.h"
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     List events; /* of Tagged; the action of each has the same index until all are compiled */
     const Body *body;
     SheetPlan *sheets;
+    AirCache *air;
     Arena *arena;
     Warnings *warnings;
     Error *error;

@@ -1,6 +1,6 @@
 /* The `initial` event. */
 #include "events/event.h"
-#include "solver/continuum/sheet_modes.h"
+#include "solver/air/wet_modes.h"
 #include "solver/exciters/jump.h"
 #include "solver/fem/potential.h"
 
@@ -94,9 +94,8 @@ static bool find_modes(ScheduleCompiler *compiler, const ReducedBody *reduced, s
             highest = mode != BS_NONE && mode > highest ? mode : highest;
         }
     }
-    return reduced ? bs_reduced_modes_find(reduced, highest, &compiler->modes, compiler->error)
-                   : bs_modes_find(compiler->body, highest, HUGE_VAL, &compiler->modes,
-                                   compiler->error);
+    return bs_played_modes_find((PlayedBody){compiler->body, reduced, compiler->air}, highest,
+                                &compiler->modes, compiler->error);
 }
 
 /* Gives the spectral engine the amplitudes of a shape of the reduced body, times `scale`. */

@@ -242,7 +242,7 @@ bool bs_scene_replay(Scene *scene, List events, Error *error)
     bs_arena_free(&scene->playing);
     scene->warnings = scene->body_warnings;
     scene->played = events;
-    if (!bs_schedule_compile(&scene->schedule, &scene->preset, events, &scene->sheets,
+    if (!bs_schedule_compile(&scene->schedule, &scene->preset, events, &scene->sheets, &scene->air,
                              (double)scene->sample_rate * scene->oversampling, &scene->playing,
                              &scene->warnings, error) ||
         !limit_step(scene, error)) {

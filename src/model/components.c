@@ -28,7 +28,7 @@ Component *bs_components_find(const BeadSystem *system, size_t *count, Arena *ar
         return NULL;
     }
     for (size_t i = 0; i < system->node_count; i++) {
-        parents[i] = components[i].first = i;
+        components[i].first = i;
     }
     join_beads(system, parents, components);
     for (size_t i = 0; i < system->node_count; i++) {

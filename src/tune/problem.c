@@ -47,12 +47,6 @@ static bool build_on(const TuneProblem *problem, const void *plan, BodySpec *spe
     return build(problem, problem->instrument, spec, system, error);
 }
 
-static bool is_named(const TuneProblem *problem, size_t pitch)
-{
-    return pitch == problem->target.index ||
-           (problem->tunes_partials && pitch <= problem->target.ratio_count);
-}
-
 /* Replaces each pitch that the target names with the frequency of the matching mode of the whole
  * system. */
 static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank, Pitch *pitches,
@@ -60,8 +54,9 @@ static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank
 {
     bool ok = true;
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        ok = !is_named(problem, p) || bs_planned_mode_track(plan, rank, &pitches[p].mode,
-                                                            problem->rule, &pitches[p].hz, error);
+        ok = !bs_tune_problem_names(problem, p) ||
+             bs_planned_mode_track(plan, rank, &pitches[p].mode, problem->rule, &pitches[p].hz,
+                                   error);
     }
     return ok;
 }
@@ -115,8 +110,9 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     }
     bs_sheet_plan_free(&sheets);
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        setting->hz[p] = pitches[p].hz * (problem->corrections ? problem->corrections[p] : 1.0);
-        ok = pitches[p].hz > 0.0 || !is_named(problem, p) ||
+        setting->hz[p] = pitches[p].hz * exp(problem->air_shifts[p]) *
+                         (problem->corrections ? problem->corrections[p] : 1.0);
+        ok = pitches[p].hz > 0.0 || !bs_tune_problem_names(problem, p) ||
              BS_FAIL(error, BS_BAD_INPUT,
                      "instrument.tune is for a mode that is too damped to ring; use less damping "
                      "or another mode");

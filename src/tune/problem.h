@@ -50,6 +50,7 @@ typedef struct {
     const AssemblySpec *joined; /* completed; NULL for the part by itself */
     /* If not NULL, trials take the instrument's rough mesh, and these factors on its pitches. */
     const double *corrections;
+    double air_shifts[BS_MAX_PITCHES]; /* the logarithms of the air's factors; see air_shift.h */
     TrackingRule rule;
     size_t rank; /* among the assembly's parts */
 } TuneProblem;
@@ -58,6 +59,13 @@ typedef struct {
 static inline double bs_tune_problem_shortfall(const TuneProblem *problem, const Setting *setting)
 {
     return log(problem->target.note * problem->target.ratio / setting->hz[problem->target.index]);
+}
+
+/* Whether the target says where a pitch is to be. */
+static inline bool bs_tune_problem_names(const TuneProblem *problem, size_t pitch)
+{
+    return pitch == problem->target.index ||
+           (problem->tunes_partials && pitch <= problem->target.ratio_count);
 }
 
 /* Applies a setting to a spec. On failure the arena is marked. */

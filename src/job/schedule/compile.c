@@ -26,7 +26,8 @@ static size_t most_ports(List events, size_t pickups)
 }
 
 bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, SheetPlan *sheets,
-                         double tick_rate, Arena *arena, Warnings *warnings, Error *error)
+                         AirCache *air, double tick_rate, Arena *arena, Warnings *warnings,
+                         Error *error)
 {
     const Body *body = sheets->body;
     *schedule =
@@ -42,6 +43,7 @@ bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, 
                                  .events = events,
                                  .body = body,
                                  .sheets = sheets,
+                                 .air = air,
                                  .arena = arena,
                                  .warnings = warnings,
                                  .error = error};

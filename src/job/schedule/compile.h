@@ -10,6 +10,7 @@
 /* The preset must have all its defaults, and `events` stand in for its own. The schedule lives in
  * `arena`. */
 bool bs_schedule_compile(Schedule *schedule, const Preset *preset, List events, SheetPlan *sheets,
-                         double tick_rate, Arena *arena, Warnings *warnings, Error *error);
+                         AirCache *air, double tick_rate, Arena *arena, Warnings *warnings,
+                         Error *error);
 
 #endif

@@ -235,7 +235,10 @@ AirSolution bs_region_solution(const AirRegion *region, AirMotion motion, double
     for (size_t j = 0; !arena->failed && j < count; j++) {
         const double drive = dot(length, source, all[j].vector);
         const double complex pole = bs_complex(all[j].wavenumber, all[j].width);
-        const double complex lossless = drive / (pole * pole - clear * clear);
+        const float *parts = (const float *)all[j].jump;
+        const double complex lossless =
+            bs_complex(drive, (double)cblas_sdot((int)length, source, 1, parts + 1, 2)) /
+            (pole * pole - clear * clear);
         const float complex factor = (float complex)lossless;
         cblas_caxpy((int)boundary->blocks[motion.block].size, &factor, all[j].jump, 1, jump, 1);
         const double gain = gain_of(region, motion.block, j);

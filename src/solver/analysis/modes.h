@@ -12,6 +12,7 @@ typedef struct {
     double hz;         /* as it sounds, damping included; 0 if it is too damped to swing */
     bool rigid;        /* it strains nothing */
     bool listed;       /* it is neither rigid nor the body's swing on its supports */
+    bool acoustic;     /* it is a resonance of the air, which hardly moves the body */
     const Vec3 *shape; /* for each node, with unit modal mass */
 } Mode;
 

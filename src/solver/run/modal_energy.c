@@ -3,6 +3,7 @@
 #include "model/mass.h"
 #include "model/part_kind.h"
 #include "model/rigid.h"
+#include "solver/air/wet_modes.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/exciters/exciter_set.h"
 #include "solver/leapfrog/step_plan.h"
@@ -35,12 +36,11 @@ static size_t cluster_end(const Modes *modes, size_t first)
 
 /* Finds more than are wanted, so that the last one's cluster is whole. `count` is where they end.
  */
-static bool find_whole_clusters(const Body *body, const ReducedBody *reduced, size_t wanted,
-                                Modes *modes, size_t *count, Error *error)
+static bool find_whole_clusters(PlayedBody body, size_t wanted, Modes *modes, size_t *count,
+                                Error *error)
 {
     for (size_t spare = 3;; spare *= 4) {
-        if (!(reduced ? bs_reduced_modes_find(reduced, wanted + spare, modes, error)
-                      : bs_modes_find(body, wanted + spare, HUGE_VAL, modes, error))) {
+        if (!bs_played_modes_find(body, wanted + spare, modes, error)) {
             return false;
         }
         const Mode *last = bs_modes_numbered(modes, wanted);
@@ -177,8 +177,11 @@ static bool align_cluster(const BeadSystem *system, Mode *cluster, size_t size, 
     }
     double total = 0.0;
     for (size_t m = 0; m < size; m++) {
-        phases[2 * m] = found[m].omega * bs_mass_product(system, found[m].shape, state);
-        phases[2 * m + 1] = bs_mass_product(system, found[m].shape, state + system->node_count);
+        /* The air has the rest of a mode's mass. */
+        const double own = bs_mass_product(system, found[m].shape, found[m].shape);
+        phases[2 * m] = found[m].omega * bs_mass_product(system, found[m].shape, state) / own;
+        phases[2 * m + 1] =
+            bs_mass_product(system, found[m].shape, state + system->node_count) / own;
         for (size_t k = 0; k <= m; k++) {
             matrix[m * size + k] =
                 0.5 * (phases[2 * m] * phases[2 * k] + phases[2 * m + 1] * phases[2 * k + 1]);
@@ -230,14 +233,18 @@ static bool play_stiff_contacts(const Body *body, const Schedule *opening, const
     return ok;
 }
 
-static bool play_contacts(const Body *body, const Schedule *opening, const Modes *modes,
+/* The air's models here are of modes that do not last, so they have a cache of their own. */
+static bool play_contacts(PlayedBody whole, const Schedule *opening, const Modes *modes,
                           Vec3 *state, size_t *played, Error *error)
 {
+    const Body *body = whole.whole;
     if (bs_system_is_all(body->system, BS_STIFF_PART) && !bs_system_rattles(body->system)) {
         return play_stiff_contacts(body, opening, modes, state, played, error);
     }
     ModeCache cache = {0};
+    AirCache air = {.options = whole.air->options};
     Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
+                     .air = body->system->air ? &air : NULL,
                      .threads = 1,
                      .cache = &cache,
                      .top_hz = top_hz_of(opening)};
@@ -247,6 +254,7 @@ static bool play_contacts(const Body *body, const Schedule *opening, const Modes
                          longest_contacts, state, error);
     *played = ok && method.engine->linear ? count_playable(modes, opening) : modes->count;
     bs_basis_free(&context.basis);
+    bs_air_cache_free(&air);
     bs_arena_free(&cache.modes.arena);
     return ok;
 }
@@ -264,49 +272,50 @@ static bool play_forces(const Body *body, const Schedule *opening, const Modes *
 }
 
 /* The spectral engine plays any opening. It is told to go on even if a sheet outgrows its basis. */
-static bool play_sheets(SheetPlan *plan, const ReducedBody *reduced, const Schedule *opening,
-                        Vec3 *state, Error *error)
+static bool play_sheets(SheetPlan *plan, PlayedBody body, const Schedule *opening, Vec3 *state,
+                        Error *error)
 {
     const Method method = {.kernels = bs_kernels_get(bs_kernels_best()),
                            .threads = 1,
                            .duration = longest_contacts,
+                           .air = plan->body->system->air ? body.air : NULL,
                            .sheets = plan,
                            .cfl = cfl};
     EngineContext context = {.body = plan->body, .schedule = opening, .method = &method};
     const SheetOptions options = plan->options;
     plan->options.insists = true;
     const bool ok =
-        play(bs_spectral_engine.create(&context, false, error), plan->body, reduced, opening,
+        play(bs_spectral_engine.create(&context, false, error), plan->body, body.reduced, opening,
              is_reactive(opening) ? longest_contacts : longest_forces, state, error);
     plan->options = options;
     return ok;
 }
 
-static bool measure(SheetPlan *plan, const ReducedBody *reduced, const Schedule *schedule,
-                    size_t wanted, Modes *modes, double **energies, Error *error)
+static bool measure(SheetPlan *plan, PlayedBody body, const Schedule *schedule, size_t wanted,
+                    Modes *modes, double **energies, Error *error)
 {
-    const Body *body = plan->body;
-    const BeadSystem *system = reduced ? reduced->body->system : body->system;
+    const BeadSystem *system = (body.reduced ? body.reduced->body : body.whole)->system;
     size_t count = 0;
-    if (!find_whole_clusters(body, reduced, wanted, modes, &count, error)) {
+    if (!find_whole_clusters(body, wanted, modes, &count, error)) {
         return false;
     }
     *energies = BS_NEW(&modes->arena, double, modes->count);
     Vec3 *state = BS_NEW(&modes->arena, Vec3, 2 * system->node_count);
     size_t played = modes->count;
     const Schedule opening = opening_of(schedule);
-    bool ok = bs_arena_ok(&modes->arena, error) &&
-              (reduced ? play_sheets(plan, reduced, &opening, state, error)
-                       : (is_reactive(&opening) ? play_contacts : play_forces)(
-                             body, &opening, modes, state, &played, error));
+    bool ok =
+        bs_arena_ok(&modes->arena, error) &&
+        (body.reduced            ? play_sheets(plan, body, &opening, state, error)
+         : is_reactive(&opening) ? play_contacts(body, &opening, modes, state, &played, error)
+                                 : play_forces(body.whole, &opening, modes, state, &played, error));
     for (size_t first = 0; ok && first < count;) {
         const size_t end = cluster_end(modes, first);
         ok = align_cluster(system, modes->modes + first, end - first, state, *energies + first,
                            &modes->arena, error);
         first = end;
     }
-    for (size_t m = played; ok && m < count; m++) {
-        (*energies)[m] = NAN;
+    for (size_t m = 0; ok && m < count; m++) {
+        (*energies)[m] = m < played && !modes->modes[m].acoustic ? (*energies)[m] : (double)NAN;
     }
     modes->count = count;
     return ok;
@@ -332,16 +341,18 @@ static bool add_unplayed(SheetPlan *plan, size_t wanted, Modes *modes, double **
     return ok;
 }
 
-bool bs_modal_energies(SheetPlan *plan, const Schedule *schedule, size_t wanted, Modes *modes,
-                       double **energies, Error *error)
+bool bs_modal_energies(SheetPlan *plan, AirCache *air, const Schedule *schedule, size_t wanted,
+                       Modes *modes, double **energies, Error *error)
 {
     *modes = (Modes){0};
     if (plan->basis_count == 0) {
-        return measure(plan, NULL, schedule, wanted, modes, energies, error);
+        return measure(plan, (PlayedBody){plan->body, NULL, air}, schedule, wanted, modes, energies,
+                       error);
     }
     ReducedBody reduced;
     const bool ok = bs_reduced_body_create(&reduced, plan, HUGE_VAL, 0, error) &&
-                    measure(plan, &reduced, schedule, wanted, modes, energies, error) &&
+                    measure(plan, (PlayedBody){plan->body, &reduced, air}, schedule, wanted, modes,
+                            energies, error) &&
                     bs_reduced_modes_expand(&reduced, modes, error);
     bs_reduced_body_free(&reduced);
     return ok &&

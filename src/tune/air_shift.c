@@ -1,0 +1,139 @@
+#include "tune/air_shift.h"
+
+#include "model/mass.h"
+#include "model/part_kind.h"
+#include "solver/air/wet_modes.h"
+#include "solver/continuum/sheet_modes.h"
+#include "solver/run/equilibrium.h"
+
+/* A twentieth of a cent, and a fifth. */
+static const double least_change = 3e-5;
+static const double least_error = 1.2e-4;
+
+/* The dry modes reach this many times the highest pitch. The air mixes a sheet's with higher ones.
+ */
+static const double sheet_margin = 3.5;
+static const double solid_margin = 1.1;
+
+typedef struct {
+    PlayedBody body;
+    Modes dry;
+    double *pitches;
+} Shifts;
+
+static double vacuum_hz(const PartTuner *tuner, size_t pitch)
+{
+    return tuner->setting.hz[pitch] / exp(tuner->problem.air_shifts[pitch]);
+}
+
+static bool is_loaded(const BeadSystem *system, const PartTuner *tuner)
+{
+    return bs_part_tuner_has_work(tuner) &&
+           bs_part_bounds_air(system, &system->parts[tuner->problem.rank]);
+}
+
+/* The dry mode of a part that is nearest to a frequency, or BS_NONE. */
+static size_t nearest_mode(const Shifts *shifts, size_t rank, double hz)
+{
+    const ReducedBody *reduced = shifts->body.reduced;
+    const BeadSystem *system = (reduced ? reduced->body : shifts->body.whole)->system;
+    const Part *part = reduced ? bs_reduced_part(reduced, rank) : &system->parts[rank];
+    size_t nearest = BS_NONE;
+    double least = HUGE_VAL;
+    for (size_t m = 0; m < shifts->dry.count; m++) {
+        const Mode *mode = &shifts->dry.modes[m];
+        if (fabs(mode->hz - hz) < least && shifts->pitches[m] > 0.0 &&
+            bs_part_mass_product(system, part, mode->shape, mode->shape) > 0.1) {
+            least = fabs(mode->hz - hz);
+            nearest = m;
+        }
+    }
+    return nearest;
+}
+
+/* A shift is taken to change with the setting by at most twice itself, on logarithmic scales. */
+static void update(const Shifts *shifts, PartTuner *tuner, bool *moved, bool *settled)
+{
+    TuneProblem *problem = &tuner->problem;
+    for (size_t p = 0; p < problem->pitch_count; p++) {
+        const size_t mode = nearest_mode(shifts, problem->rank, vacuum_hz(tuner, p));
+        if (mode != BS_NONE && bs_tune_problem_names(problem, p)) {
+            const double shift = log(shifts->pitches[mode] / shifts->dry.modes[mode].hz);
+            const double change = shift - problem->air_shifts[p];
+            problem->air_shifts[p] = shift;
+            tuner->setting.hz[p] *= exp(change);
+            *moved = *moved || fabs(change) > least_change;
+            *settled = *settled && fabs(2.0 * shift * change) < least_error;
+        }
+    }
+}
+
+static bool find_shifts(Shifts *shifts, double top_hz, Error *error)
+{
+    const ReducedBody *reduced = shifts->body.reduced;
+    if (!bs_modes_find(reduced ? reduced->body : shifts->body.whole, BS_NONE,
+                       reduced ? fmin(top_hz, reduced->omega / (2.0 * M_PI)) : top_hz, &shifts->dry,
+                       error)) {
+        return false;
+    }
+    shifts->pitches = BS_NEW(&shifts->dry.arena, double, shifts->dry.count);
+    Modes wet = {0};
+    const bool ok = bs_arena_ok(&shifts->dry.arena, error) &&
+                    (shifts->dry.count == 0 ||
+                     bs_wet_modes_from(shifts->body, &shifts->dry, &wet, shifts->pitches, error));
+    bs_arena_free(&wet.arena);
+    return ok;
+}
+
+static bool measure_on(const BeadSystem *system, PartTuner *tuners, size_t count,
+                       AirOptions options, bool *moved, bool *settled, Error *error)
+{
+    double top_hz = 0.0;
+    for (const PartTuner *tuner = tuners; tuner < tuners + count; tuner++) {
+        if (is_loaded(system, tuner)) {
+            const double hz = vacuum_hz(tuner, tuner->problem.pitch_count - 1);
+            const bool solid = system->parts[tuner->problem.rank].solid;
+            options.highest_hz = fmax(options.highest_hz, hz);
+            top_hz = fmax(top_hz, hz * (solid ? solid_margin : sheet_margin));
+        }
+    }
+    if (top_hz == 0.0) {
+        return true;
+    }
+    Arena scratch = {0};
+    Body body;
+    SheetPlan plan = {0};
+    ReducedBody reduced = {0};
+    AirCache air = {.options = options};
+    bool ok = bs_body_settle(&body, system, &scratch, error) &&
+              bs_sheet_plan_create(&plan, &body, tuners->problem.sheets, error);
+    const bool based = plan.basis_count > 0 && options.highest_hz < plan.options.top_hz;
+    Shifts shifts = {.body = {&body, based ? &reduced : NULL, &air}};
+    ok = ok && (!based || bs_reduced_body_create(&reduced, &plan, 2.0 * M_PI * top_hz, 0, error)) &&
+         find_shifts(&shifts, top_hz, error);
+    for (PartTuner *tuner = tuners; ok && tuner < tuners + count; tuner++) {
+        if (is_loaded(system, tuner)) {
+            update(&shifts, tuner, moved, settled);
+        }
+    }
+    bs_arena_free(&shifts.dry.arena);
+    bs_air_cache_free(&air);
+    bs_reduced_body_free(&reduced);
+    bs_sheet_plan_free(&plan);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_air_shifts_measure(const Tagged *whole, PartTuner *tuners, size_t count, AirOptions options,
+                           bool *moved, bool *settled, Error *error)
+{
+    *moved = false;
+    *settled = true;
+    BeadSystem system = {0};
+    Warnings ignored_warnings = {0};
+    const bool ok = bs_instrument_build(bs_instrument_of(whole), whole->spec, true, &system,
+                                        &ignored_warnings, error) &&
+                    measure_on(&system, tuners, count, options, moved, settled, error);
+    bs_arena_free(&system.arena);
+    return ok;
+}
