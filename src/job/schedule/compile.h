@@ -3,9 +3,8 @@
 #define BS_JOB_SCHEDULE_COMPILE_H
 
 #include "preset/preset.h"
-#include "solver/continuum/sheet_plan.h"
+#include "solver/air/air_cache.h"
 #include "solver/engine/schedule.h"
-#include "solver/fem/body.h"
 
 /* The preset must have all its defaults, and `events` stand in for its own. The schedule lives in
  * `arena`. */
