@@ -108,10 +108,11 @@ static bool build_body(Scene *scene, double note, Error *error)
                                  .note = note,
                                  .coupled = !(engine && engine->linear),
                                  .air = preset->air == BS_YES,
+                                 .air_options = air_options(scene),
                                  .sheets = sheet_options(scene)};
     SheetOptions played = request.sheets;
     played.meshes = true;
-    scene->air.options = air_options(scene);
+    scene->air.options = request.air_options;
     return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
                    error) &&
            instrument->complete(spec, preset->render.quality, &scene->arena, error) &&

@@ -1,7 +1,7 @@
 #include "tune/tune.h"
 
 #include "instruments/common/body_spec.h"
-#include "tune/part_tuner.h"
+#include "tune/air_shift.h"
 #include "tune/resonator.h"
 
 /* Joined parts move each other's pitch, so they are tuned in turn until none has to change. */
@@ -250,6 +250,36 @@ static bool tune_joined(const Tuners *all, const TuneRequest *request)
     return true;
 }
 
+/* A completed copy of the instrument, with each part as it is now set. */
+static bool copy_whole(const Tuners *all, Quality quality, AssemblySpec *room, Tagged *whole)
+{
+    if (all->instrument->type == &bs_assembly.param) {
+        *whole = bs_assembly_tagged(room);
+        return copy_assembly(all, quality, room);
+    }
+    *whole = *all->instrument;
+    whole->spec =
+        bs_tune_problem_spec(&all->tuners->problem, &all->tuners->setting, all->arena, all->error);
+    return whole->spec != NULL;
+}
+
+static bool tune_in_air(const Tuners *all, const TuneRequest *request, bool joined)
+{
+    bool settled = !request->air || all->working == 0;
+    for (int pass = 0; !settled && pass < MAX_PASSES; pass++) {
+        AssemblySpec room;
+        Tagged whole;
+        bool moved = false;
+        if (!copy_whole(all, request->quality, &room, &whole) ||
+            !bs_air_shifts_measure(&whole, all->tuners, all->count, request->air_options, &moved,
+                                   &settled, all->error) ||
+            (moved && !(joined ? tune_joined(all, request) : tune_apart(all, false)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool finish(const Tuners *all, Tuning *tuning, Warnings *warnings)
 {
     const size_t lead = bs_tune_lead(all->instrument);
@@ -278,5 +308,5 @@ bool bs_tune(const Tagged *instrument, const TuneRequest *request, Tuning *tunin
     return bs_arena_ok(arena, error) && start(&all, request, warnings) &&
            tune_apart(&all, joined) && tune_walls(&all, request) &&
            (!joined || all.working == 0 || tune_joined(&all, request)) &&
-           finish(&all, tuning, warnings);
+           tune_in_air(&all, request, joined) && finish(&all, tuning, warnings);
 }

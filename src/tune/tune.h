@@ -3,7 +3,7 @@
 #define BS_TUNE_TUNE_H
 
 #include "instruments/common/members.h"
-#include "solver/continuum/sheet_plan.h"
+#include "solver/air/air_model.h"
 #include "tune/tuning.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     double note;  /* Hz that replaces the lead's own, or 0 */
     bool coupled; /* whether the engine lets damping couple the modes */
     bool air;
+    AirOptions air_options;
     SheetOptions sheets;
 } TuneRequest;
 

@@ -182,7 +182,10 @@ NetworkPlan bs_network_candidates(const AirField *field, const PlayedMode *modes
         own->mass = fmax(plan.mass[s * count + s], 0.0);
         own->omega = own->mode->vacuum_omega / sqrt(1.0 + own->mass);
         for (size_t t = 0; t < s; t++) {
-            const double mean = 0.5 * (plan.mass[s * count + t] + plan.mass[t * count + s]);
+            /* The lower mode is mixed into the higher far more than the reverse. */
+            const double weight = 1.0 / (1.0 + pow(plan.coordinates[t].omega / own->omega, 4));
+            const double mean =
+                weight * plan.mass[s * count + t] + (1.0 - weight) * plan.mass[t * count + s];
             plan.mass[s * count + t] = plan.mass[t * count + s] = mean;
         }
     }
