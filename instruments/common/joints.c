@@ -1,7 +1,7 @@
 #include "instruments/common/joints.h"
 
 #include "instruments/common/obstacle_spec.h"
-#include "model/cavity.h"
+#include "model/cavity_wall.h"
 #include "model/drop.h"
 #include "model/elements/beam.h"
 #include "model/mass.h"
@@ -90,7 +90,8 @@ static const Param contact_joint =
                "Two places that push but never pull. With no `at`, a dropped part, a chain or a "
                "cloth can land anywhere on the surface of `to`.");
 static const Param cavity_joint = BS_VARIANT(JointSpec, "cavity", cavity_members, NULL,
-                                             "Closed air at one pressure, as in a drum.");
+                                             "Closed air, as in a drum. Walls are put round it "
+                                             "unless it has them; in a vacuum it is a spring.");
 
 static const Param *const joint_types[] = {&spring_joint, &contact_joint, &cavity_joint, NULL};
 const Param bs_joint_item = {
@@ -150,6 +151,8 @@ typedef struct {
     size_t index; /* of `joint` */
     JointPort *ports;
     size_t port_count;
+    Cavity *cavities;
+    size_t cavity_count;
     Error *error;
 } Joining;
 
@@ -380,40 +383,44 @@ static bool add_surface_contact(const Joining *joining, const size_t ranks[2])
                    "from already lands on that part; expected one such joint for the two");
 }
 
-static bool add_cavity(const Joining *joining)
+static bool add_cavity(Joining *joining)
 {
     const JointSpec *joint = joining->joint;
-    Part *walls[2] = {NULL, NULL};
+    Part *sheets[2] = {NULL, NULL};
     for (size_t w = 0; w < joint->parts.count; w++) {
         size_t rank = 0;
         if (!find_part(joining, ((const char *const *)joint->parts.items)[w],
                        w == 0 ? "parts.0" : "parts.1", &rank)) {
             return false;
         }
-        walls[w] = &joining->system->parts[rank];
-        if (walls[w]->alone->panel_count == 0 || (w == 1 && walls[1] == walls[0])) {
+        sheets[w] = &joining->system->parts[rank];
+        if (sheets[w]->alone->panel_count == 0 || (w == 1 && sheets[1] == sheets[0])) {
             return BS_FAIL(
                 joining->error, BS_BAD_INPUT,
                 "parts.%zu cannot close a cavity; expected a membrane, plate or shell, named once",
                 w);
         }
     }
-    if (walls[1] && walls[1] < walls[0]) {
-        Part *const first = walls[1];
-        walls[1] = walls[0];
-        walls[0] = first;
+    if (sheets[1] && sheets[1] < sheets[0]) {
+        Part *const first = sheets[1];
+        sheets[1] = sheets[0];
+        sheets[0] = first;
     }
-    const bool open_above[2] = {walls[0] && walls[0]->outside > 0,
-                                walls[1] && walls[1]->outside > 0};
-    Support *air = &joining->system->supports[joining->system->support_count++];
-    if (!bs_cavity_create(joining->system, walls, joint->volume, air, joining->error)) {
+    const bool open_above[2] = {sheets[0] && sheets[0]->outside > 0,
+                                sheets[1] && sheets[1]->outside > 0};
+    Cavity *cavity = &joining->cavities[joining->cavity_count++];
+    *cavity = (Cavity){.sheets = {sheets[0], sheets[1]},
+                       .volume = joint->volume,
+                       .volume_given = !isnan(joint->volume),
+                       .spring = &joining->system->supports[joining->system->support_count++]};
+    if (!bs_cavity_create(joining->system, cavity, joining->error)) {
         return false;
     }
-    air->dashpot = joint->dashpot;
+    cavity->spring->dashpot = joint->dashpot;
     /* A sheet between two cavities is heard by its upper face, whichever of them came last. */
     for (size_t w = 0; w < 2; w++) {
         if (open_above[w]) {
-            walls[w]->outside = 1;
+            sheets[w]->outside = 1;
         }
     }
     return true;
@@ -465,6 +472,7 @@ bool bs_joints_add(const AssemblySpec *assembly, BeadSystem *system, Error *erro
     Joining joining = {.whole = bs_assembly_tagged(assembly),
                        .system = system,
                        .ports = BS_NEW(arena, JointPort, total),
+                       .cavities = BS_NEW(arena, Cavity, assembly->joints.count),
                        .error = error};
     bool ok = bs_arena_ok(arena, error);
     for (size_t j = 0; ok && j < assembly->joints.count; j++) {
@@ -472,7 +480,9 @@ bool bs_joints_add(const AssemblySpec *assembly, BeadSystem *system, Error *erro
         joining.index = j;
         ok = add_joint(&joining, joints[j].type);
     }
-    ok = ok && check_ports(&joining);
+    ok = ok && check_ports(&joining) &&
+         (!system->air ||
+          bs_cavities_enclose(system, joining.cavities, joining.cavity_count, error));
     if (!ok && error->status == BS_BAD_INPUT) {
         bs_error_prefix(error, "instrument.joints.%zu.", joining.index);
     }

@@ -8,10 +8,17 @@
 
 #include "model/system.h"
 
-/* Describes the air as a support on all the walls' nodes, whose port is the loss of volume over the
- * walls' mean area, and marks which face of each wall is outside. The second wall may be NULL. With
- * two walls the volume may be NAN, for the space between them. */
-bool bs_cavity_create(BeadSystem *system, Part *const walls[2], double volume, Support *air,
-                      Error *error);
+typedef struct {
+    Part *sheets[2]; /* the second may be NULL */
+    double volume;   /* m^3 */
+    bool volume_given;
+    int outsides[2]; /* 1 if a sheet's upper face looks away from it, or else -1 */
+    Support *spring;
+} Cavity;
+
+/* Fills in the spring, a support on all the sheets' nodes whose port is the loss of volume over
+ * their mean area, and marks which face of each is outside. Between two sheets a volume that is not
+ * given becomes the space between them. */
+bool bs_cavity_create(BeadSystem *system, Cavity *cavity, Error *error);
 
 #endif
