@@ -4,6 +4,7 @@
 #include "job/page_places.h"
 #include "report/page/markers.h"
 #include "report/page/preview.h"
+#include "report/page/wall_mesh.h"
 #include "solver/run/engine_registry.h"
 
 static void write_scene(JsonWriter *json, const Scene *scene)
@@ -99,6 +100,7 @@ bool bs_pages_write_render(const Records *records, const Scene *scene, const Ren
     bs_animation_write(records->animation, &page);
     const bool ok = bs_force_curve_write(records->force, &page, error) &&
                     bs_preview_write(render->audio, &page, error) &&
+                    bs_wall_mesh_write(&records->animation->mesh, &scene->system, &page, error) &&
                     bs_page_places_write(scene, &records->animation->mesh, &page, error);
     return bs_page_end(&page, error) && ok;
 }
@@ -149,7 +151,8 @@ bool bs_pages_write_modes(OutFile *file, const Scene *scene, const Modes *modes,
     if (ok) {
         write_scene(&page.facts, scene);
         write_modes(&page, &mesh, modes, levels, shapes);
-        ok = bs_page_places_write(scene, &mesh, &page, error);
+        ok = bs_wall_mesh_write(&mesh, &scene->system, &page, error) &&
+             bs_page_places_write(scene, &mesh, &page, error);
         ok = bs_page_end(&page, error) && ok && bs_outfiles_commit(&file, 1, error);
     }
     bs_arena_free(&arena);

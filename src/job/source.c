@@ -157,7 +157,7 @@ bool bs_source_read_whole(const Source *source, Preset *preset, Arena *arena, Er
         return false;
     }
     bs_tune_transpose(&preset->instrument, source->note);
-    return bs_voicing_override(&preset->by_note, source->sets, source->set_count, arena, error);
+    return bs_voicing_override(preset, source->sets, source->set_count, arena, error);
 }
 
 static bool has_a_body(const Tagged *instrument)

@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "preset/fault.h"
 #include "preset/form.h"
+#include "preset/lead_path.h"
 #include "preset/table.h"
 
 #include <ctype.h>
@@ -296,7 +297,12 @@ static bool split(char *text, Edit *edit)
 
 bool bs_set_apply(cJSON *document, const Param *root, const char *assignment, Error *error)
 {
-    char *text = bs_decode(assignment, strlen(assignment), BS_REQUIRE_UTF8, error);
+    Arena scratch = {0};
+    const char *whole = bs_lead_path(assignment, bs_lead_index(document), &scratch);
+    char *text = bs_arena_ok(&scratch, error)
+                     ? bs_decode(whole, strlen(whole), BS_REQUIRE_UTF8, error)
+                     : NULL;
+    bs_arena_free(&scratch);
     Edit edit = {.error = error};
     const Place top = {0};
     const bool ok =

@@ -3,7 +3,7 @@
 #include "base/spelling.h"
 #include "base/units.h"
 #include "preset/document.h"
-#include "preset/json.h"
+#include "preset/lead_path.h"
 
 enum { DIGITS = 6, MAX_PATHS = 256 };
 
@@ -165,32 +165,37 @@ static bool add_level_curve(cJSON *curves, const char *path, const cJSON *note, 
 
 /* Drops the curves that a setting replaces. A setting that changes only part of a curve's value is
  * appended as a constant curve, so that it is applied later. False if memory runs out. */
-static bool override(cJSON *curves, const char *set, Arena *arena)
+static bool override(cJSON *curves, const char *set, size_t lead, Arena *arena)
 {
     const size_t length = strcspn(set, "=");
     const char *path = bs_arena_print(arena, "%.*s", (int)length, set);
+    const char *whole = bs_lead_path(path, lead, arena);
     const cJSON *outer = NULL;
     for (cJSON *curve = curves->child, *next = NULL; curve; curve = next) {
         next = curve->next;
-        if (lies_within(curve->string, path, arena)) {
+        const char *voiced = bs_lead_path(curve->string, lead, arena);
+        if (lies_within(voiced, whole, arena)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(curves, curve));
-        } else if (lies_within(path, curve->string, arena)) {
+        } else if (lies_within(whole, voiced, arena)) {
             outer = curve;
         }
     }
     return !outer || add_level_curve(curves, path, outer->child->child, set + length + 1);
 }
 
-bool bs_voicing_override(const char **by_note, const char *const *sets, size_t set_count,
-                         Arena *arena, Error *error)
+bool bs_voicing_override(Preset *preset, const char *const *sets, size_t set_count, Arena *arena,
+                         Error *error)
 {
+    const char **by_note = &preset->by_note;
     if (!*by_note) {
         return true;
     }
     cJSON *curves = bs_json_parse(*by_note, error);
+    const size_t usual = bs_member_usual(&preset->instrument);
+    const Member lead = bs_member_at(&preset->instrument, bs_member_default(&preset->instrument));
     bool ok = curves != NULL;
     for (size_t s = 0; ok && s < set_count; s++) {
-        ok = override(curves, sets[s], arena);
+        ok = override(curves, sets[s], usual != BS_NONE && lead.name ? lead.index : BS_NONE, arena);
     }
     char *json = ok ? cJSON_PrintUnformatted(curves) : NULL;
     arena->failed = arena->failed || !json;

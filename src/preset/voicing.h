@@ -10,10 +10,10 @@
 bool bs_preset_read(const char *name, const char *text, const char *const *sets, size_t set_count,
                     double note, Preset *preset, Arena *arena, Error *error);
 
-/* Rewrites a checked `by_note` so that it no longer overrides `sets` when the preset is read again.
- * NULL stays NULL. */
-bool bs_voicing_override(const char **by_note, const char *const *sets, size_t set_count,
-                         Arena *arena, Error *error);
+/* Rewrites its checked `by_note` so that it no longer overrides `sets` when the preset is read
+ * again. NULL stays NULL. */
+bool bs_voicing_override(Preset *preset, const char *const *sets, size_t set_count, Arena *arena,
+                         Error *error);
 
 /* The lowest and highest notes, Hz, that a checked `by_note` names. False if it names none. */
 bool bs_voicing_range(const char *by_note, double range[2]);

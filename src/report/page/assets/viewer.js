@@ -5,6 +5,7 @@ const ANCHOR = 4;
 // A face takes its full colour once it has moved by 1 / gain of the shape's largest displacement.
 const TINT = { sunk: [50, 140, 255], still: [205, 205, 205], risen: [255, 140, 40], gain: 1.5 };
 const DOT_COLOURS = { bead: "#ff9d5c", held: "#7b8494", mallet: "#e8564fcc", picked: "#3ddc84" };
+const WALL_INK = [91, 200, 242];
 const HOME_CAMERA = { heading: -0.4, tilt: 0.5, zoom: 1 };
 
 class Viewer {
@@ -14,6 +15,9 @@ class Viewer {
     this.kinds = arrayNamed("kinds", Uint8Array);
     this.triangles = arrayNamed("triangles", Uint16Array);
     this.lines = arrayNamed("lines", Uint16Array);
+    const corners = arrayNamed("wall_points", Float32Array);
+    this.wallPoints = Array.from({ length: corners.length / 3 }, (_, i) => [...corners.subarray(3 * i, 3 * i + 3)]);
+    this.wallTriangles = arrayNamed("wall_triangles", Uint16Array);
     this.shapes = arrayNamed("shapes", Int8Array);
     this.details = facts.animation?.travels ? arrayNamed("details", Int8Array) : null;
     const inSheet = new Set(this.triangles);
@@ -38,13 +42,16 @@ class Viewer {
     });
   }
 
-  // Finds the points that must stay in view: the body at rest, and wherever a chain or a cloth goes.
+  // Finds the points that must stay in view: the body at rest, wherever a chain or a cloth goes, and the
+  // walls, though not all of a long tube.
   frame() {
     const sizes = this.details ? facts.animation.steps : [];
     const shown = [0, ...sizes.keys()].filter((shape) => shape % 10 === 0);
     const points = shown.flatMap((shape) => Array.from(this.kinds, (_, v) => this.placeOf(v, shape, 127 * (sizes[shape] ?? 0))));
+    const reach = 2 * points.reduce((most, point) => Math.max(most, Math.hypot(...point)), 0);
+    this.wallPoints.forEach((point) => points.push(point.map((part) => clamp(part, -reach, reach))));
     const bound = (pick, axis) => points.reduce((most, point) => pick(most, point[axis]), points[0][axis]);
-    this.middle = [0, 1, 2].map((axis) => (this.details ? (bound(Math.min, axis) + bound(Math.max, axis)) / 2 : 0));
+    this.middle = [0, 1, 2].map((axis) => (this.details || this.wallPoints.length ? (bound(Math.min, axis) + bound(Math.max, axis)) / 2 : 0));
     this.outline = points.map((point) => plus(point, -1, this.middle));
     this.radius = this.outline.reduce((most, point) => Math.max(most, Math.hypot(...point)), 1e-3);
   }
@@ -89,6 +96,9 @@ class Viewer {
     const dots = new Set([...this.dots.map((v) => (this.kinds[v] ? "held" : "bead")), ...(mallet ? ["mallet"] : [])]);
     dots.forEach((name) => addSwatch(key, name, DOT_COLOURS[name], "dot"));
     new Set(facts.markers?.map(({ kind }) => kind)).forEach((kind) => addSwatch(key, kind, MARKER_COLOURS[kind]));
+    if (this.wallPoints.length) {
+      addSwatch(key, "wall", `rgb(${WALL_INK})`);
+    }
     return labelScale;
   }
 
@@ -137,6 +147,13 @@ class Viewer {
     return { near: (a[2] + b[2] + c[2]) / 3, path: [a, b, c], colour: `rgb(${colour})`, width: 0.6 };
   }
 
+  // Like glass, a wall is clearest where it faces the eye.
+  paneOf(index, points) {
+    const path = Array.from(this.wallTriangles.subarray(index, index + 3), (corner) => points[corner]);
+    const facing = Math.abs(unit(crossed(plus(path[1], -1, path[0]), plus(path[2], -1, path[0])))[2]);
+    return { near: (path[0][2] + path[1][2] + path[2][2]) / 3, path, colour: `rgba(${WALL_INK},${0.3 - 0.2 * facing})`, width: 0 };
+  }
+
   draw() {
     const { pen, width, height } = penFor(this.canvas);
     const { project, scale } = this.projector(width, height);
@@ -147,6 +164,10 @@ class Viewer {
     const items = [];
     for (let i = 0; i < this.triangles.length; i += 3) {
       items.push(this.faceOf(i, points, shape));
+    }
+    const wallPoints = this.wallPoints.map(project);
+    for (let i = 0; i < this.wallTriangles.length; i += 3) {
+      items.push(this.paneOf(i, wallPoints));
     }
     for (let i = 0; i < this.lines.length; i += 2) {
       const path = [points[this.lines[i]], points[this.lines[i + 1]]];
@@ -182,7 +203,9 @@ class Viewer {
       pen.beginPath();
       item.path.forEach((at, number) => pen.lineTo(at[0] + 0.01 * number, at[1]));
       pen.fill();
-      pen.stroke();
+      if (item.width) {
+        pen.stroke();
+      }
     }
   }
 }
