@@ -5,7 +5,7 @@
 enum { ROUNDS = 3, MOST_PASSES = 24 };
 
 /* In sizes. */
-static const double too_long = 1.45, too_short = 0.8;
+static const double too_long = 1.5, too_short = 0.72;
 
 /* No step takes a triangle's mean ratio below this, or lower if it is there already. */
 static const double least_quality = 0.08;
@@ -168,7 +168,7 @@ static bool try_collapse(Coarsening *work, size_t a, size_t b)
     const double size = work->states[move.gone].size;
     if (placement.folds || !(placement.error <= tolerance_at(work, move.gone, placement.width)) ||
         placement.quality[1] < fmin(least_quality, placement.quality[0]) ||
-        placement.longest[1] > fmax(1.1 * too_long * size, 1.05 * placement.longest[0]) ||
+        placement.longest[1] > fmax(too_long * size, 1.05 * placement.longest[0]) ||
         doubles_face(work->mesh, a, b)) {
         return false;
     }
@@ -340,7 +340,7 @@ void bs_coarsen(BranchedMesh *mesh, const SizeField *field)
     decimate(&work);
     for (size_t round = 0; round < ROUNDS; round++) {
         flip_edges(&work);
-        for (size_t pass = 0; pass < MOST_PASSES && split_edges(&work, 1.1 * too_long); pass++) {
+        for (size_t pass = 0; pass < MOST_PASSES && split_edges(&work, too_long); pass++) {
         }
         if (mesh->arena->failed) {
             return;

@@ -4,7 +4,7 @@
 
 /* How far the strip reaches inside and outside the edge, over the width of the row of triangles
  * there. The second is fitted to the added mass of discs and the conductance of holes. */
-static const double inset = 0.25, overhang = 0.06;
+static const double inset = 0.25, overhang = 0.048;
 
 /* The overhang takes no more than this share of a gap in front of the edge. */
 static const double gap_share = 0.2;
