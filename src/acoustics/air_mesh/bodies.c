@@ -5,15 +5,13 @@
 #include "acoustics/air_mesh/joins.h"
 #include "acoustics/air_mesh/jumps.h"
 #include "acoustics/air_mesh/motion.h"
+#include "acoustics/air_mesh/tidy.h"
 #include "acoustics/air_mesh/turned.h"
 
 enum { MOST_ATTEMPTS = 16 };
 
 /* The area of surface for each unknown, over the square of the spacing, is usually above this. */
 static const double area_per_unknown = 0.75;
-
-/* A face with a lower mean ratio has no usable normal. */
-static const double least_quality = 1e-5;
 
 typedef struct {
     AirBodies bodies;
@@ -22,73 +20,15 @@ typedef struct {
     SizeField field;
 } Meshing;
 
-/* A turned wall is meshed afresh unless another body has changed it. */
+/* A turned wall is meshed afresh unless it has vents, or another body has changed it. */
 static bool is_in_rings(const Meshing *meshing, size_t body)
 {
     const Wall *wall = meshing->bodies.items[body].wall;
-    if (!wall || wall->profile.count == 0 || meshing->joins.joined[body]) {
+    if (!wall || wall->profile.count == 0 || wall->vent_count > 0 || meshing->joins.joined[body]) {
         return false;
     }
     const ProfilePoint *first = wall->profile.points, *last = first + wall->profile.count - 1;
     return first->r != last->r || first->z != last->z;
-}
-
-static bool repeats_earlier_face(const BranchedMesh *mesh, size_t face)
-{
-    const size_t *vertices = mesh->faces[face].vertices;
-    BS_EACH_CORNER (corner, mesh, vertices[0]) {
-        if (corner / 3 < face && bs_corner_touches(mesh, corner, vertices[1]) &&
-            bs_corner_touches(mesh, corner, vertices[2])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Collapses a face's shortest side if that is next to nothing, and otherwise splits its longest at
- * the opposite corner. Either leaves the surface sealed. */
-static void remove_flat_face(BranchedMesh *mesh, size_t face)
-{
-    size_t vertices[3], shortest = 0, longest = 0;
-    double lengths[3];
-    for (size_t c = 0; c < 3; c++) {
-        vertices[c] = mesh->faces[face].vertices[c];
-        lengths[c] =
-            bs_length(bs_branched_span(mesh, vertices[c], bs_corner_vertex(mesh, 3 * face + c, 1)));
-        shortest = lengths[c] < lengths[shortest] ? c : shortest;
-        longest = lengths[c] > lengths[longest] ? c : longest;
-    }
-    if (lengths[shortest] <= 0.01 * lengths[longest]) {
-        bs_branched_merge(mesh, vertices[shortest], vertices[(shortest + 1) % 3]);
-    } else {
-        bs_branched_split_edge(mesh, vertices[longest], vertices[(longest + 1) % 3],
-                               vertices[(longest + 2) % 3]);
-    }
-}
-
-/* Removes the faces that have no area or repeat another, which joins and meshes from files may
- * leave. Mending one can spoil its neighbour, so the last sweep only removes them. */
-static void remove_degenerate(BranchedMesh *mesh)
-{
-    enum { SWEEPS = 4 };
-    bool changed = true;
-    for (int sweep = 0; sweep <= SWEEPS && changed; sweep++) {
-        changed = false;
-        for (size_t f = 0, end = mesh->face_count; f < end; f++) {
-            if (mesh->faces[f].body == BS_NONE) {
-                continue;
-            }
-            const bool flat =
-                !(bs_triangle_quality(bs_corner_triangle(mesh, 3 * f)) > least_quality);
-            if (flat && sweep < SWEEPS) {
-                remove_flat_face(mesh, f);
-                changed = true;
-            } else if (flat || repeats_earlier_face(mesh, f)) {
-                bs_branched_remove_face(mesh, f);
-            }
-        }
-    }
-    bs_branched_compact(mesh);
 }
 
 static void remesh(Meshing *meshing)
@@ -101,12 +41,15 @@ static void remesh(Meshing *meshing)
     }
     bs_branched_compact(mesh);
     bs_coarsen(mesh, &meshing->field);
+    if (!mesh->arena->failed && bs_tidy_ledges(mesh, &meshing->field)) {
+        bs_coarsen(mesh, &meshing->field);
+    }
     for (size_t b = 0; b < meshing->bodies.count; b++) {
         if (is_in_rings(meshing, b)) {
             bs_turned_add(mesh, meshing->bodies.items[b].wall, b, &meshing->field);
         }
     }
-    remove_degenerate(mesh);
+    bs_tidy_degenerate(mesh);
 }
 
 /* Each vertex will give one unknown, and one more for each face over two at a seam. */
@@ -155,13 +98,13 @@ static bool make_mesh(Meshing *meshing, double spacing, size_t most, Error *erro
     }
     spacing = fmax(fmin(spacing, sqrt(area)), sqrt(area / (area_per_unknown * (double)most)));
     meshing->joins = bs_joins_make(mesh, meshing->bodies, spacing);
-    remove_degenerate(mesh);
+    bs_tidy_degenerate(mesh);
     meshing->field = bs_size_field_create(mesh, meshing->bodies, spacing);
     if (!bs_arena_ok(mesh->arena, error) || !remesh_within(meshing, most, error)) {
         return false;
     }
     bs_free_edges_grade(mesh);
-    remove_degenerate(mesh);
+    bs_tidy_degenerate(mesh);
     return bs_arena_ok(mesh->arena, error);
 }
 

@@ -122,6 +122,16 @@ size_t bs_branched_borders(const BranchedMesh *mesh, size_t vertex, size_t ends[
     return count;
 }
 
+bool bs_branched_is_on_seam(const BranchedMesh *mesh, size_t vertex)
+{
+    BS_EACH_CORNER (corner, mesh, vertex) {
+        if (bs_corner_body(mesh, corner) != bs_corner_body(mesh, mesh->vertices[vertex].corner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Adds a copy of a corner's face, with another vertex at that corner. */
 static bool add_sibling(BranchedMesh *mesh, size_t corner, size_t vertex)
 {

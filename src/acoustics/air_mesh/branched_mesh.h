@@ -80,6 +80,9 @@ bool bs_branched_is_border(const BranchedMesh *mesh, size_t a, size_t b);
 /* How many such edges leave a vertex. The far ends of the first two are stored. */
 size_t bs_branched_borders(const BranchedMesh *mesh, size_t vertex, size_t ends[2]);
 
+/* Whether a vertex belongs to more than one body. */
+bool bs_branched_is_on_seam(const BranchedMesh *mesh, size_t vertex);
+
 /* Splits every face of an edge at a vertex. */
 void bs_branched_split_edge(BranchedMesh *mesh, size_t a, size_t b, size_t vertex);
 

@@ -2,10 +2,13 @@
 
 #include "acoustics/air_mesh/placement.h"
 
-enum { ROUNDS = 3, MOST_PASSES = 24 };
+enum { STEPS = 9, ROUNDS = 3, MOST_PASSES = 24 };
 
 /* In sizes. */
 static const double too_long = 1.5, too_short = 0.72;
+
+/* Between the limits of length in the first steps. */
+static const double step_ratio = 1.5;
 
 /* No step takes a triangle's mean ratio below this, or lower if it is there already. */
 static const double least_quality = 0.08;
@@ -177,18 +180,20 @@ static bool try_collapse(Coarsening *work, size_t a, size_t b)
     return true;
 }
 
-/* A vertex absorbs one other in a pass, which keeps the coarsening even. */
-static void collapse_edges(Coarsening *work, double limit)
+/* A vertex absorbs one other in a pass, which keeps the coarsening even. Returns how many did. */
+static size_t collapse_edges(Coarsening *work, double limit)
 {
     const BranchedMesh *mesh = work->mesh;
+    size_t count = 0;
     work->pass++;
     for (size_t corner = 0; corner < 3 * mesh->face_count; corner++) {
         const size_t a = bs_corner_vertex(mesh, corner, 0), b = bs_corner_vertex(mesh, corner, 1);
         if (leads_edge(work, corner) && work->states[a].pass != work->pass &&
             work->states[b].pass != work->pass && relative_square(work, a, b) < limit * limit) {
-            try_collapse(work, a, b);
+            count += try_collapse(work, a, b);
         }
     }
+    return count;
 }
 
 static bool split_edge(Coarsening *work, size_t a, size_t b)
@@ -312,17 +317,16 @@ static void compact(const Coarsening *work)
     bs_branched_compact(work->mesh);
 }
 
-/* The shortest edges go first. */
-static void decimate(Coarsening *work)
+/* Collapses edges under a length, until a pass removes few vertices. */
+static void thin_out(Coarsening *work, double limit)
 {
-    for (int step = 10; step > 0; step--) {
-        const size_t count = work->mesh->vertex_count;
-        collapse_edges(work, too_short * pow(1.45, -step));
-        compact(work);
-        if (5 * work->mesh->vertex_count < 4 * count) {
-            step += work->pass % 3 != 0;
+    size_t count = 0;
+    do {
+        count = collapse_edges(work, limit);
+        if (count > 0) {
+            compact(work);
         }
-    }
+    } while (10 * count > work->mesh->vertex_count);
 }
 
 void bs_coarsen(BranchedMesh *mesh, const SizeField *field)
@@ -337,7 +341,10 @@ void bs_coarsen(BranchedMesh *mesh, const SizeField *field)
         work.states[v].borders = bs_branched_borders(mesh, v, ends);
         update_size(&work, v);
     }
-    decimate(&work);
+    /* The shortest edges go first. */
+    for (int step = STEPS; step > 0; step--) {
+        thin_out(&work, too_short * pow(step_ratio, -step));
+    }
     for (size_t round = 0; round < ROUNDS; round++) {
         flip_edges(&work);
         for (size_t pass = 0; pass < MOST_PASSES && split_edges(&work, too_long); pass++) {
@@ -345,11 +352,10 @@ void bs_coarsen(BranchedMesh *mesh, const SizeField *field)
         if (mesh->arena->failed) {
             return;
         }
-        collapse_edges(&work, 0.7 * too_short);
-        collapse_edges(&work, too_short);
+        thin_out(&work, 0.5 * too_short);
+        thin_out(&work, too_short);
         flip_edges(&work);
         smooth(&work);
-        compact(&work);
     }
     flip_edges(&work);
     smooth(&work);

@@ -74,21 +74,41 @@ static EdgePoint nearest_on_rim(const Host *host, size_t face, Vec3 point)
     return best;
 }
 
+/* The nearest to a point of a face and those that have been split from it, or BS_NONE if none is
+ * near. Earlier joins may have moved them by the tolerance. */
+static size_t nearest_sibling(const Host *host, size_t face, Vec3 point)
+{
+    const BranchedMesh *mesh = host->mesh;
+    size_t nearest = BS_NONE;
+    double least = 2.0 * host->tolerance;
+    for (; face != BS_NONE; face = mesh->faces[face].sibling) {
+        if (mesh->faces[face].body != BS_NONE) {
+            const double distance =
+                bs_distance(bs_triangle_nearest(bs_corner_triangle(mesh, 3 * face), point), point);
+            nearest = distance < least ? face : nearest;
+            least = fmin(distance, least);
+        }
+    }
+    return nearest;
+}
+
+bool bs_host_rim_meets(const Host *host, size_t face, Vec3 point, size_t body)
+{
+    const size_t nearest = nearest_sibling(host, face, point);
+    const EdgePoint rim = nearest != BS_NONE ? nearest_on_rim(host, nearest, point)
+                                             : (EdgePoint){.distance = HUGE_VAL};
+    return rim.distance <= 2.0 * host->tolerance &&
+           bs_branched_edge_faces(host->mesh, rim.from, rim.to, body) > 0;
+}
+
 size_t bs_imprint_point(const Host *host, size_t face, Vec3 point, double snap)
 {
     BranchedMesh *mesh = host->mesh;
-    size_t nearest = BS_NONE;
-    Vec3 foot = {HUGE_VAL, 0.0, 0.0};
-    for (; face != BS_NONE; face = mesh->faces[face].sibling) {
-        if (mesh->faces[face].body != BS_NONE) {
-            const Vec3 own = bs_triangle_nearest(bs_corner_triangle(mesh, 3 * face), point);
-            nearest = bs_distance(own, point) < bs_distance(foot, point) ? face : nearest;
-            foot = nearest == face ? own : foot;
-        }
-    }
+    const size_t nearest = nearest_sibling(host, face, point);
     if (nearest == BS_NONE) {
         return BS_NONE;
     }
+    const Vec3 foot = bs_triangle_nearest(bs_corner_triangle(mesh, 3 * nearest), point);
     const EdgePoint rim = nearest_on_rim(host, nearest, foot);
     if (rim.distance <= host->tolerance) {
         return vertex_at(mesh, rim, snap);

@@ -8,8 +8,9 @@
  * both their thicknesses. */
 static const double size_tolerance = 0.002, thickness_tolerance = 0.6;
 
-/* A rim that turns by less than this at a vertex is taken for a curve. */
-static const double most_smooth_turn = 0.55;
+/* A rim that turns by less than this at a vertex is taken for a curve. Its sag adds to the
+ * tolerance, up to this share of the size. */
+static const double most_smooth_turn = 0.55, most_sag = 0.01;
 
 typedef struct {
     Box box;
@@ -76,7 +77,7 @@ static bool meet(Meeting *meeting, Joining *joining, size_t guest, size_t host)
     BodyState *state = &joining->states[host];
     const double size = fmin(bs_box_longest_side(visitor->box), bs_box_longest_side(state->box));
     const double tolerance =
-        size_tolerance * size + fmin(fmax(visitor->sag, state->sag), 0.02 * size) +
+        size_tolerance * size + fmin(fmax(visitor->sag, state->sag), most_sag * size) +
         thickness_tolerance * (bodies[guest].thickness + bodies[host].thickness);
     *meeting = (Meeting){
         joining, guest, {joining->mesh, host, tolerance}, bs_box_widened(state->box, tolerance)};
@@ -170,19 +171,33 @@ static size_t attach(const Meeting *meeting, size_t vertex, double snap)
     return shared;
 }
 
+/* Whether the edge that leaves a corner lies on the host, and is not beside a seam with it. */
+static bool needs_join(const Meeting *meeting, size_t corner)
+{
+    const Triangle t = bs_corner_triangle(meeting->host.mesh, corner);
+    if (!bs_box_holds(meeting->reach, t.a) || !is_loose(meeting, corner) ||
+        !is_on_host(meeting, t.a) || !is_on_host(meeting, t.b)) {
+        return false;
+    }
+    const Vec3 middle = bs_midpoint(t.a, t.b);
+    const size_t triangle = foot_on_host(meeting, middle).triangle;
+    return triangle != BS_NONE &&
+           !bs_host_rim_meets(&meeting->host, host_state(meeting)->first_face + triangle, middle,
+                              meeting->guest);
+}
+
 static void join_rim(const Meeting *meeting)
 {
     BranchedMesh *mesh = meeting->host.mesh;
     for (size_t corner = 0; corner < 3 * mesh->face_count && !mesh->arena->failed; corner++) {
-        const Triangle t = bs_corner_triangle(mesh, corner);
-        if (bs_box_holds(meeting->reach, t.a) && is_loose(meeting, corner) &&
-            is_on_host(meeting, t.a) && is_on_host(meeting, t.b) &&
-            is_on_host(meeting, bs_midpoint(t.a, t.b))) {
+        if (needs_join(meeting, corner)) {
+            const Triangle t = bs_corner_triangle(mesh, corner);
             const double snap = fmin(0.1 * bs_distance(t.a, t.b), 0.5 * meeting->host.tolerance);
             const size_t head = bs_corner_vertex(mesh, corner, 1);
             const size_t from = attach(meeting, bs_corner_vertex(mesh, corner, 0), snap);
             const size_t to = attach(meeting, head, snap);
-            if (bs_branched_edge_faces(mesh, from, to, BS_NONE) > 0) {
+            if (bs_branched_edge_faces(mesh, from, to, BS_NONE) > 0 &&
+                bs_host_has_vertex(&meeting->host, to)) {
                 bs_imprint_edge(&meeting->host, from, to);
             }
             meeting->joining->joins.joined[meeting->guest] = true;
@@ -241,19 +256,20 @@ static bool is_hidden(const Meeting *meeting, size_t face)
            is_in_host(meeting, points[0]);
 }
 
-/* A solid stays whole, or else goes altogether. Returns whether any face went. */
-static bool remove_hidden(const Meeting *meeting)
+/* A solid stays whole, or else goes altogether, as does any body unless `partly`. Returns whether
+ * any face went. */
+static bool remove_hidden(const Meeting *meeting, bool partly)
 {
     BranchedMesh *mesh = meeting->host.mesh;
-    const bool solid = meeting->joining->bodies.items[meeting->guest].solid;
-    for (size_t f = 0; solid && f < mesh->face_count; f++) {
+    const bool whole = !partly || meeting->joining->bodies.items[meeting->guest].solid;
+    for (size_t f = 0; whole && f < mesh->face_count; f++) {
         if (mesh->faces[f].body == meeting->guest && !is_hidden(meeting, f)) {
             return false;
         }
     }
     bool removed = false;
     for (size_t f = 0; f < mesh->face_count; f++) {
-        if (mesh->faces[f].body == meeting->guest && (solid || is_hidden(meeting, f))) {
+        if (mesh->faces[f].body == meeting->guest && (whole || is_hidden(meeting, f))) {
             bs_branched_remove_face(mesh, f);
             removed = true;
         }
@@ -262,7 +278,7 @@ static bool remove_hidden(const Meeting *meeting)
 }
 
 /* Any body gives way to a solid, and a sheet to an earlier sheet. Returns whether any did. */
-static bool remove_all_hidden(Joining *joining)
+static bool remove_all_hidden(Joining *joining, bool partly)
 {
     const AirBody *bodies = joining->bodies.items;
     const Joins *joins = &joining->joins;
@@ -272,7 +288,7 @@ static bool remove_all_hidden(Joining *joining)
             Meeting meeting;
             const bool yields =
                 bodies[host].solid ? !joins->hidden[host] : !bodies[guest].solid && host < guest;
-            if (yields && meet(&meeting, joining, guest, host) && remove_hidden(&meeting)) {
+            if (yields && meet(&meeting, joining, guest, host) && remove_hidden(&meeting, partly)) {
                 joins->hidden[guest] = joins->joined[guest] = removed = true;
             }
         }
@@ -293,8 +309,9 @@ Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing)
     }
     if (bodies.count > 1 && !arena->failed) {
         measure_sags(&joining);
+        remove_all_hidden(&joining, false);
         join_rims(&joining);
-        if (remove_all_hidden(&joining)) {
+        if (remove_all_hidden(&joining, true)) {
             join_rims(&joining);
         }
     }

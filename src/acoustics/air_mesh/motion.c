@@ -167,20 +167,28 @@ static size_t longest_side(const PieceCorner piece[3], double *length)
 static void carry_piece(Carrying *work, const PieceCorner piece[3], double spacing, int halvings)
 {
     const Triangle t = {piece[0].position, piece[1].position, piece[2].position};
-    const size_t triangle = work->last = locate(work, bs_triangle_centre(t), spacing);
+    const Vec3 centre = bs_triangle_centre(t);
+    const size_t triangle = work->last = locate(work, centre, spacing);
     if (triangle == BS_NONE) {
         return;
     }
     const Chart *chart = &work->charts[triangle];
+    /* A piece that lies well beside the mesh, as a ledge that was removed does, acts at one point.
+     */
+    const bool beside = !is_within(coordinates(chart, centre), 1.0);
+    const Vec3 foot =
+        beside ? bs_triangle_nearest(bs_surface_triangle(&work->tree.surface, triangle), centre)
+               : centre;
     Vec3 coarse[3];
-    bool fits = true;
+    bool fits = !beside;
     for (size_t i = 0; i < 3; i++) {
-        coarse[i] = coordinates(chart, piece[i].position);
+        coarse[i] = coordinates(chart, beside ? foot : piece[i].position);
         fits = fits && is_within(coarse[i], most_overhang);
     }
     double length = 0.0;
     const size_t a = fits ? 0 : longest_side(piece, &length), b = (a + 1) % 3, c = (a + 2) % 3;
-    if (fits || halvings == MOST_HALVINGS || length < 0.6 * chart->size) {
+    if (fits || halvings == MOST_HALVINGS ||
+        length < (beside ? 0.2 * spacing : 0.6 * chart->size)) {
         integrate(work, piece, coarse, triangle);
         return;
     }

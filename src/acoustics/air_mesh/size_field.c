@@ -20,19 +20,19 @@ static const double roughness = 0.003;
 /* The error allowed on a solid, over its mean thickness, so that its faces stay apart. */
 static const double solid_error = 0.15;
 
-/* The next vertex along a free edge, or BS_NONE. */
+/* The next vertex along a free edge, or BS_NONE if there is none or a seam comes first. */
 static size_t along_rim(const BranchedMesh *mesh, size_t vertex)
 {
     BS_EACH_CORNER (corner, mesh, vertex) {
         const size_t next = bs_corner_vertex(mesh, corner, 1);
         if (bs_branched_edge_faces(mesh, vertex, next, BS_NONE) == 1) {
-            return next;
+            return bs_branched_is_on_seam(mesh, vertex) ? BS_NONE : next;
         }
     }
     return BS_NONE;
 }
 
-/* Spreads sources along a chain of free edges, which is usually a loop. */
+/* Spreads sources along a loop of free edges, whose last point repeats its first. */
 static void add_sources(SizeField *field, const Vec3 *chain, size_t count)
 {
     double length = 0.0;
