@@ -16,11 +16,11 @@ enum { MOST = 400, ARC_POINTS = 361 };
     }
 #define SHEET(...)                                                                                 \
     {                                                                                              \
-        PROFILE(__VA_ARGS__), true, false                                                          \
+        .profile = PROFILE(__VA_ARGS__), .moves = true                                             \
     }
 #define WALL(...)                                                                                  \
     {                                                                                              \
-        PROFILE(__VA_ARGS__), false, true                                                          \
+        .profile = PROFILE(__VA_ARGS__), .fixed = true                                             \
     }
 
 /* The motion along the normal at a point {r, 0, z} of the first surface. */
@@ -269,7 +269,7 @@ START_TEST(a_thin_sphere_follows_its_bessel_functions)
 {
     const SphereCase *wave = &sphere_cases[_i];
     ProfilePoint points[ARC_POINTS];
-    const TurnedSurface sphere = {arc_of(points, 1.0, 0.0, M_PI), true, false};
+    const TurnedSurface sphere = {.profile = arc_of(points, 1.0, 0.0, M_PI), .moves = true};
     Rings *rings = rings_of(&sphere, 1, 18.0);
     Solution solution;
     solve(&solution, rings, wave->order, wave->ka, spherical_harmonic, wave);
@@ -374,6 +374,21 @@ START_TEST(a_stopped_tube_resonates_at_a_quarter_wave)
 }
 END_TEST
 
+/* Rayleigh's conductivity of a small hole is its diameter. */
+START_TEST(a_hole_and_a_vent_make_helmholtz_resonators)
+{
+    const double radius = 0.15;
+    const Vent vent = {.fraction = 0.4, .radius = 3e-4};
+    ProfilePoint points[ARC_POINTS];
+    const TurnedSurface sphere = {arc_of(points, radius, _i ? 0.0 : vent.radius / radius, M_PI),
+                                  true, false, &vent, (size_t)_i};
+    Rings *rings = rings_of(&sphere, 1, 50.0);
+    const double k = sqrt(2.0 * vent.radius / (4.0 / 3.0 * M_PI * pow(radius, 3)));
+    ASSERT_CENTS(resonance_near(rings, 0, 1.002 * k, swelling), k, 2.0);
+    bs_boundary_destroy(&rings->base);
+}
+END_TEST
+
 /* The air between two discs is squeezed out: by thin-film theory its mass is density pi a^4 / (8
  * gap). The rim adds a share of about (4 gap / (pi a)) log(a / gap). */
 START_TEST(a_narrow_gap_has_the_mass_of_a_squeezed_film)
@@ -466,7 +481,8 @@ START_TEST(any_profiles_give_a_positive_operator)
     TurnedSurface surfaces[3];
     const size_t count = 2 + (size_t)_i % 2;
     for (size_t s = 0; s < count; s++) {
-        surfaces[s] = (TurnedSurface){random_profile(points[s], &state), s == 0, s > 0};
+        surfaces[s] = (TurnedSurface){
+            .profile = random_profile(points[s], &state), .moves = s == 0, .fixed = s > 0};
     }
     Rings *rings = rings_with(surfaces, count, (BoundaryReach){20.0, 0.1});
     ck_assert_uint_le(sealed_regions(rings, 0), rings->mesh.spline_count / BS_RING_ORDER);
@@ -482,6 +498,7 @@ void add_tests(TCase *tests)
                         BS_COUNT_OF(sphere_cases));
     tcase_add_test(tests, a_closed_cylinder_resonates_at_its_modes);
     tcase_add_loop_test(tests, a_stopped_tube_resonates_at_a_quarter_wave, 0, 2);
+    tcase_add_loop_test(tests, a_hole_and_a_vent_make_helmholtz_resonators, 0, 2);
     tcase_add_test(tests, a_narrow_gap_has_the_mass_of_a_squeezed_film);
     tcase_add_test(tests, junctions_seal_what_they_enclose);
     tcase_add_loop_test(tests, a_piston_in_a_wide_baffle_has_rayleighs_mass, 0, 2);

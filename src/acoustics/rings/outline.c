@@ -1,5 +1,7 @@
 #include "acoustics/rings/outline.h"
 
+#include "base/disjoint_sets.h"
+
 #include <stdlib.h>
 
 /* A lesser corner, and all but the sharpest few, are rounded by the splines. */
@@ -15,13 +17,21 @@ static const double touching_gap = 2e-4;
 static const double fixed_gap = 2e-3;
 static const double widest_gap = 2e-2;
 
-/* A place at which a curve is cut. Cuts that meet form a tree, whose root gives their place. */
+/* Of cuts that coincide, one of the highest rank gives the place. */
+typedef enum { CONTACT, CORNER, END } CutRank;
+
+/* A place at which a curve is cut. The two cuts of a contact have the same number. */
 typedef struct {
     size_t curve;
     double s, tolerance;
-    bool end;
-    size_t parent, junction;
+    CutRank rank;
+    size_t number;
 } Cut;
+
+typedef struct {
+    double turn;
+    size_t curve, point;
+} Corner;
 
 typedef struct {
     Outline *outline;
@@ -30,101 +40,20 @@ typedef struct {
     size_t count, capacity;
 } Cutting;
 
-typedef struct {
-    double s, distance;
-} Nearest;
-
-static Vec3 point_of(const OutlineCurve *curve, size_t i)
-{
-    return (Vec3){curve->surface.profile.points[i].r, 0.0, curve->surface.profile.points[i].z};
-}
-
-static size_t segment_of(const OutlineCurve *curve, double s)
-{
-    size_t low = 0;
-    size_t high = curve->surface.profile.count - 1;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *(curve->lengths[middle] <= s ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static Vec3 side_of(const OutlineCurve *curve, size_t i)
-{
-    return bs_sub(point_of(curve, i + 1), point_of(curve, i));
-}
-
-Vec3 bs_outline_at(const OutlineCurve *curve, double s)
-{
-    const size_t i = segment_of(curve, s);
-    const double share = (s - curve->lengths[i]) / (curve->lengths[i + 1] - curve->lengths[i]);
-    return bs_add_scaled(bs_scale(1.0 - share, point_of(curve, i)), share, point_of(curve, i + 1));
-}
-
 Vec3 bs_outline_joined(const Outline *outline, const OutlinePiece *piece, double s)
 {
-    const OutlineCurve *curve = &outline->curves[piece->curve];
+    const Generatrix *curve = &outline->curves[piece->curve];
     const double share = (s - piece->ends[0]) / (piece->ends[1] - piece->ends[0]);
-    Vec3 place = bs_outline_at(curve, s);
+    Vec3 place = bs_generatrix_at(curve, s);
     for (size_t side = 0; side < 2; side++) {
         const Vec3 shift = bs_sub(outline->junctions[piece->junctions[side]].place,
-                                  bs_outline_at(curve, piece->ends[side]));
+                                  bs_generatrix_at(curve, piece->ends[side]));
         place = bs_add_scaled(place, side ? share : 1.0 - share, shift);
     }
     return place;
 }
 
-double bs_outline_turn(const OutlineCurve *curve, size_t point)
-{
-    const Vec3 before = side_of(curve, point - 1);
-    const Vec3 after = side_of(curve, point);
-    return atan2(fabs(bs_cross(before, after).y), bs_dot(before, after));
-}
-
-/* It leaves out what lies strictly between two values of s. */
-static Nearest nearest_outside(const OutlineCurve *curve, Vec3 point, double from, double to)
-{
-    double least = HUGE_VAL;
-    double found = 0.0;
-    for (size_t i = 0; i + 1 < curve->surface.profile.count; i++) {
-        const Vec3 side = side_of(curve, i);
-        const Vec3 offset = bs_sub(point, point_of(curve, i));
-        const double along = bs_dot(offset, side) / bs_dot(side, side);
-        const double share = along < 0.0 ? 0.0 : along > 1.0 ? 1.0 : along;
-        const Vec3 gap = bs_add_scaled(offset, -share, side);
-        const double s = (1.0 - share) * curve->lengths[i] + share * curve->lengths[i + 1];
-        if (bs_dot(gap, gap) < least && !(s > from && s < to)) {
-            least = bs_dot(gap, gap);
-            found = s;
-        }
-    }
-    return (Nearest){found, sqrt(least)};
-}
-
-double bs_outline_distance(const OutlineCurve *curve, Vec3 point)
-{
-    return nearest_outside(curve, point, 0.0, 0.0).distance;
-}
-
-static OutlineCurve curve_of(TurnedSurface surface, Arena *arena)
-{
-    double *lengths = BS_NEW(arena, double, surface.profile.count);
-    OutlineCurve curve = {.surface = surface, .lengths = lengths};
-    curve.low = curve.high = point_of(&curve, 0);
-    for (size_t i = 1; lengths && i < surface.profile.count; i++) {
-        const Vec3 point = point_of(&curve, i);
-        curve.length = lengths[i] =
-            lengths[i - 1] + bs_profile_segment_length(surface.profile, i - 1);
-        curve.low = (Vec3){fmin(curve.low.x, point.x), 0.0, fmin(curve.low.z, point.z)};
-        curve.high = (Vec3){fmax(curve.high.x, point.x), 0.0, fmax(curve.high.z, point.z)};
-    }
-    curve.size = fmax(2.0 * curve.high.x, curve.high.z - curve.low.z);
-    curve.thickness = bs_profile_thickness(surface.profile);
-    return curve;
-}
-
-static double tolerance_of(const OutlineCurve *a, const OutlineCurve *b)
+static double tolerance_of(const Generatrix *a, const Generatrix *b)
 {
     const double size = fmin(a->size, b->size);
     const double gap =
@@ -134,87 +63,67 @@ static double tolerance_of(const OutlineCurve *a, const OutlineCurve *b)
     return fmin(gap, 0.2 * fmin(a->length, b->length));
 }
 
-static size_t add_cut(Cutting *cutting, Cut cut)
+static void add_cut(Cutting *cutting, Cut cut)
 {
     if (cutting->count == cutting->capacity) {
         Cut *cuts = bs_arena_copy(&cutting->scratch, cutting->cuts, cutting->count,
                                   cutting->count + 64, sizeof(Cut));
         if (!cuts) {
-            return BS_NONE;
+            return;
         }
         cutting->cuts = cuts;
         cutting->capacity += cutting->count + 64;
     }
-    cut.parent = cutting->count;
-    cut.junction = BS_NONE;
-    cutting->cuts[cutting->count] = cut;
-    return cutting->count++;
+    cutting->cuts[cutting->count++] = cut;
 }
 
-static size_t root_of(const Cutting *cutting, size_t cut)
+static void cut_one(Cutting *cutting, size_t curve, size_t point, CutRank rank)
 {
-    while (cutting->cuts[cut].parent != cut) {
-        cut = cutting->cuts[cut].parent;
-    }
-    return cut;
-}
-
-/* The earlier curve keeps its place, and an end does rather than a point near it. */
-static void join(Cutting *cutting, size_t first, size_t second)
-{
-    Cut *a = &cutting->cuts[root_of(cutting, first)];
-    Cut *b = &cutting->cuts[root_of(cutting, second)];
-    if (b->curve < a->curve || (b->curve == a->curve && b->end && !a->end)) {
-        a->parent = b->parent;
-    } else {
-        b->parent = a->parent;
-    }
+    const Generatrix *own = &cutting->outline->curves[curve];
+    add_cut(cutting,
+            (Cut){curve, own->lengths[point], tolerance_of(own, own), rank, cutting->count});
 }
 
 static void cut_both(Cutting *cutting, size_t a, double along_a, size_t b, double along_b)
 {
-    const OutlineCurve *curves = cutting->outline->curves;
+    const Generatrix *curves = cutting->outline->curves;
     const double tolerance = tolerance_of(&curves[a], &curves[b]);
-    const size_t first = add_cut(cutting, (Cut){.curve = a, .s = along_a, .tolerance = tolerance});
-    const size_t second = add_cut(cutting, (Cut){.curve = b, .s = along_b, .tolerance = tolerance});
-    if (!cutting->scratch.failed) {
-        join(cutting, first, second);
-    }
+    const size_t number = cutting->count;
+    add_cut(cutting, (Cut){a, along_a, tolerance, CONTACT, number});
+    add_cut(cutting, (Cut){b, along_b, tolerance, CONTACT, number});
 }
 
 /* Where the point at s on one curve touches another, or a distant part of itself; or NaN. */
-static double contact_of(const OutlineCurve *a, double s, const OutlineCurve *b)
+static double contact_of(const Generatrix *a, double s, const Generatrix *b)
 {
-    const Vec3 point = bs_outline_at(a, s);
+    const Vec3 point = bs_generatrix_at(a, s);
     const double tolerance = tolerance_of(a, b);
     if (point.x < b->low.x - tolerance || point.x > b->high.x + tolerance ||
         point.z < b->low.z - tolerance || point.z > b->high.z + tolerance) {
         return NAN;
     }
     const double skipped = a == b ? 8.0 * tolerance : 0.0;
-    const Nearest nearest = nearest_outside(b, point, s - skipped, s + skipped);
+    const NearestPoint nearest = bs_generatrix_nearest(b, point, s - skipped, s + skipped);
     return nearest.distance <= tolerance ? nearest.s : (double)NAN;
 }
 
-static bool runs_along(const OutlineCurve *a, size_t segment, const OutlineCurve *b)
+static bool runs_along(const Generatrix *a, size_t segment, const Generatrix *b)
 {
     const double *at = a->lengths + segment;
     return !isnan(contact_of(a, at[0], b)) && !isnan(contact_of(a, at[1], b)) &&
            !isnan(contact_of(a, 0.5 * (at[0] + at[1]), b));
 }
 
-/* Cuts at each point of `a` that touches `b`, except within a stretch that runs along it. A smooth
- * curve has many points, and comes back to itself only at its ends or across itself. */
+/* Cuts at each point of `a` that touches `b`, except within a stretch that runs along it. */
 static void cut_at_contacts(Cutting *cutting, size_t a, size_t b)
 {
-    const OutlineCurve *own = &cutting->outline->curves[a];
-    const OutlineCurve *other = &cutting->outline->curves[b];
+    const Generatrix *own = &cutting->outline->curves[a];
+    const Generatrix *other = &cutting->outline->curves[b];
     const size_t last = own->surface.profile.count - 1;
     bool before = false;
     for (size_t i = 0; i <= last; i++) {
-        const bool smooth = a == b && i > 0 && i < last && bs_outline_turn(own, i) < least_corner;
-        const double s = smooth ? (double)NAN : contact_of(own, own->lengths[i], other);
-        const bool after = a != b && !isnan(s) && i < last && runs_along(own, i, other);
+        const double s = contact_of(own, own->lengths[i], other);
+        const bool after = !isnan(s) && i < last && runs_along(own, i, other);
         if (!isnan(s) && !(before && after)) {
             cut_both(cutting, a, own->lengths[i], b, s);
         }
@@ -224,14 +133,14 @@ static void cut_at_contacts(Cutting *cutting, size_t a, size_t b)
 
 static void cut_at_crossings(Cutting *cutting, size_t a, size_t b)
 {
-    const OutlineCurve *own = &cutting->outline->curves[a];
-    const OutlineCurve *other = &cutting->outline->curves[b];
+    const Generatrix *own = &cutting->outline->curves[a];
+    const Generatrix *other = &cutting->outline->curves[b];
     for (size_t i = 0; i + 1 < own->surface.profile.count; i++) {
-        const Vec3 side = side_of(own, i);
-        const Vec3 start = point_of(own, i);
+        const Vec3 side = bs_generatrix_side(own, i);
+        const Vec3 start = bs_generatrix_point(own, i);
         for (size_t j = a == b ? i + 2 : 0; j + 1 < other->surface.profile.count; j++) {
-            const Vec3 offset = bs_sub(point_of(other, j), start);
-            const Vec3 across = side_of(other, j);
+            const Vec3 offset = bs_sub(bs_generatrix_point(other, j), start);
+            const Vec3 across = bs_generatrix_side(other, j);
             const double area = bs_cross(side, across).y;
             const double shares[2] = {bs_cross(offset, across).y, bs_cross(offset, side).y};
             if (area != 0.0 && fabs(2.0 * shares[0] - area) <= fabs(area) &&
@@ -246,46 +155,64 @@ static void cut_at_crossings(Cutting *cutting, size_t a, size_t b)
 
 static void cut_at_ends(Cutting *cutting, size_t index)
 {
-    const OutlineCurve *curve = &cutting->outline->curves[index];
+    const Generatrix *curve = &cutting->outline->curves[index];
     const size_t last = curve->surface.profile.count - 1;
     for (size_t i = 0; i <= last; i++) {
-        if (i == 0 || i == last || point_of(curve, i).x == 0.0) {
-            add_cut(cutting, (Cut){.curve = index, .s = curve->lengths[i], .end = true});
+        if (i == 0 || i == last || bs_generatrix_point(curve, i).x == 0.0) {
+            cut_one(cutting, index, i, END);
         }
     }
 }
 
-static bool is_cut(const Cutting *cutting, size_t curve, double s, double tolerance)
+static int compare_corners(const void *left, const void *right)
 {
-    for (const Cut *cut = cutting->cuts; cut < cutting->cuts + cutting->count; cut++) {
-        if (cut->curve == curve && fabs(cut->s - s) <= fmax(cut->tolerance, tolerance)) {
-            return true;
-        }
+    const Corner *a = left;
+    const Corner *b = right;
+    if (a->turn != b->turn) {
+        return a->turn > b->turn ? -1 : 1;
     }
-    return false;
+    if (a->curve != b->curve) {
+        return a->curve < b->curve ? -1 : 1;
+    }
+    return (a->point > b->point) - (a->point < b->point);
 }
 
 static void cut_at_corners(Cutting *cutting)
 {
     const Outline *outline = cutting->outline;
-    for (size_t made = 0; made < MOST_CORNERS; made++) {
-        double sharpest = least_corner;
-        Cut corner = {.curve = BS_NONE};
-        for (size_t c = 0; c < outline->curve_count; c++) {
-            const OutlineCurve *curve = &outline->curves[c];
-            for (size_t i = 1; i + 1 < curve->surface.profile.count; i++) {
-                const double turn = bs_outline_turn(curve, i);
-                if (turn > sharpest &&
-                    !is_cut(cutting, c, curve->lengths[i], tolerance_of(curve, curve))) {
-                    sharpest = turn;
-                    corner = (Cut){.curve = c, .s = curve->lengths[i]};
-                }
-            }
+    size_t count = 0;
+    for (size_t c = 0; c < outline->curve_count; c++) {
+        count += outline->curves[c].surface.profile.count;
+    }
+    Corner *corners = BS_NEW(&cutting->scratch, Corner, count);
+    count = 0;
+    for (size_t c = 0; corners && c < outline->curve_count; c++) {
+        for (size_t i = 1; i + 1 < outline->curves[c].surface.profile.count; i++) {
+            corners[count] = (Corner){bs_generatrix_turn(&outline->curves[c], i), c, i};
+            count += corners[count].turn > least_corner;
         }
-        if (corner.curve == BS_NONE) {
-            return;
+    }
+    if (count > MOST_CORNERS) {
+        qsort(corners, count, sizeof(Corner), compare_corners);
+    }
+    for (size_t k = 0; k < count && k < MOST_CORNERS; k++) {
+        cut_one(cutting, corners[k].curve, corners[k].point, CORNER);
+    }
+}
+
+/* Cuts whatever passes through a cut, so that stretches that run together are cut alike. This also
+ * finds where a curve touches itself. */
+static void pass_on_cuts(Cutting *cutting)
+{
+    const Outline *outline = cutting->outline;
+    const size_t count = cutting->count;
+    for (size_t i = 0; i < count * outline->curve_count; i++) {
+        const Cut cut = cutting->cuts[i % count];
+        const double s =
+            contact_of(&outline->curves[cut.curve], cut.s, &outline->curves[i / count]);
+        if (!isnan(s)) {
+            cut_both(cutting, cut.curve, cut.s, i / count, s);
         }
-        add_cut(cutting, corner);
     }
 }
 
@@ -299,25 +226,35 @@ static int compare_cuts(const void *left, const void *right)
     if (a->s != b->s) {
         return a->s < b->s ? -1 : 1;
     }
-    return (a->parent > b->parent) - (a->parent < b->parent);
+    return (a->number > b->number) - (a->number < b->number);
 }
 
-static bool coincide(const Cut *a, const Cut *b)
+/* Sorts the cuts, gives those that coincide one s, and returns the sets that meet. */
+static size_t *merge_cuts(Cutting *cutting)
 {
-    return a->curve == b->curve && b->s - a->s <= fmax(a->tolerance, b->tolerance);
-}
-
-static size_t junction_of(Cutting *cutting, size_t cut)
-{
-    Outline *outline = cutting->outline;
-    Cut *root = &cutting->cuts[root_of(cutting, cut)];
-    if (root->junction == BS_NONE) {
-        root->junction = outline->junction_count++;
-        outline->junctions[root->junction].place =
-            bs_outline_at(&outline->curves[root->curve], root->s);
+    Cut *cuts = cutting->cuts;
+    size_t *sets = bs_sets_create(cutting->count, &cutting->scratch);
+    size_t *seen = BS_NEW(&cutting->scratch, size_t, cutting->count); /* 1 + a cut, by number */
+    if (cutting->scratch.failed) {
+        return NULL;
     }
-    outline->junctions[root->junction].shared |= cutting->cuts[cut].curve != root->curve;
-    return root->junction;
+    qsort(cuts, cutting->count, sizeof(Cut), compare_cuts);
+    for (size_t first = 0, end = 1; first < cutting->count; first = end++) {
+        size_t best = first;
+        for (; end < cutting->count && cuts[end].curve == cuts[first].curve &&
+               cuts[end].s - cuts[end - 1].s <= fmax(cuts[end].tolerance, cuts[end - 1].tolerance);
+             end++) {
+            best = cuts[end].rank > cuts[best].rank ? end : best;
+        }
+        for (size_t i = first; i < end; i++) {
+            size_t *partner = &seen[cuts[i].number];
+            *partner = *partner ? *partner : i + 1;
+            cuts[i].s = cuts[best].s;
+            bs_sets_join(sets, i, first);
+            bs_sets_join(sets, i, *partner - 1);
+        }
+    }
+    return sets;
 }
 
 /* The s of one of TRIALS evenly spread points of a piece. */
@@ -326,11 +263,15 @@ static double trial_of(const OutlinePiece *piece, size_t k)
     return piece->ends[0] + (piece->ends[1] - piece->ends[0]) * ((double)k + 0.5) / TRIALS;
 }
 
-static bool lies_on(const Outline *outline, const OutlinePiece *piece, const OutlineCurve *other)
+/* Of the piece's own curve, only what comes before it counts. */
+static bool lies_on(const Outline *outline, const OutlinePiece *piece, const Generatrix *other)
 {
-    const OutlineCurve *curve = &outline->curves[piece->curve];
+    const Generatrix *curve = &outline->curves[piece->curve];
+    const double end = other == curve ? piece->ends[0] : HUGE_VAL;
     for (size_t k = 0; k < TRIALS; k++) {
-        if (isnan(contact_of(curve, trial_of(piece, k), other))) {
+        const Vec3 point = bs_generatrix_at(curve, trial_of(piece, k));
+        if (bs_generatrix_nearest(other, point, end, HUGE_VAL).distance >
+            tolerance_of(curve, other)) {
             return false;
         }
     }
@@ -355,10 +296,10 @@ static bool repeats(const Outline *outline, const OutlinePiece *a, const Outline
 /* Whether it adds no surface: it lies on the axis, on an earlier curve or piece, or on itself. */
 static bool is_redundant(const Outline *outline, const OutlinePiece *piece)
 {
-    const OutlineCurve *curve = &outline->curves[piece->curve];
-    bool redundant = bs_outline_at(curve, trial_of(piece, TRIALS / 2)).x == 0.0 ||
+    const Generatrix *curve = &outline->curves[piece->curve];
+    bool redundant = bs_generatrix_at(curve, trial_of(piece, TRIALS / 2)).x == 0.0 ||
                      repeats(outline, piece, piece, true);
-    for (const OutlineCurve *other = outline->curves; !redundant && other < curve; other++) {
+    for (const Generatrix *other = outline->curves; !redundant && other <= curve; other++) {
         redundant = lies_on(outline, piece, other);
     }
     for (size_t p = 0; !redundant && p < outline->piece_count; p++) {
@@ -370,78 +311,75 @@ static bool is_redundant(const Outline *outline, const OutlinePiece *piece)
 
 static void add_piece(Outline *outline, OutlinePiece piece)
 {
-    const OutlineCurve *curve = &outline->curves[piece.curve];
+    const Generatrix *curve = &outline->curves[piece.curve];
     const double inset = 0.01 * (piece.ends[1] - piece.ends[0]);
     for (size_t side = 0; side < 2; side++) {
         Junction *junction = &outline->junctions[piece.junctions[side]];
-        const Vec3 inside = bs_outline_at(curve, piece.ends[side] + (side ? -inset : inset));
+        const Vec3 inside = bs_generatrix_at(curve, piece.ends[side] + (side ? -inset : inset));
         junction->end_count++;
-        junction->pull =
-            bs_add(junction->pull, bs_unit(bs_sub(inside, bs_outline_at(curve, piece.ends[side]))));
+        junction->pull = bs_add(junction->pull,
+                                bs_unit(bs_sub(inside, bs_generatrix_at(curve, piece.ends[side]))));
     }
     outline->pieces[outline->piece_count++] = piece;
 }
 
-/* The s of the cuts that coincide with one: an end's if there is one among them, so that nothing
- * is lost of the curve, and otherwise the first's. Returns the index after them. */
-static size_t merge_cuts(const Cut *sorted, size_t count, size_t first, double *s)
+/* A junction lies on the earliest of its curves. */
+static void make_pieces(Outline *outline, const Cut *cuts, size_t count, size_t *sets,
+                        size_t *junctions)
 {
-    size_t next = first + 1;
-    *s = sorted[first].s;
-    for (; next < count && coincide(&sorted[next - 1], &sorted[next]); next++) {
-        *s = sorted[next].end ? sorted[next].s : *s;
+    for (size_t i = 0; i < count; i++) {
+        const size_t root = bs_sets_find(sets, i);
+        junctions[i] = root == i ? outline->junction_count++ : junctions[root];
+        Junction *junction = &outline->junctions[junctions[i]];
+        junction->place = bs_generatrix_at(&outline->curves[cuts[root].curve], cuts[root].s);
+        junction->shared |= cuts[i].curve != cuts[root].curve;
     }
-    return next;
+    for (size_t i = 1; i < count; i++) {
+        const OutlinePiece piece = {
+            cuts[i].curve, {cuts[i - 1].s, cuts[i].s}, {junctions[i - 1], junctions[i]}};
+        if (cuts[i].curve == cuts[i - 1].curve && cuts[i].s > cuts[i - 1].s &&
+            !is_redundant(outline, &piece)) {
+            add_piece(outline, piece);
+        }
+    }
 }
 
-/* In `sorted`, each cut's `parent` is its own index among the unsorted ones. */
-static void make_pieces(Cutting *cutting, Cut *sorted)
+static void find_cuts(Cutting *cutting)
 {
-    for (size_t i = 0; i < cutting->count; i++) {
-        sorted[i] = cutting->cuts[i];
-        sorted[i].parent = i;
-    }
-    qsort(sorted, cutting->count, sizeof(Cut), compare_cuts);
-    for (size_t i = 1; i < cutting->count; i++) {
-        if (coincide(&sorted[i - 1], &sorted[i])) {
-            join(cutting, sorted[i - 1].parent, sorted[i].parent);
+    for (size_t a = 0; a < cutting->outline->curve_count; a++) {
+        cut_at_ends(cutting, a);
+        for (size_t b = 0; b < cutting->outline->curve_count; b++) {
+            if (b != a) {
+                cut_at_contacts(cutting, a, b);
+            }
+            if (b >= a) {
+                cut_at_crossings(cutting, a, b);
+            }
         }
     }
-    OutlinePiece piece = {.curve = BS_NONE};
-    for (size_t i = 0, next = 0; i < cutting->count; i = next) {
-        next = merge_cuts(sorted, cutting->count, i, &piece.ends[1]);
-        piece.junctions[1] = junction_of(cutting, sorted[i].parent);
-        if (piece.curve == sorted[i].curve && !is_redundant(cutting->outline, &piece)) {
-            add_piece(cutting->outline, piece);
-        }
-        piece = (OutlinePiece){sorted[i].curve, {piece.ends[1]}, {piece.junctions[1]}};
-    }
+    cut_at_corners(cutting);
+    pass_on_cuts(cutting);
 }
 
 Outline bs_outline_create(const TurnedSurface *surfaces, size_t count, Arena *arena)
 {
-    Outline outline = {.curves = BS_NEW(arena, OutlineCurve, count), .curve_count = count};
+    Outline outline = {.curves = BS_NEW(arena, Generatrix, count), .curve_count = count};
     for (size_t c = 0; c < count && !arena->failed; c++) {
-        outline.curves[c] = curve_of(surfaces[c], arena);
+        outline.curves[c] = bs_generatrix_create(surfaces[c], arena);
+    }
+    if (arena->failed) {
+        return outline;
     }
     Cutting cutting = {.outline = &outline};
-    for (size_t a = 0; a < count && !arena->failed; a++) {
-        cut_at_ends(&cutting, a);
-        for (size_t b = 0; b < count; b++) {
-            cut_at_contacts(&cutting, a, b);
-            if (b >= a) {
-                cut_at_crossings(&cutting, a, b);
-            }
-        }
-    }
-    outline.pieces = BS_NEW(arena, OutlinePiece, cutting.count + MOST_CORNERS);
-    outline.junctions = BS_NEW(arena, Junction, cutting.count + MOST_CORNERS);
-    Cut *sorted = BS_NEW(&cutting.scratch, Cut, cutting.count + MOST_CORNERS);
-    if (!arena->failed && !cutting.scratch.failed) {
-        cut_at_corners(&cutting);
-        make_pieces(&cutting, sorted);
-    }
+    find_cuts(&cutting);
+    size_t *junctions = BS_NEW(&cutting.scratch, size_t, cutting.count);
+    size_t *sets = merge_cuts(&cutting);
+    outline.pieces = BS_NEW(arena, OutlinePiece, cutting.count);
+    outline.junctions = BS_NEW(arena, Junction, cutting.count);
     arena->failed |= cutting.scratch.failed;
+    if (!arena->failed) {
+        make_pieces(&outline, cutting.cuts, cutting.count, sets, junctions);
+    }
     bs_arena_free(&cutting.scratch);
     return outline;
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 static double longest_span(const Sizing *sizing, size_t index)
 {
-    const OutlineCurve *curve = &sizing->outline->curves[index];
+    const Generatrix *curve = &sizing->outline->curves[index];
     return fmin(curve->surface.moves ? sizing->spacing.moving : sizing->spacing.still,
                 fmax(curve->length, 0.25 * curve->size) / FEWEST_SPANS);
 }
@@ -61,7 +61,8 @@ static void add_junction(Sizing *sizing, const OutlinePiece *piece, size_t side)
     double scale = fmin(longest_span(sizing, piece->curve), 0.5 * junction->place.x);
     for (size_t c = 0; edge && c < outline->curve_count; c++) {
         if (c != piece->curve) {
-            const double gap = bs_outline_distance(&outline->curves[c], junction->place);
+            const double gap =
+                bs_generatrix_nearest(&outline->curves[c], junction->place, 0.0, 0.0).distance;
             scale = fmin(scale, fmax(4.0 * gap, 0.1 * scale));
         }
     }
@@ -71,15 +72,15 @@ static void add_junction(Sizing *sizing, const OutlinePiece *piece, size_t side)
 
 static void add_bends(Sizing *sizing, const OutlinePiece *piece)
 {
-    const OutlineCurve *curve = &sizing->outline->curves[piece->curve];
+    const Generatrix *curve = &sizing->outline->curves[piece->curve];
     const double least =
         longest_span(sizing, piece->curve) * sizing->spacing.grading * corner_grading;
     for (size_t i = 1; i + 1 < curve->surface.profile.count; i++) {
         const double *s = curve->lengths + i;
         if (s[0] > piece->ends[0] && s[0] < piece->ends[1]) {
-            const Vec3 place = bs_outline_at(curve, s[0]);
+            const Vec3 place = bs_generatrix_at(curve, s[0]);
             const double span =
-                fmax(turn_per_span * 0.5 * (s[1] - s[-1]) / bs_outline_turn(curve, i), least);
+                fmax(turn_per_span * 0.5 * (s[1] - s[-1]) / bs_generatrix_turn(curve, i), least);
             if (1.2 * span < span_at(sizing, piece->curve, place)) {
                 sizing->features[sizing->count++] = (Feature){place, span};
             }
@@ -107,13 +108,13 @@ static Sizing sizing_of(const Outline *outline, RingSpacing spacing, Arena *aren
 static double measure(const Sizing *sizing, const OutlinePiece *piece, double each, size_t count,
                       double *breaks)
 {
-    const OutlineCurve *curve = &sizing->outline->curves[piece->curve];
+    const Generatrix *curve = &sizing->outline->curves[piece->curve];
     double spans = 0.0;
     size_t made = 0;
     for (double s = piece->ends[0]; s < piece->ends[1];) {
-        const double rough = span_at(sizing, piece->curve, bs_outline_at(curve, s));
+        const double rough = span_at(sizing, piece->curve, bs_generatrix_at(curve, s));
         const double step = fmin(fmax(rough / STEPS_PER_SPAN, 1e-9 * s), piece->ends[1] - s);
-        const double span = span_at(sizing, piece->curve, bs_outline_at(curve, s + 0.5 * step));
+        const double span = span_at(sizing, piece->curve, bs_generatrix_at(curve, s + 0.5 * step));
         while (breaks && made + 1 < count && (double)(made + 1) * each <= spans + step / span) {
             breaks[made] = s + ((double)(made + 1) * each - spans) * span;
             made++;

@@ -152,6 +152,20 @@ static void write_blocks(const Rings *rings, size_t quad, const BlockMatrices *b
     }
 }
 
+/* With its transpose and its integral round the axis, each entry counts 4 pi times. */
+static void add_vents(const Rings *rings, Quad *matrix)
+{
+    for (const RingVent *vent = rings->vents; vent < rings->vents + rings->vent_count; vent++) {
+        for (size_t i = 0; i < BS_RING_ORDER; i++) {
+            Quad *row = matrix + (vent->first + i) * rings->mesh.spline_count + vent->first;
+            for (size_t j = 0; j < BS_RING_ORDER; j++) {
+                row[j][0] +=
+                    (float)(vent->radius / (2.0 * M_PI) * vent->values[i] * vent->values[j]);
+            }
+        }
+    }
+}
+
 /* The first call integrates only the harmonics that it needs, since tuning asks for no more. */
 static bool prepare(Rings *rings, size_t quads, Error *error)
 {
@@ -169,6 +183,7 @@ static bool prepare(Rings *rings, size_t quads, Error *error)
                                .real = room + 3 * count,
                                .imaginary = room + 4 * count};
     const bool ok = bs_maue_singular(rings, matrices->powers, held, error);
+    add_vents(rings, matrices->powers[0]);
     matrices->quads = ok ? held : 0;
     return ok;
 }

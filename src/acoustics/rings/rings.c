@@ -18,6 +18,8 @@ static const double least_phase = 6.0;
 static const double most_phase = 200.0;
 /* Under this, the mesh is coarsened as well. */
 static const double scant_phase = 25.0;
+/* The viscous boundary layer at 50 Hz, where a vent matters most, m. */
+static const double vent_layer = 3e-4;
 /* The CPU seconds that a sweep may take at normal effort. */
 static const double budget = 0.4;
 
@@ -73,6 +75,19 @@ static void gather(const Rings *rings, size_t block, const float complex *jump, 
     }
 }
 
+/* Round a hole of radius a the jump falls as acos(a / r). Its gradient's square is integrated to
+ * within a boundary layer of the edge. */
+static double vent_slope(const Rings *rings, const RingVent *vent, const float complex *jump)
+{
+    float complex coefficients[BS_RING_ORDER] = {0};
+    gather(rings, 0, jump, vent->first, coefficients);
+    double complex value = 0.0;
+    for (size_t k = 0; k < BS_RING_ORDER; k++) {
+        value += vent->values[k] * coefficients[k];
+    }
+    return 4.0 / M_PI * log1p(0.5 * vent->radius / vent_layer) * norm_of(value);
+}
+
 static JumpIntegrals integrate(const Boundary *boundary, size_t block, const float complex *jump)
 {
     const Rings *rings = (const Rings *)boundary;
@@ -94,6 +109,9 @@ static JumpIntegrals integrate(const Boundary *boundary, size_t block, const flo
             sums.slope +=
                 round * (norm_of(curl) / area + area * norm_of((double)block / node->r * value));
         }
+    }
+    for (size_t v = 0; block == 0 && v < rings->vent_count; v++) {
+        sums.slope += vent_slope(rings, &rings->vents[v], jump);
     }
     return sums;
 }
@@ -142,8 +160,8 @@ static double centre_of(const Outline *outline)
 static Layout measure(const Outline *outline, double centre)
 {
     Layout layout = {.diameter = 2.0 * radius_about(outline, centre)};
-    for (const OutlineCurve *curve = outline->curves;
-         curve < outline->curves + outline->curve_count; curve++) {
+    for (const Generatrix *curve = outline->curves; curve < outline->curves + outline->curve_count;
+         curve++) {
         layout.radius = fmax(layout.radius, curve->high.x);
         if (curve->surface.moves) {
             layout.moving_radius = fmax(layout.moving_radius, curve->high.x);
@@ -210,6 +228,37 @@ static void place_nodes(Rings *rings, double centre)
     }
 }
 
+/* A vent in a stretch that another surface covers is closed. */
+static void place_vent(Rings *rings, size_t curve, double s, double radius)
+{
+    const RingMesh *mesh = &rings->mesh;
+    for (const RingElement *element = mesh->elements;
+         element < mesh->elements + mesh->element_count; element++) {
+        if (element->curve == curve && element->from <= s && s <= element->to) {
+            RingVent *vent = &rings->vents[rings->vent_count++];
+            *vent = (RingVent){.first = element->first, .radius = radius};
+            memcpy(vent->values, bs_ring_point(mesh, element, s).values, sizeof(vent->values));
+            return;
+        }
+    }
+}
+
+static void place_vents(Rings *rings, const Outline *outline)
+{
+    size_t count = 0;
+    for (size_t c = 0; c < outline->curve_count; c++) {
+        count += outline->curves[c].surface.vent_count;
+    }
+    rings->vents = BS_NEW(&rings->base.arena, RingVent, count);
+    for (size_t c = 0; rings->vents && c < outline->curve_count; c++) {
+        const Generatrix *curve = &outline->curves[c];
+        for (size_t v = 0; v < curve->surface.vent_count; v++) {
+            const Vent *vent = &curve->surface.vents[v];
+            place_vent(rings, c, vent->fraction * curve->length, vent->radius);
+        }
+    }
+}
+
 static bool build(Rings *rings, const Outline *outline, BoundaryReach reach, Arena *scratch,
                   Error *error)
 {
@@ -218,6 +267,7 @@ static bool build(Rings *rings, const Outline *outline, BoundaryReach reach, Are
     Layout layout = measure(outline, centre);
     afford(&layout, outline, reach, scratch);
     rings->mesh = bs_ring_mesh_create(outline, layout.spacing, &base->arena);
+    place_vents(rings, outline);
     rings->nodes = BS_NEW(&base->arena, RingNode, BS_RING_NODES * rings->mesh.element_count);
     BoundaryBlock *blocks = BS_NEW(&base->arena, BoundaryBlock, layout.harmonics);
     if (!bs_arena_ok(&base->arena, error) || !bs_arena_ok(scratch, error)) {

@@ -29,12 +29,22 @@ typedef struct {
     Quad *real, *imaginary; /* room for one wavenumber's */
 } RingMatrices;
 
+/* A small hole, through which harmonic 0 leaks by Rayleigh's conductivity: the volume's
+ * acceleration is the hole's diameter times the jump. */
+typedef struct {
+    size_t first; /* of the splines that are not zero there */
+    double values[BS_RING_ORDER];
+    double radius;
+} RingVent;
+
 typedef struct {
     Boundary base;
     Frame frame; /* its origin is the boundary's centre */
     RingMesh mesh;
     RingNode *nodes; /* BS_RING_NODES on each element */
     double radius;   /* the largest r */
+    RingVent *vents;
+    size_t vent_count;
     RingMatrices matrices;
 } Rings;
 

@@ -42,7 +42,10 @@ static bool surface_of(const ShapeRequest *request, size_t index, PlacedSurface 
     }
     const Wall *wall = &system->walls[index - system->part_count];
     const Vec3 across = bs_normal_to(wall->axis);
-    *surface = (PlacedSurface){{.profile = wall->profile, .fixed = true},
+    *surface = (PlacedSurface){{.profile = wall->profile,
+                                .fixed = true,
+                                .vents = wall->vents,
+                                .vent_count = wall->vent_count},
                                {wall->origin, {across, bs_cross(wall->axis, across), wall->axis}}};
     return request->surfaces.walls[index - system->part_count];
 }
