@@ -75,7 +75,7 @@ START_TEST(a_closed_cylinder_has_each_of_its_modes_once)
         }
         ck_assert_uint_eq(count_near(all, count, 0.5 * top, 1.0), expected);
         for (size_t i = 0; i < count; i++) {
-            ASSERT_WITHIN(all[i].width, 0.0, 1e-5 * all[i].wavenumber);
+            ASSERT_WITHIN(all[i].width, 0.0, 2e-4 * vessel.boundary->step);
         }
     }
     vessel_destroy(vessel);
@@ -106,7 +106,8 @@ START_TEST(an_open_tube_rings_at_a_quarter_wave_and_radiates)
     const Vessel vessel = vessel_create(radius, 0.4, radius, 20.0);
     const Resonance *lowest = lowest_of(vessel, 1);
     ASSERT_CENTS(lowest->wavenumber, k, 1.0);
-    ASSERT_RELATIVE(lowest->width, pow(k * radius, 2.0) / (4.0 * length), 0.02);
+    ASSERT_WITHIN(lowest->width, pow(k * radius, 2.0) / (4.0 * length),
+                  1e-4 * vessel.boundary->step);
     vessel_destroy(vessel);
 }
 END_TEST

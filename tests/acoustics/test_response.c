@@ -2,7 +2,6 @@
  * a harmonic of a thin sphere or an oscillator, and a reflection mixes them all. */
 #include "acoustics/bem/response.h"
 #include "base/random.h"
-#include "model/system.h"
 #include "tests/support/near.h"
 #include "tests/support/suite.h"
 
@@ -113,29 +112,6 @@ static bool assemble(Boundary *boundary, double k, const BlockMatrices *blocks, 
     return true;
 }
 
-static size_t far_size(const Boundary *boundary, size_t block, double reach)
-{
-    (void)boundary, (void)block, (void)reach;
-    return SIZE;
-}
-
-static bool far_fields(const Boundary *boundary, double reach, const BoundaryField *fields,
-                       size_t count, double complex *amplitudes, Error *error)
-{
-    (void)reach, (void)error;
-    ck_assert_uint_eq(count, 1);
-    const Sphere *sphere = (const Sphere *)boundary;
-    for (size_t i = 0; i < SIZE; i++) {
-        amplitudes[i] = fields->jump[i];
-    }
-    reflect(sphere, amplitudes);
-    for (size_t i = 0; i < SIZE; i++) {
-        amplitudes[i] *=
-            sqrt(BS_AIR_DENSITY * fabs(cimag(eigenvalue(sphere, i, fields->wavenumber))));
-    }
-    return true;
-}
-
 static JumpIntegrals integrate(const Boundary *boundary, size_t block, const float complex *jump)
 {
     (void)block;
@@ -155,10 +131,7 @@ static JumpIntegrals integrate(const Boundary *boundary, size_t block, const flo
 
 static Response *respond(Sphere *sphere, double step, double complex pole)
 {
-    static const BoundaryMethods methods = {.assemble = assemble,
-                                            .far_size = far_size,
-                                            .far_fields = far_fields,
-                                            .integrate = integrate};
+    static const BoundaryMethods methods = {.assemble = assemble, .integrate = integrate};
     static const BoundaryBlock block = {SIZE, SOLID, 1};
     *sphere = (Sphere){.pole = pole};
     sphere->boundary = (Boundary){.methods = &methods,
@@ -248,7 +221,7 @@ START_TEST(the_smooth_part_and_the_resonances_make_up_the_solution)
     Response *response =
         respond(&sphere, cases[_i].step, bs_complex(cases[_i].wavenumber, cases[_i].width));
     for (int i = 0; i < 46; i++) {
-        ASSERT_WITHIN(error_at(&sphere, response, 0, 0.013 + 0.1 * i), 0.0, cases[_i].error);
+        ASSERT_WITHIN(error_at(&sphere, response, 0, 0.06 + 0.1 * i), 0.0, cases[_i].error);
     }
     ASSERT_WITHIN(error_at(&sphere, response, 1, 3.0), 0.0, 0.001);
     bs_response_destroy(response);
@@ -278,13 +251,14 @@ START_TEST(every_resonance_is_found_once_with_a_real_vector_of_the_right_size)
         const double square = integrate(&sphere.boundary, 0, real).square;
         if (square < 0.5) {
             ASSERT_WITHIN(r->wavenumber, cases[_i].wavenumber, 3e-4);
-            ASSERT_RELATIVE(r->width, cases[_i].width, 0.02);
+            ASSERT_WITHIN(r->width, cases[_i].width,
+                          1e-4 * cases[_i].step + 0.01 * cases[_i].width);
             others++;
         }
         for (size_t z = 0; square >= 0.5 && z < BS_COUNT_OF(zeros); z++) {
             if (fabs(r->wavenumber - zeros[z]) <= 1e-4 * zeros[z]) {
                 ASSERT_RELATIVE(square, wall_square(degrees[z], zeros[z]), 0.003);
-                ASSERT_WITHIN(r->width, 0.0, 1e-6);
+                ASSERT_WITHIN(r->width, 0.0, 1e-4 * cases[_i].step);
                 found[z]++;
             }
         }

@@ -11,7 +11,7 @@ enum {
     SPARE_VECTORS = 4,
     MAX_FIRST_BASIS = BS_MAX_RITZ / 2,
     POWER_ITERATIONS = 2,
-    MAX_EXPANSIONS = 5,
+    MAX_EXPANSIONS = 4,
     WORK_SIZE = 4 * BS_MAX_RITZ,
 };
 
@@ -268,13 +268,15 @@ static void find_corrections(const PoleFinder *finder, const Candidates *candida
 }
 
 /* The error of a vector is magnified in a sample that lies close to its pole, and in the first
- * samples if the pole is low. A broad pole needs little accuracy. */
+ * samples if the pole is low. A broad pole needs little accuracy, and nor do those of the last
+ * two samples, which lie beyond all that is asked for. */
 static double tolerance(const PoleFinder *finder, double complex square)
 {
     const double step = finder->window->step;
     const double complex pole = csqrt(square) / step;
     const double distance = cabs(pole - finder->wavenumber / step);
-    return 2e-5 + 2e-3 * distance * fmin(cabs(pole), 1.0) + 0.02 * cimag(pole) * cimag(pole);
+    const double share = finder->sample->sample + 1 < finder->window->newest ? 2e-3 : 2e-2;
+    return 2e-5 + share * distance * fmin(cabs(pole), 1.0) + 0.02 * cimag(pole) * cimag(pole);
 }
 
 /* Measures the candidates' errors, and adds the large ones to the basis if it may. */

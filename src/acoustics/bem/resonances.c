@@ -13,9 +13,8 @@ static const double heat_capacity_ratio = 1.4;
 
 static const double least_quality = 4.0;
 
-/* In steps: the distance within which two poles count as one repeated, and the width under which
- * the far field gives it more accurately than the pole does. */
-static const double repeated = 0.01, narrow = 0.005;
+/* The distance within which two poles count as one repeated, in steps. */
+static const double repeated = 0.01;
 
 bool bs_pole_rings(const Pole *pole)
 {
@@ -74,37 +73,6 @@ static double wall_loss(JumpIntegrals integrals, double wavenumber)
            0.5 * (heat_capacity_ratio - 1.0) * thermal * integrals.square;
 }
 
-/* At the resonance, the power that its far field carries off is all that a source puts in. */
-static bool find_radiated_width(const Boundary *boundary, size_t block, Resonance *resonance,
-                                Error *error)
-{
-    const double wavenumber = resonance->wavenumber;
-    const BoundaryField field = {.block = block, .wavenumber = wavenumber, .jump = resonance->jump};
-    const size_t size = boundary->methods->far_size(boundary, block, wavenumber);
-    Arena scratch = {0};
-    double complex *amplitudes = BS_NEW(&scratch, double complex, size);
-    const bool ok =
-        bs_arena_ok(&scratch, error) &&
-        boundary->methods->far_fields(boundary, wavenumber, &field, 1, amplitudes, error);
-    if (ok) {
-        const double length = cblas_dznrm2((int)size, amplitudes, 1);
-        resonance->width = length * length / (2.0 * wavenumber * BS_AIR_DENSITY);
-    }
-    bs_arena_free(&scratch);
-    return ok;
-}
-
-static bool find_losses(const Boundary *boundary, size_t block, Resonance *resonance, Error *error)
-{
-    if (resonance->wavenumber == 0.0) {
-        return true;
-    }
-    resonance->wall_loss = wall_loss(boundary->methods->integrate(boundary, block, resonance->jump),
-                                     resonance->wavenumber);
-    return resonance->width > narrow * boundary->step ||
-           find_radiated_width(boundary, block, resonance, error);
-}
-
 Resonance *bs_resonances_create(const Boundary *boundary, size_t block, const Pole *poles,
                                 size_t count, Arena *arena, Error *error)
 {
@@ -129,8 +97,10 @@ Resonance *bs_resonances_create(const Boundary *boundary, size_t block, const Po
             .vector = vectors + i * length,
             .jump = jumps + i * length,
         };
-        if (!find_losses(boundary, block, &resonances[i], error)) {
-            return NULL;
+        if (resonances[i].wavenumber > 0.0) {
+            resonances[i].wall_loss =
+                wall_loss(boundary->methods->integrate(boundary, block, resonances[i].jump),
+                          resonances[i].wavenumber);
         }
     }
     return resonances;

@@ -21,7 +21,7 @@ typedef struct {
 /* A mode of the air between still surfaces, as an undamped oscillator would stand for it. */
 typedef struct {
     double wavenumber; /* without loss at the walls; exactly 0 for sealed air at one pressure */
-    double width;      /* the decay rate by radiation, over c; 0 or more */
+    double width;      /* the decay rate by radiation, over c; 0 or more, to about 1e-4 steps */
     double wall_loss;  /* the loss factor of the viscous and thermal boundary layers */
     /* Its (mu, pi), scaled as in the sum above; so the integral of its pressure squared over the
      * air is about 1. It is real if the air is sealed, and else has the phases of its radiation. */

@@ -9,7 +9,7 @@ enum { MAX_ITERATIONS = 12, WORK_SIZE = 4 * BS_MAX_RITZ };
 
 /* In steps: how far off a start may lie, how far an iteration may stray, and how close two roots
  * must be for one to be deflated from the other. Roots that are far apart may share a vector. */
-static const double farthest_start = 1.6, farthest_root = 2.0, close_roots = 0.3;
+static const double farthest_start = 1.4, farthest_root = 2.0, close_roots = 0.3;
 
 struct RitzSolver {
     const Window *window;
