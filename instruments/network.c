@@ -246,7 +246,11 @@ static bool finish_beads(const NetworkSpec *network, BeadSystem *system, Part *p
         }
         area += bs_length(node->area);
     }
-    part->baffle_size = sqrt(area / M_PI);
+    /* In air, each loose bead is a sphere. */
+    const double sphere = 2.0 * M_PI * pow(bare_area / M_PI, 1.5);
+    part->baffle_size = system->air && system->panel_count == 0
+                            ? bs_dipole_baffle_size(sphere, bare_area)
+                            : sqrt(area / M_PI);
     return true;
 }
 

@@ -117,6 +117,17 @@ static void place_nodes(const StringSpec *string, Node *nodes, size_t first, siz
     }
 }
 
+/* A cylinder carries along as much air as it displaces, and is a dipole as strong as both. */
+static void immerse(const StringSpec *string, Node *nodes, size_t count, Part *traits)
+{
+    const double air = BS_AIR_DENSITY * M_PI * pow(string->diameter, 2) / 4.0;
+    for (size_t i = 0; i < count; i++) {
+        nodes[i].mass *= 1.0 + air / density_of(string);
+    }
+    traits->carried_air = air / (air + density_of(string));
+    traits->baffle_size = bs_dipole_baffle_size(2.0 * air / BS_AIR_DENSITY, string->diameter);
+}
+
 static bool build(const void *spec, const void *plan, BeadSystem *system, Error *error)
 {
     const StringSpec *string = spec;
@@ -149,7 +160,10 @@ static bool build(const void *spec, const void *plan, BeadSystem *system, Error 
                                      {before, -before - after, after},
                                      rigidity_of(string) / pow(cell, 3)};
     }
-    const Part traits = {.bandwidth = bandwidth_of(string, cell), .baffle_size = string->diameter};
+    Part traits = {.bandwidth = bandwidth_of(string, cell), .baffle_size = string->diameter};
+    if (system->air) {
+        immerse(string, nodes, cells + 1, &traits);
+    }
     return bs_body_close(&string->body, system, traits, error) &&
            bs_surroundings_add(&string->around, string->length, string->diameter / 2.0, system,
                                error) &&

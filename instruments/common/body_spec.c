@@ -131,6 +131,7 @@ bool bs_body_close(const BodySpec *body, BeadSystem *system, Part traits, Error 
     part->strain_limit = body->material.strain_limit;
     part->bandwidth = traits.bandwidth;
     part->baffle_size = traits.baffle_size;
+    part->carried_air = traits.carried_air;
     part->baffled = traits.baffled;
     part->solid = traits.solid;
     return true;

@@ -1,6 +1,11 @@
 #include "acoustics/microphone.h"
 
+#include "model/part_kind.h"
+
 #include <stdlib.h>
+
+/* That of 4 kHz, about where boundary elements end; rad/m. */
+static const double short_wavenumber = 73.0;
 
 static int compare_paths(const void *left, const void *right)
 {
@@ -64,36 +69,119 @@ Vec3 bs_microphone_weight(const BeadSystem *system, const Part *part, size_t nod
     return weight;
 }
 
+/* A loose bead among sheets is taken as a disc. */
+static double complex gain_of(const Microphone *microphone, const BeadSystem *system,
+                              const OpticsBand *band, size_t face)
+{
+    const Part *part = &system->parts[microphone->part];
+    const size_t index = face % system->node_count;
+    const Node *node = &system->nodes[index];
+    const Vec3 normal = bs_face_area(system, face);
+    const Vec3 ray = bs_sub(microphone->position, node->position);
+    const double area = bs_length(normal);
+    const double distance = distance_of(ray, area);
+    if (!microphone->optics) {
+        return BS_AIR_DENSITY * facing_area(part, microphone->side, normal, ray, distance) /
+               (2.0 * M_PI * distance);
+    }
+    const double inset = bs_length(node->sides[0]) > 0.0 ? 0.5 * sqrt(area / M_PI)
+                                                         : microphone->insets[index - part->first];
+    return BS_AIR_DENSITY * area / (2.0 * M_PI * distance) *
+           bs_optics_weight(band, bs_optics_taper(band, inset),
+                            bs_optics_inside(band, bs_dot(normal, ray) / area));
+}
+
+void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
+                         const OpticsBand *band, double complex *gains)
+{
+    for (size_t k = 0; k < microphone->count; k++) {
+        gains[k] = gain_of(microphone, system, band, microphone->paths[k].face);
+    }
+}
+
+/* Returns the band that the paths stand for. The rim's corner gives a rigid part its strength as a
+ * dipole. Under it, sound still comes from a face whose back is shut in, and to a near point. */
+static OpticsBand add_optics(Microphone *microphone, const BeadSystem *system, Arena *arena)
+{
+    const Part *part = &system->parts[microphone->part];
+    Arena scratch = {0};
+    const Skin skin = bs_skin_create(system, part, &scratch);
+    Optics *optics = skin.panel_count > 0 ? BS_NEW(arena, Optics, 1) : NULL;
+    OpticsBand band = {.optics = optics};
+    if (optics) {
+        *optics = bs_optics_create(&skin, part, microphone->position, &scratch);
+        microphone->insets = bs_optics_insets(&skin, part, arena);
+        microphone->optics = microphone->insets ? optics : NULL;
+        const double corner = (part->solid ? 1.0 : 1.2) * bs_skin_leak(&skin);
+        bs_optics_follow(&band, fmax(short_wavenumber, 2.0 * corner));
+        const double shut = part->solid ? 0.0 : fabs(band.rim);
+        microphone->rim =
+            (Shelf){BS_SOUND_SPEED * corner, fmax(shut, 1.0 / (1.0 + corner * optics->distance))};
+    }
+    arena->failed = arena->failed || scratch.failed;
+    bs_arena_free(&scratch);
+    return band;
+}
+
+/* This corner gives a rigid disc the right dipole strength at low frequency, where its added mass
+ * is 8/3 density radius^3. The near field's mean of 1 / r is weighted as that field is. */
+static Shelf dipole_shelf(const BeadSystem *system, const Part *part, Vec3 position)
+{
+    Shelf shelf = {.corner = 0.75 * M_PI * BS_SOUND_SPEED / part->baffle_size};
+    double sums[2] = {0};
+    for (size_t i = part->first; system->air && !part->drop && i < part->first + part->count; i++) {
+        const double area = bs_length(system->nodes[i].area);
+        if (area > 0.0) {
+            const double distance = distance_of(bs_sub(position, system->nodes[i].position), area);
+            sums[0] += area / pow(distance, 2);
+            sums[1] += area / pow(distance, 3);
+        }
+    }
+    shelf.low = sums[0] > 0.0 ? fmin(1.0, BS_SOUND_SPEED * sums[1] / sums[0] / shelf.corner) : 0.0;
+    return shelf;
+}
+
+static void add_paths(Microphone *microphone, const BeadSystem *system, const OpticsBand *band,
+                      size_t faces, double tick_rate)
+{
+    const Part *part = &system->parts[microphone->part];
+    for (size_t k = 0; k < faces * part->count; k++) {
+        const size_t index = part->first + k % part->count;
+        const size_t face = index + k / part->count * system->node_count;
+        const Node *node = &system->nodes[index];
+        const double area = bs_length(bs_face_area(system, face));
+        if (node->kind == BS_FREE && area > 0.0) {
+            const Vec3 ray = bs_sub(microphone->position, node->position);
+            microphone->gain_sum += BS_AIR_DENSITY * area / (2.0 * M_PI * distance_of(ray, area));
+            microphone->paths[microphone->count++] =
+                path_of(face, creal(gain_of(microphone, system, band, face)),
+                        bs_length(ray) / BS_SOUND_SPEED * tick_rate);
+        }
+    }
+}
+
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena)
 {
     const size_t faces = baffled ? 1 : BS_FACES_PER_NODE;
-    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, faces * part->count)};
-    const double side = part->outside ? part->outside : side_of(system, part, position);
-    microphone.side = baffled ? side : 0.0;
-    for (size_t k = 0; microphone.paths && k < faces * part->count; k++) {
-        const size_t index = part->first + k % part->count;
-        const size_t face = index + k / part->count * system->node_count;
-        const Node *node = &system->nodes[index];
-        const Vec3 normal = bs_face_area(system, face);
-        const double area = bs_length(normal);
-        if (node->kind == BS_FREE && area > 0.0) {
-            const Vec3 ray = bs_sub(position, node->position);
-            const double distance = distance_of(ray, area);
-            const double facing = facing_area(part, microphone.side, normal, ray, distance);
-            microphone.gain_sum += BS_AIR_DENSITY * area / (2.0 * M_PI * distance);
-            microphone.paths[microphone.count++] =
-                path_of(face, BS_AIR_DENSITY * facing / (2.0 * M_PI * distance),
-                        bs_length(ray) / BS_SOUND_SPEED * tick_rate);
-        }
+    Microphone microphone = {.paths = BS_NEW(arena, SoundPath, faces * part->count),
+                             .part = (size_t)(part - system->parts),
+                             .position = position};
+    OpticsBand band = {0};
+    if (baffled) {
+        microphone.side = part->outside ? part->outside : side_of(system, part, position);
+    } else if (system->air && bs_part_bounds_air(system, part)) {
+        band = add_optics(&microphone, system, arena);
+    } else {
+        microphone.shelf = dipole_shelf(system, part, position);
+    }
+    if (microphone.paths) {
+        add_paths(&microphone, system, &band, faces, tick_rate);
     }
     if (microphone.count > 0) {
         qsort(microphone.paths, microphone.count, sizeof(SoundPath), compare_paths);
         microphone.first = microphone.paths[0].delay;
         microphone.end = microphone.paths[microphone.count - 1].delay + BS_DELAY_TAPS;
     }
-    /* This corner gives a rigid disc the right dipole strength at low frequency, where its added
-     * mass is 8/3 density radius^3. */
-    microphone.high_pass = baffled ? 0.0 : 0.75 * M_PI * BS_SOUND_SPEED / part->baffle_size;
     return microphone;
 }

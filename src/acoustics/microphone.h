@@ -3,15 +3,22 @@
  *
  *     p(t) = sum of density S a(t - r / c) / (2 pi r)
  *
- * That is for a part in a baffle. Without one we use an approximation: both faces radiate with
- * opposite signs, so each term takes the cosine of the angle from the normal, and a first-order
- * high-pass filter stands for the air that slips round the rim. A round bead radiates in the same
- * way along its two other axes, which makes it a dipole along its motion. A solid has
- * its two faces apart, and a baffle hides the one that is turned away. */
+ * That is for a part in a baffle, which hides the faces of a solid that are turned away. Without
+ * one, a sheet or a solid that bounds the air has each term weighted as in optics.h.
+ *
+ * Any other part is a sum of dipoles, as every part is in a vacuum. Each term takes the cosine of
+ * the angle from the normal, and a round bead has terms along its two other axes as well. A
+ * high-pass filter stands for the air that slips round. In air it is a shelf, which adds the near
+ * field, so that a bead which moves a volume V of air gives
+ *
+ *     p = density V cos(theta) (a / r^2 + a' / (c r)) / (4 pi)
+ *
+ * until it is no longer small beside the wavelength. The second r in the first term is a mean. */
 #ifndef BS_ACOUSTICS_MICROPHONE_H
 #define BS_ACOUSTICS_MICROPHONE_H
 
-#include "model/system.h"
+#include "acoustics/optics.h"
+#include "acoustics/shelf.h"
 
 enum { BS_DELAY_TAPS = 4 };
 
@@ -38,14 +45,27 @@ typedef struct {
     SoundPath *paths; /* by rising delay */
     size_t count;
     ptrdiff_t first, end; /* the range of delays that the taps cover */
-    double high_pass;     /* the corner, rad/s; 0 if baffled */
+    Shelf shelf;          /* on all that the probe hears */
     double side;          /* 1 or -1 as it hears the upper or lower face in a baffle; else 0 */
     double gain_sum;      /* the sum of the paths' gains, if each faced it; kg/m^2 */
+    size_t part;
+    Vec3 position;
+
+    /* NULL unless the part bounds the air, and has no baffle. The paths' gains are then those for
+     * short waves, and `rim` is a filter on the paths' sum alone. */
+    const Optics *optics;
+    const double *insets; /* by node of the part */
+    Shelf rim;
 } Microphone;
 
 /* The paths from one part to a microphone at `position`. On failure the arena is marked. */
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena);
+
+/* The pressure for a unit acceleration of each path's face, less its delay. With optics it is that
+ * in a band, and needs no `rim`; without, the band is not read. */
+void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
+                         const OpticsBand *band, double complex *gains);
 
 /* The pressure for a unit acceleration of a node along each axis, by all its faces. `ray` goes from
  * the node to the microphone, and `side` is as in Microphone. */

@@ -131,7 +131,8 @@ typedef struct {
     double strain_limit; /* the stretch its material can bear; infinite if unknown */
     double bandwidth;    /* Hz at which its mesh's modes are 10% too low; infinite if exact */
     double baffle_size;  /* m from its middle to where air slips round to the other face */
-    bool baffled;        /* whether microphones hear one face only, unless told otherwise */
+    double carried_air;  /* the share of its beads' mass that is air, and has no weight */
+    bool baffled;        /* whether microphones hear one face only, by default in a vacuum */
     bool solid;          /* whether its panels enclose it; otherwise they are its mid-surface */
     int outside;         /* 1 or -1 if only its upper or lower face is in the open; otherwise 0 */
     const PbdModel *pbd; /* NULL unless it is a chain or a cloth */
@@ -161,7 +162,7 @@ struct BeadSystem {
     Wall *walls;
     size_t node_count, spring_count, edge_count, triangle_count, block_count, support_count;
     size_t panel_count, contact_count, contact_pair_count, part_count, wall_count;
-    bool air; /* whether it is in air, and not in a vacuum */
+    bool air;               /* whether it is in air, and not in a vacuum */
     size_t beads_elsewhere; /* in the parts that it will be merged with; they share BS_MAX_BEADS */
 };
 
@@ -231,6 +232,12 @@ static inline Vec3 bs_frame_unturn(const Frame *frame, Vec3 vector)
 static inline Vec3 bs_frame_inside(const Frame *frame, Vec3 point)
 {
     return bs_frame_unturn(frame, bs_sub(point, frame->origin));
+}
+
+/* The `baffle_size` of a dipole with this area, which displaces and carries along this volume. */
+static inline double bs_dipole_baffle_size(double volume, double area)
+{
+    return 0.375 * M_PI * volume / area;
 }
 
 /* Makes a part of all the nodes that are in none yet. NULL if memory ran out. */

@@ -34,8 +34,8 @@ static const Param microphone_members[] = {
     {BS_KEY(PickupSpec, position, BS_TUPLE), .members = position_members, .required = true,
      .help = "Where it is."},
     {BS_KEY(PickupSpec, baffle, BS_FLAG),
-     .help = "True hears one face, by the Rayleigh integral; false hears both. The default is true "
-             "where the rim is held."},
+     .help = "True hears one face in an endless wall, by the Rayleigh integral. The default is "
+             "false, except in a vacuum where the rim is held."},
     {BS_PART_PARAM(PickupSpec), .help = "The one part that it hears; by default all."},
     {0},
 };

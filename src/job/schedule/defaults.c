@@ -93,7 +93,7 @@ static bool fill_pickup(const Preset *preset, const Tagged *tagged, const BeadSy
                            ? system->parts
                            : NULL;
     if (tagged->type == &bs_microphone_pickup && pickup->baffle == BS_UNSET && only) {
-        pickup->baffle = only->baffled ? BS_YES : BS_NO;
+        pickup->baffle = only->baffled && !system->air ? BS_YES : BS_NO;
     }
     EventHost host;
     if (tagged->type != &bs_contact_pickup ||

@@ -41,8 +41,8 @@ static Probe microphone_on(const ScheduleCompiler *compiler, const PickupSpec *p
     probe.position = pickup->position;
     probe.kind = part->pbd ? BS_PROBE_DIPOLES : BS_PROBE_MICROPHONE;
     if (!part->pbd) {
-        const bool baffled =
-            pickup->baffle == BS_UNSET ? part->baffled || part->outside : pickup->baffle == BS_YES;
+        const bool usual = !system->air && (part->baffled || part->outside);
+        const bool baffled = pickup->baffle == BS_UNSET ? usual : pickup->baffle == BS_YES;
         probe.derivative = 2;
         probe.microphone = bs_microphone_place(system, part, pickup->position, baffled,
                                                compiler->schedule->tick_rate, compiler->arena);

@@ -13,6 +13,7 @@ typedef struct {
     const RodMesh *mesh;
     size_t first, sections, cells;
     bool closed;
+    double air; /* that it carries along, kg/m */
 } Layout;
 
 static size_t node_of(const Layout *layout, size_t station, size_t bead)
@@ -96,7 +97,7 @@ static void place_section(const Layout *layout, size_t station, Node *nodes)
     const NodeKind kind = holding_of(layout, station);
     nodes[node_of(layout, station, 0)] =
         (Node){.position = frame.origin,
-               .mass = mass * (1.0 - corner_share_of(section)),
+               .mass = mass * (1.0 - corner_share_of(section)) + layout->air * length,
                .kind = kind,
                .area = bs_scale(cap * section->area, frame.axes[0])};
     for (size_t c = 0; c < BS_ROD_CORNERS; c++) {
@@ -199,14 +200,23 @@ static void cover(const Layout *layout, Panel *panels)
 static double baffle_size_of(const RodSection *section)
 {
     const double broad = fmax(section->width, section->thickness);
-    return 0.375 * M_PI * (section->area + M_PI * broad * broad / 4.0) / broad;
+    return bs_dipole_baffle_size(section->area + M_PI * broad * broad / 4.0, broad);
+}
+
+/* A bead has one mass for all directions. This is right for a round rod, and for a flat one that
+ * moves through its thickness. It goes on the centre beads, since a twist moves far less air. */
+static double carried_air(const RodSection *section)
+{
+    return BS_AIR_DENSITY * M_PI * pow(section->width, 2) / 4.0;
 }
 
 bool bs_rod_add(BeadSystem *system, const RodMesh *mesh, Part *traits, Error *error)
 {
     const bool closed = bs_polyline_is_closed(mesh->centreline.line);
     const size_t cells = mesh->stations.count - 1;
-    const Layout layout = {mesh, system->node_count, closed ? cells : cells + 1, cells, closed};
+    const double air = system->air ? carried_air(&mesh->section) : 0.0;
+    const Layout layout = {mesh, system->node_count, closed ? cells : cells + 1, cells, closed,
+                           air};
     const Node *nodes = BS_APPEND(system, node, BS_SECTION_BEADS * layout.sections);
     Panel *panels = BS_APPEND(system, panel, layout.sections * 2 * BS_ROD_CORNERS);
     RodElement *rods = bs_elements_append(system, &bs_rod_element, cells);
@@ -225,6 +235,7 @@ bool bs_rod_add(BeadSystem *system, const RodMesh *mesh, Part *traits, Error *er
     }
     *traits = (Part){.bandwidth = bs_rod_section_bandwidth(&mesh->section, longest, 0.1),
                      .baffle_size = baffle_size_of(&mesh->section),
+                     .carried_air = air / (air + mesh->section.linear_density),
                      .solid = true};
     return ok;
 }

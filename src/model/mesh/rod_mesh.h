@@ -13,8 +13,8 @@ typedef struct {
     NodeKind ends[2]; /* free, pinned or clamped; the firmer of them holds a closed rod's seam */
 } RodMesh;
 
-/* Appends the rod, and fills in its part's `bandwidth`, `baffle_size` and `solid`. If the stations
- * are too far apart to follow a bend, the error starts with " is too coarse". */
+/* Appends the rod, and fills in its part's `bandwidth`, `baffle_size`, `carried_air` and `solid`.
+ * If the stations are too far apart to follow a bend, the error starts with " is too coarse". */
 bool bs_rod_add(BeadSystem *system, const RodMesh *mesh, Part *traits, Error *error);
 
 /* The patch on the axis of a system that is one rod, at a fraction of its length. With a radius it

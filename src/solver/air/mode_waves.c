@@ -1,18 +1,19 @@
 #include "solver/air/mode_waves.h"
 
 #include "model/elements/rod.h"
+#include "model/skin.h"
 #include "solver/continuum/disc.h"
 #include "solver/continuum/mesh_basis.h"
 #include "solver/continuum/rectangle.h"
 #include "solver/continuum/revolution.h"
 
-#include <stdlib.h>
-
-/* From the integrals of w^2, of its slope's square, and of w^2 along the edges. */
-static SurfaceWave wave_of(double square, double slope, double edges, size_t diameters)
+static SurfaceWave wave_of(SkinIntegrals sums, size_t diameters)
 {
-    return square > 0.0 ? (SurfaceWave){square, sqrt(slope / square), edges / square, diameters}
-                        : (SurfaceWave){.diameters = diameters};
+    if (!(sums.square > 0.0)) {
+        return (SurfaceWave){.diameters = diameters};
+    }
+    return (SurfaceWave){sums.square, sqrt(sums.slope / sums.square), sums.edges / sums.square,
+                         diameters};
 }
 
 static double height_at(const MeridianPoint *point, const ModeProfile *profile,
@@ -39,7 +40,7 @@ static SurfaceWave measure_profile(const ModeProfile *profile, size_t n, const M
         edges += fabs(rim->middle.x) * pow(height_at(rim, profile, rim->basis.values), 2);
     }
     const double norm = bs_harmonic_norm(n);
-    return wave_of(norm * square, norm * slope, norm * edges, n);
+    return wave_of((SkinIntegrals){norm * square, norm * slope, norm * edges}, n);
 }
 
 static void measure_revolution(const Revolution *self, PartWaves *waves, Arena *scratch)
@@ -102,149 +103,17 @@ static void measure_plate(const SheetBasis *basis, PartWaves *waves)
     }
 }
 
-/* A panel of a mesh. The slope of a linear function on it, times the root of its area, is a
- * triangular matrix times the function's rises along two sides. */
-typedef struct {
-    const size_t *corners;
-    Vec3 normal;
-    double area, slopes[3];
-} Facing;
-
-/* The side of a panel that runs on from one of its corners. */
-typedef struct {
-    size_t low, high; /* its nodes */
-    size_t panel;
-    double length;
-} PanelSide;
-
-typedef struct {
-    const BeadSystem *system;
-    Facing *panels;
-    PanelSide *sides; /* those of one edge are together */
-    size_t count;     /* of panels */
-} Skin;
-
-static int compare_sides(const void *left, const void *right)
-{
-    const PanelSide *a = left;
-    const PanelSide *b = right;
-    if (a->low != b->low) {
-        return a->low < b->low ? -1 : 1;
-    }
-    if (a->high != b->high) {
-        return a->high < b->high ? -1 : 1;
-    }
-    return (a->panel > b->panel) - (a->panel < b->panel);
-}
-
-static void add_panel(Skin *skin, const size_t corners[3])
-{
-    const Vec3 first = bs_span(skin->system, corners[0], corners[1]);
-    const Vec3 second = bs_span(skin->system, corners[0], corners[2]);
-    const Vec3 twice = bs_cross(first, second);
-    const double area = 0.5 * bs_length(twice);
-    if (!(area > 0.0)) {
-        return;
-    }
-    const double base = bs_length(first);
-    const double across = 0.5 * base / sqrt(area);
-    skin->panels[skin->count] =
-        (Facing){corners,
-                 bs_unit(twice),
-                 area,
-                 {sqrt(area) / base, -across * bs_dot(first, second) / (base * base), across}};
-    for (size_t c = 0; c < 3; c++) {
-        const size_t from = corners[c];
-        const size_t to = corners[(c + 1) % 3];
-        skin->sides[3 * skin->count + c] =
-            (PanelSide){from < to ? from : to, from < to ? to : from, skin->count,
-                        bs_length(bs_span(skin->system, from, to))};
-    }
-    skin->count++;
-}
-
-static Skin skin_of(const BeadSystem *system, const Part *part, Arena *arena)
-{
-    Skin skin = {.system = system,
-                 .panels = BS_NEW(arena, Facing, system->panel_count),
-                 .sides = BS_NEW(arena, PanelSide, 3 * system->panel_count)};
-    for (size_t p = 0; !arena->failed && p < system->panel_count; p++) {
-        if (bs_part_has(part, system->panels[p].corners[0])) {
-            add_panel(&skin, system->panels[p].corners);
-        }
-    }
-    if (skin.count > 0) {
-        qsort(skin.sides, 3 * skin.count, sizeof(PanelSide), compare_sides);
-    }
-    return skin;
-}
-
-static bool has_twin(const Skin *skin, const PanelSide *side)
-{
-    return side + 1 < skin->sides + 3 * skin->count && side[1].low == side->low &&
-           side[1].high == side->high;
-}
-
-/* Air slips round a free edge, and round a crease as far as w |w| changes across it. Two creases
- * of a thin solid then count as the free edge of a sheet does for its two faces. */
-static double edge_integral(const Skin *skin, const Vec3 *field)
-{
-    double sum = 0.0;
-    for (const PanelSide *side = skin->sides; side < skin->sides + 3 * skin->count; side++) {
-        const Vec3 motion = bs_scale(0.5, bs_add(field[side->low], field[side->high]));
-        const double own = bs_dot(motion, skin->panels[side->panel].normal);
-        const double other =
-            has_twin(skin, side) ? bs_dot(motion, skin->panels[(++side)->panel].normal) : 0.0;
-        sum += side->length * fabs(own * fabs(own) - other * fabs(other));
-    }
-    return sum;
-}
-
-static SurfaceWave measure_field(const Skin *skin, const Vec3 *field)
-{
-    double square = 0.0;
-    double slope = 0.0;
-    for (const Facing *panel = skin->panels; panel < skin->panels + skin->count; panel++) {
-        const double a = bs_dot(panel->normal, field[panel->corners[0]]);
-        const double b = bs_dot(panel->normal, field[panel->corners[1]]);
-        const double c = bs_dot(panel->normal, field[panel->corners[2]]);
-        const double along = panel->slopes[0] * (b - a);
-        const double across = panel->slopes[1] * (b - a) + panel->slopes[2] * (c - a);
-        square += panel->area * (a * a + b * b + c * c) / 3.0;
-        slope += along * along + across * across;
-    }
-    return wave_of(square, slope, edge_integral(skin, field), BS_NONE);
-}
-
 static double held_rim_of(const Skin *skin)
 {
     const Node *nodes = skin->system->nodes;
     double length = 0.0;
-    for (const PanelSide *side = skin->sides; side < skin->sides + 3 * skin->count; side++) {
-        if (has_twin(skin, side)) {
-            side++;
-        } else if (nodes[side->low].kind != BS_FREE && nodes[side->high].kind != BS_FREE) {
-            length += side->length;
+    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
+        if (edge->panels[1] == BS_NONE && nodes[edge->ends[0]].kind != BS_FREE &&
+            nodes[edge->ends[1]].kind != BS_FREE) {
+            length += edge->length;
         }
     }
-    double area = 0.0;
-    for (size_t p = 0; p < skin->count; p++) {
-        area += skin->panels[p].area;
-    }
-    return length / area;
-}
-
-static double radius_of(const BeadSystem *system, const Part *part)
-{
-    Vec3 middle = {0};
-    for (size_t i = part->first; i < part->first + part->count; i++) {
-        middle = bs_add_scaled(middle, 1.0 / (double)part->count, system->nodes[i].position);
-    }
-    double radius = 0.0;
-    for (size_t i = part->first; i < part->first + part->count; i++) {
-        radius = fmax(radius, bs_length(bs_sub(system->nodes[i].position, middle)));
-    }
-    return radius;
+    return length / skin->area;
 }
 
 /* Some modes, as fields over one part of a system. */
@@ -258,13 +127,14 @@ typedef struct {
 static void measure_surface(PartModes modes, PartWaves *waves, Arena *arena)
 {
     Arena scratch = {0};
-    const Skin skin = skin_of(modes.system, modes.part, &scratch);
-    if (skin.count > 0) {
+    const Skin skin = bs_skin_create(modes.system, modes.part, &scratch);
+    if (skin.panel_count > 0) {
+        waves->radius = skin.radius;
         waves->held_rim = held_rim_of(&skin);
         waves->surface = BS_NEW(arena, SurfaceWave, modes.count);
     }
     for (size_t m = 0; waves->surface && m < modes.count; m++) {
-        waves->surface[m] = measure_field(&skin, modes.modes[m].shape);
+        waves->surface[m] = wave_of(bs_skin_integrate(&skin, modes.modes[m].shape), BS_NONE);
     }
     arena->failed = arena->failed || scratch.failed;
     bs_arena_free(&scratch);
@@ -348,9 +218,7 @@ static void measure_lines(PartModes modes, PartWaves *waves, Arena *arena)
 
 static PartWaves measure_beads(PartModes modes, size_t part, Arena *arena)
 {
-    PartWaves waves = {.part = part,
-                       .faces = modes.part->solid ? 1.0 : 2.0,
-                       .radius = radius_of(modes.system, modes.part)};
+    PartWaves waves = {.part = part, .faces = modes.part->solid ? 1.0 : 2.0};
     measure_lines(modes, &waves, arena);
     if (!(waves.line && modes.part->solid)) {
         measure_surface(modes, &waves, arena);

@@ -11,6 +11,13 @@ enum { MOST_ANGLES = 1024 };
 /* Harmonics of a ring's kernel that have fallen by this many nepers are not heard. */
 static const double inaudible = 14.0;
 
+typedef struct {
+    const Revolution *self;
+    Listener listener; /* complete */
+    bool retuned;      /* whether its frequencies are not the basis's own */
+    double low_omega, top_omega;
+} RingHearing;
+
 /* A ring as the microphone sees it: at the angle phi, the squared distance is mean - swing
  * cos(phi), and the ray's part along the normal is facing + turning cos(phi). */
 typedef struct {
@@ -18,12 +25,14 @@ typedef struct {
     double middle, spread; /* of the distance */
     size_t harmonics, angles;
     WavenumberGrid grid;
+    size_t first; /* of the wavenumbers that are needed */
 } RingView;
 
 /* The distance is kept above a quarter of the ring's width, as a strip's mean would be. */
-static RingView view_of(const Revolution *self, const MeridianNode *node, Vec3 position,
-                        double top_omega)
+static RingView view_of(const RingHearing *hearing, const MeridianNode *node)
 {
+    const Vec3 position = hearing->listener.position;
+    const double top_omega = hearing->top_omega;
     const MeridianPoint *at = &node->point;
     const double out = hypot(position.x, position.y);
     const double rise = position.z - at->middle.z;
@@ -38,15 +47,62 @@ static RingView view_of(const Revolution *self, const MeridianNode *node, Vec3 p
     const double reach = fmin(turns + 4.0 * cbrt(turns) + 2.0 +
                                   inaudible / acosh(view.mean / fmax(view.swing, 1e-9 * view.mean)),
                               MOST_ANGLES);
-    view.harmonics = (size_t)fmin(reach, (double)self->harmonic_count);
+    view.harmonics = (size_t)fmin(reach, (double)hearing->self->harmonic_count);
     view.angles = (size_t)(0.5 * (reach + (double)view.harmonics)) + 1;
     view.grid = bs_wavenumber_grid(top_omega, view.spread);
+    view.first = (size_t)(hearing->low_omega / BS_SOUND_SPEED / view.grid.step);
     return view;
 }
 
-/* Returns the kernel's real and imaginary parts at each wavenumber, for each harmonic in turn. */
-static double *transform_ring(const RingView *view, double side, Arena *arena)
+/* The distance from the rims, made smooth over a pole and round a small hole. */
+static double inset_of(const Meridian *meridian, const MeridianNode *node)
 {
+    double sum = 0.0;
+    for (size_t end = 0; end < 2; end++) {
+        const double rim = meridian->profile.points[end ? meridian->profile.count - 1 : 0].r;
+        const double along = end ? meridian->length - node->s : node->s;
+        sum += pow(2.0 * rim / (along * (rim + node->point.middle.x)), 2);
+    }
+    return sum > 0.0 ? 1.0 / sqrt(sum) : 0.0;
+}
+
+static double cosine_of(const RingView *view, size_t angle)
+{
+    return cos(M_PI * ((double)angle + 0.5) / (double)view->angles);
+}
+
+/* Multiplies the kernel by the weights of optics. The height is the same all round a level ring. */
+static void weigh_ring(const RingHearing *hearing, const MeridianNode *node, const RingView *view,
+                       double complex *kernel, Arena *arena)
+{
+    const double inset = inset_of(&hearing->self->shell.meridian, node);
+    double complex *weights = BS_NEW(arena, double complex, view->angles);
+    double *heights = BS_NEW(arena, double, view->angles);
+    for (size_t a = 0; heights && a < view->angles; a++) {
+        heights[a] = view->facing + view->turning * cosine_of(view, a);
+    }
+    OpticsBand band = {.optics = hearing->listener.optics};
+    for (size_t i = view->first; !arena->failed && i < view->grid.count; i++) {
+        if (bs_optics_follow(&band, ((double)i - 1.0) * view->grid.step)) {
+            const double complex taper = bs_optics_taper(&band, inset);
+            for (size_t a = 0; a < view->angles; a++) {
+                weights[a] =
+                    a > 0 && heights[a] == heights[0]
+                        ? weights[0]
+                        : bs_optics_weight(&band, taper, bs_optics_inside(&band, heights[a]));
+            }
+        }
+        for (size_t a = 0; a < view->angles; a++) {
+            kernel[a * view->grid.count + i] *= weights[a];
+        }
+    }
+}
+
+/* Returns the kernel's real and imaginary parts at each wavenumber, for each harmonic in turn. */
+static double *transform_ring(const RingHearing *hearing, const MeridianNode *node,
+                              const RingView *view, Arena *arena)
+{
+    const double side = hearing->listener.optics ? 1.0 : hearing->listener.side;
     const size_t rows = 2 * view->grid.count;
     double *kernel = BS_NEW(arena, double, rows * view->angles);
     double *cosines = BS_NEW(arena, double, view->harmonics * view->angles);
@@ -55,7 +111,7 @@ static double *transform_ring(const RingView *view, double side, Arena *arena)
         return NULL;
     }
     for (size_t a = 0; a < view->angles; a++) {
-        const double cosine = cos(M_PI * ((double)a + 0.5) / (double)view->angles);
+        const double cosine = cosine_of(view, a);
         const double distance = sqrt(view->mean - view->swing * cosine);
         const double facing =
             side != 0.0 ? side : (view->facing + view->turning * cosine) / distance;
@@ -74,36 +130,54 @@ static double *transform_ring(const RingView *view, double side, Arena *arena)
                                  : 2.0 * cosine * column[n - 1] - column[n - 2];
         }
     }
+    if (hearing->listener.optics) {
+        weigh_ring(hearing, node, view, (double complex *)kernel, arena);
+    }
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)rows, (int)view->harmonics,
                 (int)view->angles, 1.0, kernel, (int)rows, cosines, (int)view->harmonics, 0.0,
                 harmonics, (int)rows);
     return harmonics;
 }
 
-/* A pair's two modes are heard at the frequency of the unsplit one, which is kept with the first.
- */
-static void add_ring(const Revolution *self, const MeridianNode *node, const RingView *view,
+static bool is_heard(const RingHearing *hearing, const ModeProfile *profile)
+{
+    return profile->modes[0] >= hearing->listener.first &&
+           profile->modes[0] < hearing->listener.end;
+}
+
+/* A pair's two modes are heard at one frequency: the unsplit one's, or the listener's for the
+ * first. */
+static double omega_of(const RingHearing *hearing, const ModeProfile *profile)
+{
+    return hearing->retuned ? hearing->listener.omegas[profile->modes[0]] : profile->omega;
+}
+
+/* A pair's sound is kept with its first mode. */
+static void add_ring(const RingHearing *hearing, const MeridianNode *node, const RingView *view,
                      const double *harmonics, double complex *transfers)
 {
     const SplinePoint *at = &node->point.basis;
     for (size_t n = 0; n < view->harmonics; n++) {
-        const Harmonic *harmonic = &self->harmonics[n];
+        const Harmonic *harmonic = &hearing->self->harmonics[n];
         for (const ModeProfile *profile = harmonic->profiles;
              profile < harmonic->profiles + harmonic->count; profile++) {
             const double height =
-                bs_dot(node->point.normal, bs_shape_at(profile->shape, at->first, at->values));
-            if (profile->modes[0] == BS_NONE || height == 0.0) {
+                is_heard(hearing, profile)
+                    ? bs_dot(node->point.normal, bs_shape_at(profile->shape, at->first, at->values))
+                    : 0.0;
+            if (height == 0.0) {
                 continue;
             }
+            const double omega = omega_of(hearing, profile);
             double weights[BS_DELAY_TAPS];
             const double *values =
-                harmonics + 2 * (n * view->grid.count +
-                                 bs_wavenumber_weights(view->grid, profile->omega, weights));
+                harmonics +
+                2 * (n * view->grid.count + bs_wavenumber_weights(view->grid, omega, weights));
             double complex kernel = 0.0;
             for (size_t k = 0; k < BS_DELAY_TAPS; k++) {
                 kernel += weights[k] * bs_complex(values[2 * k], values[2 * k + 1]);
             }
-            const float lag = (float)(profile->omega / BS_SOUND_SPEED * view->middle);
+            const float lag = (float)(omega / BS_SOUND_SPEED * view->middle);
             transfers[profile->modes[0]] +=
                 node->area * height * kernel * bs_complex((double)cosf(lag), -(double)sinf(lag));
         }
@@ -112,8 +186,10 @@ static void add_ring(const Revolution *self, const MeridianNode *node, const Rin
 
 /* Shares each pair's sound between its two modes, and mixes them. The common delay is taken out
  * meanwhile, and put back at each mode's own frequency. */
-static void share_pairs(const Revolution *self, Vec3 position, double complex *transfers)
+static void share_pairs(const RingHearing *hearing, double complex *transfers)
 {
+    const Revolution *self = hearing->self;
+    const Vec3 position = hearing->listener.position;
     const Vec3 middle =
         bs_meridian_at(&self->shell.meridian, 0.5 * self->shell.meridian.length).middle;
     const double delay = bs_length(bs_sub(position, (Vec3){0.0, 0.0, middle.z})) / BS_SOUND_SPEED;
@@ -123,9 +199,10 @@ static void share_pairs(const Revolution *self, Vec3 position, double complex *t
         for (size_t m = 0; m < harmonic->count; m++) {
             const ModeProfile *profile = &harmonic->profiles[m];
             const double complex pair =
-                profile->modes[0] == BS_NONE
+                !is_heard(hearing, profile)
                     ? 0.0
-                    : transfers[profile->modes[0]] * cexp(bs_complex(0.0, profile->omega * delay));
+                    : transfers[profile->modes[0]] *
+                          cexp(bs_complex(0.0, omega_of(hearing, profile) * delay));
             for (size_t phase = 0; phase < 2; phase++) {
                 if (profile->modes[phase] != BS_NONE) {
                     transfers[profile->modes[phase]] = pair * (phase ? sin(psi) : cos(psi));
@@ -135,7 +212,7 @@ static void share_pairs(const Revolution *self, Vec3 position, double complex *t
     }
     bs_mixing_apply(&self->mixing, (double *)transfers, 2);
     for (size_t m = 0; m < self->base.count; m++) {
-        transfers[m] *= cexp(bs_complex(0.0, -self->base.omegas[m] * delay));
+        transfers[m] *= cexp(bs_complex(0.0, -hearing->listener.omegas[m] * delay));
     }
 }
 
@@ -156,6 +233,12 @@ bool bs_revolution_radiate(const SheetBasis *basis, Listener listener, double co
                            Error *error)
 {
     const Revolution *self = (const Revolution *)basis;
+    RingHearing hearing = {.self = self, .retuned = listener.omegas != NULL};
+    hearing.listener = bs_listener_complete(basis, listener, &hearing.top_omega);
+    hearing.low_omega = hearing.retuned ? hearing.top_omega : 0.0;
+    for (size_t m = hearing.listener.first; m < hearing.listener.end; m++) {
+        hearing.low_omega = fmin(hearing.low_omega, hearing.listener.omegas[m]);
+    }
     const size_t per_span = rings_per_span(self);
     Arena arena = {0};
     const MeridianNode *nodes = bs_meridian_nodes(&self->shell.meridian, per_span, &arena);
@@ -164,15 +247,15 @@ bool bs_revolution_radiate(const SheetBasis *basis, Listener listener, double co
     const size_t rings = self->harmonic_count > 0 ? per_span * self->shell.meridian.span_count : 0;
     for (size_t q = 0; ok && q < rings; q++) {
         Arena scratch = {0};
-        const RingView view = view_of(self, &nodes[q], listener.position, basis->top_omega);
-        const double *harmonics = transform_ring(&view, listener.side, &scratch);
+        const RingView view = view_of(&hearing, &nodes[q]);
+        const double *harmonics = transform_ring(&hearing, &nodes[q], &view, &scratch);
         ok = bs_arena_ok(&scratch, error);
         if (ok) {
-            add_ring(self, &nodes[q], &view, harmonics, transfers);
+            add_ring(&hearing, &nodes[q], &view, harmonics, transfers);
         }
         bs_arena_free(&scratch);
     }
-    share_pairs(self, listener.position, transfers);
+    share_pairs(&hearing, transfers);
     bs_arena_free(&arena);
     return ok;
 }

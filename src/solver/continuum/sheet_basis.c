@@ -42,3 +42,14 @@ double bs_sheet_basis_residual(const SheetBasis *basis, WallPoint wall, double r
            fmax(0.0, bs_dot(weight, weight) - normal) *
                stretching_residual(basis, wall.thickness, radius);
 }
+
+Listener bs_listener_complete(const SheetBasis *basis, Listener listener, double *top)
+{
+    listener.end = listener.end > 0 ? listener.end : basis->count;
+    *top = listener.omegas ? 1.0 : basis->top_omega;
+    for (size_t m = listener.first; listener.omegas && m < listener.end; m++) {
+        *top = fmax(*top, listener.omegas[m]);
+    }
+    listener.omegas = listener.omegas ? listener.omegas : basis->omegas;
+    return listener;
+}

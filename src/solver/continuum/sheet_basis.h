@@ -10,9 +10,9 @@
 typedef struct {
     Vec3 position;
     double side; /* 1 or -1 as it hears the upper or lower face in a baffle; 0 without one */
-    const double *omegas; /* by mode, at which it is heard; NULL for the basis's own */
-    size_t count;         /* if above 0, only so many modes need be right */
-    const struct Optics *optics;
+    const double *omegas;        /* by mode, at which it is heard; NULL for the basis's own */
+    size_t first, end;           /* of the modes that need be right; all, if `end` is 0 */
+    const struct Optics *optics; /* in air, without a baffle; otherwise NULL */
 } Listener;
 
 typedef struct {
@@ -30,7 +30,8 @@ typedef struct {
                    WallPoint *wall, Error *error);
     /* The volume that is swept along the normal. */
     bool (*sweep)(const SheetBasis *basis, double *volumes, Error *error);
-    /* The pressure for a unit acceleration at the mode's own frequency; a delay turns it clockwise.
+    /* The pressure for a unit acceleration at the listener's frequencies; a delay turns it
+     * clockwise.
      */
     bool (*radiate)(const SheetBasis *basis, Listener listener, double complex *transfers,
                     Error *error);
@@ -54,6 +55,9 @@ typedef struct {
     double ceiling;  /* under which the modes are found; no more than that */
     size_t dense;    /* the most unknowns in a dense eigenproblem */
 } BasisReach;
+
+/* A listener with its `omegas` and `end` filled in. `top` receives the highest frequency heard. */
+Listener bs_listener_complete(const SheetBasis *basis, Listener listener, double *top);
 
 /* The static compliance, m/N, of all the modes that it lacks, under a parabolic pressure along a
  * vector. It is that of the short waves on an endless sheet. */

@@ -6,8 +6,9 @@ static const double rounding = 1e-8;
 
 double bs_probe_gain(const Probe *probe, double omega)
 {
-    return probe->gain * pow(omega, probe->derivative) * omega /
-           hypot(omega, probe->microphone.high_pass);
+    const Shelf shelf = probe->microphone.optics ? probe->microphone.rim : probe->microphone.shelf;
+    return probe->gain * pow(omega, probe->derivative) * hypot(omega, shelf.low * shelf.corner) /
+           hypot(omega, shelf.corner);
 }
 
 /* The force on a node per metre that it moves by itself, summed over the three axes. */

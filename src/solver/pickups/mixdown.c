@@ -4,11 +4,10 @@
 
 Mixdown bs_mixdown_create(const Schedule *schedule, Arena *arena)
 {
-    const Mixdown mixdown = {schedule, BS_NEW(arena, HighPass, schedule->probe_count)};
+    const Mixdown mixdown = {schedule, BS_NEW(arena, ShelfFilter, schedule->probe_count)};
     for (size_t p = 0; mixdown.filters && p < schedule->probe_count; p++) {
-        const double half_turn =
-            0.5 * schedule->probes[p].microphone.high_pass / schedule->tick_rate;
-        mixdown.filters[p].gain = half_turn / (1.0 + half_turn);
+        mixdown.filters[p] =
+            bs_shelf_filter(schedule->probes[p].microphone.shelf, schedule->tick_rate);
     }
     return mixdown;
 }
@@ -19,10 +18,7 @@ void bs_mixdown_frame(Mixdown *mixdown, const double *signals, double mallets, d
     memset(frame, 0, schedule->channel_count * sizeof(double));
     for (size_t p = 0; p < schedule->probe_count; p++) {
         const Probe *probe = &schedule->probes[p];
-        HighPass *filter = &mixdown->filters[p];
         const double signal = probe->kind == BS_PROBE_MALLETS ? mallets : signals[p];
-        const double rise = filter->gain * (signal - filter->low);
-        frame[probe->channel] += probe->gain * (signal - filter->low - rise);
-        filter->low += 2.0 * rise;
+        frame[probe->channel] += probe->gain * bs_shelf_next(&mixdown->filters[p], signal);
     }
 }

@@ -1,19 +1,12 @@
-/* Sums the probes' signals into channels.
- *
- * A microphone's signal first passes a first-order high-pass filter, s / (s + corner) by the
- * bilinear transform, which stands for the air that slips round an open body at low frequencies. */
+/* Sums the probes' signals into channels, each through its microphone's shelf. */
 #ifndef BS_SOLVER_PICKUPS_MIXDOWN_H
 #define BS_SOLVER_PICKUPS_MIXDOWN_H
 
 #include "solver/engine/schedule.h"
 
 typedef struct {
-    double gain, low;
-} HighPass;
-
-typedef struct {
     const Schedule *schedule;
-    HighPass *filters; /* one for each probe */
+    ShelfFilter *filters; /* one for each probe */
 } Mixdown;
 
 /* On failure the arena is marked. */

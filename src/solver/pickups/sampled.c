@@ -58,6 +58,7 @@ SampledPickups bs_sampled_pickups_create(const Body *body, const Schedule *sched
                               .schedule = schedule,
                               .engine = engine,
                               .lines = BS_NEW(arena, DelayLine, schedule->probe_count),
+                              .rims = BS_NEW(arena, ShelfFilter, schedule->probe_count),
                               .datums = BS_NEW(arena, double, schedule->probe_count)};
     const size_t *places = place_faces(&pickups, arena);
     pickups.sum = bs_rayleigh_sum_create(kernels, places, pickups.slot_count + pickups.side_count,
@@ -73,6 +74,7 @@ SampledPickups bs_sampled_pickups_create(const Body *body, const Schedule *sched
         pickups.lines[p] =
             bs_delay_line_create(schedule->tick_rate, readings_per_tick,
                                  (size_t)probe->microphone.end, probe->derivative, arena);
+        pickups.rims[p] = bs_shelf_filter(probe->microphone.rim, schedule->tick_rate);
         pickups.has_microphones = pickups.has_microphones || probe->kind == BS_PROBE_MICROPHONE;
         if (probe->kind == BS_PROBE_MOTION || probe->kind == BS_PROBE_REACTION) {
             pickups.datums[p] =
@@ -107,7 +109,7 @@ void bs_sampled_pickups_listen(SampledPickups *pickups, bool first_of_tick)
 void bs_sampled_pickups_hear(SampledPickups *pickups, double *frame)
 {
     for (size_t p = 0; p < pickups->schedule->probe_count; p++) {
-        frame[p] = bs_delay_line_next(&pickups->lines[p]);
+        frame[p] = bs_shelf_next(&pickups->rims[p], bs_delay_line_next(&pickups->lines[p]));
     }
 }
 

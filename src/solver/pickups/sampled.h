@@ -14,6 +14,7 @@ typedef struct {
     const Engine *engine;
     size_t slot_count; /* of the engine's surface */
     DelayLine *lines;
+    ShelfFilter *rims;
     double *datums; /* what each probe reads when nothing has moved */
     RayleighSum sum;
     Port *sides; /* the round beads' sides that are heard; their slots follow the engine's */

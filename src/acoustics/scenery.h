@@ -1,0 +1,12 @@
+/* A system's parts and walls, as the scenery in which shadows are cast. */
+#ifndef BS_ACOUSTICS_SCENERY_H
+#define BS_ACOUSTICS_SCENERY_H
+
+#include "acoustics/shadow.h"
+#include "model/skin.h"
+
+/* For hearing the part whose skin this is, which must have panels. On failure the arena is marked.
+ */
+Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena);
+
+#endif
