@@ -305,7 +305,7 @@ static void add_weight(BeadSystem *system, const Part *part, Flag weight)
         }
     }
     for (size_t i = part->first; weighs && !part->pbd && i < part->first + part->count; i++) {
-        system->nodes[i].force.z -= system->nodes[i].mass * BS_GRAVITY;
+        system->nodes[i].force.z -= system->nodes[i].mass * (1.0 - part->carried_air) * BS_GRAVITY;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "acoustics/microphone.h"
 
+#include "acoustics/optics.h"
+#include "acoustics/scenery.h"
 #include "model/part_kind.h"
 
 #include <stdlib.h>
@@ -69,6 +71,13 @@ Vec3 bs_microphone_weight(const BeadSystem *system, const Part *part, size_t nod
     return weight;
 }
 
+Vec3 bs_monopole_weight(const Node *node, Vec3 ray)
+{
+    const double area = bs_length(node->area);
+    return bs_scale(area > 0.0 ? BS_AIR_DENSITY / (4.0 * M_PI * distance_of(ray, area)) : 0.0,
+                    node->area);
+}
+
 /* A loose bead among sheets is taken as a disc. */
 static double complex gain_of(const Microphone *microphone, const BeadSystem *system,
                               const OpticsBand *band, size_t face)
@@ -82,7 +91,7 @@ static double complex gain_of(const Microphone *microphone, const BeadSystem *sy
     const double distance = distance_of(ray, area);
     if (!microphone->optics) {
         return BS_AIR_DENSITY * facing_area(part, microphone->side, normal, ray, distance) /
-               (2.0 * M_PI * distance);
+               (2.0 * M_PI * distance) * (1.0 - microphone->shaded);
     }
     const double inset = bs_length(node->sides[0]) > 0.0 ? 0.5 * sqrt(area / M_PI)
                                                          : microphone->insets[index - part->first];
@@ -99,8 +108,15 @@ void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
     }
 }
 
-/* Returns the band that the paths stand for. The rim's corner gives a rigid part its strength as a
- * dipole. Under it, sound still comes from a face whose back is shut in, and to a near point. */
+/* The wavenumber under which air slips round a part. It gives a rigid disc, strip or sphere the
+ * force that its added mass needs. */
+static double corner_of(const Skin *skin, const Part *part)
+{
+    return (part->solid ? 1.0 : 1.2) * bs_skin_leak(skin);
+}
+
+/* Returns the band that the paths stand for. Under the rim's corner, sound still comes from a face
+ * whose back is shut in, and to a near point. */
 static OpticsBand add_optics(Microphone *microphone, const BeadSystem *system, Arena *arena)
 {
     const Part *part = &system->parts[microphone->part];
@@ -112,7 +128,7 @@ static OpticsBand add_optics(Microphone *microphone, const BeadSystem *system, A
         *optics = bs_optics_create(&skin, part, microphone->position, &scratch);
         microphone->insets = bs_optics_insets(&skin, part, arena);
         microphone->optics = microphone->insets ? optics : NULL;
-        const double corner = (part->solid ? 1.0 : 1.2) * bs_skin_leak(&skin);
+        const double corner = corner_of(&skin, part);
         bs_optics_follow(&band, fmax(short_wavenumber, 2.0 * corner));
         const double shut = part->solid ? 0.0 : fabs(band.rim);
         microphone->rim =
@@ -129,7 +145,7 @@ static Shelf dipole_shelf(const BeadSystem *system, const Part *part, Vec3 posit
 {
     Shelf shelf = {.corner = 0.75 * M_PI * BS_SOUND_SPEED / part->baffle_size};
     double sums[2] = {0};
-    for (size_t i = part->first; system->air && !part->drop && i < part->first + part->count; i++) {
+    for (size_t i = part->first; system->air && i < part->first + part->count; i++) {
         const double area = bs_length(system->nodes[i].area);
         if (area > 0.0) {
             const double distance = distance_of(bs_sub(position, system->nodes[i].position), area);
@@ -139,6 +155,47 @@ static Shelf dipole_shelf(const BeadSystem *system, const Part *part, Vec3 posit
     }
     shelf.low = sums[0] > 0.0 ? fmin(1.0, BS_SOUND_SPEED * sums[1] / sums[0] / shelf.corner) : 0.0;
     return shelf;
+}
+
+/* The shelf has the shadow's gains at the two ends of the band, and its middle where they do. */
+static void add_shade(Microphone *microphone, const BeadSystem *system, Arena *arena)
+{
+    enum { STEPS = 12 };
+    const double lowest = 1.0; /* rad/m */
+    const double highest = 200.0;
+    Arena scratch = {0};
+    const Scenery scenery = bs_scenery_of_beads(system, &system->parts[microphone->part],
+                                                microphone->position, &scratch);
+    Shadow shadows[2];
+    bs_shadows_cast(&scenery, microphone->position, shadows, &scratch);
+    const double low = bs_shadow_gain(shadows, lowest);
+    const double high = bs_shadow_gain(shadows, highest);
+    microphone->shaded = 1.0 - high;
+    double middle = lowest;
+    for (int s = 0; s < STEPS && pow(bs_shadow_gain(shadows, middle), 2) > low * high; s++) {
+        middle *= pow(highest / lowest, 1.0 / STEPS);
+    }
+    if (low > high) {
+        microphone->shade = (Shelf){BS_SOUND_SPEED * middle * sqrt(high / low), low / high};
+    }
+    arena->failed = arena->failed || scratch.failed;
+    bs_arena_free(&scratch);
+}
+
+/* Its near field changes as it moves, so whatever plays it sets the gain under the rim's corner.
+ * The weight of a part at rest is heard in that field as a steady pressure, which is taken out. */
+static void follow_dropped(Microphone *microphone, const BeadSystem *system, Arena *arena)
+{
+    const Part *part = &system->parts[microphone->part];
+    microphone->rim.corner = dipole_shelf(system, part, microphone->position).corner;
+    microphone->shelf.corner = 2.0 * M_PI * 5.0;
+    if (bs_part_has_skin(system, part)) {
+        Arena scratch = {0};
+        const Skin skin = bs_skin_create(system, part, &scratch);
+        microphone->rim.corner = BS_SOUND_SPEED * corner_of(&skin, part);
+        arena->failed = arena->failed || scratch.failed;
+        bs_arena_free(&scratch);
+    }
 }
 
 static void add_paths(Microphone *microphone, const BeadSystem *system, const OpticsBand *band,
@@ -172,8 +229,13 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
         microphone.side = part->outside ? part->outside : side_of(system, part, position);
     } else if (system->air && bs_part_bounds_air(system, part)) {
         band = add_optics(&microphone, system, arena);
+    } else if (system->air && part->drop) {
+        follow_dropped(&microphone, system, arena);
     } else {
         microphone.shelf = dipole_shelf(system, part, position);
+        if (system->air && part->count > 0) {
+            add_shade(&microphone, system, arena);
+        }
     }
     if (microphone.paths) {
         add_paths(&microphone, system, &band, faces, tick_rate);

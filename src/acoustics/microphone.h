@@ -17,8 +17,10 @@
 #ifndef BS_ACOUSTICS_MICROPHONE_H
 #define BS_ACOUSTICS_MICROPHONE_H
 
-#include "acoustics/optics.h"
 #include "acoustics/shelf.h"
+#include "model/system.h"
+
+struct OpticsBand;
 
 enum { BS_DELAY_TAPS = 4 };
 
@@ -48,14 +50,18 @@ typedef struct {
     Shelf shelf;          /* on all that the probe hears */
     double side;          /* 1 or -1 as it hears the upper or lower face in a baffle; else 0 */
     double gain_sum;      /* the sum of the paths' gains, if each faced it; kg/m^2 */
+    /* The shadow that falls on dipoles in air: the share of the paths' gains that it takes away,
+     * and a second filter on all that the probe hears, which gives the longer waves back. */
+    double shaded;
+    Shelf shade;
     size_t part;
     Vec3 position;
 
     /* NULL unless the part bounds the air, and has no baffle. The paths' gains are then those for
      * short waves, and `rim` is a filter on the paths' sum alone. */
-    const Optics *optics;
+    const struct Optics *optics;
     const double *insets; /* by node of the part */
-    Shelf rim;
+    Shelf rim;            /* a dropped part in air has this too, in place of the dipoles' `shelf` */
 } Microphone;
 
 /* The paths from one part to a microphone at `position`. On failure the arena is marked. */
@@ -65,11 +71,14 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
 /* The pressure for a unit acceleration of each path's face, less its delay. With optics it is that
  * in a band, and needs no `rim`; without, the band is not read. */
 void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
-                         const OpticsBand *band, double complex *gains);
+                         const struct OpticsBand *band, double complex *gains);
 
 /* The pressure for a unit acceleration of a node along each axis, by all its faces. `ray` goes from
  * the node to the microphone, and `side` is as in Microphone. */
 Vec3 bs_microphone_weight(const BeadSystem *system, const Part *part, size_t node, double side,
                           Vec3 ray);
+
+/* The same for the air that a solid's node displaces, which that leaves out. */
+Vec3 bs_monopole_weight(const Node *node, Vec3 ray);
 
 #endif

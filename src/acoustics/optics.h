@@ -32,7 +32,7 @@ typedef struct Optics {
 Optics bs_optics_create(const Skin *skin, const Part *part, Vec3 microphone, Arena *scratch);
 
 /* The weights change so slowly that one of these serves for a band of wavenumbers. */
-typedef struct {
+typedef struct OpticsBand {
     const Optics *optics;
     double low, high; /* rad/m */
     double complex z, blur;

@@ -67,9 +67,8 @@ static void choose_spots(Scenery *scenery, const Skin *skin)
     }
 }
 
-Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena)
+static Scenery scenery_round(const BeadSystem *system, const Part *part, Arena *arena)
 {
-    const BeadSystem *system = skin->system;
     size_t points = system->node_count;
     size_t triangles = system->panel_count;
     for (size_t w = 0; w < system->wall_count; w++) {
@@ -80,12 +79,34 @@ Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena)
                                    .triangles = bs_arena_take(arena, triangles, sizeof(size_t[3]))},
                        .owners = BS_NEW(arena, size_t, triangles),
                        .own = (size_t)(part - system->parts),
-                       .owner_count = system->part_count + system->wall_count,
-                       .solid = part->solid,
-                       .radius = skin->radius};
+                       .owner_count = system->part_count + system->wall_count};
     if (!arena->failed) {
         add_surfaces(&scenery, system);
-        choose_spots(&scenery, skin);
+    }
+    return scenery;
+}
+
+Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena)
+{
+    Scenery scenery = scenery_round(skin->system, part, arena);
+    scenery.solid = part->solid;
+    scenery.radius = skin->radius;
+    choose_spots(&scenery, skin);
+    return scenery;
+}
+
+Scenery bs_scenery_of_beads(const BeadSystem *system, const Part *part, Vec3 microphone,
+                            Arena *arena)
+{
+    Scenery scenery = scenery_round(system, part, arena);
+    scenery.solid = true;
+    scenery.radius = 0.5 * bs_length(bs_span(system, part->first, part->first + part->count - 1)) +
+                     part->baffle_size;
+    for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
+        const size_t node = part->first + (2 * s + 1) * part->count / BS_SHADOW_RAYS / 2;
+        const Vec3 point = system->nodes[node].position;
+        scenery.spots[s] = scenery.rims[s] =
+            (Spot){.point = point, .normal = bs_unit(bs_sub(microphone, point))};
     }
     return scenery;
 }

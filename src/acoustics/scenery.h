@@ -9,4 +9,8 @@
  */
 Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena);
 
+/* For hearing a part that does not bound the air, whose beads all face the microphone. */
+Scenery bs_scenery_of_beads(const BeadSystem *system, const Part *part, Vec3 microphone,
+                            Arena *arena);
+
 #endif

@@ -11,11 +11,15 @@ PartKind bs_part_kind(const BeadSystem *system, const Part *part)
     return part->solid || own->panel_count == 0 ? BS_STIFF_PART : BS_SHEET_PART;
 }
 
-bool bs_part_bounds_air(const BeadSystem *system, const Part *part)
+bool bs_part_has_skin(const BeadSystem *system, const Part *part)
 {
     const BeadSystem *own = part->alone ? part->alone : system;
-    return !part->pbd && !part->drop && own->panel_count > 0 &&
-           !bs_elements_find(own, &bs_rod_element);
+    return !part->pbd && own->panel_count > 0 && !bs_elements_find(own, &bs_rod_element);
+}
+
+bool bs_part_bounds_air(const BeadSystem *system, const Part *part)
+{
+    return !part->drop && bs_part_has_skin(system, part);
 }
 
 bool bs_system_is_all(const BeadSystem *system, PartKind kind)

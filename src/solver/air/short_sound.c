@@ -1,5 +1,6 @@
 #include "solver/air/short_sound.h"
 
+#include "acoustics/optics.h"
 #include "solver/continuum/mesh_basis.h"
 
 #include <string.h>

@@ -6,10 +6,10 @@
 #include "acoustics/microphone.h"
 #include "solver/air/group.h"
 
-/* Writes the pressure for a unit acceleration of each mode, before the microphone's `shelf`. A
- * delay turns it clockwise. The microphone is one of the whole's. Each mode is heard at its place
- * in `omegas`, or at its own frequency if that is NULL. Unless `wanted` is NULL, the modes for
- * which it is false may be left wrong. */
+/* Writes the pressure for a unit acceleration of each mode, before the microphone's `shelf` and
+ * `shade`. A delay turns it clockwise. The microphone is one of the whole's. Each mode is heard at
+ * its place in `omegas`, or at its own frequency if that is NULL. Unless `wanted` is NULL, the
+ * modes for which it is false may be left wrong. */
 bool bs_short_wave_sound(const BeadSystem *whole, const AirGroup *group,
                          const Microphone *microphone, const double *omegas, const bool *wanted,
                          double complex *transfers, Error *error);

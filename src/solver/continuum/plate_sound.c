@@ -1,5 +1,7 @@
 #include "solver/continuum/plate_sound.h"
 
+#include "acoustics/optics.h"
+
 #include <string.h>
 
 enum { MOST_POINTS = 700 };

@@ -1,5 +1,6 @@
 /* The Rayleigh integral of each mode of a surface of revolution. Seen from a microphone, each ring
  * is even about the microphone's meridian, so one cosine transform gives all of its harmonics. */
+#include "acoustics/optics.h"
 #include "base/lapack.h"
 #include "solver/continuum/revolution.h"
 #include "solver/continuum/wavenumber_grid.h"

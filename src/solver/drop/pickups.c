@@ -1,5 +1,7 @@
 #include "solver/drop/pickups.h"
 
+#include "model/part_kind.h"
+
 #include <string.h>
 
 enum { RIGID_SOURCES = 6, SHORTEST_PERIOD = 16, LONGEST_PERIOD = 256 };
@@ -23,10 +25,15 @@ static double distance_to(const DropPickups *pickups, const DropProbe *own)
     return bs_length(bs_sub(own->probe->position, pickups->flight->pose.origin));
 }
 
-static void add_probe(DropPickups *pickups, const Probe *probe, size_t index, Arena *arena)
+static void add_probe(DropPickups *pickups, const Probe *probe, size_t index, bool monopoles,
+                      Arena *arena)
 {
     DropProbe *own = &pickups->probes[pickups->count++];
-    *own = (DropProbe){.probe = probe, .index = index};
+    *own = (DropProbe){
+        .probe = probe,
+        .index = index,
+        .monopoles = monopoles,
+        .rim = bs_shelf_filter(monopoles ? (Shelf){0} : probe->microphone.rim, pickups->tick_rate)};
     if (probe->kind == BS_PROBE_MOTION) {
         own->line = bs_delay_line_create(pickups->tick_rate, 1, 0, probe->derivative, arena);
         return;
@@ -64,7 +71,7 @@ DropPickups bs_drop_pickups_create(FloatingFrame *frame, const FallingBeads *bea
                            .beads = beads,
                            .kernels = kernels,
                            .tick_rate = schedule->tick_rate,
-                           .probes = BS_NEW(arena, DropProbe, schedule->probe_count)};
+                           .probes = BS_NEW(arena, DropProbe, 2 * schedule->probe_count)};
     const DroppedPart *dropped = pickups.flight->dropped;
     pickups.middle =
         (size_t)ticks_for(&pickups, (frame ? 1.0 : most_unfolding) * dropped->radius) + 2;
@@ -79,13 +86,24 @@ DropPickups bs_drop_pickups_create(FloatingFrame *frame, const FallingBeads *bea
         const Probe *probe = &schedule->probes[p];
         if (probe->part == dropped->index &&
             (probe->kind == BS_PROBE_MICROPHONE || (frame && probe->kind == BS_PROBE_MOTION))) {
-            add_probe(&pickups, probe, p, arena);
+            add_probe(&pickups, probe, p, false, arena);
+            if (probe->microphone.rim.corner > 0.0 && dropped->part->solid &&
+                bs_part_has_skin(dropped->system, dropped->part)) {
+                add_probe(&pickups, probe, p, true, arena);
+            }
         }
     }
     if (frame && !arena->failed) {
         start_sources(&pickups);
     }
     return pickups;
+}
+
+static Vec3 weight_of(const DroppedPart *dropped, const DropProbe *own, size_t node, Vec3 ray)
+{
+    return own->monopoles ? bs_monopole_weight(&dropped->system->nodes[node], ray)
+                          : bs_microphone_weight(dropped->system, dropped->part, node,
+                                                 own->probe->microphone.side, ray);
 }
 
 /* The weights are in a frame's own axes, or else in the assembly's. */
@@ -102,8 +120,7 @@ static void find_paths(const DropPickups *pickups, const DropProbe *own, NodePat
         const Vec3 ray =
             bs_sub(microphone, pickups->frame ? bs_dropped_arm(dropped, node)
                                               : bs_frame_inside(pose, pickups->beads->places[i]));
-        const Vec3 weight = bs_microphone_weight(dropped->system, dropped->part, node,
-                                                 own->probe->microphone.side, ray);
+        const Vec3 weight = weight_of(dropped, own, node, ray);
         const double ticks =
             (double)pickups->middle +
             fmax(-limit, fmin(limit, ticks_for(pickups, bs_length(ray) - distance)));
@@ -272,7 +289,13 @@ void bs_drop_pickups_listen(DropPickups *pickups)
 void bs_drop_pickups_hear(DropPickups *pickups, double *frame)
 {
     for (DropProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
-        frame[own->index] = bs_delay_line_next(&own->line);
+        const double corner = own->probe->microphone.rim.corner;
+        if (corner > 0.0) {
+            own->rim.low =
+                BS_SOUND_SPEED / fmax(BS_SOUND_SPEED, corner * distance_to(pickups, own));
+        }
+        const double signal = bs_shelf_next(&own->rim, bs_delay_line_next(&own->line));
+        frame[own->index] = own->monopoles ? frame[own->index] + signal : signal;
     }
 }
 

@@ -3,7 +3,11 @@
  * A microphone hears the sum of acoustics/microphone.h over nodes that move. The delay from the
  * part's centre is exact at every tick, which gives the Doppler shift. The rest of each path is a
  * filter, which is found again as the part turns, and faded in. It is fed with accelerations, so a
- * steady flight is silent however fast it is. */
+ * steady flight is silent however fast it is.
+ *
+ * In air the sum is Kirchhoff's integral. The pressure on each face makes the dipoles, and the
+ * rim's shelf stands for that pressure and its near field. A solid's faces displace air as well,
+ * and those monopoles are a second sum, which has no shelf. */
 #ifndef BS_SOLVER_DROP_PICKUPS_H
 #define BS_SOLVER_DROP_PICKUPS_H
 
@@ -22,7 +26,9 @@ typedef struct {
 typedef struct {
     const Probe *probe;
     size_t index; /* in the schedule */
+    bool monopoles;
     DelayLine line;
+    ShelfFilter rim;
     double datum;       /* of a contact pickup */
     double range;       /* m, beyond which a microphone hears nothing */
     NodePath *paths[2]; /* by node: those that fade out, and those that fade in */

@@ -6,9 +6,10 @@ static const double rounding = 1e-8;
 
 double bs_probe_gain(const Probe *probe, double omega)
 {
-    const Shelf shelf = probe->microphone.optics ? probe->microphone.rim : probe->microphone.shelf;
+    const Microphone *microphone = &probe->microphone;
+    const Shelf shelf = microphone->rim.corner > 0.0 ? microphone->rim : microphone->shelf;
     return probe->gain * pow(omega, probe->derivative) * hypot(omega, shelf.low * shelf.corner) /
-           hypot(omega, shelf.corner);
+           hypot(omega, shelf.corner) * cabs(bs_shelf_response(microphone->shade, omega));
 }
 
 /* The force on a node per metre that it moves by itself, summed over the three axes. */

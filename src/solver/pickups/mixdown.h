@@ -1,4 +1,4 @@
-/* Sums the probes' signals into channels, each through its microphone's shelf. */
+/* Sums the probes' signals into channels, each through its microphone's shelves. */
 #ifndef BS_SOLVER_PICKUPS_MIXDOWN_H
 #define BS_SOLVER_PICKUPS_MIXDOWN_H
 
@@ -6,7 +6,7 @@
 
 typedef struct {
     const Schedule *schedule;
-    ShelfFilter *filters; /* one for each probe */
+    ShelfFilter *filters; /* two for each probe */
 } Mixdown;
 
 /* On failure the arena is marked. */
