@@ -110,9 +110,9 @@ void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
 
 /* The wavenumber under which air slips round a part. It gives a rigid disc, strip or sphere the
  * force that its added mass needs. */
-static double corner_of(const Skin *skin, const Part *part)
+static double corner_of(const WettedSurface *wetted, const Part *part)
 {
-    return (part->solid ? 1.0 : 1.2) * bs_skin_leak(skin);
+    return (part->solid ? 1.0 : 1.2) * bs_wetted_leak(wetted);
 }
 
 /* Returns the band that the paths stand for. Under the rim's corner, sound still comes from a face
@@ -121,14 +121,14 @@ static OpticsBand add_optics(Microphone *microphone, const BeadSystem *system, A
 {
     const Part *part = &system->parts[microphone->part];
     Arena scratch = {0};
-    const Skin skin = bs_skin_create(system, part, &scratch);
-    Optics *optics = skin.panel_count > 0 ? BS_NEW(arena, Optics, 1) : NULL;
+    const WettedSurface wetted = bs_wetted_create(system, part, &scratch);
+    Optics *optics = wetted.panel_count > 0 ? BS_NEW(arena, Optics, 1) : NULL;
     OpticsBand band = {.optics = optics};
     if (optics) {
-        *optics = bs_optics_create(&skin, part, microphone->position, &scratch);
-        microphone->insets = bs_optics_insets(&skin, part, arena);
+        *optics = bs_optics_create(&wetted, part, microphone->position, &scratch);
+        microphone->insets = bs_optics_insets(&wetted, part, arena);
         microphone->optics = microphone->insets ? optics : NULL;
-        const double corner = corner_of(&skin, part);
+        const double corner = corner_of(&wetted, part);
         bs_optics_follow(&band, fmax(short_wavenumber, 2.0 * corner));
         const double shut = part->solid ? 0.0 : fabs(band.rim);
         microphone->rim =
@@ -189,10 +189,10 @@ static void follow_dropped(Microphone *microphone, const BeadSystem *system, Are
     const Part *part = &system->parts[microphone->part];
     microphone->rim.corner = dipole_shelf(system, part, microphone->position).corner;
     microphone->shelf.corner = 2.0 * M_PI * 5.0;
-    if (bs_part_has_skin(system, part)) {
+    if (bs_part_is_sheet_or_solid(system, part)) {
         Arena scratch = {0};
-        const Skin skin = bs_skin_create(system, part, &scratch);
-        microphone->rim.corner = BS_SOUND_SPEED * corner_of(&skin, part);
+        const WettedSurface wetted = bs_wetted_create(system, part, &scratch);
+        microphone->rim.corner = BS_SOUND_SPEED * corner_of(&wetted, part);
         arena->failed = arena->failed || scratch.failed;
         bs_arena_free(&scratch);
     }

@@ -5,23 +5,25 @@
 /* A band reaches this factor either side of its middle, so the weights err by 4% at most. */
 static const double half_band = 1.04;
 
-static bool is_closed(const Skin *skin)
+static bool is_closed(const WettedSurface *wetted)
 {
     bool closed = true;
-    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
+    for (const WettedEdge *edge = wetted->edges; edge < wetted->edges + wetted->edge_count;
+         edge++) {
         closed = closed && edge->panels[1] != BS_NONE;
     }
     return closed;
 }
 
 /* How far it is from flat. */
-static double depth_of(const Skin *skin)
+static double depth_of(const WettedSurface *wetted)
 {
-    const Vec3 axis = bs_skin_broadside(skin);
+    const Vec3 axis = bs_wetted_broadside(wetted);
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
-    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
-        const double level = bs_dot(axis, skin->system->nodes[edge->ends[0]].position);
+    for (const WettedEdge *edge = wetted->edges; edge < wetted->edges + wetted->edge_count;
+         edge++) {
+        const double level = bs_dot(axis, wetted->system->nodes[edge->ends[0]].position);
         low = fmin(low, level);
         high = fmax(high, level);
     }
@@ -29,10 +31,11 @@ static double depth_of(const Skin *skin)
 }
 
 /* The distance to the nearest panel, taken as a disc; it is negative behind that panel. */
-static double signed_distance(const Skin *skin, Vec3 point)
+static double signed_distance(const WettedSurface *wetted, Vec3 point)
 {
     double nearest = HUGE_VAL;
-    for (const SkinPanel *panel = skin->panels; panel < skin->panels + skin->panel_count; panel++) {
+    for (const WettedPanel *panel = wetted->panels; panel < wetted->panels + wetted->panel_count;
+         panel++) {
         const Vec3 ray = bs_sub(point, panel->centre);
         const double height = bs_dot(ray, panel->normal);
         const double aside = bs_length(bs_across(ray, panel->normal)) - sqrt(panel->area);
@@ -43,14 +46,15 @@ static double signed_distance(const Skin *skin, Vec3 point)
 }
 
 /* The sizes give a disc, a strip and a sphere their strengths as dipoles, to a tenth. */
-Optics bs_optics_create(const Skin *skin, const Part *part, Vec3 microphone, Arena *scratch)
+Optics bs_optics_create(const WettedSurface *wetted, const Part *part, Vec3 microphone,
+                        Arena *scratch)
 {
-    const double distance = signed_distance(skin, microphone);
-    Optics optics = {.distance = fmax(fabs(distance), 1e-4 * skin->radius),
-                     .closed = is_closed(skin)};
-    optics.size = (optics.closed ? 0.886 : 1.4) / bs_skin_leak(skin);
-    optics.lift = copysign(0.5 * depth_of(skin) * exp(-optics.distance / optics.size), distance);
-    const Scenery scenery = bs_scenery_create(skin, part, scratch);
+    const double distance = signed_distance(wetted, microphone);
+    Optics optics = {.distance = fmax(fabs(distance), 1e-4 * wetted->radius),
+                     .closed = is_closed(wetted)};
+    optics.size = (optics.closed ? 0.886 : 1.4) / bs_wetted_leak(wetted);
+    optics.lift = copysign(0.5 * depth_of(wetted) * exp(-optics.distance / optics.size), distance);
+    const Scenery scenery = bs_scenery_create(wetted, part, scratch);
     bs_shadows_cast(&scenery, microphone, optics.shadows, scratch);
     return optics;
 }
@@ -89,11 +93,12 @@ double complex bs_optics_inside(const OpticsBand *band, double height)
 }
 
 /* Along a straight rim, the integral of 1 / distance^3 is 2 / d^2. */
-double *bs_optics_insets(const Skin *skin, const Part *part, Arena *arena)
+double *bs_optics_insets(const WettedSurface *wetted, const Part *part, Arena *arena)
 {
-    const Node *nodes = skin->system->nodes;
+    const Node *nodes = wetted->system->nodes;
     double *insets = BS_NEW(arena, double, part->count);
-    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
+    for (const WettedEdge *edge = wetted->edges; edge < wetted->edges + wetted->edge_count;
+         edge++) {
         for (size_t i = 0; insets && edge->panels[1] == BS_NONE && i < part->count; i++) {
             const double distance =
                 bs_length(bs_sub(nodes[part->first + i].position, edge->middle)) +

@@ -17,7 +17,7 @@
 
 #include "acoustics/shadow.h"
 #include "base/complex_number.h"
-#include "model/skin.h"
+#include "model/wetted_surface.h"
 
 /* One part as one microphone sees it. */
 typedef struct Optics {
@@ -29,7 +29,8 @@ typedef struct Optics {
 } Optics;
 
 /* On failure the arena is marked. */
-Optics bs_optics_create(const Skin *skin, const Part *part, Vec3 microphone, Arena *scratch);
+Optics bs_optics_create(const WettedSurface *wetted, const Part *part, Vec3 microphone,
+                        Arena *scratch);
 
 /* The weights change so slowly that one of these serves for a band of wavenumbers. */
 typedef struct OpticsBand {
@@ -55,6 +56,6 @@ static inline double complex bs_optics_weight(const OpticsBand *band, double com
 
 /* The d of each of a part's nodes, as a mean over the rim that is smooth and is exact for a
  * straight one. On failure the arena is marked. */
-double *bs_optics_insets(const Skin *skin, const Part *part, Arena *arena);
+double *bs_optics_insets(const WettedSurface *wetted, const Part *part, Arena *arena);
 
 #endif

@@ -36,14 +36,15 @@ static void add_surfaces(Scenery *scenery, const BeadSystem *system)
     }
 }
 
-static Spot rim_near(const Skin *skin, Spot spot)
+static Spot rim_near(const WettedSurface *wetted, Spot spot)
 {
     Spot nearest = spot;
     double least = HUGE_VAL;
-    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
+    for (const WettedEdge *edge = wetted->edges; edge < wetted->edges + wetted->edge_count;
+         edge++) {
         if (edge->panels[1] == BS_NONE && bs_length(bs_sub(edge->middle, spot.point)) < least) {
-            const Vec3 normal = skin->panels[edge->panels[0]].normal;
-            const Vec3 along = bs_span(skin->system, edge->ends[0], edge->ends[1]);
+            const Vec3 normal = wetted->panels[edge->panels[0]].normal;
+            const Vec3 along = bs_span(wetted->system, edge->ends[0], edge->ends[1]);
             nearest = (Spot){edge->middle, normal, bs_unit(bs_cross(along, normal))};
             least = bs_length(bs_sub(edge->middle, spot.point));
         }
@@ -52,18 +53,18 @@ static Spot rim_near(const Skin *skin, Spot spot)
 }
 
 /* One panel from each equal share of the area, at a place in it that follows no row or ring. */
-static void choose_spots(Scenery *scenery, const Skin *skin)
+static void choose_spots(Scenery *scenery, const WettedSurface *wetted)
 {
-    const SkinPanel *panel = skin->panels;
+    const WettedPanel *panel = wetted->panels;
     double passed = panel->area;
     for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
         const double share = (double)s + fmod(0.5 + (double)(s * s) * M_SQRT2, 1.0);
-        while (passed < share / BS_SHADOW_RAYS * skin->area &&
-               panel + 1 < skin->panels + skin->panel_count) {
+        while (passed < share / BS_SHADOW_RAYS * wetted->area &&
+               panel + 1 < wetted->panels + wetted->panel_count) {
             passed += (++panel)->area;
         }
         scenery->spots[s] = (Spot){.point = panel->centre, .normal = panel->normal};
-        scenery->rims[s] = rim_near(skin, scenery->spots[s]);
+        scenery->rims[s] = rim_near(wetted, scenery->spots[s]);
     }
 }
 
@@ -86,12 +87,12 @@ static Scenery scenery_round(const BeadSystem *system, const Part *part, Arena *
     return scenery;
 }
 
-Scenery bs_scenery_create(const Skin *skin, const Part *part, Arena *arena)
+Scenery bs_scenery_create(const WettedSurface *wetted, const Part *part, Arena *arena)
 {
-    Scenery scenery = scenery_round(skin->system, part, arena);
+    Scenery scenery = scenery_round(wetted->system, part, arena);
     scenery.solid = part->solid;
-    scenery.radius = skin->radius;
-    choose_spots(&scenery, skin);
+    scenery.radius = wetted->radius;
+    choose_spots(&scenery, wetted);
     return scenery;
 }
 

@@ -11,7 +11,7 @@ PartKind bs_part_kind(const BeadSystem *system, const Part *part)
     return part->solid || own->panel_count == 0 ? BS_STIFF_PART : BS_SHEET_PART;
 }
 
-bool bs_part_has_skin(const BeadSystem *system, const Part *part)
+bool bs_part_is_sheet_or_solid(const BeadSystem *system, const Part *part)
 {
     const BeadSystem *own = part->alone ? part->alone : system;
     return !part->pbd && own->panel_count > 0 && !bs_elements_find(own, &bs_rod_element);
@@ -19,7 +19,7 @@ bool bs_part_has_skin(const BeadSystem *system, const Part *part)
 
 bool bs_part_bounds_air(const BeadSystem *system, const Part *part)
 {
-    return !part->drop && bs_part_has_skin(system, part);
+    return !part->drop && bs_part_is_sheet_or_solid(system, part);
 }
 
 bool bs_system_is_all(const BeadSystem *system, PartKind kind)

@@ -14,10 +14,9 @@ typedef enum {
 
 PartKind bs_part_kind(const BeadSystem *system, const Part *part);
 
-/* Whether it is a sheet or a solid. */
-bool bs_part_has_skin(const BeadSystem *system, const Part *part);
+bool bs_part_is_sheet_or_solid(const BeadSystem *system, const Part *part);
 
-/* Whether it is one that stays in its place, and so bounds the air. Strings and rods
+/* Whether it is a sheet or a solid that stays in its place, and so bounds the air. Strings and rods
  * are too slender to. */
 bool bs_part_bounds_air(const BeadSystem *system, const Part *part);
 

@@ -1,13 +1,13 @@
 #include "solver/air/mode_waves.h"
 
 #include "model/elements/rod.h"
-#include "model/skin.h"
+#include "model/wetted_surface.h"
 #include "solver/continuum/disc.h"
 #include "solver/continuum/mesh_basis.h"
 #include "solver/continuum/rectangle.h"
 #include "solver/continuum/revolution.h"
 
-static SurfaceWave wave_of(SkinIntegrals sums, size_t diameters)
+static SurfaceWave wave_of(WettedIntegrals sums, size_t diameters)
 {
     if (!(sums.square > 0.0)) {
         return (SurfaceWave){.diameters = diameters};
@@ -40,7 +40,7 @@ static SurfaceWave measure_profile(const ModeProfile *profile, size_t n, const M
         edges += fabs(rim->middle.x) * pow(height_at(rim, profile, rim->basis.values), 2);
     }
     const double norm = bs_harmonic_norm(n);
-    return wave_of((SkinIntegrals){norm * square, norm * slope, norm * edges}, n);
+    return wave_of((WettedIntegrals){norm * square, norm * slope, norm * edges}, n);
 }
 
 static void measure_revolution(const Revolution *self, PartWaves *waves, Arena *scratch)
@@ -103,17 +103,18 @@ static void measure_plate(const SheetBasis *basis, PartWaves *waves)
     }
 }
 
-static double held_rim_of(const Skin *skin)
+static double held_rim_of(const WettedSurface *wetted)
 {
-    const Node *nodes = skin->system->nodes;
+    const Node *nodes = wetted->system->nodes;
     double length = 0.0;
-    for (const SkinEdge *edge = skin->edges; edge < skin->edges + skin->edge_count; edge++) {
+    for (const WettedEdge *edge = wetted->edges; edge < wetted->edges + wetted->edge_count;
+         edge++) {
         if (edge->panels[1] == BS_NONE && nodes[edge->ends[0]].kind != BS_FREE &&
             nodes[edge->ends[1]].kind != BS_FREE) {
             length += edge->length;
         }
     }
-    return length / skin->area;
+    return length / wetted->area;
 }
 
 /* Some modes, as fields over one part of a system. */
@@ -127,14 +128,14 @@ typedef struct {
 static void measure_surface(PartModes modes, PartWaves *waves, Arena *arena)
 {
     Arena scratch = {0};
-    const Skin skin = bs_skin_create(modes.system, modes.part, &scratch);
-    if (skin.panel_count > 0) {
-        waves->radius = skin.radius;
-        waves->held_rim = held_rim_of(&skin);
+    const WettedSurface wetted = bs_wetted_create(modes.system, modes.part, &scratch);
+    if (wetted.panel_count > 0) {
+        waves->radius = wetted.radius;
+        waves->held_rim = held_rim_of(&wetted);
         waves->surface = BS_NEW(arena, SurfaceWave, modes.count);
     }
     for (size_t m = 0; waves->surface && m < modes.count; m++) {
-        waves->surface[m] = wave_of(bs_skin_integrate(&skin, modes.modes[m].shape), BS_NONE);
+        waves->surface[m] = wave_of(bs_wetted_integrate(&wetted, modes.modes[m].shape), BS_NONE);
     }
     arena->failed = arena->failed || scratch.failed;
     bs_arena_free(&scratch);

@@ -88,7 +88,7 @@ DropPickups bs_drop_pickups_create(FloatingFrame *frame, const FallingBeads *bea
             (probe->kind == BS_PROBE_MICROPHONE || (frame && probe->kind == BS_PROBE_MOTION))) {
             add_probe(&pickups, probe, p, false, arena);
             if (probe->microphone.rim.corner > 0.0 && dropped->part->solid &&
-                bs_part_has_skin(dropped->system, dropped->part)) {
+                bs_part_is_sheet_or_solid(dropped->system, dropped->part)) {
                 add_probe(&pickups, probe, p, true, arena);
             }
         }
