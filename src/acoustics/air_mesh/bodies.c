@@ -95,11 +95,13 @@ static bool make_mesh(Meshing *meshing, double spacing, size_t most, Error *erro
     double area = 0.0;
     for (size_t b = 0; b < meshing->bodies.count; b++) {
         area += bs_surface_area(&meshing->bodies.items[b].surface);
+        bs_branched_add_surface(mesh, &meshing->bodies.items[b].surface, b);
     }
     spacing = fmax(fmin(spacing, sqrt(area)), sqrt(area / (area_per_unknown * (double)most)));
+    meshing->field = bs_size_field_create(mesh, meshing->bodies, spacing);
     meshing->joins = bs_joins_make(mesh, meshing->bodies, spacing);
     bs_tidy_degenerate(mesh);
-    meshing->field = bs_size_field_create(mesh, meshing->bodies, spacing);
+
     if (!bs_arena_ok(mesh->arena, error) || !remesh_within(meshing, most, error)) {
         return false;
     }

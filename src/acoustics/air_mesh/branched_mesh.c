@@ -55,6 +55,19 @@ size_t bs_branched_add_face(BranchedMesh *mesh, size_t a, size_t b, size_t c, si
     return face;
 }
 
+void bs_branched_add_surface(BranchedMesh *mesh, const Surface *surface, size_t body)
+{
+    const size_t first = mesh->vertex_count;
+    for (size_t p = 0; p < surface->point_count; p++) {
+        bs_branched_add_vertex(mesh, surface->points[p]);
+    }
+    for (size_t t = 0; t < surface->triangle_count; t++) {
+        const size_t *corners = surface->triangles[t];
+        bs_branched_add_face(mesh, first + corners[0], first + corners[1], first + corners[2],
+                             body);
+    }
+}
+
 void bs_branched_remove_face(BranchedMesh *mesh, size_t face)
 {
     for (size_t c = 0; c < 3; c++) {
@@ -120,16 +133,6 @@ size_t bs_branched_borders(const BranchedMesh *mesh, size_t vertex, size_t ends[
         }
     }
     return count;
-}
-
-bool bs_branched_is_on_seam(const BranchedMesh *mesh, size_t vertex)
-{
-    BS_EACH_CORNER (corner, mesh, vertex) {
-        if (bs_corner_body(mesh, corner) != bs_corner_body(mesh, mesh->vertices[vertex].corner)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Adds a copy of a corner's face, with another vertex at that corner. */

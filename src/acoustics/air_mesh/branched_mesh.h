@@ -66,6 +66,7 @@ static inline Vec3 bs_branched_span(const BranchedMesh *mesh, size_t from, size_
 
 size_t bs_branched_add_vertex(BranchedMesh *mesh, Vec3 position);
 size_t bs_branched_add_face(BranchedMesh *mesh, size_t a, size_t b, size_t c, size_t body);
+void bs_branched_add_surface(BranchedMesh *mesh, const Surface *surface, size_t body);
 void bs_branched_remove_face(BranchedMesh *mesh, size_t face);
 
 /* Gives a corner to another vertex. */
@@ -79,9 +80,6 @@ bool bs_branched_is_border(const BranchedMesh *mesh, size_t a, size_t b);
 
 /* How many such edges leave a vertex. The far ends of the first two are stored. */
 size_t bs_branched_borders(const BranchedMesh *mesh, size_t vertex, size_t ends[2]);
-
-/* Whether a vertex belongs to more than one body. */
-bool bs_branched_is_on_seam(const BranchedMesh *mesh, size_t vertex);
 
 /* Splits every face of an edge at a vertex. */
 void bs_branched_split_edge(BranchedMesh *mesh, size_t a, size_t b, size_t vertex);

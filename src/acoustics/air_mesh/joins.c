@@ -35,23 +35,6 @@ typedef struct {
     Box reach; /* holds all that is near the host */
 } Meeting;
 
-static void add_body(const Joining *joining, size_t index)
-{
-    BranchedMesh *mesh = joining->mesh;
-    const Surface *surface = &joining->bodies.items[index].surface;
-    const size_t first = mesh->vertex_count;
-    joining->states[index] = (BodyState){.box = bs_box_round(surface->points, surface->point_count),
-                                         .first_face = mesh->face_count};
-    for (size_t p = 0; p < surface->point_count; p++) {
-        bs_branched_add_vertex(mesh, surface->points[p]);
-    }
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        const size_t *corners = surface->triangles[t];
-        bs_branched_add_face(mesh, first + corners[0], first + corners[1], first + corners[2],
-                             index);
-    }
-}
-
 static void measure_sags(const Joining *joining)
 {
     const BranchedMesh *mesh = joining->mesh;
@@ -304,8 +287,11 @@ Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing)
                        BS_NEW(arena, BodyState, bodies.count),
                        {BS_NEW(arena, bool, bodies.count), BS_NEW(arena, bool, bodies.count)},
                        0.5 * spacing};
-    for (size_t b = 0; b < bodies.count && !arena->failed; b++) {
-        add_body(&joining, b);
+    for (size_t b = 0, first = 0; b < bodies.count && !arena->failed; b++) {
+        const Surface *surface = &bodies.items[b].surface;
+        joining.states[b] = (BodyState){.box = bs_box_round(surface->points, surface->point_count),
+                                        .first_face = first};
+        first += surface->triangle_count;
     }
     if (bodies.count > 1 && !arena->failed) {
         measure_sags(&joining);

@@ -13,7 +13,7 @@ typedef struct {
     bool *hidden; /* whether it has lost faces */
 } Joins;
 
-/* Adds the bodies to an empty mesh, joined, and leaves it compact. Rims are followed in steps of a
+/* The mesh holds the bodies' surfaces in turn, and is left compact. Rims are followed in steps of a
  * fraction of `spacing`. The mesh's arena is marked on failure. */
 Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing);
 

@@ -1,5 +1,7 @@
 #include "acoustics/air_mesh/size_field.h"
 
+#include "acoustics/air_mesh/turned.h"
+
 enum { MOST_RIM_SIDES = 40 };
 
 /* How fast the size grows with the distance from a rim. */
@@ -20,20 +22,20 @@ static const double roughness = 0.003;
 /* The error allowed on a solid, over its mean thickness, so that its faces stay apart. */
 static const double solid_error = 0.15;
 
-/* The next vertex along a free edge, or BS_NONE if there is none or a seam comes first. */
+/* The next vertex along a rim, or BS_NONE. */
 static size_t along_rim(const BranchedMesh *mesh, size_t vertex)
 {
     BS_EACH_CORNER (corner, mesh, vertex) {
         const size_t next = bs_corner_vertex(mesh, corner, 1);
         if (bs_branched_edge_faces(mesh, vertex, next, BS_NONE) == 1) {
-            return bs_branched_is_on_seam(mesh, vertex) ? BS_NONE : next;
+            return next;
         }
     }
     return BS_NONE;
 }
 
-/* Spreads sources along a loop of free edges, whose last point repeats its first. */
-static void add_sources(SizeField *field, const Vec3 *chain, size_t count)
+/* Spreads sources along a loop, whose last point repeats its first. */
+static void add_sources(SizeField *field, const Vec3 *chain, size_t count, Arena *arena)
 {
     double length = 0.0;
     Vec3 area = {0};
@@ -42,8 +44,17 @@ static void add_sources(SizeField *field, const Vec3 *chain, size_t count)
         area = bs_add(area, bs_triangle_area((Triangle){chain[0], chain[i], chain[i + 1]}));
     }
     const double size = fmax(rim_size * 4.0 * bs_length(area) / length, length / MOST_RIM_SIDES);
+    if (!(size > 0.0 && size < field->spacing)) {
+        return;
+    }
+    if (field->source_count + MOST_RIM_SIDES >= field->capacity) {
+        const size_t extra = field->source_count + MOST_RIM_SIDES + 1;
+        field->sources =
+            bs_arena_copy(arena, field->sources, field->source_count, extra, sizeof(SizeSource));
+        field->capacity = field->source_count + extra;
+    }
     double ahead = 0.0;
-    for (size_t i = 0; i + 1 < count && size < field->spacing; i++) {
+    for (size_t i = 0; i + 1 < count && !arena->failed; i++) {
         const double side = bs_distance(chain[i], chain[i + 1]);
         while (ahead < side) {
             const Vec3 at = bs_add_scaled(chain[i], ahead / side, bs_sub(chain[i + 1], chain[i]));
@@ -54,7 +65,7 @@ static void add_sources(SizeField *field, const Vec3 *chain, size_t count)
     }
 }
 
-static void find_sources(SizeField *field, const BranchedMesh *mesh)
+static void find_rims(SizeField *field, const BranchedMesh *mesh)
 {
     size_t *next = BS_NEW(mesh->arena, size_t, mesh->vertex_count);
     size_t edges = 0;
@@ -63,7 +74,7 @@ static void find_sources(SizeField *field, const BranchedMesh *mesh)
         edges += next[v] != BS_NONE;
     }
     Vec3 *chain = BS_NEW(mesh->arena, Vec3, edges + 1);
-    field->sources = BS_NEW(mesh->arena, SizeSource, (edges / 3 + 1) * (MOST_RIM_SIDES + 1));
+
     for (size_t start = 0; !mesh->arena->failed && start < mesh->vertex_count; start++) {
         size_t count = 0, last = start;
         for (size_t v = start; v != BS_NONE;) {
@@ -73,7 +84,25 @@ static void find_sources(SizeField *field, const BranchedMesh *mesh)
             next[last] = BS_NONE;
         }
         if (count > 3 && last == start) {
-            add_sources(field, chain, count);
+            add_sources(field, chain, count, mesh->arena);
+        }
+    }
+}
+
+/* Air rushes round the corner at which a turned wall's neck widens, much as round a rim. */
+static void find_necks(SizeField *field, const Wall *wall, Arena *arena)
+{
+    enum { SIDES = 24 };
+    const ProfilePoint *points = wall->profile.points;
+    for (size_t i = 1; i + 1 < wall->profile.count && !arena->failed; i++) {
+        if (bs_turned_is_crease(wall->profile, i) &&
+            points[i - 1].r + points[i + 1].r > 2.0 * points[i].r) {
+            Vec3 ring[SIDES + 1];
+            for (size_t s = 0; s <= SIDES; s++) {
+                ring[s] = bs_turned_place(wall, (Vec3){points[i].r, 0.0, points[i].z},
+                                          2.0 * M_PI * (double)s / SIDES);
+            }
+            add_sources(field, ring, SIDES + 1, arena);
         }
     }
 }
@@ -88,8 +117,11 @@ SizeField bs_size_field_create(const BranchedMesh *mesh, AirBodies bodies, doubl
             body_size * sqrt(area),
             body->solid ? solid_error * 2.0 * fabs(bs_surface_volume(&body->surface)) / area
                         : HUGE_VAL};
+        if (body->wall) {
+            find_necks(&field, body->wall, mesh->arena);
+        }
     }
-    find_sources(&field, mesh);
+    find_rims(&field, mesh);
     return field;
 }
 

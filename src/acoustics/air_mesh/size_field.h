@@ -1,5 +1,6 @@
 /* How long the sides of the air's triangles should be in each place, and how far they may stray
- * from the surfaces. Sides are shorter on a small body, and towards a small hole or a narrow rim.
+ * from the surfaces. Sides are shorter on a small body, and towards a small hole, a neck or a
+ * narrow rim.
  */
 #ifndef BS_ACOUSTICS_AIR_MESH_SIZE_FIELD_H
 #define BS_ACOUSTICS_AIR_MESH_SIZE_FIELD_H
@@ -7,7 +8,7 @@
 #include "acoustics/air_mesh/bodies.h"
 #include "acoustics/air_mesh/branched_mesh.h"
 
-/* A point of a free edge, and the size there. */
+/* A point of a rim or a neck, and the size there. */
 typedef struct {
     Vec3 position;
     double size;
@@ -22,11 +23,11 @@ typedef struct {
     double spacing;
     double leniency; /* 1, or more if detail must be given up to save unknowns */
     SizeSource *sources;
-    size_t source_count;
+    size_t source_count, capacity;
     BodyLimits *limits;
 } SizeField;
 
-/* For a compact mesh of the bodies, whose arena is marked on failure. */
+/* For a mesh of the bodies before they are joined. Its arena is marked on failure. */
 SizeField bs_size_field_create(const BranchedMesh *mesh, AirBodies bodies, double spacing);
 
 double bs_size_at(const SizeField *field, Vec3 point, size_t body);

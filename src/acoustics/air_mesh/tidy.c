@@ -63,13 +63,23 @@ void bs_tidy_degenerate(BranchedMesh *mesh)
     bs_branched_compact(mesh);
 }
 
+static bool is_on_seam(const BranchedMesh *mesh, size_t vertex)
+{
+    BS_EACH_CORNER (corner, mesh, vertex) {
+        if (bs_corner_body(mesh, corner) != bs_corner_body(mesh, mesh->vertices[vertex].corner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_ledge(const BranchedMesh *mesh, const SizeField *field, size_t face)
 {
     bool on_seam = false, on_rim = false;
     double longest = 0.0;
     for (size_t corner = 3 * face; corner < 3 * face + 3; corner++) {
         const size_t a = bs_corner_vertex(mesh, corner, 0), b = bs_corner_vertex(mesh, corner, 1);
-        on_seam = on_seam || bs_branched_is_on_seam(mesh, a);
+        on_seam = on_seam || is_on_seam(mesh, a);
         on_rim = on_rim || bs_branched_edge_faces(mesh, a, b, BS_NONE) == 1;
         longest = fmax(longest, bs_length(bs_branched_span(mesh, a, b)));
     }

@@ -41,7 +41,12 @@ static double turn_at(Profile profile, size_t index)
     return atan2(bs_length(bs_cross(in, out)), bs_dot(in, out));
 }
 
-static Vec3 in_space(const Wall *wall, Vec3 point, double angle)
+bool bs_turned_is_crease(Profile profile, size_t index)
+{
+    return turn_at(profile, index) > crease_turn;
+}
+
+Vec3 bs_turned_place(const Wall *wall, Vec3 point, double angle)
 {
     const Vec3 x = bs_normal_to(wall->axis), y = bs_cross(wall->axis, x);
     const Vec3 outwards = bs_add_scaled(bs_scale(cos(angle), x), sin(angle), y);
@@ -50,7 +55,7 @@ static Vec3 in_space(const Wall *wall, Vec3 point, double angle)
 
 static double size_at(const Turning *turning, Vec3 point)
 {
-    return bs_size_at(turning->field, in_space(turning->wall, point, 0.0), turning->body);
+    return bs_size_at(turning->field, bs_turned_place(turning->wall, point, 0.0), turning->body);
 }
 
 /* Covers the band between two rings, taking the next vertex from whichever is behind. */
@@ -76,7 +81,8 @@ static void add_ring(Turning *turning, Vec3 point, bool on_axis)
     const double angle = 2.0 * M_PI / sides;
     point.x *= sqrt(angle / sin(angle));
     for (size_t i = 0; i < ring.count; i++) {
-        bs_branched_add_vertex(turning->mesh, in_space(turning->wall, point, angle * (double)i));
+        bs_branched_add_vertex(turning->mesh,
+                               bs_turned_place(turning->wall, point, angle * (double)i));
     }
     if (turning->ring_count++ > 0) {
         join_rings(turning, turning->last, ring);
@@ -154,7 +160,7 @@ void bs_turned_add(BranchedMesh *mesh, const Wall *wall, size_t body, const Size
     Turning turning = {.mesh = mesh, .wall = wall, .body = body, .field = field};
     add_ring(&turning, profile_point(profile, 0), profile.points[0].r <= tiny);
     for (size_t first = 0, last = 1; last < profile.count; last++) {
-        if (turn_at(profile, last) > crease_turn) {
+        if (bs_turned_is_crease(profile, last)) {
             add_stretch(&turning, first, last, tiny);
             first = last;
         }
