@@ -491,6 +491,54 @@ START_TEST(any_profiles_give_a_positive_operator)
 }
 END_TEST
 
+START_TEST(a_tangle_is_refused)
+{
+    uint64_t state = 1;
+    ProfilePoint points[60];
+    for (size_t i = 0; i < BS_COUNT_OF(points); i++) {
+        const Vec3 place = bs_random_vector(&state);
+        points[i] = (ProfilePoint){1.1 + place.x, place.z, 0.0};
+    }
+    const TurnedSurface wall = {.profile = {points, BS_COUNT_OF(points)}, .fixed = true};
+    Error error = {0};
+    ck_assert_ptr_null(bs_rings_create(&wall, 1, (Frame){0}, (BoundaryReach){10.0, 1.0}, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "too intricate"));
+}
+END_TEST
+
+typedef struct {
+    double order, wavenumber;
+} HeadMode;
+
+static double head_mode(Vec3 place, Vec3 normal, const void *context)
+{
+    (void)normal;
+    const HeadMode *mode = context;
+    return jn((int)mode->order, mode->wavenumber * place.x);
+}
+
+/* These have up to three times as many waves as the coarser splines can follow. The roots of J(n)
+ * are by McMahon's expansion. */
+START_TEST(slow_modes_sound_as_they_do_on_a_finer_mesh)
+{
+    const TurnedSurface head = SHEET({0, 0, 1e-4}, {1, 0, 1e-4});
+    Rings *meshes[2] = {rings_of(&head, 1, 28.0),
+                        rings_with(&head, 1, (BoundaryReach){100.0, 100.0})};
+    for (size_t radial = 12; radial <= 36; radial += 8) {
+        const double beta = ((double)radial + 0.25) * M_PI;
+        const HeadMode mode = {1.0, beta - 3.0 / (8.0 * beta)};
+        Solution solutions[2];
+        for (size_t m = 0; m < 2; m++) {
+            solve(&solutions[m], meshes[m], 1, 0.2 * mode.wavenumber, head_mode, &mode);
+        }
+        ASSERT_RELATIVE(far_power(meshes[0], &solutions[0]), far_power(meshes[1], &solutions[1]),
+                        0.1);
+    }
+    bs_boundary_destroy(&meshes[0]->base);
+    bs_boundary_destroy(&meshes[1]->base);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_disc_has_its_added_mass_and_radiates_as_a_dipole);
@@ -502,5 +550,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_narrow_gap_has_the_mass_of_a_squeezed_film);
     tcase_add_test(tests, junctions_seal_what_they_enclose);
     tcase_add_loop_test(tests, a_piston_in_a_wide_baffle_has_rayleighs_mass, 0, 2);
-    tcase_add_loop_test(tests, any_profiles_give_a_positive_operator, 0, 100);
+    tcase_add_loop_test(tests, any_profiles_give_a_positive_operator, 0, 200);
+    tcase_add_test(tests, a_tangle_is_refused);
+    tcase_add_test(tests, slow_modes_sound_as_they_do_on_a_finer_mesh);
 }

@@ -34,4 +34,8 @@ void bs_maue_add(Quad *matrix, size_t size, const NodePairs *pairs, const RingKe
 /* Fills in the singular part's matrices for so many Quads of harmonics. They must be zero. */
 bool bs_maue_singular(const Rings *rings, Quad *powers[3], size_t quads, Error *error);
 
+/* Adds the smooth part at a wavenumber to the rings' real and imaginary matrices, for these Quads.
+ */
+bool bs_maue_smooth(const Rings *rings, double wavenumber, size_t first, size_t end, Error *error);
+
 #endif

@@ -3,98 +3,9 @@
  *     (1 - x^2 / 2) / (4 pi R)  -  i k / (4 pi)  +  (cos x - 1 + x^2 / 2 + i (x - sin x)) / (4 pi
  * R)
  *
- * The first term is integrated once (singular.c). The second is constant, so it adds nothing to
- * the curls' term and an outer product to the normals'. The third is smooth, and takes Gauss's rule
- * along the section and the midpoint rule round the axis, as one product for all harmonics. */
+ * The first term is integrated once (singular_part.c). The second is constant, so it adds nothing
+ * to the curls' term and an outer product to the normals'. The third is smooth (smooth_part.c). */
 #include "acoustics/rings/maue.h"
-#include "base/lapack.h"
-
-/* The remainder's samples round the axis, and their harmonics, for one node against the others. */
-typedef struct {
-    float wavenumber;
-    size_t first, end; /* of the Quads of harmonics */
-    size_t rows;       /* of harmonics, with one more at each end */
-    size_t angle_quads;
-    Quad *chords;   /* 4 sin^2(phi / 2) */
-    float *cosines; /* a column for each angle, with its weight */
-    Quad *samples;  /* the real part and then the imaginary, for each node */
-    float *harmonics;
-} Transform;
-
-static Transform transform_for(const Rings *rings, double wavenumber, size_t first, size_t end,
-                               Arena *arena)
-{
-    const size_t nodes = BS_RING_NODES * rings->mesh.element_count;
-    const double band = (double)(BS_QUAD * end) + 2.2 * wavenumber * rings->radius + 12.0;
-    Transform self = {.wavenumber = (float)wavenumber,
-                      .first = first,
-                      .end = end,
-                      .rows = BS_QUAD * (end - first) + 2,
-                      .angle_quads = bs_quads_for((size_t)(0.5 * band))};
-    const size_t angles = BS_QUAD * self.angle_quads;
-    self.chords = BS_NEW(arena, Quad, self.angle_quads);
-    self.cosines = BS_NEW(arena, float, self.rows *angles);
-    self.samples = BS_NEW(arena, Quad, 2 * nodes * self.angle_quads);
-    self.harmonics = BS_NEW(arena, float, 2 * nodes * self.rows);
-    for (size_t a = 0; a < angles && !arena->failed; a++) {
-        const double phi = M_PI * ((double)a + 0.5) / (double)angles;
-        self.chords[a / BS_QUAD][a % BS_QUAD] = (float)(2.0 - 2.0 * cos(phi));
-        for (size_t row = 0; row < self.rows; row++) {
-            self.cosines[a * self.rows + row] =
-                (float)(cos(((double)(BS_QUAD * first + row) - 1.0) * phi) * 0.5 / (double)angles);
-        }
-    }
-    return self;
-}
-
-static void transform(const Transform *self, const RingNode *row, const RingNode *columns,
-                      size_t count)
-{
-    for (size_t c = 0; c < count; c++) {
-        const double dr = row->r - columns[c].r;
-        const double dz = row->z - columns[c].z;
-        const float square = (float)(dr * dr + dz * dz);
-        const float product = (float)(row->r * columns[c].r);
-        Quad *samples = self->samples + 2 * c * self->angle_quads;
-        for (size_t a = 0; a < self->angle_quads; a++) {
-            const Quad distance = bs_quad_sqrt(square + product * self->chords[a]);
-            const Quad inverse = 1.0F / distance;
-            const QuadPhase phase = bs_quad_phase(self->wavenumber * distance);
-            samples[a] = phase.cosine_rest * inverse;
-            samples[self->angle_quads + a] = phase.sine_rest * inverse;
-        }
-    }
-    const int angles = (int)(BS_QUAD * self->angle_quads);
-    cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)self->rows, 2 * (int)count, angles,
-                1.0F, self->cosines, (int)self->rows, (const float *)self->samples, angles, 0.0F,
-                self->harmonics, (int)self->rows);
-}
-
-static void add_remainder(const Rings *rings, const Transform *self)
-{
-    const RingMesh *mesh = &rings->mesh;
-    Quad *const parts[2] = {rings->matrices.real, rings->matrices.imaginary};
-    for (size_t p = 0; p < BS_RING_NODES * mesh->element_count; p++) {
-        const size_t a = p / BS_RING_NODES;
-        transform(self, &rings->nodes[p], rings->nodes, BS_RING_NODES * (a + 1));
-        for (size_t b = 0; b <= a; b++) {
-            const NodePairs pairs = {&rings->nodes[p], &rings->nodes[b * BS_RING_NODES],
-                                     BS_RING_NODES, mesh->elements[a].first,
-                                     mesh->elements[b].first};
-            const float share = a == b ? 0.5F : 1.0F;
-            for (size_t part = 0; part < 2; part++) {
-                const RingKernel kernel = {.values = self->harmonics +
-                                                     (2 * b * BS_RING_NODES + part) * self->rows,
-                                           .stride = 2 * self->rows,
-                                           .first = self->first,
-                                           .end = self->end,
-                                           .curl = share,
-                                           .normal = -share * self->wavenumber * self->wavenumber};
-                bs_maue_add(parts[part], mesh->spline_count, &pairs, &kernel);
-            }
-        }
-    }
-}
 
 /* The constant term reaches harmonic 0 by the normals' axial part, and 1 by their radial part. */
 static void add_constant(const Rings *rings, float wavenumber, Quad *areas)
@@ -217,11 +128,10 @@ bool bs_rings_assemble(Boundary *boundary, double wavenumber, const BlockMatrice
     }
     start_from_singular(rings, wavenumber, first, end);
     Arena scratch = {0};
-    const Transform round = transform_for(rings, wavenumber, first, end, &scratch);
     Quad *areas = BS_NEW(&scratch, Quad, rings->mesh.spline_count);
-    const bool ok = bs_arena_ok(&scratch, error);
-    if (ok && wavenumber > 0.0) {
-        add_remainder(rings, &round);
+    const bool ok = bs_arena_ok(&scratch, error) &&
+                    (wavenumber == 0.0 || bs_maue_smooth(rings, wavenumber, first, end, error));
+    if (ok) {
         add_constant(rings, (float)wavenumber, areas);
     }
     for (size_t quad = first; ok && quad < end; quad++) {

@@ -3,6 +3,9 @@
 #include "base/lapack.h"
 #include "base/quadrature.h"
 
+/* Beyond these, even the coarsest mesh takes too much memory. */
+enum { MOST_PIECES = 150, MOST_SPLINES = 700 };
+
 /* Radians of the shortest wave in the air that a span may hold, on a surface that moves and on a
  * wall. The first is less, so that slow modes are not heard through the splines' ripple. */
 static const double moving_wave = 1.6;
@@ -21,7 +24,7 @@ static const double scant_phase = 25.0;
 /* The viscous boundary layer at 50 Hz, where a vent matters most, m. */
 static const double vent_layer = 3e-4;
 /* The CPU seconds that a sweep may take at normal effort. */
-static const double budget = 0.4;
+static const double budget = 0.25;
 
 typedef struct {
     double top, diameter;
@@ -259,9 +262,25 @@ static void place_vents(Rings *rings, const Outline *outline)
     }
 }
 
+static bool refuse(const Outline *outline, Error *error)
+{
+    double length = 0.0;
+    for (size_t c = 0; c < outline->curve_count; c++) {
+        length += outline->curves[c].length;
+    }
+    return BS_FAIL(error, BS_BAD_INPUT,
+                   "the profiles of the parts and walls are too intricate for the air: %.3g m of "
+                   "them make %zu pieces between corners and crossings; simplify them, or set air "
+                   "to false",
+                   length, outline->piece_count);
+}
+
 static bool build(Rings *rings, const Outline *outline, BoundaryReach reach, Arena *scratch,
                   Error *error)
 {
+    if (outline->piece_count > MOST_PIECES) {
+        return refuse(outline, error);
+    }
     Boundary *base = &rings->base;
     const double centre = centre_of(outline);
     Layout layout = measure(outline, centre);
@@ -272,6 +291,9 @@ static bool build(Rings *rings, const Outline *outline, BoundaryReach reach, Are
     BoundaryBlock *blocks = BS_NEW(&base->arena, BoundaryBlock, layout.harmonics);
     if (!bs_arena_ok(&base->arena, error) || !bs_arena_ok(scratch, error)) {
         return false;
+    }
+    if (rings->mesh.spline_count > MOST_SPLINES) {
+        return refuse(outline, error);
     }
     place_nodes(rings, centre);
     rings->frame.origin = bs_add_scaled(rings->frame.origin, centre, rings->frame.axes[2]);
