@@ -1,5 +1,7 @@
 #include "acoustics/delay_line.h"
 
+#include "base/lapack.h"
+
 #include <math.h>
 
 enum { HALF_FILTER = 8, FILTER_TICKS = 2 * HALF_FILTER, HALF_STENCIL = 4 };
@@ -60,6 +62,16 @@ void bs_delay_line_add(DelayLine *line, ptrdiff_t offset, const double *values, 
     for (size_t i = 0; i < count; i++) {
         line->buffer[(line->now + (size_t)offset + i) & line->mask] += values[i];
     }
+}
+
+void bs_delay_line_add_scaled(DelayLine *line, ptrdiff_t offset, double factor,
+                              const double *values, size_t count)
+{
+    const size_t start = (line->now + (size_t)offset) & line->mask;
+    const size_t room = line->mask + 1 - start;
+    const size_t before_wrap = count < room ? count : room;
+    cblas_daxpy((int)before_wrap, factor, values, 1, line->buffer + start, 1);
+    cblas_daxpy((int)(count - before_wrap), factor, values + before_wrap, 1, line->buffer, 1);
 }
 
 static void decimate_samples(DelayLine *line)

@@ -38,6 +38,10 @@ static inline void bs_delay_line_feed(DelayLine *line, double sample)
 /* Adds values to consecutive ticks, the first `offset` from the present. */
 void bs_delay_line_add(DelayLine *line, ptrdiff_t offset, const double *values, size_t count);
 
+/* The same for those values times a factor. */
+void bs_delay_line_add_scaled(DelayLine *line, ptrdiff_t offset, double factor,
+                              const double *values, size_t count);
+
 /* Ends the tick, and returns the signal BS_PICKUP_LATENCY ticks before it. */
 double bs_delay_line_next(DelayLine *line);
 

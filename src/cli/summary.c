@@ -35,6 +35,7 @@ static void write_figures(JsonWriter *json, const OutputPaths *paths, Figures fi
     bs_json_write_number(json, "wall_seconds", wall_seconds);
     bs_json_write_number(json, "gain_db", figures.gain_db);
     bs_json_write_number(json, "peak_energy", figures.peak_energy);
+    bs_json_write_number(json, "radiated", figures.radiated);
     bs_json_write_number(json, "balance_error", figures.balance_error);
     bs_json_write_number(json, "max_stretch", figures.max_stretch);
 }

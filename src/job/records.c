@@ -64,7 +64,8 @@ bool bs_records_add_row(const Records *records, const Entry *entry, Error *error
                           .max_stretch = entry->max_stretch,
                           .contact_force = entry->contact_force,
                           .dropped = entry->dropped,
-                          .constrained = entry->pbd.constrained};
+                          .constrained = entry->pbd.constrained,
+                          .radiated = entry->radiated};
     if (records->envelope) {
         bs_trace_envelope_add(records->envelope, &row);
     }

@@ -187,6 +187,7 @@ Figures bs_render_figures(const Render *render)
     return (Figures){.duration = (double)render->audio->frames / render->audio->sample_rate,
                      .gain_db = render->gain_db,
                      .peak_energy = ledger->peak_energy,
+                     .radiated = ledger->last.radiated,
                      .balance_error = bs_ledger_error(ledger),
                      .max_stretch = ledger->most_stretched.max_stretch};
 }

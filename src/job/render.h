@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     double duration; /* s */
     double gain_db;
-    double peak_energy; /* J */
+    double peak_energy, radiated; /* J */
     double balance_error, max_stretch;
 } Figures;
 

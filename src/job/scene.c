@@ -315,6 +315,7 @@ void bs_scene_destroy(Scene *scene)
 {
     while (scene) {
         Scene *fallback = scene->fallback;
+        bs_air_cache_free(&scene->air);
         bs_sheet_plan_free(&scene->sheets);
         bs_arena_free(&scene->drops.arena);
         bs_arena_free(&scene->modes.modes.arena);

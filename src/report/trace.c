@@ -12,6 +12,7 @@ const TraceColumn bs_trace_columns[BS_TRACE_COLUMNS] = {
     {"contact_force", "N", offsetof(TraceRow, contact_force), false},
     {"dropped", "J", offsetof(TraceRow, dropped), true},
     {"constrained", "J", offsetof(TraceRow, constrained), true},
+    {"radiated", "J", offsetof(TraceRow, radiated), true},
 };
 
 double bs_trace_get(const TraceRow *row, size_t column)
@@ -26,18 +27,25 @@ void bs_trace_set(TraceRow *row, size_t column, double value)
     memcpy((char *)row + bs_trace_columns[column].offset, &value, sizeof value);
 }
 
+static char mark_after(size_t column)
+{
+    return column + 1 < BS_TRACE_COLUMNS ? ',' : '\n';
+}
+
 void bs_trace_write_header(FILE *stream, bool constrained)
 {
-    const size_t count = BS_TRACE_COLUMNS - !constrained;
-    for (size_t column = 0; column < count; column++) {
-        fprintf(stream, "%s%c", bs_trace_columns[column].name, column + 1 < count ? ',' : '\n');
+    for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
+        if (constrained || column != BS_TRACE_CONSTRAINED) {
+            fprintf(stream, "%s%c", bs_trace_columns[column].name, mark_after(column));
+        }
     }
 }
 
 void bs_trace_write_row(FILE *stream, const TraceRow *row, bool constrained)
 {
-    const size_t count = BS_TRACE_COLUMNS - !constrained;
-    for (size_t column = 0; column < count; column++) {
-        fprintf(stream, "%.17g%c", bs_trace_get(row, column), column + 1 < count ? ',' : '\n');
+    for (size_t column = 0; column < BS_TRACE_COLUMNS; column++) {
+        if (constrained || column != BS_TRACE_CONSTRAINED) {
+            fprintf(stream, "%.17g%c", bs_trace_get(row, column), mark_after(column));
+        }
     }
 }

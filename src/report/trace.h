@@ -18,6 +18,7 @@ typedef struct {
     double contact_force; /* N, the largest since the last row */
     double dropped;       /* J of `dissipated` that was left behind at a change of engine */
     double constrained;   /* J of `dissipated` taken by position-based links and obstacles */
+    double radiated;      /* J of `dissipated` that has left as sound */
 } TraceRow;
 
 typedef struct {
@@ -27,11 +28,12 @@ typedef struct {
     bool is_energy;   /* otherwise it holds a maximum */
 } TraceColumn;
 
-/* The number of columns, and the indices of time and energy. */
+/* The number of columns, and the indices of some. */
 enum {
     BS_TRACE_COLUMNS = sizeof(TraceRow) / sizeof(double),
     BS_TRACE_TIME = 0,
-    BS_TRACE_ENERGY = 1
+    BS_TRACE_ENERGY = 1,
+    BS_TRACE_CONSTRAINED = offsetof(TraceRow, constrained) / sizeof(double),
 };
 
 extern const TraceColumn bs_trace_columns[BS_TRACE_COLUMNS];
@@ -39,7 +41,7 @@ extern const TraceColumn bs_trace_columns[BS_TRACE_COLUMNS];
 double bs_trace_get(const TraceRow *row, size_t column);
 void bs_trace_set(TraceRow *row, size_t column, double value);
 
-/* The last column is written only if `constrained`. A failed write shows in the stream's error
+/* The column `constrained` is written only if asked for. A failed write shows in the stream's error
  * flag. */
 void bs_trace_write_header(FILE *stream, bool constrained);
 void bs_trace_write_row(FILE *stream, const TraceRow *row, bool constrained);

@@ -43,6 +43,7 @@ static bool add_rows(Mix *mix, const PhraseHeader *header, FILE *voice, Error *e
         sum->balance += row.balance - last.balance;
         sum->dropped += row.dropped - last.dropped;
         sum->constrained += row.constrained - last.constrained;
+        sum->radiated += row.radiated - last.radiated;
         sum->max_stretch = fmax(sum->max_stretch, row.max_stretch);
         sum->contact_force = fmax(sum->contact_force, row.contact_force);
         last = row;
@@ -143,8 +144,10 @@ bool bs_mix_finish(Mix *mix, double duration, Figures *figures, Error *error)
             row->balance += row[-1].balance;
             row->dropped += row[-1].dropped;
             row->constrained += row[-1].constrained;
+            row->radiated += row[-1].radiated;
         }
         figures->peak_energy = fmax(figures->peak_energy, fabs(row->energy));
+        figures->radiated = row->radiated;
         figures->max_stretch = fmax(figures->max_stretch, row->max_stretch);
         worst = fmax(worst, fabs(row->balance));
     }

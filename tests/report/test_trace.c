@@ -60,7 +60,7 @@ static void assert_refused(const char *path, const char *message)
 START_TEST(a_written_trace_reads_back_exactly)
 {
     Scratch scratch = scratch_create();
-    const TraceRow written = {0.1, 2.0, 3.0, 4.0, -0x1p-1074, 6.0, 7.0, 1.0 / 3.0, 9.0};
+    const TraceRow written = {0.1, 2.0, 3.0, 4.0, -0x1p-1074, 6.0, 7.0, 1.0 / 3.0, 9.0, 1.5};
     const char *path = scratch_path(&scratch, "a.csv");
     FILE *stream = fopen(path, "w");
     bs_trace_write_header(stream, true);
@@ -68,8 +68,9 @@ START_TEST(a_written_trace_reads_back_exactly)
     fclose(stream);
     ck_assert_str_eq(
         scratch_read(&scratch, "a.csv").data,
-        "time,energy,dissipated,work,balance,max_stretch,contact_force,dropped,constrained\n"
-        "0.10000000000000001,2,3,4,-4.9406564584124654e-324,6,7,0.33333333333333331,9\n");
+        "time,energy,dissipated,work,balance,max_stretch,contact_force,dropped,constrained,"
+        "radiated\n"
+        "0.10000000000000001,2,3,4,-4.9406564584124654e-324,6,7,0.33333333333333331,9,1.5\n");
     Error error = {0};
     TraceReader *reader = bs_trace_reader_create(path, &error);
     TraceRow row;

@@ -119,6 +119,10 @@ void bs_cli_print_scene(const Scene *scene, const Method *method)
     bs_cli_print_tuning(scene);
     printf("  bandwidth  %.0f Hz, with modes up to %.0f Hz\n", bs_scene_bandwidth(scene),
            bs_scene_cutoff(scene));
+    const double crossover = bs_air_cache_crossover(&scene->air);
+    if (crossover > 0.0) {
+        printf("  air        boundary elements up to %.0f Hz, and short waves above\n", crossover);
+    }
     printf("  step       %.4g us, %zu to a sample", 1e6 * method->timing.dt,
            steps_per_sample(scene, method));
     if (method->timing.ratio > 1) {
@@ -143,6 +147,8 @@ void bs_cli_write_scene(JsonWriter *json, const Scene *scene, const Method *meth
     bs_json_write_number(json, "omega_max", scene->limits.top.omega_max);
     bs_json_write_number(json, "bandwidth", bs_scene_bandwidth(scene));
     bs_json_write_number(json, "cutoff", bs_scene_cutoff(scene));
+    const double crossover = bs_air_cache_crossover(&scene->air);
+    bs_json_write_number(json, "crossover", crossover > 0.0 ? crossover : (double)NAN);
     bs_json_write_string(json, "kernel", kernel_name(method));
     bs_json_write_count(json, "threads", method->threads);
     bs_cli_write_tuning(json, scene);

@@ -185,8 +185,9 @@ static bool hear_rigid(const Listening *self, AirSound *sound, Error *error)
 {
     const AirRegion *region = &self->field->regions[self->region];
     const double step = BS_SOUND_SPEED * region->shapes.boundary->step;
-    const size_t samples = (size_t)fmax(
-        1.0, floor(region->shapes.boundary->top / region->shapes.boundary->step + 0.5));
+    const size_t samples =
+        1 + (size_t)fmax(1.0,
+                         floor(region->shapes.boundary->top / region->shapes.boundary->step + 0.5));
     size_t count = 0;
     for (size_t m = 0; m < self->model->mode_count; m++) {
         count += is_heard_rigid(self, m);
@@ -202,9 +203,9 @@ static bool hear_rigid(const Listening *self, AirSound *sound, Error *error)
             const size_t first = sound->rigid_count * samples;
             rigid[sound->rigid_count++] = (RigidSound){m, samples, step, transfers + first};
             for (size_t i = 0; i < samples; i++) {
-                solutions[first + i] =
-                    bs_region_solution(region, bs_shape_motion(region, &term_of(self, m)->shape),
-                                       ((double)i + 0.5) * step, self->scratch);
+                solutions[first + i] = bs_region_solution(
+                    region, bs_shape_motion(region, &term_of(self, m)->shape),
+                    bs_rigid_sound_omega(&rigid[first / samples], i), self->scratch);
             }
         }
     }

@@ -7,10 +7,11 @@ enum { TAP_RATIO = 4 };
 static const double least_turn = M_PI / 6.0;
 static const double most_turn = 5.0 * M_PI / 6.0;
 
-/* On its axis a disc's dipole levels off at 4 radius / (3 pi c), and a sphere's at radius / c. */
-static const double span_in_radii = 0.7;
+/* On its axis a disc's dipole levels off at 4 radius / (3 pi c). */
+static const double span_in_radii = 4.0 / (3.0 * M_PI);
 
-/* The span is from the part's size. A wall lengthens the way round it, so walls count too. */
+/* The span reaches at least to the part's centre, which suits a sphere. A wall lengthens the way
+ * round a part, so it counts towards the radius. */
 TapRange bs_tap_range(const BeadSystem *system, size_t part, Vec3 position, double tick_rate)
 {
     const Part *own = &system->parts[part];
@@ -29,9 +30,10 @@ TapRange bs_tap_range(const BeadSystem *system, size_t part, Vec3 position, doub
             radius = fmax(radius, bs_length(bs_sub(centre, wall->surface.points[i])));
         }
     }
+    const double span = fmax(span_in_radii * radius, bs_length(bs_sub(position, centre)) - nearest);
     const double ticks_per_metre = tick_rate / BS_SOUND_SPEED;
     return (TapRange){tick_rate, (ptrdiff_t)floor(nearest * ticks_per_metre),
-                      (ptrdiff_t)ceil(fmax(1.0, span_in_radii * radius * ticks_per_metre))};
+                      (ptrdiff_t)ceil(fmax(1.0, span * ticks_per_metre))};
 }
 
 static ptrdiff_t gap_at(TapRange range, size_t level)

@@ -6,6 +6,7 @@
 #include "model/rigid.h"
 #include "solver/engine/cost.h"
 #include "solver/fem/potential.h"
+#include "solver/modal/air.h"
 #include "solver/modal/pickups.h"
 #include "solver/modal/strain_monitor.h"
 
@@ -24,7 +25,9 @@ typedef struct {
     const Kernels *kernels;
     Oscillator *oscillators;
     Bank bank;
-    double *ports; /* each port's displacement per unit of each position */
+    ModalAir air;
+    EngineAudit air_terms; /* what the air adds to the audit that is under way */
+    double *ports;         /* each port's displacement per unit of each position */
     ModalPickups pickups;
     StrainMonitor monitor;
     size_t step;
@@ -43,16 +46,6 @@ static void listen(Modal *self)
     bs_modal_pickups_listen(&self->pickups, self->bank.state,
                             self->disturbed ? self->scratch : NULL);
     self->disturbed = false;
-}
-
-static void begin(Engine *engine, bool audit)
-{
-    (void)audit;
-    Modal *self = (Modal *)engine;
-    if (self->step == 0) {
-        listen(self);
-        self->kernels->bank_tick(&self->bank, self->bank.state, self->unforced, false);
-    }
 }
 
 static const double *port_of(const Modal *self, const Port *port)
@@ -108,6 +101,7 @@ static EngineAudit audit_of(const Modal *self)
     EngineAudit audit = {0};
     for (size_t lane = 0; lane < BS_BLOCK; lane++) {
         audit.heat += self->bank.heat[lane];
+        audit.radiated += self->bank.radiated[lane];
     }
     for (size_t m = 0; m < self->basis->vectors.count; m++) {
         const Oscillator *oscillator = &self->oscillators[m];
@@ -120,11 +114,43 @@ static EngineAudit audit_of(const Modal *self)
     return audit;
 }
 
+/* An audit is of the state before the air's impulses. */
+static void kick(Modal *self, bool audit)
+{
+    const bool networked = self->air.common.networks.count > 0;
+    if (networked && audit) {
+        self->air_terms = audit_of(self);
+        self->air_terms.radiated = 0.0;
+        bs_bank_air_audit(&self->air.common, &self->air_terms);
+    }
+    if (networked) {
+        bs_modal_air_kick(&self->air, &self->bank, self->oscillators);
+    }
+    if (networked && audit) {
+        const EngineAudit after = audit_of(self);
+        self->air_terms.energy -= after.energy;
+        self->air_terms.heat -= after.heat;
+    }
+}
+
+static void begin(Engine *engine, bool audit)
+{
+    Modal *self = (Modal *)engine;
+    if (self->step == 0) {
+        listen(self);
+        kick(self, audit);
+        self->kernels->bank_tick(&self->bank, self->bank.state, self->unforced, false);
+    }
+}
+
 static void advance(Engine *engine, EngineAudit *audit)
 {
     Modal *self = (Modal *)engine;
     if (audit) {
         *audit = audit_of(self);
+        audit->energy += self->air_terms.energy;
+        audit->heat += self->air_terms.heat;
+        audit->radiated += self->air_terms.radiated;
     }
     if (self->pushed) {
         bs_modal_pickups_note_force(&self->pickups, self->bank.force, self->step);
@@ -132,18 +158,25 @@ static void advance(Engine *engine, EngineAudit *audit)
     }
     self->kernels->bank_step(&self->bank);
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
+    if (self->step == 0) {
+        bs_bank_air_end_tick(&self->air.common);
+    }
 }
 
 static void advance_unforced(Engine *engine)
 {
     Modal *self = (Modal *)engine;
     listen(self);
+    kick(self, false);
     self->kernels->bank_tick(&self->bank, self->bank.state, self->bank.state, true);
+    bs_bank_air_end_tick(&self->air.common);
 }
 
 static void hear(Engine *engine, double *frame)
 {
-    bs_modal_pickups_hear(&((Modal *)engine)->pickups, frame);
+    Modal *self = (Modal *)engine;
+    bs_modal_pickups_hear(&self->pickups, frame);
+    bs_bank_air_hear(&self->air.common, frame);
 }
 
 void bs_modal_amplitudes(const Engine *engine, double *amplitudes, double *speeds)
@@ -155,6 +188,7 @@ void bs_modal_amplitudes(const Engine *engine, double *amplitudes, double *speed
         speeds[m] =
             oscillator->speed.x * amplitudes[m] +
             oscillator->speed.v * oscillator->scale * self->bank.state[self->bank.count + m];
+        speeds[m] /= bs_modal_loading(self->air.common.model, m).scale;
     }
 }
 
@@ -189,7 +223,8 @@ static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
 
 static double energy(Engine *engine)
 {
-    return audit_of((const Modal *)engine).energy;
+    const Modal *self = (const Modal *)engine;
+    return audit_of(self).energy + bs_bank_air_energy(&self->air.common);
 }
 
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
@@ -215,8 +250,12 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
         self->bank.state[self->bank.count + m] +=
             (speed - oscillator->speed.x * x) / oscillator->speed.v;
     }
+    BankAir *air = &self->air.common;
+    for (size_t i = 0; i < air->networks.count; i++) {
+        air->speeds[i] = bs_basis_project(self->basis, air->networks.modes[i], self->velocity);
+    }
     const EngineAudit after = audit_of(self);
-    return after.energy - before.energy + after.heat - before.heat;
+    return after.energy - before.energy + after.heat - before.heat + bs_bank_air_jump(air);
 }
 
 static void destroy(Engine *engine)
@@ -262,12 +301,17 @@ static double sharpening(const Modal *self, const Mode *mode, const Timing *timi
     return asin(half_turn) / half_turn;
 }
 
-static Oscillator oscillator_of(const Modal *self, const Mode *mode, const Timing *leapfrog)
+static Oscillator oscillator_of(const Modal *self, const Mode *mode, ModeLoading loading,
+                                const Timing *leapfrog)
 {
     const double sharp = leapfrog && !mode->rigid ? sharpening(self, mode, leapfrog) : 1.0;
     const double omega =
         mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz * sharp, mode->rate) : mode->omega;
-    return bs_oscillator(omega, mode->rate, self->base.dt, self->base.steps_per_tick);
+    Oscillator oscillator =
+        bs_oscillator(omega * loading.scale, fmax(0.0, mode->rate + loading.rate), self->base.dt,
+                      self->base.steps_per_tick);
+    oscillator.scale *= loading.scale;
+    return oscillator;
 }
 
 /* A residual vector matters only for its static flexibility, which the scale makes exact. */
@@ -283,9 +327,14 @@ static Oscillator residual_oscillator_of(const Modal *self, const Mode *mode)
 static void tune_oscillator(Modal *self, size_t m, const Timing *leapfrog)
 {
     const Mode *mode = &self->basis->vectors.modes[m];
-    const Oscillator oscillator = m < self->basis->mode_count ? oscillator_of(self, mode, leapfrog)
-                                                              : residual_oscillator_of(self, mode);
+    const ModeLoading loading = bs_modal_loading(self->air.common.model, m);
+    const Oscillator oscillator = m < self->basis->mode_count
+                                      ? oscillator_of(self, mode, loading, leapfrog)
+                                      : residual_oscillator_of(self, mode);
     self->oscillators[m] = oscillator;
+    if (loading.radiation > 0.0) {
+        self->bank.radiating[m] = (float)fmin(loading.radiation / oscillator.rate, 1.0);
+    }
     BankBlock *block = &self->bank.blocks[m / BS_BLOCK];
     const size_t lane = m % BS_BLOCK;
     block->stiffness[lane] = oscillator.stiffness;
@@ -322,7 +371,8 @@ static size_t steps_per_tick(const Schedule *schedule, const ModalBasis *basis)
 
 static Engine *create(EngineContext *context, bool alternates, Error *error)
 {
-    if (!bs_context_find_basis(context, error)) {
+    AirModel *air = NULL;
+    if (!bs_context_find_basis(context, error) || !bs_modal_air_model(context, &air, error)) {
         return NULL;
     }
     const Body *body = context->body;
@@ -345,7 +395,9 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
                            .dt = dt,
                            .blocks = BS_NEW(&arena, BankBlock, count / BS_BLOCK),
                            .state = BS_NEW(&arena, double, 2 * count),
-                           .force = BS_NEW(&arena, double, count)},
+                           .force = BS_NEW(&arena, double, count),
+                           .radiating = air ? BS_NEW(&arena, float, count) : NULL},
+                  .air.common.model = air,
                   .ports = BS_NEW(&arena, double, schedule->port_count *count),
                   .unforced = BS_NEW(&arena, double, 2 * count),
                   .scratch = BS_NEW(&arena, double, 2 * count),
@@ -359,11 +411,13 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
                 made.oscillators[m].scale * bs_basis_at_port(basis, m, &schedule->ports[p]);
         }
     }
-    const HeardBank heard = {made.oscillators, basis->mode_count, total, count, steps};
-    made.pickups = bs_modal_pickups_create(basis, schedule, heard, kernels, &arena);
+    const HeardBank heard = {made.oscillators, basis->mode_count, total, count, steps, air};
     made.monitor =
         bs_strain_monitor_create(body, &basis->vectors, count, kernels, basis->factor, &arena);
-    if (!bs_arena_ok(&arena, error)) {
+    if (!bs_arena_ok(&arena, error) ||
+        !bs_modal_pickups_create(&made.pickups, basis, schedule, heard, kernels, &arena, error) ||
+        (air && !bs_modal_air_start(&made.air, air, &made.bank, made.oscillators, context, &arena,
+                                    error))) {
         bs_arena_free(&arena);
         return NULL;
     }

@@ -8,7 +8,8 @@
 
 extern const EngineType bs_modal_engine;
 
-/* Between ticks: the displacement and the velocity of each vector of its basis. */
+/* Between ticks: the displacement of each vector of its basis, and the velocity that would give it
+ * the same swing in a vacuum. */
 void bs_modal_amplitudes(const Engine *engine, double *amplitudes, double *speeds);
 
 #endif

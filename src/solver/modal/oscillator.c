@@ -40,6 +40,8 @@ Oscillator bs_oscillator(double omega, double rate, double dt, size_t steps)
     const double spread = cabs(swing) > 0.0 ? creal(csinh(swing) / swing) : 1.0;
     const double bend = 4.0 * creal(csinh((decay + swing) / 2.0) * csinh((decay - swing) / 2.0));
     Oscillator oscillator = {
+        .omega = omega,
+        .rate = rate,
         .stiffness = bend / (cosh(decay) * dt * dt),
         .drag = 2.0 * tanh(decay) / dt,
         .keep = exp(-2.0 * decay),

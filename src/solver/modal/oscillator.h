@@ -18,6 +18,7 @@ typedef struct {
 } Linear;
 
 typedef struct {
+    double omega, rate;
     double stiffness, drag; /* the drag force is -drag times the mean of v and v' */
     double keep, gain;
     double scale; /* modal displacement per unit of position, and modal force per unit of force */

@@ -1,5 +1,7 @@
 #include "solver/modal/pickups.h"
 
+#include "solver/modal/air.h"
+
 #include <string.h>
 
 /* Each row of `gains` is the row before it advanced by one tick, plus that row of `shapes`. */
@@ -18,40 +20,94 @@ static void fold_taps(const ModalChannel *channel, const Oscillator *oscillator,
     }
 }
 
-ModalPickups bs_modal_pickups_create(const ModalBasis *basis, const Schedule *schedule,
-                                     HeardBank bank, const Kernels *kernels, Arena *arena)
+/* Its rows cover the taps if there are any, and otherwise the paths. */
+static ModalChannel empty_channel(const ModalPickups *pickups, const Probe *probe,
+                                  const ModeTaps *taps, Arena *arena)
 {
-    const ModalPickups pickups = {.kernels = kernels,
-                                  .size = 2 * bank.padded,
-                                  .channels = BS_NEW(arena, ModalChannel, schedule->probe_count),
-                                  .channel_count = schedule->probe_count,
-                                  .bank = bank,
-                                  .tick_rate = schedule->tick_rate,
-                                  .speeds = BS_NEW(arena, double, bank.padded),
-                                  .displacements = BS_NEW(arena, double, bank.padded),
-                                  .deflections = BS_NEW(arena, double, bank.padded),
-                                  .earlier = BS_NEW(arena, double, bank.padded)};
-    Vec3 *scratch = BS_NEW(arena, Vec3, basis->body->system->node_count);
-    for (size_t p = 0; p < schedule->probe_count && !arena->failed; p++) {
-        const Probe *probe = &schedule->probes[p];
-        const Microphone *microphone = &probe->microphone;
-        ModalChannel *channel = &pickups.channels[p];
-        channel->first = microphone->first;
-        channel->rows = microphone->count > 0 ? (size_t)(microphone->end - microphone->first) : 1;
-        channel->gains = BS_NEW(arena, double, channel->rows *pickups.size);
-        channel->shapes = BS_NEW(arena, double, channel->rows *bank.padded);
-        /* Motions are read as velocities where they can be, so a jump makes no click. */
-        channel->reads_speed = probe->derivative > 0;
-        channel->line = bs_delay_line_create(schedule->tick_rate, 1, (size_t)microphone->end,
-                                             probe->derivative - channel->reads_speed, arena);
-        for (size_t m = 0; m < bank.count && !arena->failed; m++) {
-            bs_basis_transfer(basis, m, probe, channel->shapes + m, bank.padded, scratch);
-            if (m < bank.first_residual) {
-                fold_taps(channel, &bank.oscillators[m], m, bank.padded);
-            }
+    const Microphone *microphone = &probe->microphone;
+    const ptrdiff_t first = taps->count > 0 ? taps->rows[0].delay : microphone->first;
+    ptrdiff_t end = taps->count == 0 && microphone->count > 0 ? microphone->end : first + 1;
+    for (const TapRow *row = taps->rows; row < taps->rows + taps->count; row++) {
+        end = row->delay < end ? end : row->delay + 1;
+    }
+    const size_t rows = (size_t)(end - first);
+    /* Motions are read as velocities where they can be, so a jump makes no click. */
+    const bool reads_speed = probe->derivative > 0;
+    return (ModalChannel){.line = bs_delay_line_create(pickups->tick_rate, 1, (size_t)end,
+                                                       probe->derivative - reads_speed, arena),
+                          .first = first,
+                          .rows = rows,
+                          .gains = BS_NEW(arena, double, rows * pickups->size),
+                          .shapes = BS_NEW(arena, double, rows * pickups->bank.padded),
+                          .reads_speed = reads_speed};
+}
+
+/* `hearing` is {0} in a vacuum, and for any probe but a microphone. A residual vector has no taps.
+ */
+static void fill_channel(const ModalChannel *channel, const HeardBank *bank,
+                         const ModalBasis *basis, const Probe *probe, const ModeHearing *hearing,
+                         const ModeTaps *taps, Vec3 *field)
+{
+    for (const TapRow *row = taps->rows; row < taps->rows + taps->count; row++) {
+        memcpy(channel->shapes + (size_t)(row->delay - channel->first) * bank->padded, row->weights,
+               row->end * sizeof(double));
+    }
+    for (size_t m = 0; m < bank->count; m++) {
+        const bool residual = m >= bank->first_residual;
+        if (!hearing->sound && (residual || !hearing->by_paths || hearing->by_paths[m])) {
+            bs_basis_transfer(basis, m, probe, channel->shapes + m, bank->padded, field);
+        }
+        if (!residual) {
+            fold_taps(channel, &bank->oscillators[m], m, bank->padded);
         }
     }
-    return pickups;
+}
+
+static bool create_channel(ModalChannel *channel, const ModalPickups *pickups,
+                           const ModalBasis *basis, const Probe *probe, Arena *arena, Error *error)
+{
+    const BeadSystem *system = basis->body->system;
+    AirModel *air = pickups->bank.air;
+    Arena scratch = {0};
+    ModeHearing hearing = {0};
+    ModeTaps taps = {0};
+    bool ok = !air || probe->kind != BS_PROBE_MICROPHONE ||
+              bs_hearing_find(&hearing, air, system, probe, pickups->tick_rate, &scratch, error);
+    if (ok && hearing.sound) {
+        ok = bs_hearing_add_paths(&hearing, air, 0, system, probe, error);
+        taps =
+            bs_mode_taps(hearing.range, air->omegas, hearing.transfers, air->mode_count, &scratch);
+    }
+    *channel = empty_channel(pickups, probe, &taps, arena);
+    Vec3 *field = BS_NEW(&scratch, Vec3, system->node_count);
+    ok = ok && bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error);
+    if (ok) {
+        fill_channel(channel, &pickups->bank, basis, probe, &hearing, &taps, field);
+    }
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+bool bs_modal_pickups_create(ModalPickups *pickups, const ModalBasis *basis,
+                             const Schedule *schedule, HeardBank bank, const Kernels *kernels,
+                             Arena *arena, Error *error)
+{
+    *pickups = (ModalPickups){.kernels = kernels,
+                              .size = 2 * bank.padded,
+                              .channels = BS_NEW(arena, ModalChannel, schedule->probe_count),
+                              .channel_count = schedule->probe_count,
+                              .bank = bank,
+                              .tick_rate = schedule->tick_rate,
+                              .speeds = BS_NEW(arena, double, bank.padded),
+                              .displacements = BS_NEW(arena, double, bank.padded),
+                              .deflections = BS_NEW(arena, double, bank.padded),
+                              .earlier = BS_NEW(arena, double, bank.padded)};
+    bool ok = bs_arena_ok(arena, error);
+    for (size_t p = 0; ok && p < schedule->probe_count; p++) {
+        ok = create_channel(&pickups->channels[p], pickups, basis, &schedule->probes[p], arena,
+                            error);
+    }
+    return ok;
 }
 
 void bs_modal_pickups_listen(ModalPickups *pickups, const double *state,
@@ -74,8 +130,9 @@ void bs_modal_pickups_note_force(ModalPickups *pickups, const double *force, siz
     const HeardBank *bank = &pickups->bank;
     const double steps = (double)bank->steps_per_tick;
     for (size_t m = 0; step == 0 && m < bank->first_residual; m++) {
-        pickups->speeds[m] =
-            0.5 / (steps * pickups->tick_rate) * force[m] / bank->oscillators[m].scale;
+        const double loaded = bs_modal_loading(bank->air, m).scale;
+        pickups->speeds[m] = 0.5 / (steps * pickups->tick_rate) * force[m] /
+                             bank->oscillators[m].scale * (loaded * loaded);
     }
     for (size_t m = bank->first_residual; m < bank->count; m++) {
         const Oscillator *oscillator = &bank->oscillators[m];

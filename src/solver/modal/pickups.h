@@ -5,7 +5,8 @@
  * state s obeys s[n + 1] = A s[n], so the whole filter folds into one gain on s. When something
  * does push, the forced increment s[n + 1] - A s[n] is passed through the full filter, and corrects
  * the ticks already written. The result is exact, and costs the full filter only during contact.
- * The folding is derived here; h is the Rayleigh integral of acoustics/microphone.h.
+ * The folding is derived here; h is the Rayleigh integral of acoustics/microphone.h, or for a sheet
+ * or a solid in open air it is the mode's taps (solver/loading/taps.h).
  *
  * A force is also heard directly, for two reasons. The state lacks the half of a step's impulse
  * that has acted by the tick's instant. And the residual vectors ring above the band, where reading
@@ -15,8 +16,8 @@
 #define BS_SOLVER_MODAL_PICKUPS_H
 
 #include "acoustics/delay_line.h"
-
 #include "solver/engine/modal_basis.h"
+#include "solver/loading/hearing.h"
 #include "solver/modal/oscillator.h"
 #include "solver/simd/dispatch.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     size_t first_residual, count;
     size_t padded; /* the count in whole blocks */
     size_t steps_per_tick;
+    AirModel *air; /* of the modes; NULL in a vacuum */
 } HeardBank;
 
 typedef struct {
@@ -52,9 +54,9 @@ typedef struct {
     size_t forced_ticks;           /* for which those are still to be heard */
 } ModalPickups;
 
-/* On failure the arena is marked. */
-ModalPickups bs_modal_pickups_create(const ModalBasis *basis, const Schedule *schedule,
-                                     HeardBank bank, const Kernels *kernels, Arena *arena);
+bool bs_modal_pickups_create(ModalPickups *pickups, const ModalBasis *basis,
+                             const Schedule *schedule, HeardBank bank, const Kernels *kernels,
+                             Arena *arena, Error *error);
 
 /* At the start of each tick. `forced_increment` is the state less what free ringing would have made
  * it, or NULL if that is nothing. */

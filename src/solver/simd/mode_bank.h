@@ -18,13 +18,14 @@ typedef struct {
 } QueuedPush;
 
 typedef struct {
-    double heat[BS_BLOCK];
+    double heat[BS_BLOCK], radiated[BS_BLOCK];
     size_t count; /* of those that move, which come first */
     double dt;    /* a step's `travel` */
     double *position, *velocity;
     double *impulse;    /* what has been pushed in this step */
     const double *load; /* the impulse that every step starts with, or NULL */
     double *loss;       /* the share of its velocity that a tick's damping takes */
+    float *radiating;   /* the share of that heat which leaves as sound; NULL in a vacuum */
     double *step_pull;
     Shears tick;
     /* Many ports are read and pushed faster in single precision, through these copies, which have
@@ -74,9 +75,10 @@ typedef struct {
 } KickWork;
 
 typedef struct {
-    /* Each uses up the impulse. Only a tick's first step damps. */
+    /* Each uses up the impulse. Only a tick's first step damps. A whole tick looks for it only in
+     * the first `pushed` modes. */
     void (*step)(ModeBank *bank, bool damps);
-    void (*tick)(ModeBank *bank, bool pushed);
+    void (*tick)(ModeBank *bank, size_t pushed);
 
     /* The sum of a row times values; and times the coming step's change of position. */
     double (*read)(const float *row, const double *values, size_t count);

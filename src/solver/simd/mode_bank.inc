@@ -29,55 +29,83 @@ INLINE double sum_row(VecF64 sums[ROW_VECTORS])
     return lanes[0];
 }
 
-INLINE void turn_modes(ModeBank *bank, bool whole_tick, bool damps, bool pushed)
+typedef struct {
+    bool whole_tick, damps, pushed, radiates;
+} TurnKind;
+
+typedef struct {
+    VecF64 heat[ROW_VECTORS], radiated[ROW_VECTORS];
+} Losses;
+
+INLINE void turn_blocks(const ModeBank *bank, size_t first, size_t end, TurnKind kind,
+                        Losses *losses)
 {
     const ModeBank own = *bank;
-    const double *pulls = whole_tick ? own.tick.pull : own.step_pull;
-    VecF64 heat[ROW_VECTORS] = {{0}};
-    for (size_t first = 0; first < own.count; first += BS_BLOCK) {
+    const double *pulls = kind.whole_tick ? own.tick.pull : own.step_pull;
+    for (; first < end; first += BS_BLOCK) {
         UNROLLED
         for (size_t part = 0; part < ROW_VECTORS; part++) {
             const size_t i = first + part * LANES;
             VecF64 v = load(own.velocity + i);
             VecF64 middle = v;
-            if (pushed) {
+            if (kind.pushed) {
                 middle = mad(spread(0.5), load(own.impulse + i), v);
                 v += load(own.impulse + i);
                 store(own.impulse + i, own.load ? load(own.load + i) : (VecF64){0});
             }
-            if (damps) {
+            if (kind.damps) {
                 const VecF64 loss = load(own.loss + i) * middle;
-                heat[part] = mad(loss, mad(spread(-0.5), loss, middle), heat[part]);
+                const VecF64 mean = mad(spread(-0.5), loss, middle);
+                losses->heat[part] = mad(loss, mean, losses->heat[part]);
+                if (kind.radiates) {
+                    losses->radiated[part] =
+                        mad(load_wide(own.radiating + i) * loss, mean, losses->radiated[part]);
+                }
                 v -= loss;
             }
             const VecF64 pull = in_register(load(pulls + i));
             VecF64 p = load(own.position + i);
             v = mad(-pull, p, v);
-            p = mad(whole_tick ? load(own.tick.travel + i) : spread(own.dt), v, p);
+            p = mad(kind.whole_tick ? load(own.tick.travel + i) : spread(own.dt), v, p);
             store(own.position + i, p);
             store(own.velocity + i, mad(-pull, p, v));
         }
     }
-    for (size_t part = 0; damps && part < ROW_VECTORS; part++) {
-        *(VecF64 *)&bank->heat[part * LANES] += heat[part];
+}
+
+/* The first `pushed` modes have impulses. */
+INLINE void turn_and_damp(ModeBank *bank, bool whole_tick, size_t pushed, bool radiates)
+{
+    Losses losses = {0};
+    turn_blocks(bank, 0, pushed, (TurnKind){whole_tick, true, true, radiates}, &losses);
+    turn_blocks(bank, pushed, bank->count, (TurnKind){whole_tick, true, false, radiates}, &losses);
+    UNROLLED
+    for (size_t part = 0; part < ROW_VECTORS; part++) {
+        *(VecF64 *)&bank->heat[part * LANES] += losses.heat[part];
+        if (radiates) {
+            *(VecF64 *)&bank->radiated[part * LANES] += losses.radiated[part];
+        }
     }
 }
 
 static void step_modes(ModeBank *bank, bool damps)
 {
-    if (damps) {
-        turn_modes(bank, false, true, true);
+    if (!damps) {
+        turn_blocks(bank, 0, bank->count, (TurnKind){.pushed = true}, NULL);
+    } else if (bank->radiating) {
+        turn_and_damp(bank, false, bank->count, true);
     } else {
-        turn_modes(bank, false, false, true);
+        turn_and_damp(bank, false, bank->count, false);
     }
 }
 
-static void tick_modes(ModeBank *bank, bool pushed)
+static void tick_modes(ModeBank *bank, size_t pushed)
 {
-    if (pushed) {
-        turn_modes(bank, true, true, true);
+    pushed = pushed < bank->count ? pushed : bank->count;
+    if (bank->radiating) {
+        turn_and_damp(bank, true, pushed, true);
     } else {
-        turn_modes(bank, true, true, false);
+        turn_and_damp(bank, true, pushed, false);
     }
 }
 

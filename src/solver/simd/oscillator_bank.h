@@ -11,12 +11,13 @@ typedef struct {
 } BankBlock;
 
 typedef struct {
-    double heat[BS_BLOCK];
+    double heat[BS_BLOCK], radiated[BS_BLOCK];
     size_t count; /* in whole blocks */
     double dt;
     BankBlock *blocks;
     double *state; /* `count` positions, then as many velocities */
     double *force;
+    float *radiating; /* the share of each one's heat that leaves as sound; NULL in a vacuum */
 } Bank;
 
 #endif

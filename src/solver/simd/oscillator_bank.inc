@@ -18,13 +18,19 @@ static void bank_step(Bank *bank)
         store(bank->state + i, x + bank->dt * after);
         store(bank->state + bank->count + i, after);
         store(bank->force + i, (VecF64){0});
-        *(VecF64 *)&bank->heat[lane] += 0.25 * bank->dt * load(block->drag + lane) * (sum * sum);
+        const VecF64 heat = 0.25 * bank->dt * load(block->drag + lane) * (sum * sum);
+        *(VecF64 *)&bank->heat[lane] += heat;
+        if (bank->radiating) {
+            *(VecF64 *)&bank->radiated[lane] += load_wide(bank->radiating + i) * heat;
+        }
     }
 }
 
 static void bank_tick(Bank *bank, const double *from, double *to, bool heats)
 {
     VecF64 heat[BS_BLOCK / LANES] = {{0}};
+    VecF64 radiated[BS_BLOCK / LANES] = {{0}};
+    const float *radiating = bank->radiating;
     const size_t count = bank->count;
     for (size_t first = 0; first < count; first += BS_BLOCK) {
         const BankBlock *block = &bank->blocks[first / BS_BLOCK];
@@ -36,13 +42,18 @@ static void bank_tick(Bank *bank, const double *from, double *to, bool heats)
                   load(block->next[0] + lane) * x + load(block->next[1] + lane) * v);
             store(to + count + first + lane,
                   load(block->next[2] + lane) * x + load(block->next[3] + lane) * v);
-            heat[lane / LANES] +=
+            const VecF64 lost =
                 x * (load(block->heat[0] + lane) * x + load(block->heat[1] + lane) * v) +
                 load(block->heat[2] + lane) * v * v;
+            heat[lane / LANES] += lost;
+            if (radiating) {
+                radiated[lane / LANES] += load_wide(radiating + first + lane) * lost;
+            }
         }
     }
     for (size_t lane = 0; heats && lane < BS_BLOCK; lane += LANES) {
         *(VecF64 *)&bank->heat[lane] += heat[lane / LANES];
+        *(VecF64 *)&bank->radiated[lane] += radiated[lane / LANES];
     }
 }
 

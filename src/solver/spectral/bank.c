@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick,
+Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick, bool in_air,
                                   const Kernels *kernels, Arena *arena)
 {
     const size_t capacity = bs_whole_blocks(count);
@@ -18,6 +18,7 @@ Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick
     for (size_t a = 0; a < BS_COUNT_OF(arrays); a++) {
         *arrays[a] = BS_NEW(arena, double, capacity);
     }
+    bank.modes.radiating = in_air ? BS_NEW(arena, float, capacity) : NULL;
     return bank;
 }
 
@@ -44,6 +45,9 @@ void bs_oscillators_tune(Oscillators *bank, size_t index, ModeTuning tuning)
     bank->modes.step_pull[index] = omega * tan(0.5 * omega * dt) * factor;
     bank->modes.tick.pull[index] = omega * tan(0.5 * omega * tick) * factor;
     bank->modes.tick.travel[index] = tick * sinc(omega * tick) / factor;
+    if (bank->modes.radiating && rate > 0.0) {
+        bank->modes.radiating[index] = (float)fmin(tuning.radiation / rate, 1.0);
+    }
 }
 
 void bs_oscillators_catch_up(Oscillators *bank)
@@ -57,7 +61,7 @@ void bs_oscillators_catch_up(Oscillators *bank)
     }
     bank->step = bank->step + bank->owed < bank->steps_per_tick ? bank->step + bank->owed : 0;
     bank->owed = 0;
-    bank->pushed = bank->modes.load != NULL;
+    bank->pushed = bank->modes.load ? bank->capacity : 0;
 }
 
 void bs_oscillators_use_single(Oscillators *bank, Arena *arena)
@@ -82,7 +86,7 @@ void bs_oscillators_gather(Oscillators *bank)
 void bs_oscillators_keep_load(Oscillators *bank, Arena *arena)
 {
     bs_oscillators_gather(bank);
-    if (bank->pushed) {
+    if (bank->pushed > 0) {
         bank->modes.load =
             bs_arena_copy(arena, bank->modes.impulse, bank->capacity, 0, sizeof(double));
     }
@@ -128,6 +132,7 @@ void bs_oscillators_audit(const Oscillators *bank, EngineAudit *audit)
 {
     audit->energy += bs_oscillators_energy(bank) + bs_oscillators_early_work(bank);
     audit->heat += bs_block_sum(bank->modes.heat);
+    audit->radiated += bs_block_sum(bank->modes.radiated);
     audit->dropped += bank->dropped;
 }
 
@@ -136,7 +141,7 @@ double bs_oscillators_early_work(const Oscillators *bank)
 {
     const ModeBank *modes = &bank->modes;
     double work = 0.0;
-    for (size_t m = 0; bank->pushed && m < modes->count; m++) {
+    for (size_t m = 0; m < bank->pushed && m < modes->count; m++) {
         work += modes->impulse[m] * (modes->velocity[m] + modes->step_pull[m] * modes->position[m]);
     }
     return 0.5 * work;

@@ -26,7 +26,7 @@ typedef struct {
     double *scales;    /* as in ModeTuning */
     double *stiffness; /* the square of omega times that */
     size_t step, owed; /* the next that is to be taken, and how many are due from there */
-    bool pushed;       /* whether there is an impulse */
+    size_t pushed;     /* how many of the first may have an impulse, in whole blocks */
     size_t version;    /* from 1; whatever changes the positions must raise it */
     size_t rounded[2]; /* the versions at which the positions and velocities last were */
     bool ungathered;   /* whether there are impulses in single precision */
@@ -34,13 +34,14 @@ typedef struct {
 } Oscillators;
 
 /* They do not move until they are tuned. On failure the arena is marked. */
-Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick,
+Oscillators bs_oscillators_create(size_t count, double dt, size_t steps_per_tick, bool in_air,
                                   const Kernels *kernels, Arena *arena);
 
-/* For x'' + 2 rate x' + omega^2 x = f. Loss filters act partly as added mass, so the mode's shape
- * is `scale` times the basis's. */
+/* For x'' + 2 rate x' + omega^2 x = f. The air and loss filters act as added mass, so the mode's
+ * shape is `scale` times the basis's. */
 typedef struct {
     double omega, rate, scale;
+    double radiation; /* the part of the rate that is radiated */
 } ModeTuning;
 
 /* It must turn by less than half a cycle in a tick. */
@@ -62,11 +63,11 @@ void bs_oscillators_use_single(Oscillators *bank, Arena *arena);
 /* After a step's last push. */
 void bs_oscillators_gather(Oscillators *bank);
 
-/* Before an impulse is added to `modes`. */
-static inline void bs_oscillators_prepare_push(Oscillators *bank)
+/* Before an impulse is added to the first `count` of `modes`, in whole blocks. */
+static inline void bs_oscillators_prepare_push(Oscillators *bank, size_t count)
 {
     bs_oscillators_update(bank);
-    bank->pushed = true;
+    bank->pushed = count > bank->pushed ? count : bank->pushed;
 }
 
 /* Before the first step: makes the impulse so far come at every step. On failure the arena is

@@ -2,6 +2,7 @@
 
 #include "base/lapack.h"
 #include "model/rigid.h"
+#include "solver/spectral/air.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ typedef struct {
     double *held;          /* the plucked port's row, of unit length; zero if it is on beads */
     double *offsets;       /* each link's position that the beads give */
     double *displacements;
+    double *pressures; /* room for the forces of sealed air */
     float *narrow[2];
 } Problem;
 
@@ -61,6 +63,15 @@ static void add_links(const Problem *problem, double *gradient)
     }
 }
 
+static void add_air(const Problem *problem, double *gradient)
+{
+    memset(problem->pressures, 0, problem->count * sizeof(double));
+    bs_sheets_air_add_pressure(problem->ports, problem->displacements, problem->pressures);
+    for (size_t i = 0; i < problem->count; i++) {
+        gradient[i] += problem->pressures[i] * problem->flexibilities[i];
+    }
+}
+
 /* Without its part along the plucked port. */
 static void find_gradient(const Problem *problem, const double *x, double *gradient)
 {
@@ -85,6 +96,7 @@ static void find_gradient(const Problem *problem, const double *x, double *gradi
         }
     }
     add_links(problem, gradient);
+    add_air(problem, gradient);
     const int count = (int)problem->count;
     cblas_daxpy(count, -cblas_ddot(count, problem->held, 1, gradient, 1), problem->held, 1,
                 gradient, 1);
@@ -170,6 +182,7 @@ bool bs_sheets_deflect(PortSet *ports, const Deformation *deformation, double *a
                        .held = BS_NEW(&scratch, double, count),
                        .offsets = BS_NEW(&scratch, double, ports->fixed_count),
                        .displacements = amplitudes,
+                       .pressures = BS_NEW(&scratch, double, count),
                        .narrow = {BS_NEW(&scratch, float, ports->longest + 1),
                                   BS_NEW(&scratch, float, ports->longest + 1)}};
     double *x = BS_NEW(&scratch, double, 4 * count);

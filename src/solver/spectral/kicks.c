@@ -326,7 +326,7 @@ void bs_kicks_step(Kicks *kicks, bool starts_tick)
     if (period == 0 && kicks->period == 0) {
         return;
     }
-    bs_oscillators_prepare_push(kicks->bank);
+    bs_oscillators_update(kicks->bank);
     const bool changes_period = period != kicks->period;
     const bool resumes = kicks->period > 0;
     if (changes_period) {
@@ -351,6 +351,7 @@ void bs_kicks_step(Kicks *kicks, bool starts_tick)
     kicks->earlier[1] = kicks->earlier[0];
     kicks->earlier[0] = kicks->modes.impulse;
     kicks->modes.impulse = spare;
+    bs_oscillators_prepare_push(kicks->bank, kicks->modes.count);
     const KickWork work = kicks->bank->kernels->kick_modes(&kicks->bank->modes, &kicks->modes);
     kicks->late_half = work.late_half;
     kicks->bank->dropped -= work.driving;
@@ -391,7 +392,8 @@ double bs_kicks_ripple_work(const Kicks *kicks)
     const double since = (double)kicks->steps_since;
     const double period = (double)kicks->period;
     double product = 0.0;
-    for (size_t m = 0; kicks->period > 0 && kicks->bank->pushed && m < kicks->modes.count; m++) {
+    for (size_t m = 0; kicks->period > 0 && kicks->bank->pushed > 0 && m < kicks->modes.count;
+         m++) {
         const double kick = kicks->modes.impulse[m];
         product += (bank->impulse[m] - (kicks->steps_since == 0 ? kick : 0.0)) * kick;
     }

@@ -127,7 +127,7 @@ static void push(Engine *engine, const Port *port, double force)
     const Port own = bead_port(&shares);
     beads->methods->push(beads, &own, force);
     Oscillators *bank = &shares.sheet->bank;
-    bs_oscillators_prepare_push(bank);
+    bs_oscillators_prepare_push(bank, bank->capacity);
     bank->modes.count = bank->capacity;
     bank->kernels->push(shares.row, force * engine->dt, &bank->modes);
     shares.sheet->pushed = true;

@@ -9,18 +9,20 @@ static const double disturbing_growth = 1.2;
 
 struct MeshMonitor {
     LinearRange *range;
+    SheetAir air;
     ModalMotion motion;
     StrainMonitor strain;
     double disturbed_energy; /* J */
     double *amplitudes, *speeds;
 };
 
-MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, LinearRange *range,
-                                    const Kernels *kernels, Arena *arena)
+MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, SheetAir air,
+                                    LinearRange *range, const Kernels *kernels, Arena *arena)
 {
     const size_t count = bs_whole_blocks(basis->vectors.count);
     const MeshMonitor monitor = {
         .range = range,
+        .air = air,
         .motion = {.modes = &basis->vectors,
                    .first_node = part->first,
                    .node_count = part->count,
@@ -33,10 +35,14 @@ MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, Li
     return bs_arena_copy(arena, &monitor, 1, 0, sizeof(monitor));
 }
 
+/* The monitors know the vacuum's modes, so they get the speeds that give those the same swing. */
 static void read_state(MeshMonitor *monitor, const Oscillators *bank)
 {
     bs_oscillators_amplitudes(bank, false, monitor->amplitudes);
     bs_oscillators_amplitudes(bank, true, monitor->speeds);
+    for (size_t m = 0; m < bank->capacity; m++) {
+        monitor->speeds[m] /= bs_sheet_loading(monitor->air, m).scale;
+    }
 }
 
 bool bs_mesh_monitor_check(MeshMonitor *monitor, const Oscillators *bank, bool *linear,

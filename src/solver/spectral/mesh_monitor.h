@@ -4,14 +4,14 @@
 
 #include "solver/analysis/linear_range.h"
 #include "solver/continuum/mesh_basis.h"
-#include "solver/spectral/bank.h"
+#include "solver/spectral/pickups.h"
 
 typedef struct MeshMonitor MeshMonitor;
 
 /* `range` is the whole body's, since the part's joints can make it stretch as it bends. On failure
  * the arena is marked. */
-MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, LinearRange *range,
-                                    const Kernels *kernels, Arena *arena);
+MeshMonitor *bs_mesh_monitor_create(const MeshBasis *basis, const Part *part, SheetAir air,
+                                    LinearRange *range, const Kernels *kernels, Arena *arena);
 
 /* These are called between ticks. `node` is one of the whole's. */
 bool bs_mesh_monitor_check(MeshMonitor *monitor, const Oscillators *bank, bool *linear,

@@ -23,15 +23,26 @@ static TapRange range_of_paths(const Microphone *microphone, double tick_rate)
     return range;
 }
 
-static void add_taps(SheetProbe *own, const Oscillators *bank, const ModeTaps *taps, Arena *arena)
+static bool add_taps(SheetProbe *own, const Oscillators *bank, TapRange range, const double *omegas,
+                     const double complex *transfers, size_t count, Arena *arena, Error *error)
 {
-    for (const TapRow *row = taps->rows; row < taps->rows + taps->count; row++) {
+    Arena scratch = {0};
+    const ModeTaps taps = bs_mode_taps(range, omegas, transfers, count, &scratch);
+    const bool ok = bs_arena_ok(&scratch, error);
+    for (const TapRow *row = taps.rows; ok && row < taps.rows + taps.count; row++) {
         float *weights = add_tap(own, row->first, row->end, row->delay, arena);
         for (size_t m = row->first; weights && m < row->end; m++) {
             weights[m - row->first / BS_BLOCK * BS_BLOCK] =
                 (float)(bank->scales[m] * bank->sincs[m] * row->weights[m]);
         }
     }
+    bs_arena_free(&scratch);
+    for (size_t m = 0; m < count; m++) {
+        own->gains[m] = pow(cabs(transfers[m]), 2);
+    }
+    own->line = bs_delay_line_create(range.tick_rate, 1, (size_t)(range.nearest + range.span),
+                                     own->probe->derivative, arena);
+    return ok;
 }
 
 /* What a probe reads of each of a mesh's vectors, at the vector's own frequency. A residual vector
@@ -61,8 +72,8 @@ static bool read_mesh(const MeshBasis *mesh, const Probe *probe, double tick_rat
     return ok;
 }
 
-static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Oscillators *bank,
-                           double tick_rate, Arena *arena, Error *error)
+static bool tap_in_vacuum(SheetProbe *own, const PlannedSheet *sheet, const Oscillators *bank,
+                          double tick_rate, Arena *arena, Error *error)
 {
     const SheetBasis *basis = sheet->basis;
     const Listener listener = {.position =
@@ -71,19 +82,30 @@ static bool tap_microphone(SheetProbe *own, const PlannedSheet *sheet, const Osc
     Arena scratch = {0};
     double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
     const MeshBasis *mesh = bs_mesh_basis_of(sheet->basis);
-    bool ok = bs_arena_ok(&scratch, error) &&
-              (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
-                    : basis->methods->radiate(basis, listener, transfers, error));
-    if (ok) {
-        const ModeTaps taps = bs_mode_taps(range_of_paths(&own->probe->microphone, tick_rate),
-                                           basis->omegas, transfers, basis->count, &scratch);
-        ok = bs_arena_ok(&scratch, error);
-        if (ok) {
-            add_taps(own, bank, &taps, arena);
-        }
-        for (size_t m = 0; m < basis->count; m++) {
-            own->gains[m] = pow(cabs(transfers[m]), 2);
-        }
+    const bool ok = bs_arena_ok(&scratch, error) &&
+                    (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
+                          : basis->methods->radiate(basis, listener, transfers, error)) &&
+                    add_taps(own, bank, range_of_paths(&own->probe->microphone, tick_rate),
+                             basis->omegas, transfers, basis->count, arena, error);
+    bs_arena_free(&scratch);
+    return ok;
+}
+
+/* The taps leave out the modes in networks, but the gains do not. */
+static bool tap_in_air(SheetProbe *own, const BeadSystem *whole, SheetAir air,
+                       const Oscillators *bank, double tick_rate, Arena *arena, Error *error)
+{
+    const size_t first = air.model->firsts[air.group];
+    const size_t count = air.model->groups[air.group].count;
+    Arena scratch = {0};
+    ModeHearing hearing;
+    const bool ok =
+        bs_hearing_find(&hearing, air.model, whole, own->probe, tick_rate, &scratch, error) &&
+        bs_hearing_add_paths(&hearing, air.model, air.group, whole, own->probe, error) &&
+        add_taps(own, bank, hearing.range, air.model->omegas + first, hearing.transfers + first,
+                 count, arena, error);
+    for (size_t m = 0; ok && m < count; m++) {
+        own->gains[m] += hearing.network_powers[first + m];
     }
     bs_arena_free(&scratch);
     return ok;
@@ -105,9 +127,10 @@ static bool sample_probe(SheetProbe *own, PortSampler *sampler, Arena *arena, Er
     return ok;
 }
 
-static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank, Arena *arena,
-                     Error *error)
+static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *bank,
+                     double tick_rate, Arena *arena, Error *error)
 {
+    own->line = bs_delay_line_create(tick_rate, 1, 0, own->probe->derivative, arena);
     float *row = add_tap(own, 0, bank->capacity, 0, arena);
     if (!bs_arena_ok(arena, error) || !sample_probe(own, sampler, arena, error)) {
         return false;
@@ -119,7 +142,7 @@ static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *b
     return true;
 }
 
-bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t part,
+bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t part, SheetAir air,
                              const Schedule *schedule, const Oscillators *bank, Arena *arena,
                              Error *error)
 {
@@ -131,17 +154,14 @@ bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t
             continue;
         }
         SheetProbe *own = &pickups->probes[pickups->count++];
-        *own = (SheetProbe){.probe = probe,
-                            .index = p,
-                            .line = bs_delay_line_create(schedule->tick_rate, 1,
-                                                         (size_t)probe->microphone.end,
-                                                         probe->derivative, arena),
-                            .gains = BS_NEW(arena, double, bank->capacity)};
+        *own = (SheetProbe){
+            .probe = probe, .index = p, .gains = BS_NEW(arena, double, bank->capacity)};
+        const SheetPlan *plan = sampler->plan;
+        const double rate = schedule->tick_rate;
         ok = bs_arena_ok(arena, error) &&
-             (probe->kind == BS_PROBE_MICROPHONE
-                  ? tap_microphone(own, &sampler->plan->parts[part], bank, schedule->tick_rate,
-                                   arena, error)
-                  : tap_port(own, sampler, bank, arena, error));
+             (probe->kind != BS_PROBE_MICROPHONE ? tap_port(own, sampler, bank, rate, arena, error)
+              : air.model ? tap_in_air(own, plan->body->system, air, bank, rate, arena, error)
+                          : tap_in_vacuum(own, &plan->parts[part], bank, rate, arena, error));
     }
     return ok && bs_arena_ok(arena, error);
 }

@@ -1,17 +1,13 @@
 /* Pickups on one part's modes.
  *
- * A contact pickup is one row on the positions. A microphone gives each mode two taps, at the
- * shortest path's delay and about a quarter of its period later, whose weights make up its Rayleigh
- * integral in level and phase at its own frequency. So free ringing is heard exactly, nothing
- * arrives before the shortest path allows, and no forced motion is heard much louder than the mode
- * itself would be. Modes of like pitch share the second delay. */
+ * A contact pickup is one row on the positions. A microphone has a row for each delay of the modes'
+ * taps (solver/loading/taps.h). In a vacuum their transfers are Rayleigh's integral. */
 #ifndef BS_SOLVER_SPECTRAL_PICKUPS_H
 #define BS_SOLVER_SPECTRAL_PICKUPS_H
 
 #include "acoustics/delay_line.h"
 #include "solver/continuum/sheet_port.h"
-#include "solver/engine/schedule.h"
-#include "solver/loading/taps.h"
+#include "solver/loading/hearing.h"
 #include "solver/spectral/bank.h"
 
 typedef struct {
@@ -36,7 +32,21 @@ typedef struct {
     size_t count;
 } SheetPickups;
 
-bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t part,
+/* A part's modes among the air's. The model is NULL in a vacuum. */
+typedef struct {
+    AirModel *model;
+    size_t group;
+} SheetAir;
+
+/* The air leaves residual vectors as they are. */
+static inline ModeLoading bs_sheet_loading(SheetAir air, size_t mode)
+{
+    return air.model && mode < air.model->groups[air.group].count
+               ? air.model->loadings[air.model->firsts[air.group] + mode]
+               : (ModeLoading){.scale = 1.0};
+}
+
+bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t part, SheetAir air,
                              const Schedule *schedule, const Oscillators *bank, Arena *arena,
                              Error *error);
 

@@ -106,7 +106,7 @@ double bs_port_row_increment(PortRow *own, const Kicks *kicks)
 
 void bs_port_row_push(const PortRow *own, Oscillators *bank, double impulse)
 {
-    bs_oscillators_prepare_push(bank);
+    bs_oscillators_prepare_push(bank, bank->capacity);
     bank->modes.count = bank->capacity;
     bank->ungathered = bank->modes.single.position != NULL;
     if (bank->ungathered) {

@@ -34,7 +34,7 @@ static const double faded_share = 1e-14;
 static const double masked_share = 1e-9;
 
 /* The soft support holds each rigid motion. An overdamped mode keeps its undamped frequency. */
-ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t mode)
+static ModeTuning tuning_in_vacuum(const PlannedSheet *planned, bool hung, size_t mode)
 {
     const Damping *damping = &planned->part->damping;
     const bool held = hung && mode < planned->basis->rigid_count;
@@ -42,22 +42,33 @@ ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t m
     const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega : 0.0;
     const double complex root = bs_damping_root(damping, omega, extra);
     if (!(cimag(root) > 1e-3 * omega && omega > 0.0)) {
-        return (ModeTuning){omega, bs_damping_rate(damping, omega) + extra, 1.0};
+        return (ModeTuning){
+            .omega = omega, .rate = bs_damping_rate(damping, omega) + extra, .scale = 1.0};
     }
     const double tuned = fmin(cabs(root), 1.1 * omega);
-    return (ModeTuning){tuned, fabs(creal(root)), tuned / omega};
+    return (ModeTuning){.omega = tuned, .rate = fabs(creal(root)), .scale = tuned / omega};
 }
 
-static void tune_modes(Sheet *sheet, const BeadSystem *system)
+/* The frequency and the shape are scaled alike, so omega times a position is what it was in a
+ * vacuum, and the kicks need not know of the air. */
+ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, SheetAir air, size_t mode)
+{
+    const ModeTuning own = tuning_in_vacuum(planned, hung, mode);
+    const ModeLoading loading = bs_sheet_loading(air, mode);
+    return (ModeTuning){own.omega * loading.scale, fmax(0.0, own.rate + loading.rate),
+                        own.scale * loading.scale, loading.radiation};
+}
+
+static void tune_modes(Sheet *sheet, const BeadSystem *system, SheetAir air)
 {
     const bool hung = bs_part_is_hung(system, sheet->planned->part);
     for (size_t m = 0; m < sheet->basis->count; m++) {
-        bs_oscillators_tune(&sheet->bank, m, bs_sheet_mode_tuning(sheet->planned, hung, m));
+        bs_oscillators_tune(&sheet->bank, m, bs_sheet_mode_tuning(sheet->planned, hung, air, m));
         if (sheet->slopes) {
             sheet->slopes[m] =
-                pow(sheet->bank.sincs[m] * bs_continuum_wavenumber(sheet->basis->continuum,
-                                                                   sheet->basis->thickness,
-                                                                   sheet->basis->omegas[m] + 1e-9),
+                pow(bs_sheet_loading(air, m).scale * sheet->bank.sincs[m] *
+                        bs_continuum_wavenumber(sheet->basis->continuum, sheet->basis->thickness,
+                                                sheet->basis->omegas[m] + 1e-9),
                     2) /
                 sheet->basis->mass * (m >= sheet->basis->rigid_count);
         }
@@ -105,36 +116,38 @@ static bool is_heard_above_basis(const Sheet *sheet, const BeadSystem *system)
     return found;
 }
 
-bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
-                     PortSampler *sampler, LinearRange *range, Arena *arena, Error *error)
+bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetAir air,
+                     SheetSteps steps, PortSampler *sampler, LinearRange *range, Arena *arena,
+                     Error *error)
 {
     const Method *method = context->method;
     PlannedSheet *planned = &method->sheets->parts[part];
     const size_t count = planned->basis->count;
     const MeshBasis *mesh = bs_mesh_basis_of(planned->basis);
-    *sheet = (Sheet){.planned = planned,
-                     .basis = planned->basis,
-                     .part = part,
-                     .insists = method->sheets->options.insists,
-                     .schedule = context->schedule,
-                     .bank = bs_oscillators_create(count, steps.dt, steps.steps_per_tick,
-                                                   bs_method_kernels(method), arena),
-                     .monitor = mesh ? bs_mesh_monitor_create(mesh, planned->part, range,
-                                                              bs_method_kernels(method), arena)
-                                     : NULL,
-                     .slopes = mesh || bs_continuum_is_turned(planned->basis->continuum)
-                                   ? NULL
-                                   : BS_NEW(arena, double, count),
-                     .scratch = BS_NEW(arena, double, bs_whole_blocks(count))};
+    *sheet =
+        (Sheet){.planned = planned,
+                .basis = planned->basis,
+                .part = part,
+                .insists = method->sheets->options.insists,
+                .schedule = context->schedule,
+                .bank = bs_oscillators_create(count, steps.dt, steps.steps_per_tick,
+                                              air.model != NULL, bs_method_kernels(method), arena),
+                .monitor = mesh ? bs_mesh_monitor_create(mesh, planned->part, air, range,
+                                                         bs_method_kernels(method), arena)
+                                : NULL,
+                .slopes = mesh || bs_continuum_is_turned(planned->basis->continuum)
+                              ? NULL
+                              : BS_NEW(arena, double, count),
+                .scratch = BS_NEW(arena, double, bs_whole_blocks(count))};
     if (!bs_arena_ok(arena, error)) {
         return false;
     }
-    tune_modes(sheet, context->body->system);
+    tune_modes(sheet, context->body->system, air);
     sheet->kicks = bs_kicks_create(method->sheets, part, &sheet->bank, steps.slots_per_tick,
                                    method->kernels, arena);
     sheet->policy = bs_level_policy_create(&sheet->kicks, &sheet->pickups, method->duration, arena);
-    if (!bs_sheet_pickups_create(&sheet->pickups, sampler, part, context->schedule, &sheet->bank,
-                                 arena, error)) {
+    if (!bs_sheet_pickups_create(&sheet->pickups, sampler, part, air, context->schedule,
+                                 &sheet->bank, arena, error)) {
         return false;
     }
     if (sheet->slopes && !bs_solid_plate_is_thick(sheet->basis->continuum) &&
@@ -217,11 +230,13 @@ static bool sample(Sheet *sheet, Error *error)
     if (kicks->weights[kicks->level] == 1.0 && !sheet->joined && !sheet->pushed) {
         const size_t kicked =
             kicks->level < kicks->level_count || kicks->period > 0 ? kicks->modes.count : 0;
-        bs_oscillators_prune(&sheet->bank, kicked > BS_BLOCK ? kicked : BS_BLOCK,
+        const size_t driven = kicked > sheet->networked ? kicked : sheet->networked;
+        bs_oscillators_prune(&sheet->bank, driven > BS_BLOCK ? driven : BS_BLOCK,
                              fmin(faded_share * sheet->peak_energy, masked_share * energy));
     }
     sheet->sample_due = true;
-    return check_swing(sheet, error);
+    return check_swing(sheet, error) && (sheet->networked == 0 || sheet->kicks.level_count == 0 ||
+                                         bs_level_policy_excite(&sheet->policy, energy, error));
 }
 
 /* The force must be faded in before a stroke that needs it. A part takes up only a share of a
@@ -254,7 +269,10 @@ bool bs_sheet_begin_tick(Sheet *sheet, Error *error)
         sheet->next_sample += (size_t)(sample_seconds * sheet->schedule->tick_rate);
         ok = sample(sheet, error);
     }
-    if (++sheet->tick % EXCITED_TICKS == 0 && sheet->pushed) {
+    /* The air may set it moving, and its force can start at once only while it is nearly at rest.
+     */
+    const bool waits = sheet->networked > 0 && sheet->kicks.level > 0 && sheet->peak_energy == 0.0;
+    if (++sheet->tick % EXCITED_TICKS == 0 && (sheet->pushed || waits)) {
         sheet->pushed = false;
         sheet->last_push = sheet->tick;
         sheet->next_reading = 0;

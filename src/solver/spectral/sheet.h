@@ -14,6 +14,7 @@ typedef struct {
     const SheetBasis *basis;
     size_t part;
     bool insists, joined;
+    size_t networked; /* the whole blocks that hold its modes in the air's networks */
     Oscillators bank;
     Kicks kicks;
     SheetPickups pickups;
@@ -40,11 +41,12 @@ typedef struct {
 } SheetSteps;
 
 /* `hung` is whether the part is on the soft support. */
-ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, size_t mode);
+ModeTuning bs_sheet_mode_tuning(const PlannedSheet *planned, bool hung, SheetAir air, size_t mode);
 
 /* The sheet must stay where it is. Its basis must have been found. */
-bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetSteps steps,
-                     PortSampler *sampler, LinearRange *range, Arena *arena, Error *error);
+bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, SheetAir air,
+                     SheetSteps steps, PortSampler *sampler, LinearRange *range, Arena *arena,
+                     Error *error);
 
 /* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a
  * failure.

@@ -1,42 +1,8 @@
 #include "solver/spectral/spectral.h"
 
-#include "model/rigid.h"
-#include "solver/contact/contacts.h"
-#include "solver/contact/joints.h"
-#include "solver/spectral/deflection.h"
 #include "solver/spectral/landings.h"
+#include "solver/spectral/state.h"
 #include "solver/spectral/step_plan.h"
-
-#include <string.h>
-
-typedef struct Spectral {
-    Engine base;
-    struct Spectral *itself; /* see owner_of */
-    Arena arena;
-    Error error;
-    const Body *body;
-    const SheetPlan *plan;
-    Sheet *sheets;
-    size_t sheet_count;
-    BeadParts beads;
-    PortSet ports;
-    SplitPort nowhere; /* stands for one that could not be split */
-    LinearRange range;
-    Joints joints;
-    Contacts contacts, landings;
-    double joint_heat, rest_energy; /* J; the second is the links' at equilibrium */
-    double contact_force;           /* N, the largest since the last audit */
-    EngineAudit audit;              /* that is under way */
-    size_t step;
-    double fastest;     /* m/s at which a contact may close */
-    double *amplitudes; /* two for each of the sheets' modes */
-} Spectral;
-
-static bool succeeds(Spectral *self, bool ok)
-{
-    self->base.fault = ok ? self->base.fault : &self->error;
-    return ok;
-}
 
 /* Reading a port may split it, and may take steps that were put off. Neither changes the motion. */
 static Spectral *owner_of(const Engine *engine)
@@ -47,7 +13,7 @@ static Spectral *owner_of(const Engine *engine)
 static SplitPort *find(Spectral *self, const Port *port)
 {
     SplitPort *split = bs_ports_find(&self->ports, port, &self->error);
-    return succeeds(self, split != NULL) ? split : &self->nowhere;
+    return bs_spectral_ok(self, split != NULL) ? split : &self->nowhere;
 }
 
 static double position(const Engine *engine, const Port *port)
@@ -94,34 +60,18 @@ static void begin_tick(Spectral *self)
     self->ports.tick++;
     for (Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count && !self->base.fault;
          sheet++) {
-        succeeds(self, bs_sheet_begin_tick(sheet, &self->error));
+        bs_spectral_ok(self, bs_sheet_begin_tick(sheet, &self->error));
     }
-}
-
-/* Of the joints and contacts that touch a sheet, above equilibrium. */
-static double links_energy(Spectral *self)
-{
-    const BeadSystem *links = &self->ports.links;
-    double energy = -self->rest_energy;
-    for (const Support *support = links->supports; support < links->supports + links->support_count;
-         support++) {
-        energy += 0.5 * support->stiffness * pow(position(&self->base, &support->port), 2);
-    }
-    for (const Contact *contact = links->contacts; contact < links->contacts + links->contact_count;
-         contact++) {
-        const double depth = position(&self->base, &contact->ports[0]) - contact->gap;
-        energy += bs_contact_energy(&contact->law, bs_contact_force(&contact->law, depth), depth);
-    }
-    return energy;
 }
 
 static EngineAudit audit_sheets(Spectral *self)
 {
-    EngineAudit audit = {.energy = links_energy(self)};
+    EngineAudit audit = {.energy = bs_spectral_links_energy(self)};
     for (const Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count; sheet++) {
         bs_oscillators_audit(&sheet->bank, &audit);
         audit.energy += bs_kicks_energy(&sheet->kicks);
     }
+    bs_bank_air_audit(&self->air, &audit);
     return audit;
 }
 
@@ -139,8 +89,11 @@ static void kick_sheets(Spectral *self)
     for (size_t s = 0; s < self->sheet_count; s++) {
         Kicks *kicks = &self->sheets[s].kicks;
         if (self->step == 0 || kicks->steps_since == kicks->period) {
-            succeeds(self, bs_sheet_kick(&self->sheets[s], self->step == 0, &self->error));
+            bs_spectral_ok(self, bs_sheet_kick(&self->sheets[s], self->step == 0, &self->error));
         }
+    }
+    if (self->step == 0) {
+        bs_sheets_air_begin_tick(&self->air, &self->ports);
     }
 }
 
@@ -202,6 +155,9 @@ static void advance_sheets(Spectral *self, size_t steps)
         bs_oscillators_advance(&self->sheets[s].bank, steps);
     }
     self->step = self->step + steps == self->base.steps_per_tick ? 0 : self->step + steps;
+    if (self->step == 0) {
+        bs_bank_air_end_tick(&self->air);
+    }
 }
 
 static void advance(Engine *engine, EngineAudit *audit)
@@ -233,6 +189,7 @@ static void advance(Engine *engine, EngineAudit *audit)
         if (audit) {
             audit->energy += own.energy;
             audit->heat += own.heat;
+            audit->radiated += own.radiated;
             audit->contact_force = fmax(audit->contact_force, own.contact_force);
             audit->pbd = own.pbd;
         }
@@ -271,6 +228,7 @@ static void hear(Engine *engine, double *frame)
     if (self->beads.engine) {
         bs_bead_parts_hear(&self->beads, frame);
     }
+    bs_bank_air_hear(&self->air, frame);
 }
 
 static double max_stretch(Engine *engine, size_t *node)
@@ -290,8 +248,8 @@ static double energy(Engine *engine)
 {
     Spectral *self = (Spectral *)engine;
     Engine *beads = self->beads.engine;
-    double sum = links_energy(self) + bs_contacts_energy(&self->landings) +
-                 (beads ? beads->methods->energy(beads) : 0.0);
+    double sum = bs_spectral_links_energy(self) + bs_contacts_energy(&self->landings) +
+                 bs_bank_air_energy(&self->air) + (beads ? beads->methods->energy(beads) : 0.0);
     for (size_t s = 0; s < self->sheet_count; s++) {
         sum += bs_sheet_energy(&self->sheets[s]);
     }
@@ -305,94 +263,6 @@ const double *bs_spectral_amplitudes(Engine *engine, size_t part, bool velocitie
         sheet++;
     }
     return bs_sheet_amplitudes(sheet, velocities);
-}
-
-static void get_state(Engine *engine, Vec3 *displacement, Vec3 *velocity)
-{
-    Spectral *self = (Spectral *)engine;
-    const BeadSystem *system = self->body->system;
-    Vec3 *const fields[2] = {displacement, velocity};
-    for (size_t f = 0; f < 2 && fields[f]; f++) {
-        memset(fields[f], 0, system->node_count * sizeof(Vec3));
-        for (Sheet *sheet = self->sheets; sheet < self->sheets + self->sheet_count; sheet++) {
-            succeeds(self,
-                     bs_sheet_expand(self->plan, sheet->part, bs_sheet_amplitudes(sheet, f == 1),
-                                     fields[f], &self->error));
-        }
-    }
-    bs_rigid_make_finite(system, displacement, velocity);
-    if (self->beads.engine) {
-        bs_bead_parts_get_state(&self->beads, displacement, velocity);
-    }
-}
-
-/* The sheets jump by `amplitudes`, and the beads by the fields. The joints' dashpots must not take
- * the jump for a motion. */
-static double jump_all(Spectral *self, const Vec3 *displacement, const Vec3 *velocity)
-{
-    Joints *joints = &self->joints;
-    double added = -links_energy(self) - bs_contacts_rebase(&self->landings);
-    for (JointState *state = joints->states; state < joints->states + joints->count; state++) {
-        state->position -= position(&self->base, &state->support->port);
-    }
-    if (self->beads.engine) {
-        added += bs_bead_parts_jump(&self->beads, displacement, velocity);
-    }
-    for (size_t s = 0; s < self->sheet_count && !self->base.fault; s++) {
-        const double *own = self->amplitudes + s * self->ports.longest;
-        succeeds(self,
-                 bs_sheet_jump(&self->sheets[s], own, own + self->sheet_count * self->ports.longest,
-                               &added, &self->error));
-    }
-    for (JointState *state = joints->states; state < joints->states + joints->count; state++) {
-        state->position += position(&self->base, &state->support->port);
-    }
-    bs_contacts_rebase(&self->contacts);
-    memset(self->amplitudes, 0, 2 * self->sheet_count * self->ports.longest * sizeof(double));
-    return added + links_energy(self) + bs_contacts_rebase(&self->landings);
-}
-
-static bool moves_part(const Vec3 *field, const Part *part)
-{
-    bool moves = false;
-    for (size_t i = part->first; field && i < part->first + part->count; i++) {
-        moves = moves || bs_length(field[i]) > 0.0;
-    }
-    return moves;
-}
-
-static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
-{
-    Spectral *self = (Spectral *)engine;
-    const Vec3 *const fields[2] = {displacement, velocity};
-    for (size_t f = 0; f < 2; f++) {
-        for (size_t s = 0; s < self->sheet_count && !engine->fault; s++) {
-            Sheet *sheet = &self->sheets[s];
-            double *amplitudes =
-                self->amplitudes + (f * self->sheet_count + s) * self->ports.longest;
-            succeeds(self, !moves_part(fields[f], sheet->planned->part) ||
-                               ((sheet->monitor ||
-                                 bs_sheet_outgrow(sheet, "its motion is given bead by bead",
-                                                  &self->error)) &&
-                                bs_sheet_project(self->plan, sheet->part, fields[f], amplitudes,
-                                                 &self->error)));
-        }
-    }
-    return jump_all(self, displacement, velocity);
-}
-
-static double deform(Engine *engine, const Deformation *deformation)
-{
-    Spectral *self = (Spectral *)engine;
-    if (deformation->port) {
-        succeeds(self,
-                 bs_sheets_deflect(&self->ports, deformation, self->amplitudes, &self->error));
-    }
-    for (size_t s = 0; deformation->amplitudes && s < self->sheet_count; s++) {
-        const SheetAmplitudes own = deformation->amplitudes[self->sheets[s].part];
-        memcpy(self->amplitudes + s * self->ports.longest, own.values, own.count * sizeof(double));
-    }
-    return jump_all(self, deformation->field, NULL);
 }
 
 static void destroy(Engine *engine)
@@ -416,9 +286,9 @@ static const EngineMethods methods = {
     .hear = hear,
     .max_stretch = max_stretch,
     .energy = energy,
-    .get_state = get_state,
-    .jump = jump,
-    .deform = deform,
+    .get_state = bs_spectral_get_state,
+    .jump = bs_spectral_jump,
+    .deform = bs_spectral_deform,
     .destroy = destroy,
 };
 
@@ -430,7 +300,7 @@ static bool start_links(Spectral *self, Error *error)
     self->contacts = bs_contacts_create(&self->ports.links, &self->base, &self->arena);
     self->landings = bs_landings_create(&self->ports, self->base.steps_per_tick, &self->arena);
     self->contacts.fastest = self->fastest;
-    self->rest_energy = links_energy(self);
+    self->rest_energy = bs_spectral_links_energy(self);
     return bs_arena_ok(&self->arena, error);
 }
 
@@ -447,8 +317,11 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
         }
     }
     SheetSteps steps;
+    AirModel *air = NULL;
     if (!ok || !bs_bead_parts_create(&self->beads, context, error) ||
-        !bs_ports_create(&self->ports, context, parts, self->sheet_count, &self->beads, error) ||
+        !bs_sheets_air_model(context, parts, self->sheet_count, &air, error) ||
+        !bs_ports_create(&self->ports, context, parts, self->sheet_count, &self->beads, air,
+                         error) ||
         !bs_spectral_steps(&self->ports, context->method, &steps, error)) {
         return false;
     }
@@ -457,11 +330,12 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
     self->base.steps_per_tick = steps.steps_per_tick;
     self->amplitudes = BS_NEW(&self->arena, double, 2 * self->sheet_count * self->ports.longest);
     for (size_t s = 0; ok && s < self->sheet_count; s++) {
-        ok = bs_sheet_create(&self->sheets[s], context, parts[s], steps, &self->ports.sampler,
-                             &self->range, &self->arena, error);
+        ok = bs_sheet_create(&self->sheets[s], context, parts[s], (SheetAir){air, s}, steps,
+                             &self->ports.sampler, &self->range, &self->arena, error);
     }
     return ok && (!bs_bead_parts_exist(&self->beads) || bs_bead_parts_start(&self->beads, error)) &&
-           bs_ports_start(&self->ports, self->sheets, error) && start_links(self, error);
+           bs_ports_start(&self->ports, self->sheets, error) && start_links(self, error) &&
+           bs_sheets_air_start(&self->air, &self->ports, context, &self->arena, error);
 }
 
 static Engine *create(EngineContext *context, bool alternates, Error *error)

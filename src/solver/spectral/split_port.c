@@ -86,7 +86,8 @@ static void list_scales(PortSet *ports)
         const PlannedSheet *planned = &ports->sampler.plan->parts[ports->parts[s]];
         const bool hung = bs_part_is_hung(ports->body->system, planned->part);
         for (size_t m = 0; m < planned->basis->count; m++) {
-            ports->scales[s * ports->longest + m] = bs_sheet_mode_tuning(planned, hung, m).scale;
+            ports->scales[s * ports->longest + m] =
+                bs_sheet_mode_tuning(planned, hung, (SheetAir){ports->air, s}, m).scale;
         }
     }
 }
@@ -128,7 +129,7 @@ static void soften_links(PortSet *ports)
 }
 
 bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t *parts,
-                     size_t sheet_count, BeadParts *beads, Error *error)
+                     size_t sheet_count, BeadParts *beads, AirModel *air, Error *error)
 {
     *ports = (PortSet){.body = context->body,
                        .schedule = context->schedule,
@@ -136,7 +137,8 @@ bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t 
                        .sampler = {.plan = context->method->sheets},
                        .sheet_count = sheet_count,
                        .parts = parts,
-                       .beads = beads};
+                       .beads = beads,
+                       .air = air};
     for (size_t s = 0; s < sheet_count; s++) {
         const size_t count = bs_whole_blocks(basis_of(ports, s)->count);
         ports->longest = count > ports->longest ? count : ports->longest;

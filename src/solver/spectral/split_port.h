@@ -35,6 +35,7 @@ typedef struct {
     const size_t *parts; /* of the sheets */
     size_t longest;      /* row, in whole blocks */
     BeadParts *beads;
+    AirModel *air; /* NULL in a vacuum */
 
     BeadSystem links; /* only the supports and contacts that touch a sheet, and the parts */
     SplitPort *split; /* the supports', then three for each contact, then the schedule's places */
@@ -51,7 +52,7 @@ typedef struct {
 /* Splits the links' ports. The sheets need not exist until bs_ports_start. Whatever the result, the
  * sampler's arena must be freed. */
 bool bs_ports_create(PortSet *ports, const EngineContext *context, const size_t *parts,
-                     size_t sheet_count, BeadParts *beads, Error *error);
+                     size_t sheet_count, BeadParts *beads, AirModel *air, Error *error);
 
 /* Gives the sheets a steady load that balances the links' forces at equilibrium, since their modes
  * count from there, and finds the compliances that the contacts' friction needs. */

@@ -4,7 +4,7 @@
 // `start` and `end`, and their least and greatest values, `low` and `high`. The order of the samples
 // within it is unknown, so it is drawn as a band, and never as a path from one value to the other.
 
-const INKS = ["#5bb5ff", "#ff9d5c", "#7bd88f", "#d59bff", "#f2d35b"];
+const INKS = ["#5bb5ff", "#ff9d5c", "#7bd88f", "#d59bff", "#f2d35b", "#ff7b9c"];
 const POINTER_REACH = 10; // pixels
 
 const extremeOf = ({ low, high }) => (-low > high ? low : high);

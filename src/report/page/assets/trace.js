@@ -78,7 +78,7 @@ function showCharts() {
     made.look(made.home);
     return made;
   };
-  const terms = ["dissipated", "work", "dropped", "constrained"].map(line).filter(({ spans }) => spans.some(extremeOf));
+  const terms = ["dissipated", "work", "radiated", "dropped", "constrained"].map(line).filter(({ spans }) => spans.some(extremeOf));
   const share = (value) => (facts.peak_energy > 0 ? `, ${short(Math.abs(value) / facts.peak_energy, 2)} of the peak energy` : "");
   return {
     energy: chart("energy", { lines: [line("energy"), ...terms], unit: " J" }),
