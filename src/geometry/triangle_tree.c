@@ -244,6 +244,15 @@ TreeHit bs_tree_cast(const TriangleTree *tree, Vec3 origin, Vec3 direction, doub
     return search.hit;
 }
 
+/* A ray from inside first meets a face from behind. It is skew, so as to graze no likely face. */
+bool bs_tree_encloses(const TriangleTree *tree, Vec3 point, TriangleFilter filter)
+{
+    const Vec3 ray = bs_unit((Vec3){0.31, 0.47, 0.83});
+    const size_t hit = bs_tree_cast(tree, point, ray, HUGE_VAL, filter).triangle;
+    return hit != BS_NONE &&
+           bs_dot(bs_triangle_area(bs_surface_triangle(&tree->surface, hit)), ray) > 0.0;
+}
+
 static size_t search_extent(const TriangleTree *tree, const TreeNode *node, Extent extent,
                             TriangleFilter filter)
 {

@@ -38,6 +38,9 @@ TreeHit bs_tree_nearest(const TriangleTree *tree, Vec3 point, double reach, Tria
 TreeHit bs_tree_cast(const TriangleTree *tree, Vec3 origin, Vec3 direction, double reach,
                      TriangleFilter filter);
 
+/* Whether a point is inside a closed surface that faces outwards. */
+bool bs_tree_encloses(const TriangleTree *tree, Vec3 point, TriangleFilter filter);
+
 /* Offers the filter each triangle whose box meets that of `near`, until it accepts one. Returns
  * that one, or BS_NONE. */
 size_t bs_tree_find(const TriangleTree *tree, Triangle near, TriangleFilter filter);

@@ -305,7 +305,7 @@ START_TEST(cup_on_a_solid_is_sealed)
 }
 END_TEST
 
-/* The flux of the first body, when it moves along z. */
+/* The flux when all the parts move along z. */
 static double flux_upwards(const AirMesh *mesh)
 {
     double flux = 0.0;
@@ -344,6 +344,21 @@ START_TEST(what_is_inside_a_solid_is_left_out)
     const AirMesh mesh = mesh_of(bodies, 3, 0.05, 500);
     ck_assert_uint_eq(mesh.solid_count, 1);
     ASSERT_RELATIVE(area_of(&mesh), 0.24, 0.002);
+}
+END_TEST
+
+START_TEST(a_face_inside_another_solid_moves_no_air)
+{
+    const AirBody bodies[] = {
+        solid_of(box_surface((Vec3){-0.03, -0.03, -0.02}, (Vec3){0.03, 0.03, 0.05}, &arena)),
+        solid_of(box_surface((Vec3){-0.1, -0.1, -0.05}, (Vec3){0.1, 0.1, 0.0}, &arena))};
+    const AirMesh mesh = mesh_of(bodies, 2, 0.03, 500);
+    double flux = 0.0;
+    for (size_t m = 0; m < mesh.motion_count; m++) {
+        flux +=
+            mesh.triangles[mesh.motions[m].triangle].solid == 0 ? mesh.motions[m].weight.z : 0.0;
+    }
+    ASSERT_RELATIVE(flux, 0.06 * 0.06, 0.01);
 }
 END_TEST
 
@@ -448,6 +463,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, coincident_sheets_move_one_surface, 0, 2);
     tcase_add_test(tests, baffle_gives_way_to_a_head_in_its_plane);
     tcase_add_test(tests, what_is_inside_a_solid_is_left_out);
-    tcase_add_loop_test(tests, random_vessels_are_sealed, 0, 40);
-    tcase_add_loop_test(tests, random_heaps_give_sound_meshes, 0, 60);
+    tcase_add_test(tests, a_face_inside_another_solid_moves_no_air);
+    tcase_add_loop_test(tests, random_vessels_are_sealed, 0, 60);
+    tcase_add_loop_test(tests, random_heaps_give_sound_meshes, 0, 100);
 }

@@ -202,19 +202,11 @@ static void join_rims(Joining *joining)
     }
 }
 
-/* A ray from inside a solid first meets one of its faces from behind. */
 static bool is_in_host(const Meeting *meeting, Vec3 point)
 {
-    const TriangleTree *tree = &host_state(meeting)->tree;
-    if (!meeting->joining->bodies.items[meeting->host.body].solid ||
-        !bs_box_holds(meeting->reach, point)) {
-        return false;
-    }
-    const Vec3 ray = bs_unit((Vec3){0.31, 0.47, 0.83});
-    const size_t hit =
-        bs_tree_cast(tree, point, ray, HUGE_VAL, (TriangleFilter){accepts_any, NULL}).triangle;
-    return hit != BS_NONE &&
-           bs_dot(bs_triangle_area(bs_surface_triangle(&tree->surface, hit)), ray) > 0.0;
+    return meeting->joining->bodies.items[meeting->host.body].solid &&
+           bs_box_holds(meeting->reach, point) &&
+           bs_tree_encloses(&host_state(meeting)->tree, point, (TriangleFilter){accepts_any, NULL});
 }
 
 /* Whether a face lies inside the host, or flat on it and not merely beside its rim. */

@@ -1,11 +1,15 @@
 #include "acoustics/air_mesh/motion.h"
 
+#include "geometry/box.h"
 #include "geometry/triangle_tree.h"
 
 enum { MOST_HALVINGS = 14 };
 
 /* A piece of a fine face is halved until it overhangs its triangle by less than this share. */
 static const double most_overhang = 0.35;
+
+/* A face that is nearer to a solid than this many spacings moves no air. */
+static const double least_gap = 0.01;
 
 /* A coarse triangle's plane. */
 typedef struct {
@@ -22,13 +26,17 @@ typedef struct {
 
 typedef struct {
     const BranchedMesh *mesh;
+    AirBodies bodies;
+    double spacing;
+    Box *solids; /* by body; empty for a sheet */
     TriangleTree tree;
     Chart *charts;
     Entry *entries;
     size_t entry_count, capacity;
     /* The body that is being carried, and each of its points' lists of entries, from 1. */
     size_t body, *lists;
-    bool hidden;
+    bool hidden; /* whether any of it lies on or in another */
+    bool buried; /* whether any of its motion has been left out */
     /* Its face that is being carried, and the triangle that was found last. */
     const size_t *points;
     Vec3 normal;
@@ -81,7 +89,7 @@ static bool is_parallel(const void *context, size_t triangle)
 }
 
 /* The triangle that a point of the face lies on. It is BS_NONE only if the point is hidden. */
-static size_t locate(const Carrying *work, Vec3 point, double spacing)
+static size_t locate(const Carrying *work, Vec3 point)
 {
     if (work->last != BS_NONE && is_own_and_alike(work, work->last)) {
         const Chart *chart = &work->charts[work->last];
@@ -91,11 +99,42 @@ static size_t locate(const Carrying *work, Vec3 point, double spacing)
         }
     }
     const TriangleFilter first = {work->hidden ? is_parallel : is_own_and_alike, work};
-    const size_t found = bs_tree_nearest(&work->tree, point, 0.25 * spacing, first).triangle;
+    const size_t found = bs_tree_nearest(&work->tree, point, 0.25 * work->spacing, first).triangle;
     return found != BS_NONE || work->hidden
                ? found
                : bs_tree_nearest(&work->tree, point, HUGE_VAL, (TriangleFilter){is_own, work})
                      .triangle;
+}
+
+typedef struct {
+    const BranchedMesh *mesh;
+    size_t body;
+} BodyFaces;
+
+static bool is_of_body(const void *context, size_t triangle)
+{
+    const BodyFaces *faces = context;
+    return faces->mesh->faces[triangle].body == faces->body;
+}
+
+static bool is_in_other_solid(const Carrying *work, Vec3 point)
+{
+    for (size_t b = 0; b < work->bodies.count; b++) {
+        const BodyFaces faces = {work->mesh, b};
+        if (b != work->body && bs_box_holds(work->solids[b], point) &&
+            bs_tree_encloses(&work->tree, point, (TriangleFilter){is_of_body, &faces})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a point of the face has no air on any side that could. */
+static bool is_buried(const Carrying *work, Vec3 point)
+{
+    const Vec3 step = bs_scale(least_gap * work->spacing, work->normal);
+    return is_in_other_solid(work, bs_add(point, step)) &&
+           (work->bodies.items[work->body].solid || is_in_other_solid(work, bs_sub(point, step)));
 }
 
 /* A point's entry for a triangle, which is made if need be. NULL if memory ran out. */
@@ -164,11 +203,11 @@ static size_t longest_side(const PieceCorner piece[3], double *length)
     return longest;
 }
 
-static void carry_piece(Carrying *work, const PieceCorner piece[3], double spacing, int halvings)
+static void carry_piece(Carrying *work, const PieceCorner piece[3], int halvings)
 {
     const Triangle t = {piece[0].position, piece[1].position, piece[2].position};
     const Vec3 centre = bs_triangle_centre(t);
-    const size_t triangle = work->last = locate(work, centre, spacing);
+    const size_t triangle = work->last = locate(work, centre);
     if (triangle == BS_NONE) {
         return;
     }
@@ -188,14 +227,18 @@ static void carry_piece(Carrying *work, const PieceCorner piece[3], double spaci
     double length = 0.0;
     const size_t a = fits ? 0 : longest_side(piece, &length), b = (a + 1) % 3, c = (a + 2) % 3;
     if (fits || halvings == MOST_HALVINGS ||
-        length < (beside ? 0.2 * spacing : 0.6 * chart->size)) {
-        integrate(work, piece, coarse, triangle);
+        length < (beside ? 0.2 * work->spacing : 0.6 * chart->size)) {
+        if (is_buried(work, centre)) {
+            work->buried = true;
+        } else {
+            integrate(work, piece, coarse, triangle);
+        }
         return;
     }
     const PieceCorner middle = {bs_midpoint(piece[a].position, piece[b].position),
                                 bs_midpoint(piece[a].shares, piece[b].shares)};
-    carry_piece(work, (PieceCorner[3]){piece[a], middle, piece[c]}, spacing, halvings + 1);
-    carry_piece(work, (PieceCorner[3]){middle, piece[b], piece[c]}, spacing, halvings + 1);
+    carry_piece(work, (PieceCorner[3]){piece[a], middle, piece[c]}, halvings + 1);
+    carry_piece(work, (PieceCorner[3]){middle, piece[b], piece[c]}, halvings + 1);
 }
 
 /* Makes a solid's point's weights sum to its flux. Each triangle takes the part of the difference
@@ -231,7 +274,7 @@ static void add_inner_point(Carrying *work, size_t point, Vec3 position)
     }
 }
 
-static void carry_body(Carrying *work, const AirBody *body, double spacing)
+static void carry_body(Carrying *work, const AirBody *body)
 {
     const Surface *fine = &body->surface;
     for (size_t f = 0; f < fine->triangle_count; f++) {
@@ -239,13 +282,13 @@ static void carry_body(Carrying *work, const AirBody *body, double spacing)
         work->points = fine->triangles[f];
         work->normal = bs_triangle_normal(t);
         if (bs_dot(work->normal, work->normal) > 0.0) {
-            carry_piece(work,
-                        (PieceCorner[3]){{t.a, bs_axis(0)}, {t.b, bs_axis(1)}, {t.c, bs_axis(2)}},
-                        spacing, 0);
+            carry_piece(
+                work, (PieceCorner[3]){{t.a, bs_axis(0)}, {t.b, bs_axis(1)}, {t.c, bs_axis(2)}}, 0);
         }
     }
-    for (size_t p = 0; body->flux && !work->hidden && p < fine->point_count; p++) {
-        if (work->lists[p] == 0 && bs_length(body->flux[p]) > 1e-11 * spacing * spacing) {
+    for (size_t p = 0; body->flux && !work->hidden && !work->buried && p < fine->point_count; p++) {
+        if (work->lists[p] == 0 &&
+            bs_length(body->flux[p]) > 1e-11 * work->spacing * work->spacing) {
             add_inner_point(work, p, fine->points[p]);
         }
         match_flux(work, p, body->flux[p]);
@@ -270,12 +313,31 @@ static void append_terms(AirMesh *result, const Carrying *work, const AirBody *b
     }
 }
 
+static void survey(const Carrying *work)
+{
+    for (size_t b = 0; b < work->bodies.count; b++) {
+        work->solids[b] = BS_EMPTY_BOX;
+    }
+    for (size_t f = 0; f < work->mesh->face_count; f++) {
+        const Triangle t = bs_surface_triangle(&work->tree.surface, f);
+        const size_t body = work->mesh->faces[f].body;
+        work->charts[f] = chart_of(t);
+        if (work->bodies.items[body].solid) {
+            work->solids[body] =
+                bs_box_with(bs_box_with(bs_box_with(work->solids[body], t.a), t.b), t.c);
+        }
+    }
+}
+
 void bs_motion_carry(AirMesh *result, const BranchedMesh *mesh, AirBodies bodies,
                      const bool *hidden, Arena *arena)
 {
     Arena *scratch = mesh->arena;
     const Surface surface = bs_branched_surface(mesh, scratch);
     Carrying work = {.mesh = mesh,
+                     .bodies = bodies,
+                     .spacing = result->spacing,
+                     .solids = BS_NEW(scratch, Box, bodies.count),
                      .charts = BS_NEW(scratch, Chart, mesh->face_count),
                      .capacity = 8 * mesh->face_count + 1,
                      .last = BS_NONE};
@@ -283,18 +345,17 @@ void bs_motion_carry(AirMesh *result, const BranchedMesh *mesh, AirBodies bodies
     if (!bs_tree_build(&work.tree, &surface, scratch)) {
         return;
     }
-    for (size_t f = 0; f < mesh->face_count; f++) {
-        work.charts[f] = chart_of(bs_surface_triangle(&surface, f));
-    }
+    survey(&work);
     for (size_t b = 0; b < bodies.count && !bodies.items[b].wall; b++) {
         work.body = b;
         work.hidden = hidden[b];
+        work.buried = false;
         work.entry_count = 0;
         work.lists = BS_NEW(scratch, size_t, bodies.items[b].surface.point_count);
         if (scratch->failed || arena->failed) {
             return;
         }
-        carry_body(&work, &bodies.items[b], result->spacing);
+        carry_body(&work, &bodies.items[b]);
         append_terms(result, &work, &bodies.items[b], arena);
     }
 }

@@ -1,7 +1,7 @@
 /* Carries the motion of the parts' own faces on to the coarse triangles. The motion is linear over
  * each fine face, and is integrated against the linear functions of the triangles that the face
  * lies on. Those functions sum to 1 and reproduce position, so the volume flux and its first
- * moments are kept. */
+ * moments are kept. What lies inside another solid moves no air. */
 #ifndef BS_ACOUSTICS_AIR_MESH_MOTION_H
 #define BS_ACOUSTICS_AIR_MESH_MOTION_H
 
