@@ -48,15 +48,17 @@ static void write_blocks(const Rings *rings, size_t quad, const BlockMatrices *b
     const Quad round = (float)M_PI * (Quad){quad == 0 ? 2.0F : 1.0F, 1.0F, 1.0F, 1.0F};
     for (size_t u = 0; u < mesh->unknown_count; u++) {
         for (size_t v = 0; v <= u; v++) {
-            const RingUnknown *pair[2] = {&mesh->unknowns[u], &mesh->unknowns[v]};
-            const Quad parts[2] = {round * entry_of(real, size, pair[0], pair[1]),
-                                   round * entry_of(imaginary, size, pair[0], pair[1])};
+            const RingUnknown *unknowns = mesh->unknowns;
+            const Quad real_part = round * entry_of(real, size, &unknowns[u], &unknowns[v]);
+            const Quad imaginary_part =
+                round * entry_of(imaginary, size, &unknowns[u], &unknowns[v]);
             for (size_t n = BS_QUAD * quad; n < BS_QUAD * (quad + 1) && n < rings->base.block_count;
                  n++) {
                 const size_t rows = rings->base.blocks[n].size;
                 if (blocks[n].hypersingular && u < rows) {
                     blocks[n].hypersingular[u * rows + v] = blocks[n].hypersingular[v * rows + u] =
-                        __builtin_complex(parts[0][n % BS_QUAD], parts[1][n % BS_QUAD]);
+                        (float complex)bs_complex((double)real_part[n % BS_QUAD],
+                                                  (double)imaginary_part[n % BS_QUAD]);
                 }
             }
         }
