@@ -39,7 +39,8 @@ bool bs_resonators_wanted(const Tagged *instrument)
 typedef struct {
     Tagged whole;
     size_t rank;
-    WallSpec *wall; /* the whole's member of that rank */
+    WallSpec *wall;     /* the whole's member of that rank */
+    AirOptions options; /* the render's, so that the air has the mesh that is played */
     Error *error;
 } Resonator;
 
@@ -91,11 +92,12 @@ static bool measure(const Resonator *resonator, double top_hz, double *hz)
         bool kept[BS_MAX_PARTS] = {false};
         find_near_parts(&system, &own, 4.0 * end, kept, &system.arena);
         keep_walls(resonator, &own, 0.01 * end, &system);
+        AirOptions options = resonator->options;
+        options.highest_hz = top_hz;
         size_t count = 1;
         ok = bs_arena_ok(&system.arena, error) &&
              bs_subsystem_create(&near, &system, kept, error) &&
-             bs_air_resonances(&near.system, (AirOptions){.top_hz = top_hz, .effort = 1.0}, hz,
-                               &count, error);
+             bs_air_resonances(&near.system, options, hz, &count, error);
         *hz = ok && count > 0 ? *hz : HUGE_VAL;
     }
     bs_arena_free(&near.system.arena);
@@ -170,7 +172,7 @@ bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed,
             continue;
         }
         const Resonator resonator = {whole, rank, bs_member_at(&whole, rank).instrument.spec,
-                                     error};
+                                     request->air_options, error};
         if (request->air && !solve(&resonator)) {
             return false;
         }
