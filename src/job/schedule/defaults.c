@@ -43,13 +43,14 @@ static void describe_microphones(const BeadSystem *system, char *text, size_t si
              top + distance);
 }
 
-/* Finds the part that an event or a pickup is on. With neither `part` nor `at`, that is the first
- * by name. The error starts with the key. */
+/* Finds the part that an event or a pickup is on. With neither `part` nor `at`, that is the usual
+ * one, or the first by name. The error starts with the key. */
 static bool find_host(const Preset *preset, const BeadSystem *system, Place *place, EventHost *host,
                       Error *error)
 {
     if (!place->part && !bs_place_given(place)) {
-        place->part = bs_member_at(&preset->instrument, 0).name;
+        place->part =
+            bs_member_at(&preset->instrument, bs_member_default(&preset->instrument)).name;
     }
     size_t rank = 0;
     if (!bs_member_find(&preset->instrument, place->part, &rank, error)) {
