@@ -78,34 +78,16 @@ Vec3 bs_monopole_weight(const Node *node, Vec3 ray)
                     node->area);
 }
 
-/* A loose bead among sheets is taken as a disc. */
-static double complex gain_of(const Microphone *microphone, const BeadSystem *system,
-                              const OpticsBand *band, size_t face)
+double bs_microphone_gain(const Microphone *microphone, const BeadSystem *system, size_t face)
 {
-    const Part *part = &system->parts[microphone->part];
-    const size_t index = face % system->node_count;
-    const Node *node = &system->nodes[index];
     const Vec3 normal = bs_face_area(system, face);
-    const Vec3 ray = bs_sub(microphone->position, node->position);
-    const double area = bs_length(normal);
-    const double distance = distance_of(ray, area);
-    if (!microphone->optics) {
-        return BS_AIR_DENSITY * facing_area(part, microphone->side, normal, ray, distance) /
-               (2.0 * M_PI * distance) * (1.0 - microphone->shaded);
-    }
-    const double inset = bs_length(node->sides[0]) > 0.0 ? 0.5 * sqrt(area / M_PI)
-                                                         : microphone->insets[index - part->first];
-    return BS_AIR_DENSITY * area / (2.0 * M_PI * distance) *
-           bs_optics_weight(band, bs_optics_taper(band, inset),
-                            bs_optics_inside(band, bs_dot(normal, ray) / area));
-}
-
-void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
-                         const OpticsBand *band, double complex *gains)
-{
-    for (size_t k = 0; k < microphone->count; k++) {
-        gains[k] = gain_of(microphone, system, band, microphone->paths[k].face);
-    }
+    const Vec3 ray =
+        bs_sub(microphone->position, system->nodes[face % system->node_count].position);
+    const double distance = distance_of(ray, bs_length(normal));
+    const double facing = microphone->optics ? bs_length(normal)
+                                             : facing_area(&system->parts[microphone->part],
+                                                           microphone->side, normal, ray, distance);
+    return BS_AIR_DENSITY * facing / (2.0 * M_PI * distance) * (1.0 - microphone->shaded);
 }
 
 /* The wavenumber under which air slips round a part. It gives a rigid disc, strip or sphere the
@@ -125,12 +107,11 @@ static OpticsBand add_optics(Microphone *microphone, const BeadSystem *system, A
     Optics *optics = wetted.panel_count > 0 ? BS_NEW(arena, Optics, 1) : NULL;
     OpticsBand band = {.optics = optics};
     if (optics) {
-        *optics = bs_optics_create(&wetted, part, microphone->position, &scratch);
-        microphone->insets = bs_optics_insets(&wetted, part, arena);
-        microphone->optics = microphone->insets ? optics : NULL;
+        *optics = bs_optics_create(&wetted, part, microphone->position, arena);
+        microphone->optics = arena->failed ? NULL : optics;
         const double corner = corner_of(&wetted, part);
         bs_optics_follow(&band, fmax(short_wavenumber, 2.0 * corner));
-        const double shut = part->solid ? 0.0 : fabs(band.rim);
+        const double shut = part->solid ? 0.0 : fmin(1.0, cabs(band.rim));
         microphone->rim =
             (Shelf){BS_SOUND_SPEED * corner, fmax(shut, 1.0 / (1.0 + corner * optics->distance))};
     }
@@ -210,8 +191,12 @@ static void add_paths(Microphone *microphone, const BeadSystem *system, const Op
         if (node->kind == BS_FREE && area > 0.0) {
             const Vec3 ray = bs_sub(microphone->position, node->position);
             microphone->gain_sum += BS_AIR_DENSITY * area / (2.0 * M_PI * distance_of(ray, area));
+            const double weight =
+                microphone->optics ? bs_optics_plain_weight(
+                                         band, bs_optics_of_face(microphone->optics, system, face))
+                                   : 1.0;
             microphone->paths[microphone->count++] =
-                path_of(face, creal(gain_of(microphone, system, band, face)),
+                path_of(face, weight * bs_microphone_gain(microphone, system, face),
                         bs_length(ray) / BS_SOUND_SPEED * tick_rate);
         }
     }

@@ -20,8 +20,6 @@
 #include "acoustics/shelf.h"
 #include "model/system.h"
 
-struct OpticsBand;
-
 enum { BS_DELAY_TAPS = 4 };
 
 /* Cubic Lagrange interpolation (Smith, Physical Audio Signal Processing, "Delay-line
@@ -60,18 +58,15 @@ typedef struct {
     /* NULL unless the part bounds the air, and has no baffle. The paths' gains are then those for
      * short waves, and `rim` is a filter on the paths' sum alone. */
     const struct Optics *optics;
-    const double *insets; /* by node of the part */
-    Shelf rim;            /* a dropped part in air has this too, in place of the dipoles' `shelf` */
+    Shelf rim; /* a dropped part in air has this too, in place of the dipoles' `shelf` */
 } Microphone;
 
 /* The paths from one part to a microphone at `position`. On failure the arena is marked. */
 Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 position,
                                bool baffled, double tick_rate, Arena *arena);
 
-/* The pressure for a unit acceleration of each path's face, less its delay. With optics it is that
- * in a band, and needs no `rim`; without, the band is not read. */
-void bs_microphone_gains(const Microphone *microphone, const BeadSystem *system,
-                         const struct OpticsBand *band, double complex *gains);
+/* The pressure for a unit acceleration of a face, less its delay and the weight of any optics. */
+double bs_microphone_gain(const Microphone *microphone, const BeadSystem *system, size_t face);
 
 /* The pressure for a unit acceleration of a node along each axis, by all its faces. `ray` goes from
  * the node to the microphone, and `side` is as in Microphone. */

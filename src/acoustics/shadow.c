@@ -2,7 +2,7 @@
 
 #include "geometry/triangle_tree.h"
 
-enum { ESCAPE_RAYS = 8, PLANES = 4, WEDGE_STEPS = 24 };
+enum { ESCAPE_RAYS = 8, PLANES = 4, WEDGE_STEPS = 24, MOST_BOUNCES = 8, SHARPNESS = 12 };
 
 static const double golden_angle = 2.399963229728653;
 /* Shares of the part's radius: how far rays start from it, and how near a wall joins its rim. */
@@ -127,24 +127,57 @@ static Vec3 beside(const Caster *caster, Spot spot)
                          bs_add_scaled(spot.normal, 4.0, spot.outwards));
 }
 
-/* The share of the rays that leave the face, by Lambert's law, and meet nothing. */
-static double openness(const Caster *caster, const Spot spots[BS_SHADOW_RAYS], double side)
+/* Reflects a ray until it meets nothing. Returns how often, or MOST_BOUNCES if it never escapes. */
+static int bounce(const Caster *caster, Vec3 start, Vec3 *direction)
+{
+    const Scenery *scenery = caster->scenery;
+    for (int count = 0; count < MOST_BOUNCES; count++) {
+        const TreeHit hit = bs_tree_cast(&caster->tree, start, *direction, 1e6,
+                                         (TriangleFilter){is_obstacle, caster});
+        if (hit.triangle == BS_NONE) {
+            return count;
+        }
+        const Vec3 normal =
+            bs_triangle_normal(bs_surface_triangle(&scenery->surface, hit.triangle));
+        start = bs_add_scaled(hit.point, -1e-3 * hit.distance, *direction);
+        *direction = bs_add_scaled(*direction, -2.0 * bs_dot(*direction, normal), normal);
+    }
+    return MOST_BOUNCES;
+}
+
+/* The weight of a ray that goes nearly to the microphone. Its mean over a face that looks straight
+ * there is 2 / (SHARPNESS + 2). */
+static double nearness(Vec3 direction, Vec3 towards)
+{
+    return pow(fmax(0.0, bs_dot(direction, towards)), SHARPNESS);
+}
+
+/* Sends rays from the face by Lambert's law, and returns the share that meet nothing. */
+static double trace_rays(const Caster *caster, double side, Shadow *shadow)
 {
     enum { COUNT = BS_SHADOW_RAYS * ESCAPE_RAYS };
-    size_t escaped = 0;
+    double open = 0.0;
+    double sent = 0.0;
+    shadow->sealed = true;
     for (size_t r = 0; r < COUNT; r++) {
-        const Spot spot = on_side(spots[r % BS_SHADOW_RAYS], side);
+        const Spot spot = on_side(caster->scenery->spots[r % BS_SHADOW_RAYS], side);
         const Vec3 first = bs_normal_to(spot.normal);
         const Vec3 aside =
             bs_add(first, bs_turn_change(first, bs_scale((double)r * golden_angle, spot.normal)));
         const double share = ((double)r + 0.5) / COUNT;
-        const Vec3 direction =
+        Vec3 direction =
             bs_add_scaled(bs_scale(sqrt(1.0 - share), spot.normal), sqrt(share), aside);
-        escaped += bs_tree_cast(&caster->tree, beside(caster, spot), direction, 1e6,
-                                (TriangleFilter){is_obstacle, caster})
-                       .triangle == BS_NONE;
+        const Vec3 towards = bs_unit(bs_sub(caster->microphone, spot.point));
+        sent += nearness(direction, towards) / COUNT;
+        const int bounces = bounce(caster, beside(caster, spot), &direction);
+        open += bounces == 0 ? 1.0 / COUNT : 0.0;
+        if (bounces < MOST_BOUNCES) {
+            shadow->sealed = false;
+            shadow->echo += bounces > 0 ? nearness(direction, towards) / COUNT : 0.0;
+        }
     }
-    return (double)escaped / COUNT;
+    shadow->echo /= fmax(sent, 0.5 / (SHARPNESS + 2));
+    return open;
 }
 
 /* Goes round the rim on a small circle, from the face until it meets another surface. */
@@ -161,7 +194,7 @@ static double pressure_at_rim(const Caster *caster, Spot rim)
             bs_add_scaled(bs_add_scaled(rim.point, -radius * cos(angle), rim.outwards),
                           radius * sin(angle), rim.normal);
         if (step > 0 && first_hit(caster, last, next, is_other) != BS_NONE) {
-            return fmin(1.0, 0.5 * WEDGE_STEPS / step);
+            return fmin(1.5, 0.5 * WEDGE_STEPS / step);
         }
         last = next;
     }
@@ -172,8 +205,8 @@ static double pressure_at_rim(const Caster *caster, Spot rim)
 static Shadow shadow_of(Caster *caster, double side)
 {
     const Scenery *scenery = caster->scenery;
-    const double open = openness(caster, scenery->spots, side);
     Shadow shadow = {0};
+    const double open = trace_rays(caster, side, &shadow);
     for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
         const Spot spot = on_side(scenery->spots[s], side);
         const Spot rim = on_side(scenery->rims[s], side);
@@ -210,5 +243,5 @@ double bs_shadow_gain(const Shadow *shadow, double wavenumber)
     for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
         power += shadow->powers[s] / (1.0 + 4.0 * M_PI * wavenumber * shadow->detours[s]);
     }
-    return sqrt(power / BS_SHADOW_RAYS);
+    return sqrt(power / BS_SHADOW_RAYS + shadow->echo);
 }

@@ -3,8 +3,9 @@
  * Rays go from a few places on the face to the microphone. One that is blocked takes the shortest
  * way round what blocks it, like a string pulled taut in a plane, and keeps 1 / (1 + 4 pi k detour)
  * of its power. That is the deep shadow of a knife edge (Sommerfeld), made to meet the light
- * without a step. Sound that cannot leave the face without reflection is weakened further, and is
- * lost if the face is sealed in. The result is one factor for the whole face: one that varied over
+ * without a step. Reflected sound is found by tracing rays from the face, and counting those
+ * that end up going towards the microphone. A face from which none escapes is silent outside.
+ * The result is one factor for the whole face: one that varied over
  * it would make slow waves radiate from where it changed. */
 #ifndef BS_ACOUSTICS_SHADOW_H
 #define BS_ACOUSTICS_SHADOW_H
@@ -33,9 +34,11 @@ typedef struct {
 typedef struct {
     double powers[BS_SHADOW_RAYS];  /* of each ray, without its detour */
     double detours[BS_SHADOW_RAYS]; /* m */
+    double echo;                    /* the power that comes by reflection */
+    bool sealed;
     /* The pressure at the rim, over that on an endless wall. It is pi over the angle of the air
-     * where a wall joins the rim; 0 at an open rim, where the two faces cancel; and 1/2 if there is
-     * no rim. */
+     * where a wall joins the rim, up to 1.5; 0 at an open rim, where the two faces cancel; and 1/2
+     * if there is no rim. */
     double rim;
 } Shadow;
 

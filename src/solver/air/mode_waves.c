@@ -1,6 +1,8 @@
 #include "solver/air/mode_waves.h"
 
+#include "acoustics/scenery.h"
 #include "model/elements/rod.h"
+#include "model/part_kind.h"
 #include "model/wetted_surface.h"
 #include "solver/continuum/disc.h"
 #include "solver/continuum/mesh_basis.h"
@@ -85,6 +87,9 @@ static double bending_share(const SheetBasis *basis, size_t mode)
     return share;
 }
 
+/* A free beam's w^2 at its ends is 4 times its mean. An edge that the waves run along has less. */
+static const double free_edge_square = 2.5;
+
 static void measure_plate(const SheetBasis *basis, PartWaves *waves)
 {
     const Continuum *plate = basis->continuum;
@@ -98,7 +103,7 @@ static void measure_plate(const SheetBasis *basis, PartWaves *waves)
             .square = bending_share(basis, m) * basis->area / basis->mass,
             .wavenumber =
                 omega > 0.0 ? bs_continuum_wavenumber(plate, plate->thickness, omega) : 0.0,
-            .leak = held ? 0.0 : rim,
+            .leak = held ? 0.0 : (omega > 0.0 ? free_edge_square : 1.0) * rim,
             .diameters = BS_NONE};
     }
 }
@@ -249,21 +254,46 @@ static PartWaves measure_basis(const AirGroup *group, Arena *arena)
     return waves;
 }
 
+/* What its rim is held by, and what lies round it. */
+static void survey(const BeadSystem *whole, PartWaves *waves, Arena *arena)
+{
+    const Part *part = &whole->parts[waves->part];
+    const bool taut = part->continuum && part->continuum->tension > 0.0;
+    for (size_t i = part->first; !taut && i < part->first + part->count; i++) {
+        waves->clamped = waves->clamped || whole->nodes[i].kind == BS_CLAMPED;
+    }
+    waves->open = 1.0;
+    Arena scratch = {0};
+    const WettedSurface wetted = waves->surface && bs_part_bounds_air(whole, part)
+                                     ? bs_wetted_create(whole, part, &scratch)
+                                     : (WettedSurface){0};
+    if (wetted.panel_count > 0) {
+        const Scenery scenery = bs_scenery_create(&wetted, part, &scratch);
+        Shadow faces[2];
+        bs_shadows_cast(&scenery, scenery.spots[0].point, faces, &scratch);
+        for (const Shadow *face = faces; face < faces + (size_t)waves->faces; face++) {
+            waves->open -= face->sealed ? 1.0 / waves->faces : 0.0;
+            waves->joined += face->sealed ? 0.0 : face->rim;
+        }
+    }
+    arena->failed = arena->failed || scratch.failed;
+    bs_arena_free(&scratch);
+}
+
 const PartWaves *bs_mode_waves(const BeadSystem *whole, const AirGroup *group, size_t *count,
                                Arena *arena)
 {
     PartWaves *waves = BS_NEW(arena, PartWaves, whole->part_count);
     *count = 0;
-    if (waves && group->plan) {
-        waves[(*count)++] = measure_basis(group, arena);
-        return waves;
-    }
     const BeadSystem *system = group->subsystem ? &group->subsystem->system : whole;
     for (size_t p = 0; waves && p < whole->part_count; p++) {
-        const size_t own = group->subsystem ? group->subsystem->parts[p] : p;
-        if (own != BS_NONE && !whole->parts[p].pbd) {
-            waves[(*count)++] = measure_beads(
-                (PartModes){system, &system->parts[own], group->modes, group->count}, p, arena);
+        if (bs_group_has_part(group, p) && !whole->parts[p].pbd) {
+            const size_t own = group->subsystem ? group->subsystem->parts[p] : p;
+            waves[*count] = group->plan ? measure_basis(group, arena)
+                                        : measure_beads((PartModes){system, &system->parts[own],
+                                                                    group->modes, group->count},
+                                                        p, arena);
+            survey(whole, &waves[(*count)++], arena);
         }
     }
     return waves;

@@ -26,6 +26,9 @@ typedef struct {
     double faces;    /* that the air meets at each place: 2 on a sheet, 1 on a solid */
     double radius;   /* half the part's extent, m */
     double held_rim; /* the length of its held edges over its area, 1/m */
+    bool clamped;    /* whether those edges are held flat, and it is not taut */
+    double open;     /* the share of its faces from which sound can escape */
+    double joined;   /* the sum of those faces' `rim`, as in acoustics/shadow.h */
     double length;   /* of its strings or its rod, m */
     /* By mode, or NULL if the part has no such waves. */
     SurfaceWave *surface;

@@ -45,9 +45,11 @@ static bool hear_continuum(const BeadSystem *whole, const AirGroup *group,
 
 /* A path as a group's modes meet it. */
 typedef struct {
-    size_t node; /* in their fields */
-    Vec3 normal;
+    size_t node;     /* in their fields */
+    Vec3 weight;     /* its gain, along its normal */
     double distance; /* beyond the first path's */
+    OpticsPlace place;
+    OpticsWeight optics; /* in the band in hand */
 } Ray;
 
 static double distance_of(const BeadSystem *whole, const Microphone *microphone, size_t path)
@@ -64,20 +66,32 @@ static Ray *rays_of(const BeadSystem *whole, const Subsystem *subsystem,
         const size_t face = microphone->paths[k].face;
         const size_t node = face % whole->node_count;
         rays[k] =
-            (Ray){subsystem ? subsystem->nodes[node] : node, bs_unit(bs_face_area(whole, face)),
-                  distance_of(whole, microphone, k) - distance_of(whole, microphone, 0)};
+            (Ray){.node = subsystem ? subsystem->nodes[node] : node,
+                  .weight = bs_scale(bs_microphone_gain(microphone, whole, face),
+                                     bs_unit(bs_face_area(whole, face))),
+                  .distance = distance_of(whole, microphone, k) - distance_of(whole, microphone, 0),
+                  .optics = {.direct = 1.0}};
+        if (microphone->optics) {
+            rays[k].place = bs_optics_of_face(microphone->optics, whole, face);
+        }
     }
     return rays;
 }
 
-static double complex sum_rays(const Ray *rays, const double complex *gains, size_t count,
-                               const Vec3 *shape, double wavenumber)
+static double complex lagging(double radians)
+{
+    return bs_complex((double)cosf((float)radians), -(double)sinf((float)radians));
+}
+
+static double complex sum_rays(const Ray *rays, size_t count, const Vec3 *shape, double wavenumber)
 {
     double complex sum = 0.0;
-    for (size_t k = 0; k < count; k++) {
-        const double height = bs_dot(rays[k].normal, shape[rays[k].node]);
-        const float lag = (float)(wavenumber * rays[k].distance);
-        sum += height * gains[k] * bs_complex((double)cosf(lag), -(double)sinf(lag));
+    for (const Ray *ray = rays; ray < rays + count; ray++) {
+        double complex optics = ray->optics.direct;
+        if (ray->optics.diffracted != 0.0) {
+            optics += ray->optics.diffracted * lagging(wavenumber * ray->place.detour);
+        }
+        sum += bs_dot(ray->weight, shape[ray->node]) * optics * lagging(wavenumber * ray->distance);
     }
     return sum;
 }
@@ -100,22 +114,20 @@ bool bs_short_wave_sound(const BeadSystem *whole, const AirGroup *group,
     }
     const Mode *modes = mesh ? mesh->vectors.modes : group->modes;
     Arena scratch = {0};
-    const Ray *rays = rays_of(whole, mesh ? &mesh->alone : group->subsystem, microphone, &scratch);
-    double complex *gains = BS_NEW(&scratch, double complex, microphone->count);
+    Ray *rays = rays_of(whole, mesh ? &mesh->alone : group->subsystem, microphone, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
     OpticsBand band = {.optics = microphone->optics};
-    if (ok && !band.optics) {
-        bs_microphone_gains(microphone, whole, &band, gains);
-    }
     for (size_t m = 0; ok && m < group->count; m++) {
         if (wanted && !wanted[m]) {
             continue;
         }
         const double k = (omegas ? omegas[m] : bs_group_omega(group, m)) / BS_SOUND_SPEED;
         if (band.optics && bs_optics_follow(&band, k)) {
-            bs_microphone_gains(microphone, whole, &band, gains);
+            for (Ray *ray = rays; ray < rays + microphone->count; ray++) {
+                ray->optics = bs_optics_weight(&band, ray->place);
+            }
         }
-        transfers[m] = sum_rays(rays, gains, microphone->count, modes[m].shape, k) *
+        transfers[m] = sum_rays(rays, microphone->count, modes[m].shape, k) *
                        cexp(bs_complex(0.0, -k * distance_of(whole, microphone, 0)));
     }
     bs_arena_free(&scratch);

@@ -26,43 +26,60 @@ static double escaping(double order, double x)
     return x >= order ? 1.0 : exp(2.0 * (sqrt(order * order - x * x) - order * acosh(order / x)));
 }
 
-/* The wavenumber on an endless sheet that carries as much still air. Each free edge takes away a
- * strip 1 / (2 kappa) wide, and a rigid disc or strip has 1.2 times its leak. No shape carries more
- * than a rigid sphere's does. */
-static double effective_wavenumber(const PartWaves *part, const SurfaceWave *wave)
+/* A solid's thickness lengthens the way round it. */
+static double leak_of(const PartWaves *part, const SurfaceWave *wave)
 {
-    return fmax(0.5 * wave->leak + hypot(wave->wavenumber, 0.7 * wave->leak), 2.0 / part->radius);
+    return (part->faces > 1.0 ? 1.0 : 0.7) * wave->leak;
 }
 
-/* The part of the air's wavenumber that can leave an edge at right angles to it, in the mean. */
-static double leaving_wavenumber(const PartWaves *part, const SurfaceWave *wave, double kappa,
-                                 double k)
+/* The wavenumber on an endless sheet that carries as much still air. A rigid disc's or strip's is
+ * about its leak, and a held rim lengthens the waves a little. No shape carries more than a rigid
+ * sphere's does. */
+static double effective_wavenumber(const PartWaves *part, const SurfaceWave *wave)
+{
+    return fmax(hypot(wave->wavenumber, 1.05 * leak_of(part, wave)) - 0.2 * part->held_rim,
+                2.0 / part->radius);
+}
+
+/* The cosine of the angle at which sound leaves an edge, from the edge's normal. The waves along
+ * the edge set it, and no sound leaves where those are slower than it. Unless the part is turned,
+ * it is a mean over all directions of the waves. */
+static double leaving_cosine(const PartWaves *part, const SurfaceWave *wave, double kappa, double k)
 {
     const double x = k * part->radius;
     if (wave->diameters == BS_NONE) {
-        return 0.5 * k * fmin(1.0, k / kappa) * escaping(2.0, x);
+        return 0.5 * fmin(1.0, k / kappa) * escaping(2.3, x);
     }
     const double order = (double)wave->diameters + 1.0;
-    return k * sqrt(fmax(1.0 - pow(order / x, 2), 0.3 / pow(order, 2.0 / 3.0))) *
-           escaping(order, x);
+    return sqrt(fmax(1.0 - pow(order / x, 2), 0.3 / pow(order, 2.0 / 3.0))) * escaping(order, x);
 }
 
-/* The depth of air that one face carries, m. */
+/* What the edges radiate, times (kappa^2 - k^2)^(3/2). An open edge goes as k, by the Wiener-Hopf
+ * solution for a half-plane, in which a clamped edge is (1 + sqrt 2)^2 times as loud as a pinned
+ * one. One that joins a wall goes as kappa, as Maidanik's do in a baffle. */
+static double edge_strength(const PartWaves *part, const SurfaceWave *wave, double kappa, double k)
+{
+    const double held =
+        part->held_rim * fmax(0.25 * part->open * k * (part->clamped ? 5.83 : 1.0),
+                              0.35 * part->joined * kappa * (part->clamped ? 2.0 : 1.0));
+    const double loose = 0.15 * part->open * k * leak_of(part, wave);
+    return (held + loose) * leaving_cosine(part, wave, kappa, k) * fmin(1.0, pow(kappa / k, 4));
+}
+
+/* The complex depth of air that one face carries, m. A narrow part radiates as a dipole. */
 static double complex depth_of(const PartWaves *part, const SurfaceWave *wave, double k)
 {
     const double kappa = effective_wavenumber(part, wave);
-    const double complex decay =
-        bs_complex(kappa * kappa - k * k, k * fmax(kappa / part->radius, kappa * wave->leak / 2.0));
+    const double complex decay = bs_complex(kappa * kappa - k * k, 1.5 * k / part->radius);
     const double complex endless = 1.0 / csqrt(decay);
     if (k == 0.0) {
-        return endless;
+        return creal(endless);
     }
-    const double surface =
-        -cimag(endless) * escaping(fmax(1.0, wave->wavenumber * part->radius), k * part->radius);
-    const double edges = (part->held_rim + 0.17 * wave->leak / 4.0) * 0.5 *
-                         leaving_wavenumber(part, wave, kappa, k) * pow(cabs(decay), -1.5);
-    return bs_complex(creal(endless),
-                      -escaping(1.0, 2.0 * k / wave->leak) * (surface + (k < kappa ? edges : 0.0)));
+    const double faces = -cimag(endless) * part->open *
+                         escaping(fmax(1.0, wave->wavenumber * part->radius), k * part->radius);
+    const double edges = edge_strength(part, wave, kappa, k) * pow(cabs(decay), -1.5);
+    const double narrow = wave->leak > 0.0 ? escaping(1.0, 8.0 * k / leak_of(part, wave)) : 1.0;
+    return bs_complex(creal(endless), -narrow * (faces + edges));
 }
 
 double complex bs_short_wave_mass(const ShortWaves *waves, size_t mode, double omega)

@@ -1,5 +1,13 @@
 /* The air's load on a mode that boundary elements do not reach. Here a mode of a surface of
- * revolution is the unmixed one of that index. */
+ * revolution is the unmixed one of that index.
+ *
+ * A wave of wavenumber kappa on an endless sheet carries, on each face, a depth of air
+ *
+ *     1 / sqrt(kappa^2 - k^2)
+ *
+ * which is a mass under coincidence and a radiation resistance above. A part's size smooths that
+ * and bounds it, and its edges add the radiation of slow waves. The forms are from theory, and most
+ * of their factors are rounded fits to boundary elements, for heads, plates, shells and bars. */
 #ifndef BS_SOLVER_AIR_SHORT_WAVES_H
 #define BS_SOLVER_AIR_SHORT_WAVES_H
 

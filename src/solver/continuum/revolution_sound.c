@@ -26,8 +26,27 @@ typedef struct {
     double middle, spread; /* of the distance */
     size_t harmonics, angles;
     WavenumberGrid grid;
-    size_t first; /* of the wavenumbers that are needed */
+    RimBearing rim; /* with optics */
+    size_t first;   /* of the wavenumbers that are needed */
 } RingView;
+
+/* The nearer rim along the meridian, by the sum of their distances to the power -4. Across a pole
+ * the one rim is met again. A small hole matters only close by. */
+static RimBearing bearing_of(const Meridian *meridian, const MeridianNode *node)
+{
+    double sum = 0.0;
+    double slope = 0.0;
+    for (size_t end = 0; end < 2; end++) {
+        const double rim = meridian->profile.points[end ? meridian->profile.count - 1 : 0].r;
+        const double along = end ? meridian->length - node->s : node->s;
+        const double inset = rim > 0.0 ? along * fmax(1.0, 0.5 + 0.5 * node->point.middle.x / rim)
+                                       : along + meridian->length;
+        sum += pow(inset, -4);
+        slope += (end ? 1.0 : -1.0) * pow(inset, -5);
+    }
+    const double inset = pow(sum, -0.25);
+    return (RimBearing){inset, bs_scale(slope * inset / sum, node->point.tangent)};
+}
 
 /* The distance is kept above a quarter of the ring's width, as a strip's mean would be. */
 static RingView view_of(const RingHearing *hearing, const MeridianNode *node)
@@ -44,27 +63,21 @@ static RingView view_of(const RingHearing *hearing, const MeridianNode *node)
                      .turning = at->normal.x * out};
     view.middle = 0.5 * (sqrt(view.mean + view.swing) + sqrt(view.mean - view.swing));
     view.spread = 0.5 * view.swing / view.middle;
-    const double turns = top_omega / BS_SOUND_SPEED * view.spread;
+    double detour = 0.0;
+    if (hearing->listener.optics) {
+        view.rim = bearing_of(&hearing->self->shell.meridian, node);
+        detour = bs_optics_longest_detour(hearing->listener.optics, view.rim.inset);
+    }
+    /* The wave from the rim is too weak to need a fine step. */
+    const double turns = top_omega / BS_SOUND_SPEED * (view.spread + 0.3 * detour);
     const double reach = fmin(turns + 4.0 * cbrt(turns) + 2.0 +
                                   inaudible / acosh(view.mean / fmax(view.swing, 1e-9 * view.mean)),
                               MOST_ANGLES);
     view.harmonics = (size_t)fmin(reach, (double)hearing->self->harmonic_count);
     view.angles = (size_t)(0.5 * (reach + (double)view.harmonics)) + 1;
-    view.grid = bs_wavenumber_grid(top_omega, view.spread);
+    view.grid = bs_wavenumber_grid(top_omega, fmax(view.spread, 0.3 * (view.spread + detour)));
     view.first = (size_t)(hearing->low_omega / BS_SOUND_SPEED / view.grid.step);
     return view;
-}
-
-/* The distance from the rims, made smooth over a pole and round a small hole. */
-static double inset_of(const Meridian *meridian, const MeridianNode *node)
-{
-    double sum = 0.0;
-    for (size_t end = 0; end < 2; end++) {
-        const double rim = meridian->profile.points[end ? meridian->profile.count - 1 : 0].r;
-        const double along = end ? meridian->length - node->s : node->s;
-        sum += pow(2.0 * rim / (along * (rim + node->point.middle.x)), 2);
-    }
-    return sum > 0.0 ? 1.0 / sqrt(sum) : 0.0;
 }
 
 static double cosine_of(const RingView *view, size_t angle)
@@ -72,29 +85,28 @@ static double cosine_of(const RingView *view, size_t angle)
     return cos(M_PI * ((double)angle + 0.5) / (double)view->angles);
 }
 
-/* Multiplies the kernel by the weights of optics. The height is the same all round a level ring. */
 static void weigh_ring(const RingHearing *hearing, const MeridianNode *node, const RingView *view,
                        double complex *kernel, Arena *arena)
 {
-    const double inset = inset_of(&hearing->self->shell.meridian, node);
-    double complex *weights = BS_NEW(arena, double complex, view->angles);
-    double *heights = BS_NEW(arena, double, view->angles);
-    for (size_t a = 0; heights && a < view->angles; a++) {
-        heights[a] = view->facing + view->turning * cosine_of(view, a);
+    const Vec3 position = hearing->listener.position;
+    const Vec3 microphone = {hypot(position.x, position.y), 0.0, position.z};
+    const double start = ((double)view->first - 1.0) * view->grid.step;
+    OpticsSweep *rims = BS_NEW(arena, OpticsSweep, view->angles);
+    for (size_t a = 0; rims && a < view->angles; a++) {
+        const Vec3 ray =
+            bs_sub(bs_profile_turn(microphone, acos(cosine_of(view, a))), node->point.middle);
+        const OpticsPlace place = bs_optics_place(ray, node->point.normal, view->rim);
+        rims[a] = bs_optics_sweep(place, start, view->grid.step);
     }
     OpticsBand band = {.optics = hearing->listener.optics};
-    for (size_t i = view->first; !arena->failed && i < view->grid.count; i++) {
-        if (bs_optics_follow(&band, ((double)i - 1.0) * view->grid.step)) {
-            const double complex taper = bs_optics_taper(&band, inset);
-            for (size_t a = 0; a < view->angles; a++) {
-                weights[a] =
-                    a > 0 && heights[a] == heights[0]
-                        ? weights[0]
-                        : bs_optics_weight(&band, taper, bs_optics_inside(&band, heights[a]));
-            }
-        }
+    for (size_t i = view->first; rims && i < view->grid.count; i++) {
+        const bool moved = bs_optics_follow(&band, ((double)i - 1.0) * view->grid.step);
         for (size_t a = 0; a < view->angles; a++) {
-            kernel[a * view->grid.count + i] *= weights[a];
+            OpticsSweep *rim = &rims[a];
+            rim->weight = moved ? bs_optics_weight(&band, rim->place) : rim->weight;
+            kernel[a * view->grid.count + i] *=
+                rim->weight.direct + rim->weight.diffracted * rim->lag;
+            rim->lag *= rim->turn;
         }
     }
 }
