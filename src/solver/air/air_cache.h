@@ -9,6 +9,7 @@ typedef struct {
     AirOptions options;
     Arena arena; /* may also hold what groups point to, if nothing else lasts as long */
     struct CachedAir *models;
+    struct CachedModes *stepped; /* see solver/loading/stepped_modes.h */
 } AirCache;
 
 /* The model of these groups, which is made unless it has been. The body, and what the groups point

@@ -25,6 +25,10 @@ static const double tick_overhead = 5e-8;
 static const double per_mode_pass = 2.5e-10;
 static const double per_channel = 4e-8;
 
+/* Seconds in one tick for one mode at one coordinate of a bead, and for one mode in a network. */
+static const double per_mode_coordinate = 0.8e-10;
+static const double per_networked_mode = 1.5e-8;
+
 static const double nodes_per_mode = 45.0;
 
 double bs_cost_outer_step(size_t ratio)
@@ -52,6 +56,24 @@ double bs_cost_modal(size_t mode_count, size_t probe_count, double tick_rate)
 {
     return tick_rate *
            (tick_overhead + (double)mode_count * per_mode_pass * (2.0 + (double)probe_count));
+}
+
+/* A level sheet's modes move its beads along one axis. */
+double bs_cost_bead_air(const BeadSystem *system, size_t mode_count, double tick_rate)
+{
+    double beads = 0.0;
+    bool level = true;
+    for (const Node *node = system->nodes; node < system->nodes + system->node_count; node++) {
+        const Vec3 up = bs_node_up(node);
+        beads += node->kind == BS_FREE;
+        level = level && up.x == 0.0 && up.y == 0.0;
+    }
+    return tick_rate * per_mode_coordinate * (double)mode_count * beads * (level ? 1.0 : 3.0);
+}
+
+double bs_cost_networks(size_t mode_count, double tick_rate)
+{
+    return tick_rate * per_networked_mode * (double)mode_count;
 }
 
 double bs_cost_audio(size_t channel_count, double tick_rate)

@@ -19,6 +19,9 @@ double bs_cost_outer_step(size_t ratio);
  * an irregular mesh falls into many small ones, which are mostly empty. */
 double bs_cost_leapfrog(const BeadSystem *system, size_t cell_count, Timing timing);
 double bs_cost_modal(size_t mode_count, size_t probe_count, double tick_rate);
+/* Of reading and pushing some modes of stepped beads, and of the air's networks with so many. */
+double bs_cost_bead_air(const BeadSystem *system, size_t mode_count, double tick_rate);
+double bs_cost_networks(size_t mode_count, double tick_rate);
 double bs_cost_audio(size_t channel_count, double tick_rate); /* decimating and writing it */
 
 /* Counts the modes under `top_hz`, and gives the processor seconds to find them. That is infinite

@@ -63,8 +63,11 @@ struct EngineType {
 
     /* An engine at equilibrium. `alternates` tells a linear engine that it will take turns with the
      * nonlinear one. Leapfrog is a little sharp at the method's `timing`, and the modal engine then
-     * raises each mode to match, so that no pitch jumps at a hand-over. */
+     * raises each mode to match, so that no pitch jumps at a hand-over. The air then loads it as it loads leapfrog. */
     Engine *(*create)(EngineContext *context, bool alternates, Error *error);
+
+    /* The air round one of its engines, which a hand-over carries to the next. It may be NULL. */
+    struct BankAir *(*air)(Engine *engine);
 };
 
 /* Fills the context's basis, unless that has been done. */

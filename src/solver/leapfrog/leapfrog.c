@@ -10,6 +10,7 @@
 #include "solver/lattice/layout.h"
 #include "solver/leapfrog/step_plan.h"
 #include "solver/leapfrog/suspension.h"
+#include "solver/loading/stepped_modes.h"
 #include "solver/pbd/stepper.h"
 #include "solver/pickups/sampled.h"
 #include "solver/stepper/shadow_energy.h"
@@ -37,6 +38,9 @@ typedef struct {
     double contact_force; /* N, their largest since the last audit */
     bool rattles, pbd;    /* whether it has contacts or PBD parts, and whether the latter */
     ShadowEnergy shadow;
+    LowModes low;
+    BankAir air;           /* {0} if another engine steps it */
+    EngineAudit air_terms; /* what it adds to an audit under way */
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
     double *compliances; /* of each node, m/N */
@@ -52,12 +56,35 @@ static void update_suspension(Leapfrog *self)
     }
 }
 
+/* The air is audited before its impulses and the beads after them, so their work is taken out. */
+static void begin_tick(Leapfrog *self, bool audit)
+{
+    update_suspension(self);
+    if (self->low.count == 0) {
+        return;
+    }
+    self->air_terms = (EngineAudit){.heat = self->low.heat};
+    if (audit) {
+        bs_bank_air_audit(&self->air, &self->air_terms);
+    }
+    bs_bank_air_begin_tick(&self->air);
+    self->air_terms.energy -= bs_low_modes_push(&self->low);
+}
+
+static void end_tick(Leapfrog *self)
+{
+    if (self->low.count > 0) {
+        bs_low_modes_read(&self->low);
+        bs_bank_air_end_tick(&self->air);
+    }
+}
+
 static void begin(Engine *engine, bool audit)
 {
     Leapfrog *self = (Leapfrog *)engine;
     Stepper *stepper = self->stepper;
     if (self->step == 0) {
-        update_suspension(self);
+        begin_tick(self, audit);
     }
     if (audit) {
         stepper->methods->get_state(stepper, self->displacement, self->velocity);
@@ -120,14 +147,18 @@ static void advance(Engine *engine, EngineAudit *audit)
     self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
     if (audit) {
         audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
-                        bs_contacts_energy(&self->contacts);
-        audit->heat = terms.heat + self->support_heat + self->contacts.context.heat;
+                        bs_contacts_energy(&self->contacts) + self->air_terms.energy;
+        audit->heat = terms.heat + self->support_heat + self->contacts.context.heat + self->air_terms.heat;
+        audit->radiated = self->air_terms.radiated;
         audit->contact_force = self->contact_force;
         audit->pbd = terms.pbd;
         self->contact_force = 0.0;
     }
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
     self->phase = self->phase + 1 == self->ratio ? 0 : self->phase + 1;
+    if (self->step == 0) {
+        end_tick(self);
+    }
 }
 
 static void advance_unforced(Engine *engine)
@@ -140,17 +171,19 @@ static void advance_unforced(Engine *engine)
         }
         return;
     }
-    update_suspension(self);
+    begin_tick(self, false);
     for (size_t step = 0; step < engine->steps_per_tick; step += self->ratio) {
         bs_sampled_pickups_listen(&self->pickups, step == 0);
         self->stepper->methods->advance_unforced(self->stepper);
     }
+    end_tick(self);
 }
 
 static void hear(Engine *engine, double *frame)
 {
     Leapfrog *self = (Leapfrog *)engine;
     bs_sampled_pickups_hear(&self->pickups, frame);
+    bs_bank_air_hear(&self->air, frame);
     if (self->pbd) {
         bs_pbd_stepper_hear(self->stepper, frame);
     }
@@ -222,9 +255,8 @@ static double multirate_energy(Leapfrog *self)
 }
 
 /* Also fills `displacement` and `velocity`, both at the same instant. */
-static double energy(Engine *engine)
+static double body_energy(Leapfrog *self)
 {
-    Leapfrog *self = (Leapfrog *)engine;
     self->stepper->methods->get_state(self->stepper, self->displacement, self->velocity);
     const double multirate = multirate_energy(self);
     const double potential = add_kick(self, 0.5);
@@ -232,11 +264,30 @@ static double energy(Engine *engine)
            bs_suspension_account(&self->suspension, &self->support_heat);
 }
 
+static double energy(Engine *engine)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    return body_energy(self) + bs_bank_air_energy(&self->air);
+}
+
+/* After the stepper's state has jumped. Returns the energy that the air gains. */
+static double jump_air(Leapfrog *self, const Vec3 *velocity)
+{
+    if (self->low.count == 0) {
+        return 0.0;
+    }
+    bs_low_modes_jump(&self->low, velocity);
+    for (size_t i = 0; i < self->air.networks.count; i++) {
+        self->air.speeds[i] = self->low.speeds[self->air.networks.modes[i]];
+    }
+    return bs_bank_air_jump(&self->air);
+}
+
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
 {
     Leapfrog *self = (Leapfrog *)engine;
     const BeadSystem *system = self->body->system;
-    const double before = energy(engine) + bs_contacts_rebase(&self->contacts);
+    const double before = body_energy(self) + bs_contacts_rebase(&self->contacts);
     if (displacement) {
         /* If the body has turned, the jump is turned with it, or a bend would be partly a stretch.
          */
@@ -262,7 +313,7 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
         bs_joints_rebase(&self->joints, displacement);
         bs_sampled_pickups_ignore(&self->pickups, displacement);
     }
-    return after + bs_contacts_rebase(&self->contacts) - before;
+    return after + bs_contacts_rebase(&self->contacts) - before + jump_air(self, velocity);
 }
 
 static void destroy(Engine *engine)
@@ -352,6 +403,32 @@ static Stepper *create_stepper(const EngineContext *context, Error *error)
                : stepper;
 }
 
+LowModes *bs_leapfrog_join_air(Engine *engine, AirModel *model, size_t group, Error *error)
+{
+    Leapfrog *self = (Leapfrog *)engine;
+    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups, &self->arena, error)
+               ? &self->low
+               : NULL;
+}
+
+static bool start_air(Leapfrog *self, const EngineContext *context, Error *error)
+{
+    SteppedModes stepped;
+    AirModel *model = NULL;
+    if (!bs_stepped_air_model(context, &stepped, &model, error)) {
+        return false;
+    }
+    if (!model) {
+        return true;
+    }
+    BankMode *modes = BS_NEW(&self->arena, BankMode, model->mode_count);
+    if (!bs_arena_ok(&self->arena, error) || !bs_leapfrog_join_air(&self->base, model, 0, error)) {
+        return false;
+    }
+    bs_low_modes_link(&self->low, modes);
+    return bs_bank_air_create(&self->air, model, modes, context, self->base.dt, &self->arena, error);
+}
+
 static Engine *create(EngineContext *context, bool alternates, Error *error)
 {
     (void)alternates;
@@ -395,7 +472,7 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
     self->joints = bs_joints_create(system, &self->base, arena);
     self->contacts = bs_contacts_create(system, &self->base, arena);
     self->shadow = bs_shadow_create(system, timing, arena);
-    if (!bs_arena_ok(arena, error)) {
+    if (!bs_arena_ok(arena, error) || !start_air(self, context, error)) {
         destroy(&self->base);
         return NULL;
     }
@@ -415,9 +492,14 @@ static bool cost(const EngineContext *context, double budget, EngineCost *cost, 
     for (size_t l = 0; ok && l < layout.lattice_count; l++) {
         cells += layout.lattices[l].count * BS_BLOCK;
     }
-    *cost = (EngineCost){.per_second = bs_cost_leapfrog(system, cells, timing)};
+    *cost = (EngineCost){.per_second = bs_cost_leapfrog(system, cells, timing) + bs_stepped_air_cost(context)};
     bs_arena_free(&scratch);
     return ok;
 }
 
-const EngineType bs_leapfrog_engine = {.cost = cost, .create = create};
+static BankAir *air_of(Engine *engine)
+{
+    return &((Leapfrog *)engine)->air;
+}
+
+const EngineType bs_leapfrog_engine = {.cost = cost, .create = create, .air = air_of};

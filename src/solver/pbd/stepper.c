@@ -74,6 +74,18 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     elastic->methods->surface(elastic, datum, heights);
 }
 
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+{
+    const Stepper *elastic = ((const PbdStepper *)stepper)->elastic;
+    elastic->methods->read_rows(elastic, rows, count, displacements);
+}
+
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+{
+    Stepper *elastic = ((PbdStepper *)stepper)->elastic;
+    elastic->methods->add_velocities(elastic, rows, count, velocities);
+}
+
 static double force_on(const Stepper *stepper, const Port *port)
 {
     const Stepper *elastic = ((const PbdStepper *)stepper)->elastic;
@@ -178,6 +190,8 @@ static const StepperMethods methods = {
     .support_position = support_position,
     .set_support_forces = set_support_forces,
     .surface = surface,
+    .read_rows = read_rows,
+    .add_velocities = add_velocities,
     .forces = forces,
     .position = position,
     .force_on = force_on,

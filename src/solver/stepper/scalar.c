@@ -66,6 +66,27 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     }
 }
 
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+{
+    const ScalarStepper *self = (const ScalarStepper *)stepper;
+    for (size_t r = 0; r < count; r++) {
+        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count; lane++) {
+            displacements[r][lane] = bs_component(self->displacement[rows[r].first + lane], rows[r].axis);
+        }
+    }
+}
+
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+{
+    const ScalarStepper *self = (const ScalarStepper *)stepper;
+    for (size_t r = 0; r < count; r++) {
+        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count; lane++) {
+            ScalarBead *bead = &self->beads[rows[r].first + lane];
+            bead->velocity = bs_add_scaled(bead->velocity, (double)velocities[r * BS_BLOCK + lane], bs_axis(rows[r].axis));
+        }
+    }
+}
+
 static void forces(Stepper *stepper, bool audit)
 {
     (void)audit;
@@ -227,6 +248,8 @@ static const StepperMethods methods = {
     .support_position = support_position,
     .set_support_forces = set_support_forces,
     .surface = surface,
+    .read_rows = read_rows,
+    .add_velocities = add_velocities,
     .forces = forces,
     .position = position,
     .force_on = force_on,

@@ -106,6 +106,40 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
                            heights, stepper->place_count);
 }
 
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+{
+    const Fields *fields = &((const SimdStepper *)stepper)->state.fields;
+    for (size_t r = 0; r < count; r++) {
+        memcpy(displacements[r], fields->displacement + rows[r].axis * fields->axis_stride + rows[r].first, sizeof(RowF64));
+    }
+}
+
+static void add_row(const float *restrict gained, double *restrict velocity)
+{
+    for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+        velocity[lane] += (double)gained[lane];
+    }
+}
+
+static void set_increments(const double *restrict velocity, double dt, float *restrict increment)
+{
+    for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+        increment[lane] = (float)(dt * velocity[lane]);
+    }
+}
+
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+{
+    const Fields *fields = &((SimdStepper *)stepper)->state.fields;
+    for (size_t r = 0; r < count; r++) {
+        double *velocity = fields->velocity + rows[r].axis * fields->axis_stride + rows[r].first;
+        add_row(velocities + r * BS_BLOCK, velocity);
+        if (fields->inner) {
+            set_increments(velocity, fields->dt, fields->inner[rows[r].first / BS_BLOCK].increment[rows[r].axis]);
+        }
+    }
+}
+
 const Partition *bs_partition_of(const SimdStepper *self, size_t member, size_t size)
 {
     return size > 1 ? &self->partitions[member] : self->whole;
@@ -170,6 +204,8 @@ static const StepperMethods common_methods = {
     .support_position = support_position,
     .set_support_forces = set_support_forces,
     .surface = surface,
+    .read_rows = read_rows,
+    .add_velocities = add_velocities,
     .destroy = destroy,
 };
 

@@ -29,6 +29,11 @@ typedef struct {
 
 typedef struct Stepper Stepper;
 
+/* One component of a block of places. */
+typedef struct {
+    size_t axis, first;
+} PlaceRow;
+
 /* One step is `forces`, any number of pushes, and `advance`. Ports are on nodes. */
 typedef struct {
     /* Between outer steps only. The velocity is the one half a step behind. */
@@ -41,6 +46,12 @@ typedef struct {
     /* Writes each node's displacement along its normal, less its datum. Both arrays are indexed by
      * `places`, and may be the same. */
     void (*surface)(const Stepper *stepper, const double *datum, double *heights);
+    /* Between outer steps only, with a block of values for each row. Where a place has no free bead,
+     * what is read means nothing, and what is added must be zero. */
+    void (*read_rows)(const Stepper *stepper, const PlaceRow *rows, size_t count,
+                      RowF64 *displacements);
+    void (*add_velocities)(Stepper *stepper, const PlaceRow *rows, size_t count,
+                           const float *velocities);
 
     /* `audit` says whether `advance` will be asked for one; only an outer step's first can be. */
     void (*forces)(Stepper *stepper, bool audit);

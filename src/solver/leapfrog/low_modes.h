@@ -1,0 +1,54 @@
+/* A stepped body's lowest modes, through which the air acts on its beads. Once a tick, their
+ * displacements are read as q = shapes' M u, and their impulses p are given as v += shapes p. That
+ * is a term of low rank, which conserves energy however far the beads are from linear motion.
+ *
+ * Microphones hear these modes through the air's field, so their share is taken out of the sum
+ * over the beads' paths. */
+#ifndef BS_SOLVER_LEAPFROG_LOW_MODES_H
+#define BS_SOLVER_LEAPFROG_LOW_MODES_H
+
+#include "solver/loading/bank_air.h"
+#include "solver/pickups/sampled.h"
+#include "solver/stepper/stepper.h"
+
+/* Starts as {0}, which has none. The arrays of doubles are by mode. */
+typedef struct {
+    const BeadSystem *system;
+    const Mode *modes;
+    size_t count;
+    Stepper *stepper;
+    const Kernels *kernels;
+    double tick; /* s */
+    PlaceRow *rows;
+    size_t row_count;
+    BlockRows weights, shapes;
+    RowF64 *places, *earlier_places; /* the rows' displacements */
+    float *by_place, *by_mode;
+    double *positions, *impulses;
+    double *increments, *earlier; /* over the last tick, and over the one before */
+    double *speeds;               /* gained in the last jump */
+    double *stiffness_dampings;   /* s */
+    double heat;                  /* J so far */
+    struct PathShare *shares;
+    size_t share_count;
+} LowModes;
+
+/* For a stepped group of the model. The stepper and the pickups must be at equilibrium, and stay
+ * where they are. It lies in the arena. */
+bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *stepper,
+                         SampledPickups *pickups, Arena *arena, Error *error);
+
+/* Writes where each mode is kept. */
+void bs_low_modes_link(const LowModes *low, BankMode *modes);
+
+/* At the start of a tick, before the stepper finds its forces: gives the impulses. Returns their
+ * work, J, to third order in the tick. */
+double bs_low_modes_push(LowModes *low);
+
+/* At its end: reads the positions, and clears the impulses. */
+void bs_low_modes_read(LowModes *low);
+
+/* After the stepper's state has jumped. `velocity` is the jump's, or NULL. */
+void bs_low_modes_jump(LowModes *low, const Vec3 *velocity);
+
+#endif
