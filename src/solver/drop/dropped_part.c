@@ -76,7 +76,8 @@ static bool is_stiff(const DroppedPart *dropped, const BeadSystem *alone, const 
                                  limit;
 }
 
-static void keep_modes(DroppedPart *dropped, const Modes *modes, Arena *arena)
+/* `air` is a model of the elastic modes, or NULL. */
+static void keep_modes(DroppedPart *dropped, const Modes *modes, const AirModel *air, Arena *arena)
 {
     const size_t first = dropped->rigid.count;
     const size_t count = modes->count > first ? modes->count - first : 0;
@@ -86,44 +87,64 @@ static void keep_modes(DroppedPart *dropped, const Modes *modes, Arena *arena)
     dropped->shapes = BS_NEW(arena, Vec3, count * nodes);
     for (size_t m = 0; m < count && !arena->failed; m++) {
         const Mode *mode = &modes->modes[first + m];
+        const ModeLoading loading = air ? bs_air_loading_alone(air, m) : (ModeLoading){.scale = 1.0};
+        const double omega = mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz, mode->rate) : mode->omega;
+        const double rate = fmax(0.0, mode->rate + loading.rate);
         dropped->modes[m] = (FrameMode){
-            .omega = mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz, mode->rate) : mode->omega,
-            .rate = mode->rate,
-            .reach = reach_of(mode, nodes)};
+            .omega = loading.scale * omega,
+            .rate = rate,
+            .radiated = rate > 0.0 ? fmin(loading.radiation / rate, 1.0) : 0.0,
+            .scale = loading.scale,
+            .reach = loading.scale * reach_of(mode, nodes)};
         for (size_t i = 0; i < nodes; i++) {
-            dropped->shapes[i * count + m] = mode->shape[i];
+            dropped->shapes[i * count + m] = bs_scale(loading.scale, mode->shape[i]);
         }
         dropped->top_omega = count == MOST_MODES ? mode->omega : dropped->top_omega;
     }
 }
 
+static bool load_modes(DroppedPart *dropped, const Body *alone, const Modes *modes, AirOptions options, Arena *arena, Error *error)
+{
+    const size_t first = dropped->rigid.count;
+    AirModel *air = NULL;
+    if (dropped->system->air && modes->count > first) {
+        const AirGroup group = {.count = modes->count - first, .modes = modes->modes + first};
+        air = bs_air_model_create(alone, &group, 1, options, error);
+        if (!air) {
+            return false;
+        }
+    }
+    keep_modes(dropped, modes, air, arena);
+    bs_air_model_destroy(air);
+    return true;
+}
+
 /* A failure to find the modes is no error, since the beads need none. */
-static bool find_modes(const DroppedPart *dropped, BeadSystem *alone, double top_hz, Modes *modes)
+static bool find_modes(const DroppedPart *dropped, BeadSystem *alone, double top_hz, Body *body, Modes *modes)
 {
     if (3 * alone->node_count == dropped->rigid.count) {
         return true;
     }
-    Body body;
     Error ignored;
-    if (!bs_body_settle_elastic(&body, alone, &alone->arena, &ignored)) {
+    if (!bs_body_settle_elastic(body, alone, &alone->arena, &ignored)) {
         return false;
     }
     for (size_t i = 0; i < alone->node_count; i++) {
-        if (bs_length(body.settled[i]) > 0.0) {
+        if (bs_length(body->settled[i]) > 0.0) {
             return false;
         }
     }
-    if (!bs_modes_find(&body, 1, top_hz, modes, &ignored) || !is_stiff(dropped, alone, modes)) {
+    if (!bs_modes_find(body, 1, top_hz, modes, &ignored) || !is_stiff(dropped, alone, modes)) {
         return false;
     }
     if (modes->count <= dropped->rigid.count) {
         return true;
     }
     bs_arena_free(&modes->arena);
-    return bs_modes_find(&body, MOST_MODES, top_hz, modes, &ignored);
+    return bs_modes_find(body, MOST_MODES, top_hz, modes, &ignored);
 }
 
-bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, Arena *arena, Error *error)
+bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena, Error *error)
 {
     const BeadSystem *system = dropped->system;
     bool *kept = BS_NEW(arena, bool, system->part_count);
@@ -133,14 +154,16 @@ bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, Arena *arena, Er
     kept[dropped->index] = true;
     Subsystem alone;
     Modes modes = {0};
-    const bool ok = bs_subsystem_create(&alone, system, kept, error);
+    Body body = {0};
+    bool ok = bs_subsystem_create(&alone, system, kept, error);
     if (ok) {
         alone.system.parts->drop = NULL;
-        dropped->floats = find_modes(dropped, &alone.system, top_hz, &modes);
+        alone.system.wall_count = 0;
+        dropped->floats = find_modes(dropped, &alone.system, top_hz, &body, &modes);
     }
     if (dropped->floats) {
         dropped->top_omega = 2.0 * M_PI * top_hz;
-        keep_modes(dropped, &modes, arena);
+        ok = load_modes(dropped, &body, &modes, air, arena, error);
     }
     bs_arena_free(&modes.arena);
     bs_arena_free(&alone.system.arena);

@@ -5,10 +5,12 @@
 
 #include "model/drop.h"
 #include "model/rigid.h"
-#include "model/subsystem.h"
+#include "solver/air/air_model.h"
 
 typedef struct {
     double omega, rate; /* undamped, rad/s; and of decay, 1/s */
+    double radiated;    /* the share of that decay */
+    double scale;       /* of its shape, over the vacuum's */
     double reach;       /* the largest motion of any node, at unit modal mass */
 } FrameMode;
 
@@ -32,8 +34,9 @@ typedef struct {
 DroppedPart bs_dropped_part(const BeadSystem *system, size_t index, double lowest);
 
 /* Gives it a floating frame and its modes up to `top_hz`, if those are true to it: nothing is
- * joined to it, and its landing cannot bend it far. Fails only if memory runs out. */
-bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, Arena *arena, Error *error);
+ * joined to it, and its landing cannot bend it far. The air loads each mode as it would if the
+ * part were alone. */
+bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena, Error *error);
 
 static inline Vec3 bs_dropped_arm(const DroppedPart *dropped, size_t node)
 {

@@ -40,6 +40,7 @@ void bs_faller_audit(const Faller *faller, EngineAudit *audit)
     if (faller->floats) {
         audit->energy += bs_floating_audit(&faller->frame);
         audit->heat += faller->frame.heat;
+        audit->radiated += faller->frame.radiated;
     } else {
         bs_falling_audit(&faller->beads, audit);
     }

@@ -161,6 +161,7 @@ void bs_floating_advance(FloatingFrame *frame)
     const DroppedPart *dropped = frame->flight->dropped;
     const ModeStride *strides = frame->strides[steps];
     double heat = 0.0;
+    double radiated = 0.0;
     for (size_t m = 0; m < dropped->mode_count; m++) {
         const double omega = dropped->modes[m].omega;
         const double amplitude = frame->amplitudes[m];
@@ -168,9 +169,12 @@ void bs_floating_advance(FloatingFrame *frame)
             strides[m].cosine * frame->rates[m] - omega * omega * strides[m].sine * amplitude;
         frame->amplitudes[m] = strides[m].cosine * amplitude + strides[m].sine * frame->rates[m];
         frame->rates[m] = strides[m].keep * rate;
-        heat += 0.5 * (rate - frame->rates[m]) * (rate + frame->rates[m]);
+        const double lost = 0.5 * (rate - frame->rates[m]) * (rate + frame->rates[m]);
+        heat += lost;
+        radiated += dropped->modes[m].radiated * lost;
     }
     frame->heat += heat;
+    frame->radiated += radiated;
 }
 
 double bs_floating_measure(FloatingFrame *frame, double tick)
@@ -255,7 +259,7 @@ void bs_floating_jump(FloatingFrame *frame, const Vec3 *displacement, const Vec3
         const double mass = bs_mass_diagonal(dropped->system, i);
         for (size_t m = 0; displacement && m < dropped->mode_count; m++) {
             frame->amplitudes[m] +=
-                mass * bs_dot(bs_dropped_shapes(dropped, i)[m], displacement[i]);
+                mass * bs_dot(bs_dropped_shapes(dropped, i)[m], displacement[i]) / pow(dropped->modes[m].scale, 2);
         }
         if (velocity) {
             bs_floating_kick(frame, i, bs_floating_place(frame, i),

@@ -33,7 +33,7 @@ typedef struct {
     Vec3 momentum;              /* angular, about its centre, in the assembly's axes */
     double *amplitudes, *rates; /* of the modes */
     Vec3 turned;                /* in its own axes, since a listener last cleared this */
-    double heat;                /* J so far */
+    double heat, radiated;      /* J so far; the second is a part of the first */
     double dt;
     size_t last, next;    /* the steps in the strides before and after this instant */
     ModeStride **strides; /* by their number of steps */

@@ -43,16 +43,18 @@ const DroppedPart *bs_drop_plan_part(const DropPlan *plan, size_t index)
     return NULL;
 }
 
-static bool list_parts(DropPlan *plan, const BeadSystem *system, double top_hz, Error *error)
+/* The parts share the effort that the air is given. */
+static bool list_parts(DropPlan *plan, const BeadSystem *system, double top_hz, AirOptions air, Error *error)
 {
     plan->parts = BS_NEW(&plan->arena, DroppedPart, system->part_count);
     bool *floating = BS_NEW(&plan->arena, bool, system->part_count);
     bool ok = bs_arena_ok(&plan->arena, error);
+    air.effort /= fmax(1.0, (double)bs_system_dropped_parts(system));
     for (size_t p = 0; ok && p < system->part_count; p++) {
         if (system->parts[p].drop) {
             DroppedPart *dropped = &plan->parts[plan->part_count++];
             *dropped = bs_dropped_part(system, p, lowest_landing(system, &system->parts[p]));
-            ok = top_hz == 0.0 || bs_dropped_part_float(dropped, top_hz, &plan->arena, error);
+            ok = top_hz == 0.0 || bs_dropped_part_float(dropped, top_hz, air, &plan->arena, error);
             floating[p] = dropped->floats;
             plan->floating = dropped->floats ? floating : plan->floating;
         }
@@ -138,10 +140,10 @@ static bool list_pairs(DropPlan *plan, SheetPlan *sheets, Error *error)
     return ok;
 }
 
-bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, Error *error)
+bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, AirOptions air, Error *error)
 {
     *plan = (DropPlan){0};
-    return list_parts(plan, sheets->body->system, top_hz, error) &&
+    return list_parts(plan, sheets->body->system, top_hz, air, error) &&
            (plan->part_count == 0 || list_pairs(plan, sheets, error));
 }
 
