@@ -3,7 +3,9 @@
 #include "audio/analysis/quantile.h"
 #include "base/clock.h"
 #include "job/fallback.h"
+#include "model/part_kind.h"
 #include "solver/engine/cost.h"
+#include "solver/loading/stepped_modes.h"
 #include "solver/run/engine_policy.h"
 #include "solver/run/engine_registry.h"
 
@@ -45,35 +47,51 @@ static bool time_nonlinear(const Scene *scene, Method method, double *cost, Erro
     return ok;
 }
 
-static bool forecast_engines(const Scene *scene, const Method *method, CostForecast *forecast,
-                             Error *error)
+static bool forecast_engines(const EngineContext *context, CostForecast *forecast, Error *error)
 {
+    const Method *method = context->method;
     const EngineType *engine = method->engine;
     if (engine) {
-        const EngineContext context = {
-            .body = &scene->body, .schedule = &scene->schedule, .method = method};
         *forecast = (CostForecast){.nonlinear_seconds = engine->linear ? 0.0 : method->duration};
-        return !engine->linear || engine->cost(&context, HUGE_VAL, &forecast->linear_cost, error);
+        return !engine->linear || engine->cost(context, HUGE_VAL, &forecast->linear_cost, error);
     }
     Handover handover;
-    const bool ok = bs_handover_create(&handover, &scene->body, &scene->schedule, method, error) &&
+    const bool ok = bs_handover_create(&handover, context->body, context->schedule, method, error) &&
                     bs_engine_policy_forecast(&handover, forecast, error);
     bs_handover_free(&handover);
     return ok;
 }
 
+/* Leapfrog's air is really made, since a trial run needs it. */
+static bool time_stepped_air(const EngineContext *context, double *seconds, Error *error)
+{
+    const EngineType *engine = context->method->engine;
+    const bool linear = engine ? engine->linear : bs_system_is_all(context->body->system, BS_STIFF_PART);
+    const double start = bs_clock();
+    SteppedModes modes;
+    AirModel *model = NULL;
+    const bool ok = linear || bs_stepped_air_model(context, &modes, &model, error);
+    *seconds = bs_clock() - start;
+    return ok;
+}
+
 static bool estimate_beads(const Scene *scene, const Method *method, double *seconds, Error *error)
 {
+    const EngineContext context = {.body = &scene->body, .schedule = &scene->schedule, .method = method};
     double nonlinear_cost = 0.0;
+    double air = 0.0;
     CostForecast forecast;
-    if (!forecast_engines(scene, method, &forecast, error) ||
+    if (!time_stepped_air(&context, &air, error) || !forecast_engines(&context, &forecast, error) ||
         (forecast.nonlinear_seconds > 0.0 &&
          !time_nonlinear(scene, *method, &nonlinear_cost, error))) {
         return false;
     }
     const Schedule *schedule = &scene->schedule;
     const double linear_seconds = fmax(0.0, method->duration - forecast.nonlinear_seconds);
-    *seconds = nonlinear_cost * forecast.nonlinear_seconds + forecast.linear_cost.setup +
+    if (forecast.nonlinear_seconds == 0.0 && bs_stepped_air_acts(&context)) {
+        air = bs_cost_air_model(method->air->options.effort);
+    }
+    *seconds = air + nonlinear_cost * forecast.nonlinear_seconds + forecast.linear_cost.setup +
                linear_seconds * forecast.linear_cost.per_second +
                method->duration * bs_cost_audio(schedule->channel_count, schedule->tick_rate);
     return true;

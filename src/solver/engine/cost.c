@@ -81,6 +81,12 @@ double bs_cost_audio(size_t channel_count, double tick_rate)
     return tick_rate * (double)channel_count * per_channel;
 }
 
+/* The boundary elements end at the frequency that keeps them to this. */
+double bs_cost_air_model(double effort)
+{
+    return 0.7 * effort;
+}
+
 static double factorisation(const Factor *factor)
 {
     const FactorWork work = bs_factor_work(factor);

@@ -24,6 +24,9 @@ double bs_cost_bead_air(const BeadSystem *system, size_t mode_count, double tick
 double bs_cost_networks(size_t mode_count, double tick_rate);
 double bs_cost_audio(size_t channel_count, double tick_rate); /* decimating and writing it */
 
+/* Processor seconds to solve for the air, which leapfrog and the modal engine spend alike. */
+double bs_cost_air_model(double effort);
+
 /* Counts the modes under `top_hz`, and gives the processor seconds to find them. That is infinite
  * if their shapes would not fit in memory, or if even counting them would not pay within `budget`.
  */
