@@ -56,8 +56,9 @@ static bool forecast_engines(const EngineContext *context, CostForecast *forecas
         return !engine->linear || engine->cost(context, HUGE_VAL, &forecast->linear_cost, error);
     }
     Handover handover;
-    const bool ok = bs_handover_create(&handover, context->body, context->schedule, method, error) &&
-                    bs_engine_policy_forecast(&handover, forecast, error);
+    const bool ok =
+        bs_handover_create(&handover, context->body, context->schedule, method, error) &&
+        bs_engine_policy_forecast(&handover, forecast, error);
     bs_handover_free(&handover);
     return ok;
 }
@@ -66,7 +67,8 @@ static bool forecast_engines(const EngineContext *context, CostForecast *forecas
 static bool time_stepped_air(const EngineContext *context, double *seconds, Error *error)
 {
     const EngineType *engine = context->method->engine;
-    const bool linear = engine ? engine->linear : bs_system_is_all(context->body->system, BS_STIFF_PART);
+    const bool linear =
+        engine ? engine->linear : bs_system_is_all(context->body->system, BS_STIFF_PART);
     const double start = bs_clock();
     SteppedModes modes;
     AirModel *model = NULL;
@@ -77,7 +79,8 @@ static bool time_stepped_air(const EngineContext *context, double *seconds, Erro
 
 static bool estimate_beads(const Scene *scene, const Method *method, double *seconds, Error *error)
 {
-    const EngineContext context = {.body = &scene->body, .schedule = &scene->schedule, .method = method};
+    const EngineContext context = {
+        .body = &scene->body, .schedule = &scene->schedule, .method = method};
     double nonlinear_cost = 0.0;
     double air = 0.0;
     CostForecast forecast;

@@ -95,7 +95,8 @@ static bool plan_drops(Scene *scene, Error *error)
 {
     const double top_hz = fmin(20000.0, 0.5 * scene->sample_rate);
     return bs_drop_plan_create(&scene->drops, &scene->sheets,
-                               scene->sheets.options.top_hz > 0.0 ? top_hz : 0.0, error);
+                               scene->sheets.options.top_hz > 0.0 ? top_hz : 0.0,
+                               air_options(scene), error);
 }
 
 static bool build_body(Scene *scene, double note, Error *error)

@@ -74,7 +74,9 @@ static bool make_network(AirModel *model, const NetworkPlan *plan, size_t index,
         const double rate = bs_body_rate(field->system, mode, mode->vacuum_omega);
         loadings[mode->number] =
             (ModeLoading){1.0 / sqrt(1.0 + diagonal[s]),
-                          mode->stepped ? 0.0 : (BS_KEPT_DAMPING - 1.0) * rate, 0.0};
+                          mode->stepped ? bs_stepped_rate(field->system, mode, mode->omega) - rate
+                                        : (BS_KEPT_DAMPING - 1.0) * rate,
+                          0.0};
     }
     return ok;
 }
@@ -149,6 +151,11 @@ AirModel *bs_air_model_create(const Body *whole, const AirGroup *groups, size_t 
         return NULL;
     }
     return model;
+}
+
+ModeLoading bs_air_loading_alone(const AirModel *model, size_t mode)
+{
+    return loading_of(model->parts->field.system, &model->parts->modes[mode]);
 }
 
 void bs_air_model_destroy(AirModel *model)

@@ -11,7 +11,8 @@
 #include "solver/air/group.h"
 
 /* The engine multiplies the mode's frequency and its shape by `scale`, which is how added mass
- * acts, and adds `rate` to the decay rate that it has in a vacuum. A stepped group's are {1}. */
+ * acts, and adds `rate` to the decay rate that it has in a vacuum. A stepped group's scales are 1,
+ * and its rates are for oscillators that stand in for the beads. */
 typedef struct {
     double scale;
     double rate;      /* 1/s; it may be negative, but the sum is not */
@@ -74,6 +75,9 @@ typedef struct AirModel {
 AirModel *bs_air_model_create(const Body *whole, const AirGroup *groups, size_t group_count,
                               AirOptions options, Error *error);
 void bs_air_model_destroy(AirModel *model);
+
+/* A mode's whole loading, for an engine that plays no networks. */
+ModeLoading bs_air_loading_alone(const AirModel *model, size_t mode);
 
 typedef enum {
     BS_HEARD_BY_PATHS,   /* by the short-wave approximation, which is the engine's to apply */

@@ -160,7 +160,7 @@ static void take_out_engine(const Losses *self)
     for (size_t j = 0; j < modes->count; j++) {
         for (size_t s = 0; s < modes->plan->mode_count; s++) {
             const PlayedMode *mode = modes->plan->coordinates[s].mode;
-            const double rate = mode->stepped ? bs_body_rate(system, mode, modes->omegas[j])
+            const double rate = mode->stepped ? bs_stepped_rate(system, mode, modes->omegas[j])
                                               : BS_KEPT_DAMPING * (1.0 + self->diagonal[s]) *
                                                     bs_body_rate(system, mode, mode->vacuum_omega);
             self->vectors[j * modes->size + s] = amplitude(modes, j, s) * sqrt(2.0 * rate);

@@ -70,3 +70,13 @@ BodyLoss bs_body_loss(const BeadSystem *system, const PlayedMode *mode, double o
     }
     return loss;
 }
+
+double bs_stepped_rate(const BeadSystem *system, const PlayedMode *mode, double omega)
+{
+    double sigma1 = 0.0;
+    for (size_t p = 0; p < system->part_count; p++) {
+        sigma1 += mode->shares[p] * system->parts[p].damping.sigma1;
+    }
+    return bs_body_rate(system, mode, omega) +
+           sigma1 * (pow(mode->vacuum_omega, 2) - omega * omega);
+}

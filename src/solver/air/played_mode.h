@@ -32,6 +32,10 @@ static inline double bs_body_rate(const BeadSystem *system, const PlayedMode *mo
     return loss.own + loss.measured;
 }
 
+/* Half the damping force on stepped beads, per unit of a mode's velocity. Their stiffness damping
+ * goes by the mode's stiffness, whatever the frequency. */
+double bs_stepped_rate(const BeadSystem *system, const PlayedMode *mode, double omega);
+
 /* The decay rate that one of its resistances gives it. */
 static inline double bs_air_rate(const PlayedMode *mode, double resistance)
 {

@@ -87,15 +87,17 @@ static void keep_modes(DroppedPart *dropped, const Modes *modes, const AirModel 
     dropped->shapes = BS_NEW(arena, Vec3, count * nodes);
     for (size_t m = 0; m < count && !arena->failed; m++) {
         const Mode *mode = &modes->modes[first + m];
-        const ModeLoading loading = air ? bs_air_loading_alone(air, m) : (ModeLoading){.scale = 1.0};
-        const double omega = mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz, mode->rate) : mode->omega;
+        const ModeLoading loading =
+            air ? bs_air_loading_alone(air, m) : (ModeLoading){.scale = 1.0};
+        const double omega =
+            mode->hz > 0.0 ? hypot(2.0 * M_PI * mode->hz, mode->rate) : mode->omega;
         const double rate = fmax(0.0, mode->rate + loading.rate);
-        dropped->modes[m] = (FrameMode){
-            .omega = loading.scale * omega,
-            .rate = rate,
-            .radiated = rate > 0.0 ? fmin(loading.radiation / rate, 1.0) : 0.0,
-            .scale = loading.scale,
-            .reach = loading.scale * reach_of(mode, nodes)};
+        dropped->modes[m] =
+            (FrameMode){.omega = loading.scale * omega,
+                        .rate = rate,
+                        .radiated = rate > 0.0 ? fmin(loading.radiation / rate, 1.0) : 0.0,
+                        .scale = loading.scale,
+                        .reach = loading.scale * reach_of(mode, nodes)};
         for (size_t i = 0; i < nodes; i++) {
             dropped->shapes[i * count + m] = bs_scale(loading.scale, mode->shape[i]);
         }
@@ -103,7 +105,8 @@ static void keep_modes(DroppedPart *dropped, const Modes *modes, const AirModel 
     }
 }
 
-static bool load_modes(DroppedPart *dropped, const Body *alone, const Modes *modes, AirOptions options, Arena *arena, Error *error)
+static bool load_modes(DroppedPart *dropped, const Body *alone, const Modes *modes,
+                       AirOptions options, Arena *arena, Error *error)
 {
     const size_t first = dropped->rigid.count;
     AirModel *air = NULL;
@@ -120,7 +123,8 @@ static bool load_modes(DroppedPart *dropped, const Body *alone, const Modes *mod
 }
 
 /* A failure to find the modes is no error, since the beads need none. */
-static bool find_modes(const DroppedPart *dropped, BeadSystem *alone, double top_hz, Body *body, Modes *modes)
+static bool find_modes(const DroppedPart *dropped, BeadSystem *alone, double top_hz, Body *body,
+                       Modes *modes)
 {
     if (3 * alone->node_count == dropped->rigid.count) {
         return true;
@@ -144,7 +148,8 @@ static bool find_modes(const DroppedPart *dropped, BeadSystem *alone, double top
     return bs_modes_find(body, MOST_MODES, top_hz, modes, &ignored);
 }
 
-bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena, Error *error)
+bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena,
+                           Error *error)
 {
     const BeadSystem *system = dropped->system;
     bool *kept = BS_NEW(arena, bool, system->part_count);

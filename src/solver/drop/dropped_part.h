@@ -36,7 +36,8 @@ DroppedPart bs_dropped_part(const BeadSystem *system, size_t index, double lowes
 /* Gives it a floating frame and its modes up to `top_hz`, if those are true to it: nothing is
  * joined to it, and its landing cannot bend it far. The air loads each mode as it would if the
  * part were alone. */
-bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena, Error *error);
+bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, Arena *arena,
+                           Error *error);
 
 static inline Vec3 bs_dropped_arm(const DroppedPart *dropped, size_t node)
 {

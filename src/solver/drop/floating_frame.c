@@ -258,8 +258,9 @@ void bs_floating_jump(FloatingFrame *frame, const Vec3 *displacement, const Vec3
     for (size_t i = dropped->part->first; i < dropped->part->first + dropped->part->count; i++) {
         const double mass = bs_mass_diagonal(dropped->system, i);
         for (size_t m = 0; displacement && m < dropped->mode_count; m++) {
-            frame->amplitudes[m] +=
-                mass * bs_dot(bs_dropped_shapes(dropped, i)[m], displacement[i]) / pow(dropped->modes[m].scale, 2);
+            frame->amplitudes[m] += mass *
+                                    bs_dot(bs_dropped_shapes(dropped, i)[m], displacement[i]) /
+                                    pow(dropped->modes[m].scale, 2);
         }
         if (velocity) {
             bs_floating_kick(frame, i, bs_floating_place(frame, i),

@@ -44,7 +44,8 @@ const DroppedPart *bs_drop_plan_part(const DropPlan *plan, size_t index)
 }
 
 /* The parts share the effort that the air is given. */
-static bool list_parts(DropPlan *plan, const BeadSystem *system, double top_hz, AirOptions air, Error *error)
+static bool list_parts(DropPlan *plan, const BeadSystem *system, double top_hz, AirOptions air,
+                       Error *error)
 {
     plan->parts = BS_NEW(&plan->arena, DroppedPart, system->part_count);
     bool *floating = BS_NEW(&plan->arena, bool, system->part_count);
@@ -140,7 +141,8 @@ static bool list_pairs(DropPlan *plan, SheetPlan *sheets, Error *error)
     return ok;
 }
 
-bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, AirOptions air, Error *error)
+bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, AirOptions air,
+                         Error *error)
 {
     *plan = (DropPlan){0};
     return list_parts(plan, sheets->body->system, top_hz, air, error) &&

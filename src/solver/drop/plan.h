@@ -17,7 +17,8 @@ typedef struct DropPlan {
 
 /* Parts may float unless `top_hz`, the top of their modes, is 0. It fails if one starts inside what
  * it lands on. The sheets' body must outlive it. Whatever the result, its arena must be freed. */
-bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, AirOptions air, Error *error);
+bool bs_drop_plan_create(DropPlan *plan, SheetPlan *sheets, double top_hz, AirOptions air,
+                         Error *error);
 
 /* The dropped part with this index in the system, or NULL. */
 const DroppedPart *bs_drop_plan_part(const DropPlan *plan, size_t index);

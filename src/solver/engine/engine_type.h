@@ -63,7 +63,8 @@ struct EngineType {
 
     /* An engine at equilibrium. `alternates` tells a linear engine that it will take turns with the
      * nonlinear one. Leapfrog is a little sharp at the method's `timing`, and the modal engine then
-     * raises each mode to match, so that no pitch jumps at a hand-over. The air then loads it as it loads leapfrog. */
+     * raises each mode to match, so that no pitch jumps at a hand-over. The air then loads it as it
+     * loads leapfrog. */
     Engine *(*create)(EngineContext *context, bool alternates, Error *error);
 
     /* The air round one of its engines, which a hand-over carries to the next. It may be NULL. */

@@ -41,7 +41,7 @@ typedef struct {
     LowModes low;
     BankAir air;           /* {0} if another engine steps it */
     EngineAudit air_terms; /* what it adds to an audit under way */
-    double surroundings; /* the energy of the load and the supports, for an audit under way */
+    double surroundings;   /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
     double *compliances; /* of each node, m/N */
 } Leapfrog;
@@ -148,7 +148,8 @@ static void advance(Engine *engine, EngineAudit *audit)
     if (audit) {
         audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
                         bs_contacts_energy(&self->contacts) + self->air_terms.energy;
-        audit->heat = terms.heat + self->support_heat + self->contacts.context.heat + self->air_terms.heat;
+        audit->heat =
+            terms.heat + self->support_heat + self->contacts.context.heat + self->air_terms.heat;
         audit->radiated = self->air_terms.radiated;
         audit->contact_force = self->contact_force;
         audit->pbd = terms.pbd;
@@ -406,7 +407,8 @@ static Stepper *create_stepper(const EngineContext *context, Error *error)
 LowModes *bs_leapfrog_join_air(Engine *engine, AirModel *model, size_t group, Error *error)
 {
     Leapfrog *self = (Leapfrog *)engine;
-    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups, &self->arena, error)
+    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups,
+                               &self->arena, error)
                ? &self->low
                : NULL;
 }
@@ -426,7 +428,8 @@ static bool start_air(Leapfrog *self, const EngineContext *context, Error *error
         return false;
     }
     bs_low_modes_link(&self->low, modes);
-    return bs_bank_air_create(&self->air, model, modes, context, self->base.dt, &self->arena, error);
+    return bs_bank_air_create(&self->air, model, modes, context, self->base.dt, &self->arena,
+                              error);
 }
 
 static Engine *create(EngineContext *context, bool alternates, Error *error)
@@ -492,7 +495,8 @@ static bool cost(const EngineContext *context, double budget, EngineCost *cost, 
     for (size_t l = 0; ok && l < layout.lattice_count; l++) {
         cells += layout.lattices[l].count * BS_BLOCK;
     }
-    *cost = (EngineCost){.per_second = bs_cost_leapfrog(system, cells, timing) + bs_stepped_air_cost(context)};
+    *cost = (EngineCost){.per_second = bs_cost_leapfrog(system, cells, timing) +
+                                       bs_stepped_air_cost(context)};
     bs_arena_free(&scratch);
     return ok;
 }

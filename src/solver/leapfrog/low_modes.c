@@ -151,7 +151,7 @@ static bool share_paths(LowModes *low, AirModel *model, size_t group, SampledPic
     low->shares = BS_NEW(arena, PathShare, schedule->probe_count);
     for (size_t p = 0; !arena->failed && p < schedule->probe_count; p++) {
         const Probe *probe = &schedule->probes[p];
-        if (probe->kind != BS_PROBE_MICROPHONE || !bs_hearing_in_field(low->system, probe)) {
+        if (!bs_hearing_in_field(low->system, probe)) {
             continue;
         }
         const AirSound *sound =
@@ -265,8 +265,8 @@ static void add_row(const float *restrict increments, double *restrict sums)
     }
 }
 
-/* A stepper's stiffness damping moves the beads by 2 sigma1 times each kick, besides their velocity.
- * An impulse works through that travel too, and the stepper's heat does not count it. */
+/* A stepper's stiffness damping moves the beads by 2 sigma1 times each kick, besides their
+ * velocity. An impulse works through that travel too, and the stepper's heat does not count it. */
 void bs_low_modes_read(LowModes *low)
 {
     read_travel(low);
@@ -291,7 +291,8 @@ void bs_low_modes_jump(LowModes *low, const Vec3 *velocity)
 {
     read_travel(low);
     for (size_t m = 0; m < low->count; m++) {
-        low->speeds[m] = velocity ? bs_mass_product(low->system, low->modes[m].shape, velocity) : 0.0;
+        low->speeds[m] =
+            velocity ? bs_mass_product(low->system, low->modes[m].shape, velocity) : 0.0;
         low->increments[m] += low->tick * low->speeds[m];
         low->earlier[m] += low->tick * low->speeds[m];
     }

@@ -121,7 +121,7 @@ bool bs_bank_air_create(BankAir *air, AirModel *model, const BankMode *modes,
     }
     for (size_t p = 0; ok && p < schedule->probe_count; p++) {
         const Probe *probe = &schedule->probes[p];
-        ok = probe->kind != BS_PROBE_MICROPHONE || !bs_hearing_has_part(model, probe->part) ||
+        ok = !bs_hearing_needs_air(model, context->body->system, probe) ||
              add_pickup(air, p, modes, context, dt, arena, error);
     }
     return ok;
@@ -205,4 +205,21 @@ double bs_bank_air_jump(BankAir *air)
     const double added = bs_networks_jump(&air->networks, air->readings, air->speeds);
     ignore_jump(air, 1.0);
     return added;
+}
+
+double bs_bank_air_take_over(BankAir *air, const BankAir *from)
+{
+    Networks *networks = &air->networks;
+    if (networks->count == 0 || air->model != from->model) {
+        return 0.0;
+    }
+    const double before = bs_networks_energy(networks);
+    for (size_t i = 0; i < networks->count; i++) {
+        air->readings[i] = displacement_of(&air->links[i]);
+    }
+    ignore_jump(air, -1.0);
+    bs_networks_assign(networks, &from->networks);
+    bs_networks_rebase(networks, air->readings);
+    ignore_jump(air, 1.0);
+    return bs_networks_energy(networks) - before;
 }

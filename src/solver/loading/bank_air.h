@@ -20,7 +20,7 @@ typedef struct {
 } BankMode;
 
 /* Starts as {0}, which is a vacuum. */
-typedef struct {
+typedef struct BankAir {
     AirModel *model;
     Networks networks;
     struct BankLink *links;    /* for each mode of the networks */
@@ -48,5 +48,9 @@ void bs_bank_air_audit(const BankAir *air, EngineAudit *audit);
 /* Follows a jump that the positions have made. The engine first writes the velocities that the
  * networked modes have gained into `speeds`, in the vacuum's shapes. Returns the energy added. */
 double bs_bank_air_jump(BankAir *air);
+
+/* After a jump to the state of another engine that has the same model: takes the motion of that
+ * engine's air too. Returns the energy added. */
+double bs_bank_air_take_over(BankAir *air, const BankAir *from);
 
 #endif

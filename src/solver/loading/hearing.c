@@ -19,11 +19,16 @@ static void leave_to_network(ModeHearing *hearing, const AirNetwork *network)
     }
 }
 
+bool bs_hearing_in_field(const BeadSystem *system, const Probe *probe)
+{
+    return probe->kind == BS_PROBE_MICROPHONE && probe->microphone.side == 0.0 &&
+           bs_part_bounds_air(system, &system->parts[probe->part]);
+}
+
 bool bs_hearing_find(ModeHearing *hearing, AirModel *model, const BeadSystem *whole,
                      const Probe *probe, double tick_rate, Arena *arena, Error *error)
 {
-    const bool in_field =
-        probe->microphone.side == 0.0 && bs_part_bounds_air(whole, &whole->parts[probe->part]);
+    const bool in_field = bs_hearing_in_field(whole, probe);
     const AirSound *sound =
         in_field ? bs_air_listen(model, probe->part, probe->position, error) : NULL;
     *hearing = (ModeHearing){.sound = sound,
@@ -47,11 +52,12 @@ bool bs_hearing_find(ModeHearing *hearing, AirModel *model, const BeadSystem *wh
     return true;
 }
 
-bool bs_hearing_has_part(const AirModel *model, size_t part)
+bool bs_hearing_needs_air(const AirModel *model, const BeadSystem *whole, const Probe *probe)
 {
     bool found = false;
-    for (size_t g = 0; g < model->group_count; g++) {
-        found = found || bs_group_has_part(&model->groups[g], part);
+    for (size_t g = 0; probe->kind == BS_PROBE_MICROPHONE && g < model->group_count; g++) {
+        found = found || (bs_group_has_part(&model->groups[g], probe->part) &&
+                          (!model->groups[g].stepped || bs_hearing_in_field(whole, probe)));
     }
     return found;
 }

@@ -16,12 +16,16 @@ typedef struct {
     double *network_powers;    /* for a mode in a network, about its transfer's square */
 } ModeHearing;
 
+/* Whether a probe is a microphone that hears its part through the air's field. */
+bool bs_hearing_in_field(const BeadSystem *system, const Probe *probe);
+
 /* The probe must be a microphone. The result lies in the arena. */
 bool bs_hearing_find(ModeHearing *hearing, AirModel *model, const BeadSystem *whole,
                      const Probe *probe, double tick_rate, Arena *arena, Error *error);
 
-/* Whether any of the model's modes move the part. */
-bool bs_hearing_has_part(const AirModel *model, size_t part);
+/* Whether a probe hears the model's networks and rigid motions. Out of the field, the sum over
+ * stepped beads has all their sound already. */
+bool bs_hearing_needs_air(const AirModel *model, const BeadSystem *whole, const Probe *probe);
 
 /* Fills in the transfers of those of a group's modes that are heard by paths. */
 bool bs_hearing_add_paths(ModeHearing *hearing, const AirModel *model, size_t group,

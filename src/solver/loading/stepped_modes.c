@@ -139,7 +139,8 @@ bool bs_stepped_modes_find(SteppedModes *modes, const EngineContext *context,
     AirCache *cache = context->method->air;
     const BeadSystem *whole = subsystem ? subsystem->whole : context->body->system;
     CachedModes *kept = cache->stepped;
-    while (kept && !(kept->whole == whole && kept->wanted == wanted && has_parts(kept, subsystem))) {
+    while (kept &&
+           !(kept->whole == whole && kept->wanted == wanted && has_parts(kept, subsystem))) {
         kept = kept->next;
     }
     if (!kept) {

@@ -1,5 +1,9 @@
 #include "solver/modal/air.h"
 
+#include "solver/loading/stepped_modes.h"
+
+#include <assert.h>
+
 bool bs_modal_air_model(const EngineContext *context, AirModel **model, Error *error)
 {
     const Method *method = context->method;
@@ -11,6 +15,25 @@ bool bs_modal_air_model(const EngineContext *context, AirModel **model, Error *e
                             .modes = method->cache->modes.modes};
     *model = bs_air_cache_model(method->air, context->body, &group, 1, error);
     return *model != NULL;
+}
+
+bool bs_modal_air_as_leapfrog(const EngineContext *context, AirModel **model,
+                              const ModalBasis **basis, Arena *arena, Error *error)
+{
+    SteppedModes stepped;
+    if (!bs_stepped_air_model(context, &stepped, model, error)) {
+        return false;
+    }
+    const Modes *all = &context->basis.vectors;
+    assert(stepped.found <= context->basis.mode_count);
+    Mode *modes = BS_NEW(arena, Mode, all->count);
+    for (size_t m = 0; modes && m < all->count; m++) {
+        modes[m] = m < stepped.found ? stepped.group.modes[m] : all->modes[m];
+    }
+    ModalBasis own = context->basis;
+    own.vectors = (Modes){.modes = modes, .count = all->count};
+    *basis = bs_arena_copy(arena, &own, 1, 0, sizeof(own));
+    return bs_arena_ok(arena, error);
 }
 
 bool bs_modal_air_start(ModalAir *air, AirModel *model, const Bank *bank,

@@ -1,4 +1,5 @@
-/* The air round the modal engine's oscillators. Its model has one group: the body's modes. */
+/* The air round the modal engine's oscillators. Its model has one group: the body's modes, or those
+ * through which the air acts on leapfrog. */
 #ifndef BS_SOLVER_MODAL_AIR_H
 #define BS_SOLVER_MODAL_AIR_H
 
@@ -14,7 +15,12 @@ typedef struct {
 /* The context's basis must have been found. `model` receives NULL in a vacuum. */
 bool bs_modal_air_model(const EngineContext *context, AirModel **model, Error *error);
 
-/* The air leaves residual vectors as they are. */
+/* The same for an engine that takes turns with leapfrog, which must have the very same model. So
+ * `basis` receives the context's with leapfrog's modes in place of its lowest, in the arena. */
+bool bs_modal_air_as_leapfrog(const EngineContext *context, AirModel **model,
+                              const ModalBasis **basis, Arena *arena, Error *error);
+
+/* The air leaves the vectors beyond its model as they are. */
 static inline ModeLoading bs_modal_loading(const AirModel *model, size_t mode)
 {
     return model && mode < model->mode_count ? model->loadings[mode] : (ModeLoading){.scale = 1.0};

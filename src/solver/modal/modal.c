@@ -6,6 +6,7 @@
 #include "model/rigid.h"
 #include "solver/engine/cost.h"
 #include "solver/fem/potential.h"
+#include "solver/loading/stepped_modes.h"
 #include "solver/modal/air.h"
 #include "solver/modal/pickups.h"
 #include "solver/modal/strain_monitor.h"
@@ -371,19 +372,22 @@ static size_t steps_per_tick(const Schedule *schedule, const ModalBasis *basis)
 
 static Engine *create(EngineContext *context, bool alternates, Error *error)
 {
+    Arena arena = {0};
     AirModel *air = NULL;
-    if (!bs_context_find_basis(context, error) || !bs_modal_air_model(context, &air, error)) {
+    const ModalBasis *basis = &context->basis;
+    if (!bs_context_find_basis(context, error) ||
+        !(alternates ? bs_modal_air_as_leapfrog(context, &air, &basis, &arena, error)
+                     : bs_modal_air_model(context, &air, error))) {
+        bs_arena_free(&arena);
         return NULL;
     }
     const Body *body = context->body;
     const Schedule *schedule = context->schedule;
-    const ModalBasis *basis = &context->basis;
     const Kernels *kernels = bs_method_kernels(context->method);
     const size_t total = basis->vectors.count;
     const size_t count = bs_whole_blocks(total);
     const size_t steps = steps_per_tick(schedule, basis) << context->method->refinements;
     const double dt = 1.0 / (schedule->tick_rate * (double)steps);
-    Arena arena = {0};
     Modal *self = BS_NEW(&arena, Modal, 1);
     Modal made = {.base = {.methods = &methods, .steps_per_tick = steps, .dt = dt, .linear = true},
                   .system = body->system,
@@ -454,7 +458,17 @@ static bool cost(const EngineContext *context, double budget, EngineCost *cost, 
     }
     cost->per_second =
         bs_cost_modal(count, context->schedule->probe_count, context->schedule->tick_rate);
+    if (bs_stepped_air_acts(context)) {
+        cost->per_second +=
+            bs_cost_networks(count < BS_FEWEST_STEPPED_MODES ? count : BS_FEWEST_STEPPED_MODES,
+                             context->schedule->tick_rate);
+    }
     return true;
+}
+
+static BankAir *air_of(Engine *engine)
+{
+    return &((Modal *)engine)->air.common;
 }
 
 const EngineType bs_modal_engine = {
@@ -463,4 +477,5 @@ const EngineType bs_modal_engine = {
     .approximation = approximation,
     .cost = cost,
     .create = create,
+    .air = air_of,
 };

@@ -33,13 +33,15 @@ static ModalChannel empty_channel(const ModalPickups *pickups, const Probe *prob
     const size_t rows = (size_t)(end - first);
     /* Motions are read as velocities where they can be, so a jump makes no click. */
     const bool reads_speed = probe->derivative > 0;
-    return (ModalChannel){.line = bs_delay_line_create(pickups->tick_rate, 1, (size_t)end,
-                                                       probe->derivative - reads_speed, arena),
-                          .first = first,
-                          .rows = rows,
-                          .gains = BS_NEW(arena, double, rows * pickups->size),
-                          .shapes = BS_NEW(arena, double, rows * pickups->bank.padded),
-                          .reads_speed = reads_speed};
+    return (ModalChannel){
+        .line = bs_delay_line_create(pickups->tick_rate, 1, (size_t)end,
+                                     probe->derivative - reads_speed, arena),
+        .rim = bs_shelf_filter(taps->count > 0 ? (Shelf){0} : microphone->rim, pickups->tick_rate),
+        .first = first,
+        .rows = rows,
+        .gains = BS_NEW(arena, double, rows * pickups->size),
+        .shapes = BS_NEW(arena, double, rows * pickups->bank.padded),
+        .reads_speed = reads_speed};
 }
 
 /* `hearing` is {0} in a vacuum, and for any probe but a microphone. A residual vector has no taps.
@@ -63,6 +65,19 @@ static void fill_channel(const ModalChannel *channel, const HeardBank *bank,
     }
 }
 
+/* Leapfrog hears by the paths all that the field does not have. */
+static bool hear_as_leapfrog(ModeHearing *hearing, const HeardBank *bank, const Probe *probe,
+                             Arena *arena, Error *error)
+{
+    const AirSound *sound = bs_air_listen(bank->air, probe->part, probe->position, error);
+    hearing->by_paths = BS_NEW(arena, bool, bank->count);
+    for (size_t m = 0; sound && hearing->by_paths && m < bank->count; m++) {
+        hearing->by_paths[m] =
+            m >= bank->air->mode_count || sound->hearings[m] == BS_HEARD_BY_PATHS;
+    }
+    return sound != NULL;
+}
+
 static bool create_channel(ModalChannel *channel, const ModalPickups *pickups,
                            const ModalBasis *basis, const Probe *probe, Arena *arena, Error *error)
 {
@@ -71,8 +86,11 @@ static bool create_channel(ModalChannel *channel, const ModalPickups *pickups,
     Arena scratch = {0};
     ModeHearing hearing = {0};
     ModeTaps taps = {0};
-    bool ok = !air || probe->kind != BS_PROBE_MICROPHONE ||
-              bs_hearing_find(&hearing, air, system, probe, pickups->tick_rate, &scratch, error);
+    bool ok =
+        !air || !bs_hearing_needs_air(air, system, probe) ||
+        (air->groups->stepped
+             ? hear_as_leapfrog(&hearing, &pickups->bank, probe, &scratch, error)
+             : bs_hearing_find(&hearing, air, system, probe, pickups->tick_rate, &scratch, error));
     if (ok && hearing.sound) {
         ok = bs_hearing_add_paths(&hearing, air, 0, system, probe, error);
         taps =
@@ -169,6 +187,7 @@ void bs_modal_pickups_hear(ModalPickups *pickups, double *frame)
         hear_force(pickups);
     }
     for (size_t c = 0; c < pickups->channel_count; c++) {
-        frame[c] = bs_delay_line_next(&pickups->channels[c].line);
+        ModalChannel *channel = &pickups->channels[c];
+        frame[c] = bs_shelf_next(&channel->rim, bs_delay_line_next(&channel->line));
     }
 }

@@ -25,6 +25,7 @@
  * row is applied to the whole state instead. */
 typedef struct {
     DelayLine line;
+    ShelfFilter rim;
     ptrdiff_t first;
     size_t rows;
     double *gains;

@@ -74,13 +74,15 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     elastic->methods->surface(elastic, datum, heights);
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
+                      RowF64 *displacements)
 {
     const Stepper *elastic = ((const PbdStepper *)stepper)->elastic;
     elastic->methods->read_rows(elastic, rows, count, displacements);
 }
 
-static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count,
+                           const float *velocities)
 {
     Stepper *elastic = ((PbdStepper *)stepper)->elastic;
     elastic->methods->add_velocities(elastic, rows, count, velocities);

@@ -3,6 +3,7 @@
 #include "acoustics/delay_line.h"
 #include "solver/analysis/static_correction.h"
 #include "solver/drop/drop.h"
+#include "solver/loading/bank_air.h"
 
 static const double fade_seconds = 0.003;
 
@@ -55,7 +56,10 @@ bool bs_handover_pass(Handover *handover, const EngineType *type, size_t tick, d
         bs_engine_destroy(next);
         return false;
     }
-    const double energy = next->methods->jump(next, handover->displacement, handover->velocity);
+    double energy = next->methods->jump(next, handover->displacement, handover->velocity);
+    if (type->air && handover->playing->air) {
+        energy += bs_bank_air_take_over(type->air(next), handover->playing->air(old));
+    }
     *passed = !(fabs(old->methods->energy(old) - energy) > spare);
     if (!*passed) {
         bs_engine_destroy(next);

@@ -3,15 +3,16 @@
 #include "solver/continuum/mesh_basis.h"
 
 bool bs_sheets_air_model(const EngineContext *context, const size_t *parts, size_t count,
-                         AirModel **model, Error *error)
+                         const BeadParts *beads, AirModel **model, Error *error)
 {
     const Method *method = context->method;
     *model = NULL;
-    if (!method->air || count == 0) {
+    const size_t group_count = count + (beads->air.count > 0);
+    if (!method->air || group_count == 0) {
         return true;
     }
     Arena scratch = {0};
-    AirGroup *groups = BS_NEW(&scratch, AirGroup, count);
+    AirGroup *groups = BS_NEW(&scratch, AirGroup, count + 1);
     for (size_t s = 0; groups && s < count; s++) {
         SheetBasis *basis = method->sheets->parts[parts[s]].basis;
         const MeshBasis *mesh = bs_mesh_basis_of(basis);
@@ -20,13 +21,20 @@ bool bs_sheets_air_model(const EngineContext *context, const size_t *parts, size
                                .part = parts[s]};
     }
     if (bs_arena_ok(&scratch, error)) {
-        *model = bs_air_cache_model(method->air, context->body, groups, count, error);
+        groups[count] = beads->air;
+        *model = bs_air_cache_model(method->air, context->body, groups, group_count, error);
     }
     bs_arena_free(&scratch);
     return *model != NULL;
 }
 
-/* Where one of the model's modes is, in rows of the longest. */
+/* The model's modes before this one are the sheets'. */
+static size_t first_bead_mode(const PortSet *ports)
+{
+    return ports->air->mode_count - ports->beads->air.count;
+}
+
+/* Where one of those is, in rows of the longest. */
 static size_t place_of(const PortSet *ports, size_t mode)
 {
     size_t sheet = ports->sheet_count - 1;
@@ -42,6 +50,9 @@ static void note_network(const PortSet *ports, const AirNetwork *network)
 {
     const size_t size = network->mode_count + network->oscillator_count;
     for (size_t i = 0; i < network->mode_count; i++) {
+        if (network->modes[i] >= first_bead_mode(ports)) {
+            continue;
+        }
         const size_t place = place_of(ports, network->modes[i]);
         const size_t m = place % ports->longest;
         Sheet *sheet = &ports->sheets[place / ports->longest];
@@ -67,6 +78,9 @@ bool bs_sheets_air_start(BankAir *air, const PortSet *ports, const EngineContext
                            bank->omegas[m], bank->rates[m]};
         }
     }
+    if (modes && ports->beads->low) {
+        bs_low_modes_link(ports->beads->low, modes + first_bead_mode(ports));
+    }
     const bool ok = bs_arena_ok(&scratch, error) &&
                     bs_bank_air_create(air, model, modes, context, ports->dt, arena, error);
     bs_arena_free(&scratch);
@@ -87,7 +101,10 @@ void bs_sheets_air_begin_tick(BankAir *air, const PortSet *ports)
 double bs_sheets_air_jump(BankAir *air, const PortSet *ports, const double *speeds)
 {
     for (size_t i = 0; i < air->networks.count; i++) {
-        air->speeds[i] = speeds[place_of(ports, air->networks.modes[i])];
+        const size_t mode = air->networks.modes[i];
+        air->speeds[i] = mode < first_bead_mode(ports)
+                             ? speeds[place_of(ports, mode)]
+                             : ports->beads->low->speeds[mode - first_bead_mode(ports)];
     }
     return bs_bank_air_jump(air);
 }
@@ -97,10 +114,16 @@ static void add_spring(const PortSet *ports, const AirNetwork *network, const do
 {
     double strain = 0.0;
     for (size_t i = 0; i < network->mode_count; i++) {
+        if (network->modes[i] >= first_bead_mode(ports)) {
+            continue;
+        }
         const size_t place = place_of(ports, network->modes[i]);
         strain += couplings[i] * ports->scales[place] * positions[place];
     }
     for (size_t i = 0; i < network->mode_count; i++) {
+        if (network->modes[i] >= first_bead_mode(ports)) {
+            continue;
+        }
         const size_t place = place_of(ports, network->modes[i]);
         forces[place] += couplings[i] * ports->scales[place] * strain;
     }

@@ -1,4 +1,5 @@
-/* The air round the spectral engine's sheets. Group s of its model is the modes of sheet s. */
+/* The air round the spectral engine's sheets. Group s of its model is the modes of sheet s, and the
+ * bead parts' modes follow them. */
 #ifndef BS_SOLVER_SPECTRAL_AIR_H
 #define BS_SOLVER_SPECTRAL_AIR_H
 
@@ -7,7 +8,7 @@
 
 /* The parts' bases must have been found. `model` receives NULL in a vacuum. */
 bool bs_sheets_air_model(const EngineContext *context, const size_t *parts, size_t count,
-                         AirModel **model, Error *error);
+                         const BeadParts *beads, AirModel **model, Error *error);
 
 /* Once the ports have been started. In a vacuum it leaves `air` as it is. */
 bool bs_sheets_air_start(BankAir *air, const PortSet *ports, const EngineContext *context,

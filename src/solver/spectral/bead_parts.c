@@ -3,6 +3,7 @@
 #include "solver/contact/step_bounds.h"
 #include "solver/leapfrog/leapfrog.h"
 #include "solver/leapfrog/step_plan.h"
+#include "solver/loading/stepped_modes.h"
 
 Probe bs_probe_carry(const Subsystem *subsystem, Probe probe, Arena *arena)
 {
@@ -66,7 +67,14 @@ bool bs_bead_parts_create(BeadParts *parts, const EngineContext *whole, Error *e
     parts->method.threads = 1;
     parts->context = (EngineContext){
         .body = &parts->remainder.body, .schedule = &parts->schedule, .method = &parts->method};
-    return bs_arena_ok(&system->arena, error);
+    SteppedModes stepped = {0};
+    const bool ok = bs_arena_ok(&system->arena, error) &&
+                    (!bs_bead_parts_exist(parts) ||
+                     bs_stepped_modes_find(&stepped, &parts->context, &parts->remainder.subsystem,
+                                           BS_FEWEST_STEPPED_MODES, error));
+    parts->air = stepped.group;
+    parts->method.air = NULL;
+    return ok;
 }
 
 void bs_bead_parts_free(BeadParts *parts)
@@ -91,10 +99,14 @@ size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, siz
     return (size_t)round(1.0 / (method->timing.dt * parts->schedule.tick_rate));
 }
 
-bool bs_bead_parts_start(BeadParts *parts, Error *error)
+bool bs_bead_parts_start(BeadParts *parts, AirModel *air, Error *error)
 {
     parts->engine = bs_leapfrog_engine.create(&parts->context, false, error);
-    return parts->engine != NULL;
+    if (!parts->engine || parts->air.count == 0) {
+        return parts->engine != NULL;
+    }
+    parts->low = bs_leapfrog_join_air(parts->engine, air, air->group_count - 1, error);
+    return parts->low != NULL;
 }
 
 void bs_bead_parts_hear(BeadParts *parts, double *frame)

@@ -3,7 +3,7 @@
 #define BS_SOLVER_SPECTRAL_BEAD_PARTS_H
 
 #include "solver/continuum/remainder.h"
-#include "solver/engine/engine_type.h"
+#include "solver/leapfrog/low_modes.h"
 
 /* It must stay where it is. */
 typedef struct {
@@ -13,6 +13,8 @@ typedef struct {
     Method method;
     EngineContext context;
     Engine *engine;  /* NULL until it is started, and if there are no such parts */
+    AirGroup air;    /* the modes through which the air acts on them; there may be none */
+    LowModes *low;   /* the same in the engine, once it has joined the air */
     Vec3 *fields[2]; /* over its own nodes */
     double *frame;
 } BeadParts;
@@ -34,7 +36,9 @@ static inline bool bs_bead_parts_exist(const BeadParts *parts)
 size_t bs_bead_parts_plan(BeadParts *parts, StepBounds bounds, double speed, size_t slots,
                           Error *error);
 
-bool bs_bead_parts_start(BeadParts *parts, Error *error);
+/* `air` is NULL in a vacuum. Otherwise its last group is theirs, if they have one. The caller steps
+ * its networks. */
+bool bs_bead_parts_start(BeadParts *parts, AirModel *air, Error *error);
 
 /* As EngineMethods' are, with the whole's probes, nodes and fields. */
 void bs_bead_parts_hear(BeadParts *parts, double *frame);

@@ -208,15 +208,17 @@ static void advance_unforced(Engine *engine)
         return;
     }
     begin_tick(self);
+    kick_sheets(self);
     Engine *beads = self->beads.engine;
     if (beads) {
         beads->contact_forces = engine->contact_forces;
         beads->methods->advance_unforced(beads);
     }
-    do {
+    advance_sheets(self, steps_to_kick(self));
+    while (self->step > 0) {
         kick_sheets(self);
         advance_sheets(self, steps_to_kick(self));
-    } while (self->step > 0);
+    }
 }
 
 static void hear(Engine *engine, double *frame)
@@ -319,7 +321,7 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
     SheetSteps steps;
     AirModel *air = NULL;
     if (!ok || !bs_bead_parts_create(&self->beads, context, error) ||
-        !bs_sheets_air_model(context, parts, self->sheet_count, &air, error) ||
+        !bs_sheets_air_model(context, parts, self->sheet_count, &self->beads, &air, error) ||
         !bs_ports_create(&self->ports, context, parts, self->sheet_count, &self->beads, air,
                          error) ||
         !bs_spectral_steps(&self->ports, context->method, &steps, error)) {
@@ -333,7 +335,8 @@ static bool assemble(Spectral *self, const EngineContext *context, Error *error)
         ok = bs_sheet_create(&self->sheets[s], context, parts[s], (SheetAir){air, s}, steps,
                              &self->ports.sampler, &self->range, &self->arena, error);
     }
-    return ok && (!bs_bead_parts_exist(&self->beads) || bs_bead_parts_start(&self->beads, error)) &&
+    return ok &&
+           (!bs_bead_parts_exist(&self->beads) || bs_bead_parts_start(&self->beads, air, error)) &&
            bs_ports_start(&self->ports, self->sheets, error) && start_links(self, error) &&
            bs_sheets_air_start(&self->air, &self->ports, context, &self->arena, error);
 }

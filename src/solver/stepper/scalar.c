@@ -66,23 +66,29 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     }
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
+                      RowF64 *displacements)
 {
     const ScalarStepper *self = (const ScalarStepper *)stepper;
     for (size_t r = 0; r < count; r++) {
-        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count; lane++) {
-            displacements[r][lane] = bs_component(self->displacement[rows[r].first + lane], rows[r].axis);
+        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count;
+             lane++) {
+            displacements[r][lane] =
+                bs_component(self->displacement[rows[r].first + lane], rows[r].axis);
         }
     }
 }
 
-static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count,
+                           const float *velocities)
 {
     const ScalarStepper *self = (const ScalarStepper *)stepper;
     for (size_t r = 0; r < count; r++) {
-        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count; lane++) {
+        for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count;
+             lane++) {
             ScalarBead *bead = &self->beads[rows[r].first + lane];
-            bead->velocity = bs_add_scaled(bead->velocity, (double)velocities[r * BS_BLOCK + lane], bs_axis(rows[r].axis));
+            bead->velocity = bs_add_scaled(bead->velocity, (double)velocities[r * BS_BLOCK + lane],
+                                           bs_axis(rows[r].axis));
         }
     }
 }

@@ -106,11 +106,14 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
                            heights, stepper->place_count);
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
+                      RowF64 *displacements)
 {
     const Fields *fields = &((const SimdStepper *)stepper)->state.fields;
     for (size_t r = 0; r < count; r++) {
-        memcpy(displacements[r], fields->displacement + rows[r].axis * fields->axis_stride + rows[r].first, sizeof(RowF64));
+        memcpy(displacements[r],
+               fields->displacement + rows[r].axis * fields->axis_stride + rows[r].first,
+               sizeof(RowF64));
     }
 }
 
@@ -128,14 +131,16 @@ static void set_increments(const double *restrict velocity, double dt, float *re
     }
 }
 
-static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count, const float *velocities)
+static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count,
+                           const float *velocities)
 {
     const Fields *fields = &((SimdStepper *)stepper)->state.fields;
     for (size_t r = 0; r < count; r++) {
         double *velocity = fields->velocity + rows[r].axis * fields->axis_stride + rows[r].first;
         add_row(velocities + r * BS_BLOCK, velocity);
         if (fields->inner) {
-            set_increments(velocity, fields->dt, fields->inner[rows[r].first / BS_BLOCK].increment[rows[r].axis]);
+            set_increments(velocity, fields->dt,
+                           fields->inner[rows[r].first / BS_BLOCK].increment[rows[r].axis]);
         }
     }
 }

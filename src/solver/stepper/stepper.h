@@ -46,8 +46,8 @@ typedef struct {
     /* Writes each node's displacement along its normal, less its datum. Both arrays are indexed by
      * `places`, and may be the same. */
     void (*surface)(const Stepper *stepper, const double *datum, double *heights);
-    /* Between outer steps only, with a block of values for each row. Where a place has no free bead,
-     * what is read means nothing, and what is added must be zero. */
+    /* Between outer steps only, with a block of values for each row. Where a place has no free
+     * bead, what is read means nothing, and what is added must be zero. */
     void (*read_rows)(const Stepper *stepper, const PlaceRow *rows, size_t count,
                       RowF64 *displacements);
     void (*add_velocities)(Stepper *stepper, const PlaceRow *rows, size_t count,
