@@ -2,7 +2,8 @@
 
 #include "geometry/box.h"
 
-static const double sides_per_wavelength = 4.5;
+/* A sphere's far field is then within 0.3 dB at the top. */
+static const double sides_per_wavelength = 3.8;
 static const double sides_per_part = 12.0;
 static const double step_times_diameter = 1.5;
 static const double least_samples = 6.0;
@@ -24,7 +25,7 @@ static double sample_cost(Sizes sizes)
  * approximation gives badly, so it is allowed up to twice as much. */
 static double allowed_cost(double effort, double solid_area, double diameter)
 {
-    return 0.5 * effort * (1.0 + fmin(1.0, solid_area / (M_PI * diameter * diameter)));
+    return 0.3 * effort * (1.0 + fmin(1.0, solid_area / (M_PI * diameter * diameter)));
 }
 
 static double resolved_in_air(double spacing)
@@ -53,7 +54,16 @@ static double actual_spacing(const PanelElements *elements, bool only_moving)
     return area > 0.0 ? fmin(elements->spacing, sum / area) : elements->spacing;
 }
 
-void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, BoundaryReach reach)
+/* The air's broad poles lie about an inverse width from the real axis, so the samples of a slender
+ * body may be as far apart as the delay along it allows. */
+static double choose_step(const Boundary *boundary, double width)
+{
+    const double usual = step_times_diameter / boundary->diameter;
+    return boundary->open ? fmax(usual, fmin(0.5 / width, 2.5 / boundary->diameter)) : usual;
+}
+
+void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, double width,
+                         BoundaryReach reach)
 {
     Sizes sizes = {.jumps = (double)elements->jump_count,
                    .fluxes = (double)elements->flux_count,
@@ -68,7 +78,7 @@ void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, Boun
     /* The margin keeps a mesh that came out a little larger than forecast from losing its top. */
     const double samples =
         1.3 * allowed_cost(reach.effort, solid_area, boundary->diameter) / sample_cost(sizes);
-    boundary->step = step_times_diameter / boundary->diameter;
+    boundary->step = choose_step(boundary, width);
     boundary->top = fmin(fmin(highest_for(boundary->diameter, reach),
                               resolved_in_air(actual_spacing(elements, false))),
                          fmax(samples, least_samples) * boundary->step);

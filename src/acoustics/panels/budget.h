@@ -14,7 +14,9 @@ typedef struct {
 
 MeshFineness bs_panels_fineness(AirSurfaces surfaces, BoundaryReach reach);
 
-/* Sets a boundary's `step`, `top` and `resolved`, from its diameter and its elements. */
-void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, BoundaryReach reach);
+/* Sets a boundary's `step`, `top` and `resolved`, from its `diameter` and `open`, its elements, and
+ * the greatest distance of any point from the line of the diameter. */
+void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, double width,
+                         BoundaryReach reach);
 
 #endif

@@ -244,16 +244,25 @@ void bs_panels_source(const Boundary *boundary, const double *integrals, double 
     }
 }
 
-static double find_diameter(const AirMesh *mesh)
+/* Returns the greatest distance between two points, and finds that of any from their line. */
+static double find_diameter(const AirMesh *mesh, double *width)
 {
-    double most = mesh->spacing * mesh->spacing;
+    Vec3 longest = {0}, end = {0};
     for (size_t i = 0; i < mesh->point_count; i++) {
         for (size_t j = 0; j < i; j++) {
             const Vec3 span = bs_sub(mesh->points[i], mesh->points[j]);
-            most = bs_dot(span, span) > most ? bs_dot(span, span) : most;
+            if (bs_dot(span, span) > bs_dot(longest, longest)) {
+                longest = span;
+                end = mesh->points[i];
+            }
         }
     }
-    return sqrt(most);
+    const Vec3 along = bs_unit(longest);
+    *width = mesh->spacing;
+    for (size_t i = 0; i < mesh->point_count; i++) {
+        *width = fmax(*width, bs_length(bs_across(bs_sub(mesh->points[i], end), along)));
+    }
+    return fmax(bs_length(longest), mesh->spacing);
 }
 
 /* The distance times the cosine at which a face sees along a vector. A solid's has only a front. */
@@ -289,9 +298,10 @@ static bool build(Panels *panels, const AirMesh *mesh, BoundaryReach reach, Erro
     }
     panels->block = (BoundaryBlock){elements->jump_count, elements->flux_count, 1};
     boundary->centre = elements->centre;
-    boundary->diameter = find_diameter(mesh);
+    double width = 0.0;
+    boundary->diameter = find_diameter(mesh, &width);
     boundary->open = is_open(elements);
-    bs_panels_set_range(boundary, elements, reach);
+    bs_panels_set_range(boundary, elements, width, reach);
     return bs_near_pairs_create(&panels->near, elements, &boundary->arena, error) &&
            bs_interior_create(&panels->interior, elements, boundary->top, &boundary->arena,
                               error) &&
