@@ -1,5 +1,5 @@
 /* The air's coarse mesh keeps areas, volumes and holes, and is sealed where surfaces meet. */
-#include "acoustics/air_mesh/bodies.h"
+#include "acoustics/air_mesh/meshing.h"
 #include "base/lapack.h"
 #include "base/random.h"
 #include "tests/support/near.h"
@@ -235,7 +235,7 @@ START_TEST(thin_slab_keeps_its_faces_and_edges)
 }
 END_TEST
 
-START_TEST(turned_wall_keeps_its_volume)
+START_TEST(egg_keeps_its_volume)
 {
     enum { STEPS = 60 };
     double profile[STEPS + 1][2];
@@ -245,7 +245,7 @@ START_TEST(turned_wall_keeps_its_volume)
     }
     const AirBody egg = wall_of((const double(*)[2])profile, STEPS + 1, 48);
     const AirMesh mesh = mesh_of(&egg, 1, 0.1, 500);
-    ASSERT_RELATIVE(sealed_in(&mesh).volume, 4.0 / 3.0 * M_PI * 0.01 * 0.2, 0.005);
+    ASSERT_RELATIVE(sealed_in(&mesh).volume, fabs(bs_surface_volume(&egg.surface)), 0.001);
 }
 END_TEST
 
@@ -253,11 +253,9 @@ END_TEST
 START_TEST(narrow_pipe_keeps_its_section)
 {
     const double profile[][2] = {{0.0, 0.0}, {0.01, 0.0}, {0.01, 0.4}, {0.0, 0.4}};
-    const AirBody pipe =
-        _i ? wall_of(profile, 4, 48) : sheet_of(turned_surface(profile, 4, 48, &arena));
+    const AirBody pipe = wall_of(profile, 4, 48);
     const AirMesh mesh = mesh_of(&pipe, 1, 0.05, 500);
-    ASSERT_RELATIVE(sealed_in(&mesh).volume, 0.4 * (_i ? M_PI * 1e-4 : polygon_area(0.01, 48)),
-                    0.005);
+    ASSERT_RELATIVE(sealed_in(&mesh).volume, 0.4 * polygon_area(0.01, 48), 0.005);
     /* Eight sides round the same area are 2.7% longer than the circle. */
     ASSERT_RELATIVE(area_of(&mesh), 2.0 * M_PI * 0.01 * 0.41, 0.027);
 }
@@ -454,8 +452,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, free_arena);
     tcase_add_test(tests, rough_sphere_keeps_its_volume_and_is_meshed_alike_each_time);
     tcase_add_test(tests, thin_slab_keeps_its_faces_and_edges);
-    tcase_add_test(tests, turned_wall_keeps_its_volume);
-    tcase_add_loop_test(tests, narrow_pipe_keeps_its_section, 0, 2);
+    tcase_add_test(tests, egg_keeps_its_volume);
+    tcase_add_test(tests, narrow_pipe_keeps_its_section);
     tcase_add_test(tests, small_vent_stays_open);
     tcase_add_loop_test(tests, gap_wider_than_the_tolerance_stays_open, 0, 2);
     tcase_add_test(tests, head_across_a_closed_shell_makes_two_rooms);

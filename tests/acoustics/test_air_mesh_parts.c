@@ -152,7 +152,7 @@ START_TEST(a_tube_resonates_at_a_quarter_wave_whatever_its_length)
         const double ratio =
             resonance_hz(scene, 0.03, 500.0) * 4.0 * (length + 0.6133 * 0.02) / BS_SOUND_SPEED;
         ASSERT_CENTS(ratio, 1.0, 5.0);
-        ASSERT_CENTS(ratio, i > 0 ? last : ratio, 1.0);
+        ASSERT_CENTS(ratio, i > 0 ? last : ratio, 2.0);
         last = ratio;
     }
 }

@@ -1,6 +1,6 @@
 #include "acoustics/air_mesh/air_mesh.h"
 
-#include "acoustics/air_mesh/bodies.h"
+#include "acoustics/air_mesh/meshing.h"
 #include "model/elements/solid.h"
 
 #include <string.h>
@@ -76,11 +76,12 @@ static void add_triangles(AirBody *body, const BeadSystem *system, const Part *p
 static AirBody body_of_part(const BeadSystem *system, const Part *part, Arena *arena)
 {
     const bool plate = is_thick_plate(system, part);
-    AirBody body = {.surface = {BS_NEW(arena, Vec3, part->count),
-                                bs_arena_take(arena, system->panel_count, sizeof(size_t[3]))},
-                    .solid = part->solid && !plate,
-                    .first_node = part->first,
-                    .layers = plate ? 2 : 1};
+    AirBody body = {
+        .surface = {.points = BS_NEW(arena, Vec3, part->count),
+                    .triangles = bs_arena_take(arena, system->panel_count, sizeof(size_t[3]))},
+        .solid = part->solid && !plate,
+        .first_node = part->first,
+        .layers = plate ? 2 : 1};
     if (!arena->failed) {
         add_points(&body, system, part);
         add_triangles(&body, system, part);

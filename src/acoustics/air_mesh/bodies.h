@@ -22,8 +22,4 @@ typedef struct {
     size_t count;
 } AirBodies;
 
-/* Meshes them, as bs_air_mesh_create describes. */
-bool bs_air_bodies_mesh(AirMesh *result, AirBodies bodies, double spacing, size_t most,
-                        Arena *arena, Error *error);
-
 #endif

@@ -347,7 +347,10 @@ void bs_coarsen(BranchedMesh *mesh, const SizeField *field)
     }
     for (size_t round = 0; round < ROUNDS; round++) {
         flip_edges(&work);
+        /* Slivers are mended after each pass, before they breed more. */
         for (size_t pass = 0; pass < MOST_PASSES && split_edges(&work, too_long); pass++) {
+            thin_out(&work, 0.5 * too_short);
+            flip_edges(&work);
         }
         if (mesh->arena->failed) {
             return;

@@ -23,7 +23,7 @@ typedef struct {
     BranchedMesh *mesh;
     AirBodies bodies;
     BodyState *states;
-    Joins joins;
+    bool *hidden;
     double step; /* the longest side of a rim that is being joined */
 } Joining;
 
@@ -183,8 +183,6 @@ static void join_rim(const Meeting *meeting)
                 bs_host_has_vertex(&meeting->host, to)) {
                 bs_imprint_edge(&meeting->host, from, to);
             }
-            meeting->joining->joins.joined[meeting->guest] = true;
-            meeting->joining->joins.joined[meeting->host.body] = true;
         }
     }
 }
@@ -256,29 +254,26 @@ static bool remove_hidden(const Meeting *meeting, bool partly)
 static bool remove_all_hidden(Joining *joining, bool partly)
 {
     const AirBody *bodies = joining->bodies.items;
-    const Joins *joins = &joining->joins;
+
     bool removed = false;
     for (size_t guest = joining->bodies.count; guest-- > 0;) {
         for (size_t host = 0; host < joining->bodies.count; host++) {
             Meeting meeting;
             const bool yields =
-                bodies[host].solid ? !joins->hidden[host] : !bodies[guest].solid && host < guest;
+                bodies[host].solid ? !joining->hidden[host] : !bodies[guest].solid && host < guest;
             if (yields && meet(&meeting, joining, guest, host) && remove_hidden(&meeting, partly)) {
-                joins->hidden[guest] = joins->joined[guest] = removed = true;
+                joining->hidden[guest] = removed = true;
             }
         }
     }
     return removed;
 }
 
-Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing)
+const bool *bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing)
 {
     Arena *arena = mesh->arena;
-    Joining joining = {mesh,
-                       bodies,
-                       BS_NEW(arena, BodyState, bodies.count),
-                       {BS_NEW(arena, bool, bodies.count), BS_NEW(arena, bool, bodies.count)},
-                       0.5 * spacing};
+    Joining joining = {mesh, bodies, BS_NEW(arena, BodyState, bodies.count),
+                       BS_NEW(arena, bool, bodies.count), 0.5 * spacing};
     for (size_t b = 0, first = 0; b < bodies.count && !arena->failed; b++) {
         const Surface *surface = &bodies.items[b].surface;
         joining.states[b] = (BodyState){.box = bs_box_round(surface->points, surface->point_count),
@@ -294,5 +289,5 @@ Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing)
         }
     }
     bs_branched_compact(mesh);
-    return joining.joins;
+    return joining.hidden;
 }

@@ -7,14 +7,9 @@
 #include "acoustics/air_mesh/bodies.h"
 #include "acoustics/air_mesh/branched_mesh.h"
 
-/* Each is by body. */
-typedef struct {
-    bool *joined; /* whether it shares an edge with another, or has lost faces */
-    bool *hidden; /* whether it has lost faces */
-} Joins;
-
 /* The mesh holds the bodies' surfaces in turn, and is left compact. Rims are followed in steps of a
- * fraction of `spacing`. The mesh's arena is marked on failure. */
-Joins bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing);
+ * fraction of `spacing`. The mesh's arena is marked on failure. Returns whether each body has lost
+ * faces. */
+const bool *bs_joins_make(BranchedMesh *mesh, AirBodies bodies, double spacing);
 
 #endif

@@ -104,7 +104,7 @@ void bs_jumps_number(AirMesh *result, const BranchedMesh *mesh, AirBodies bodies
                         .terms = BS_NEW(arena, JumpTerm, count),
                         .point_count = mesh->vertex_count,
                         .triangle_count = mesh->face_count};
-    if (arena->failed || mesh->arena->failed) {
+    if (arena->failed || mesh->arena->failed || !sides.wedges || !sides.fans) {
         return;
     }
     find_wedges(&sides, mesh);

@@ -1,8 +1,7 @@
 #include "acoustics/air_mesh/size_field.h"
 
-#include "acoustics/air_mesh/turned.h"
-
-enum { MOST_RIM_SIDES = 40 };
+/* On one rim or part. */
+enum { MOST_SOURCES = 40 };
 
 /* How fast the size grows with the distance from a rim. */
 static const double gradation = 0.6;
@@ -10,10 +9,13 @@ static const double gradation = 0.6;
 /* The size on a rim, over the hydraulic diameter of what it encloses. A circle gets 12 sides. */
 static const double rim_size = 0.26;
 
+/* The least rise in the slope of a profile's radius, along its length, that makes a neck. */
+static const double least_widening = 0.45;
+
 /* The largest size, over the square root of a body's area. */
 static const double body_size = 0.125;
 
-/* A tube keeps 12 sides. */
+/* From one triangle to the next, so that a tube keeps about 12 sides. */
 static const double most_turn = M_PI / 6.0;
 
 /* Roughness that is lower than this many spacings is smoothed away. */
@@ -34,6 +36,18 @@ static size_t along_rim(const BranchedMesh *mesh, size_t vertex)
     return BS_NONE;
 }
 
+/* For the sources of one more rim or part. */
+static bool make_room(SizeField *field, Arena *arena)
+{
+    if (field->source_count + MOST_SOURCES >= field->capacity) {
+        const size_t extra = field->source_count + MOST_SOURCES + 1;
+        field->sources =
+            bs_arena_copy(arena, field->sources, field->source_count, extra, sizeof(SizeSource));
+        field->capacity = field->source_count + extra;
+    }
+    return !arena->failed;
+}
+
 /* Spreads sources along a loop, whose last point repeats its first. */
 static void add_sources(SizeField *field, const Vec3 *chain, size_t count, Arena *arena)
 {
@@ -43,18 +57,12 @@ static void add_sources(SizeField *field, const Vec3 *chain, size_t count, Arena
         length += bs_distance(chain[i], chain[i + 1]);
         area = bs_add(area, bs_triangle_area((Triangle){chain[0], chain[i], chain[i + 1]}));
     }
-    const double size = fmax(rim_size * 4.0 * bs_length(area) / length, length / MOST_RIM_SIDES);
-    if (!(size > 0.0 && size < field->spacing)) {
+    const double size = fmax(rim_size * 4.0 * bs_length(area) / length, length / MOST_SOURCES);
+    if (!(size > 0.0 && size < field->spacing) || !make_room(field, arena)) {
         return;
     }
-    if (field->source_count + MOST_RIM_SIDES >= field->capacity) {
-        const size_t extra = field->source_count + MOST_RIM_SIDES + 1;
-        field->sources =
-            bs_arena_copy(arena, field->sources, field->source_count, extra, sizeof(SizeSource));
-        field->capacity = field->source_count + extra;
-    }
     double ahead = 0.0;
-    for (size_t i = 0; i + 1 < count && !arena->failed; i++) {
+    for (size_t i = 0; i + 1 < count; i++) {
         const double side = bs_distance(chain[i], chain[i + 1]);
         while (ahead < side) {
             const Vec3 at = bs_add_scaled(chain[i], ahead / side, bs_sub(chain[i + 1], chain[i]));
@@ -89,21 +97,37 @@ static void find_rims(SizeField *field, const BranchedMesh *mesh)
     }
 }
 
-/* Air rushes round the corner at which a turned wall's neck widens, much as round a rim. */
+static Vec3 profile_side(const ProfilePoint *from)
+{
+    return bs_unit((Vec3){from[1].r - from[0].r, 0.0, from[1].z - from[0].z});
+}
+
+/* The flow is fast round the corner at which a turned wall's neck widens, as it is round a rim. */
 static void find_necks(SizeField *field, const Wall *wall, Arena *arena)
 {
     enum { SIDES = 24 };
-    const ProfilePoint *points = wall->profile.points;
     for (size_t i = 1; i + 1 < wall->profile.count && !arena->failed; i++) {
-        if (bs_turned_is_crease(wall->profile, i) &&
-            points[i - 1].r + points[i + 1].r > 2.0 * points[i].r) {
+        const ProfilePoint *point = &wall->profile.points[i];
+        if (profile_side(point).x - profile_side(point - 1).x > least_widening) {
+            const Vec3 centre = bs_add_scaled(wall->origin, point->z, wall->axis);
+            const Vec3 arm = bs_scale(point->r, bs_normal_to(wall->axis));
             Vec3 ring[SIDES + 1];
             for (size_t s = 0; s <= SIDES; s++) {
-                ring[s] = bs_turned_place(wall, (Vec3){points[i].r, 0.0, points[i].z},
-                                          2.0 * M_PI * (double)s / SIDES);
+                const Vec3 turn = bs_scale(2.0 * M_PI * (double)s / SIDES, wall->axis);
+                ring[s] = bs_add(bs_add(centre, arm), bs_turn_change(arm, turn));
             }
             add_sources(field, ring, SIDES + 1, arena);
         }
+    }
+}
+
+/* What is near a small part must resolve its field, so some of its points are sources too. */
+static void add_part(SizeField *field, const Surface *surface, double size, Arena *arena)
+{
+    const bool small = 2.0 * size < field->spacing && make_room(field, arena);
+    for (size_t s = 0; small && s < MOST_SOURCES; s++) {
+        const Triangle t = bs_surface_triangle(surface, s * surface->triangle_count / MOST_SOURCES);
+        field->sources[field->source_count++] = (SizeSource){t.a, 2.0 * size};
     }
 }
 
@@ -119,6 +143,8 @@ SizeField bs_size_field_create(const BranchedMesh *mesh, AirBodies bodies, doubl
                         : HUGE_VAL};
         if (body->wall) {
             find_necks(&field, body->wall, mesh->arena);
+        } else if (bodies.count > 1) {
+            add_part(&field, &body->surface, field.limits[b].size, mesh->arena);
         }
     }
     find_rims(&field, mesh);
@@ -140,17 +166,12 @@ double bs_size_at(const SizeField *field, Vec3 point, size_t body)
     return scale * size;
 }
 
-double bs_size_turn(const SizeField *field)
-{
-    return most_turn * sqrt(field->leniency);
-}
-
 /* Collapsing one side of a polygon moves it by about a quarter of the side times the turn. Sides
  * must turn by less than the most to be collapsed, since that lengthens their neighbours. */
 double bs_size_tolerance(const SizeField *field, double width, size_t body)
 {
     const double leniency = field->leniency;
     const double rough = roughness * field->spacing * leniency * leniency;
-    return fmin(fmax(0.2 * bs_size_turn(field) * width, rough),
+    return fmin(fmax(0.17 * most_turn * sqrt(leniency) * width, rough),
                 leniency * field->limits[body].error);
 }

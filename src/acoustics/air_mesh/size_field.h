@@ -1,6 +1,6 @@
 /* How long the sides of the air's triangles should be in each place, and how far they may stray
- * from the surfaces. Sides are shorter on a small body, and towards a small hole, a neck or a
- * narrow rim.
+ * from the surfaces. Sides are shorter on and near a small body, and towards a small hole, a neck
+ * or a narrow rim.
  */
 #ifndef BS_ACOUSTICS_AIR_MESH_SIZE_FIELD_H
 #define BS_ACOUSTICS_AIR_MESH_SIZE_FIELD_H
@@ -8,7 +8,7 @@
 #include "acoustics/air_mesh/bodies.h"
 #include "acoustics/air_mesh/branched_mesh.h"
 
-/* A point of a rim or a neck, and the size there. */
+/* A point of a rim, a neck or a small part, and the size there. */
 typedef struct {
     Vec3 position;
     double size;
@@ -31,9 +31,6 @@ typedef struct {
 SizeField bs_size_field_create(const BranchedMesh *mesh, AirBodies bodies, double spacing);
 
 double bs_size_at(const SizeField *field, Vec3 point, size_t body);
-
-/* The angle through which a surface or a rim may turn from one triangle to the next. */
-double bs_size_turn(const SizeField *field);
 
 /* How far one step may move a body's surface, among triangles that are `width` across. */
 double bs_size_tolerance(const SizeField *field, double width, size_t body);

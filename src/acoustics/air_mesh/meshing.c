@@ -1,4 +1,4 @@
-#include "acoustics/air_mesh/bodies.h"
+#include "acoustics/air_mesh/meshing.h"
 
 #include "acoustics/air_mesh/coarsen.h"
 #include "acoustics/air_mesh/free_edges.h"
@@ -6,7 +6,6 @@
 #include "acoustics/air_mesh/jumps.h"
 #include "acoustics/air_mesh/motion.h"
 #include "acoustics/air_mesh/tidy.h"
-#include "acoustics/air_mesh/turned.h"
 
 enum { MOST_ATTEMPTS = 16 };
 
@@ -16,38 +15,15 @@ static const double area_per_unknown = 0.75;
 typedef struct {
     AirBodies bodies;
     BranchedMesh mesh;
-    Joins joins;
+    const bool *hidden;
     SizeField field;
 } Meshing;
 
-/* A turned wall is meshed afresh unless it has vents, or another body has changed it. */
-static bool is_in_rings(const Meshing *meshing, size_t body)
+static void remesh(BranchedMesh *mesh, const SizeField *field)
 {
-    const Wall *wall = meshing->bodies.items[body].wall;
-    if (!wall || wall->profile.count == 0 || wall->vent_count > 0 || meshing->joins.joined[body]) {
-        return false;
-    }
-    const ProfilePoint *first = wall->profile.points, *last = first + wall->profile.count - 1;
-    return first->r != last->r || first->z != last->z;
-}
-
-static void remesh(Meshing *meshing)
-{
-    BranchedMesh *mesh = &meshing->mesh;
-    for (size_t f = 0; f < mesh->face_count; f++) {
-        if (is_in_rings(meshing, mesh->faces[f].body)) {
-            bs_branched_remove_face(mesh, f);
-        }
-    }
-    bs_branched_compact(mesh);
-    bs_coarsen(mesh, &meshing->field);
-    if (!mesh->arena->failed && bs_tidy_ledges(mesh, &meshing->field)) {
-        bs_coarsen(mesh, &meshing->field);
-    }
-    for (size_t b = 0; b < meshing->bodies.count; b++) {
-        if (is_in_rings(meshing, b)) {
-            bs_turned_add(mesh, meshing->bodies.items[b].wall, b, &meshing->field);
-        }
+    bs_coarsen(mesh, field);
+    if (!mesh->arena->failed && bs_tidy_ledges(mesh, field)) {
+        bs_coarsen(mesh, field);
     }
     bs_tidy_degenerate(mesh);
 }
@@ -73,7 +49,7 @@ static bool remesh_within(Meshing *meshing, size_t most, Error *error)
 {
     size_t count = 0;
     for (size_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        remesh(meshing);
+        remesh(&meshing->mesh, &meshing->field);
         count = count_unknowns(&meshing->mesh);
         if (count <= most || meshing->mesh.arena->failed) {
             return bs_arena_ok(meshing->mesh.arena, error);
@@ -99,7 +75,7 @@ static bool make_mesh(Meshing *meshing, double spacing, size_t most, Error *erro
     }
     spacing = fmax(fmin(spacing, sqrt(area)), sqrt(area / (area_per_unknown * (double)most)));
     meshing->field = bs_size_field_create(mesh, meshing->bodies, spacing);
-    meshing->joins = bs_joins_make(mesh, meshing->bodies, spacing);
+    meshing->hidden = bs_joins_make(mesh, meshing->bodies, spacing);
     bs_tidy_degenerate(mesh);
 
     if (!bs_arena_ok(mesh->arena, error) || !remesh_within(meshing, most, error)) {
@@ -119,7 +95,7 @@ bool bs_air_bodies_mesh(AirMesh *result, AirBodies bodies, double spacing, size_
     if (ok) {
         bs_jumps_number(result, &meshing.mesh, bodies, arena);
         result->spacing = meshing.field.spacing;
-        bs_motion_carry(result, &meshing.mesh, bodies, meshing.joins.hidden, arena);
+        bs_motion_carry(result, &meshing.mesh, bodies, meshing.hidden, arena);
         ok = bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error);
     }
     bs_arena_free(&scratch);
