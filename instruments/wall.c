@@ -1,5 +1,5 @@
 /* A rigid, thin surface that only the air meets: a kettle, a drum's shell, a tube or a box. */
-#include "instruments/wall.h"
+#include "instruments/common/wall_spec.h"
 
 #include "geometry/import/mending.h"
 #include "instruments/common/cutout.h"

@@ -6,7 +6,7 @@
 
 #include "instruments/common/instrument.h"
 #include "instruments/common/obstacle_spec.h"
-#include "instruments/wall.h"
+#include "instruments/common/wall_spec.h"
 
 enum { BS_MAX_PARTS = 64 };
 

@@ -1,6 +1,6 @@
 #include "geometry/ruled.h"
 
-#include "geometry/import/polygon.h"
+#include "geometry/polygon.h"
 #include "geometry/triangle.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 
 #include "geometry/proximity.h"
 #include "model/part_kind.h"
-#include "solver/air/air_model.h"
 
 enum { MAX_TRIALS = 10, DIGITS = 5 };
 
@@ -39,8 +38,8 @@ bool bs_resonators_wanted(const Tagged *instrument)
 typedef struct {
     Tagged whole;
     size_t rank;
-    WallSpec *wall;     /* the whole's member of that rank */
-    AirOptions options; /* the render's, so that the air has the mesh that is played */
+    WallSpec *wall;        /* the whole's member of that rank */
+    const AirOptions *air; /* the render's, so that the air has the mesh that is played */
     Error *error;
 } Resonator;
 
@@ -92,7 +91,7 @@ static bool measure(const Resonator *resonator, double top_hz, double *hz)
         bool kept[BS_MAX_PARTS] = {false};
         find_near_parts(&system, &own, 4.0 * end, kept, &system.arena);
         keep_walls(resonator, &own, 0.01 * end, &system);
-        AirOptions options = resonator->options;
+        AirOptions options = *resonator->air;
         options.highest_hz = top_hz;
         size_t count = 1;
         ok = bs_arena_ok(&system.arena, error) &&
@@ -163,17 +162,17 @@ static bool solve(const Resonator *resonator)
            refuse(resonator, best_hz, best_height);
 }
 
-bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed,
-                        const TuneRequest *request, Error *error)
+bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, const AirOptions *air,
+                        Error *error)
 {
     const Tagged whole = bs_assembly_tagged(placed);
     for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
         if (!is_tuned(&whole, rank)) {
             continue;
         }
-        const Resonator resonator = {whole, rank, bs_member_at(&whole, rank).instrument.spec,
-                                     request->air_options, error};
-        if (request->air && !solve(&resonator)) {
+        const Resonator resonator = {whole, rank, bs_member_at(&whole, rank).instrument.spec, air,
+                                     error};
+        if (air && !solve(&resonator)) {
             return false;
         }
         WallSpec *given = bs_member_at(instrument, rank).instrument.spec;

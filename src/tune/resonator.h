@@ -2,7 +2,8 @@
 #ifndef BS_TUNE_RESONATOR_H
 #define BS_TUNE_RESONATOR_H
 
-#include "tune/tune.h"
+#include "instruments/common/members.h"
+#include "solver/air/air_model.h"
 
 /* A `note` above 0 replaces the wall's own. */
 void bs_resonator_start(WallSpec *wall, double note, Warnings *warnings);
@@ -12,8 +13,8 @@ bool bs_resonators_wanted(const Tagged *instrument);
 
 /* Each such wall gets its height and loses its `tune`. It is tuned beside the parts near it, which
  * stand still as they are in `placed`, a completed copy of the assembly that is changed too. In a
- * vacuum it keeps the height that it would have started from. */
-bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed,
-                        const TuneRequest *request, Error *error);
+ * vacuum, where `air` is NULL, it keeps the height that it would have started from. */
+bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, const AirOptions *air,
+                        Error *error);
 
 #endif

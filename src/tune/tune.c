@@ -175,7 +175,8 @@ static bool tune_walls(const Tuners *all, const TuneRequest *request)
     AssemblySpec placed;
     return !bs_resonators_wanted(all->instrument) ||
            (copy_assembly(all, request->quality, &placed) &&
-            bs_resonators_tune(all->instrument, &placed, request, all->error));
+            bs_resonators_tune(all->instrument, &placed,
+                               request->air ? &request->air_options : NULL, all->error));
 }
 
 /* Has the parts tuned in a working copy. It is built once, so that a fault in the joints is not

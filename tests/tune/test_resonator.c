@@ -1,5 +1,5 @@
 /* Walls that are tuned to a note. */
-#include "instruments/wall.h"
+#include "instruments/common/wall_spec.h"
 #include "solver/air/air_model.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
@@ -15,7 +15,7 @@
            "200}}," walls "]}"
 #define WALL(name, x, keys)                                                                        \
     "{'name': '" name "', 'position': [" #x ", 0, -0.1], 'instrument': {'type': 'wall', " keys "}" \
-                                                                                               "}"
+    "}"
 #define TUBE "'radius': 0.02, 'bottom': true"
 
 static double height_of(const Scene *scene, size_t rank)

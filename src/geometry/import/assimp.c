@@ -1,7 +1,7 @@
 #include "geometry/import/assimp.h"
 
 #include "geometry/import/formats.h"
-#include "geometry/import/polygon.h"
+#include "geometry/polygon.h"
 
 #include <assimp/cimport.h>
 #include <assimp/scene.h>

@@ -1,6 +1,6 @@
 #include "geometry/import/mending.h"
 
-#include "geometry/import/polygon.h"
+#include "geometry/polygon.h"
 
 #include <string.h>
 

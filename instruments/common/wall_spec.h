@@ -1,6 +1,6 @@
 /* The spec of a wall, which is a member of an assembly and no part of its system. */
-#ifndef BS_INSTRUMENTS_WALL_H
-#define BS_INSTRUMENTS_WALL_H
+#ifndef BS_INSTRUMENTS_COMMON_WALL_SPEC_H
+#define BS_INSTRUMENTS_COMMON_WALL_SPEC_H
 
 #include "instruments/common/imported.h"
 #include "instruments/common/instrument.h"

@@ -1,4 +1,4 @@
-#include "geometry/import/polygon.h"
+#include "geometry/polygon.h"
 
 #include <stdbool.h>
 #include <string.h>

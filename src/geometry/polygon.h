@@ -1,6 +1,6 @@
 /* Ear clipping: triangles for a polygon that is roughly flat and need not be convex. */
-#ifndef BS_GEOMETRY_IMPORT_POLYGON_H
-#define BS_GEOMETRY_IMPORT_POLYGON_H
+#ifndef BS_GEOMETRY_POLYGON_H
+#define BS_GEOMETRY_POLYGON_H
 
 #include "base/vec3.h"
 
