@@ -9,6 +9,7 @@ static const char *const pages[][2] = {
     {"tuning.md", "a3.wav"},
     {"page.md", "modes.html"},
     {"assemblies.md", "buzz.wav"},
+    {"walls.md", "bare.wav"},
     {"gestures.md", "wet.wav"},
     {"chains.md", "rope.html"},
     {"meshes.md", "a4.wav"},

@@ -97,7 +97,7 @@ END_TEST
 
 /* A preset, what is drawn with it, and its key to the colours. */
 static const char *const dressed[][3] = {
-    {"snare", "cavity,contact", "bead,cavity,contact,held,mallet,sunk"},
+    {"snare", "contact", "bead,contact,held,mallet,sunk,wall"},
     {"tanpura", "peg", "bead,held,peg"},
     {"bowed-string", "bow", "bead,bow,held"},
     {"plate-reverb", "drive", "drive,sunk"},

@@ -1,6 +1,6 @@
 /* Bytes to polygons on a coarse lattice, where they often share points, and those to a surface. */
 #include "geometry/import/mend.h"
-#include "geometry/import/polygon.h"
+#include "geometry/polygon.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { POINTS = 256, MOST_CORNERS = 6 };
