@@ -112,6 +112,23 @@ START_TEST(a_thin_or_thick_plate_is_a_sheet_that_keeps_its_moments)
 }
 END_TEST
 
+/* Two cones face each other, with their rims nearer than they are thick. */
+START_TEST(loose_rims_keep_a_gap_that_held_ones_close)
+{
+    Scene *scene =
+        scene_of("'instrument': {'type': 'assembly', 'parts': ["
+                 "{'name': 'a', 'position': [0, 0, 0.0008], 'instrument': {'type': 'shell', " METAL
+                 ", 'profile': [[0, 0.03, 0.001], [0.17, 0, 0.001]]}},"
+                 "{'name': 'b', 'instrument': {'type': 'shell', " METAL
+                 ", 'profile': [[0, -0.03, 0.001], [0.17, 0, 0.001]], 'edge': '%s'}}]}",
+                 _i ? "clamped" : "free");
+    const AirMesh mesh = mesh_of(scene, 0.04);
+    /* Only a point of a free edge has no unknown. */
+    ck_assert((mesh.unknown_count == mesh.point_count) == (_i == 1));
+    bs_scene_destroy(scene);
+}
+END_TEST
+
 /* The lowest, without the loss at the walls, of a scene that this destroys. */
 static double resonance_hz(Scene *scene, double spacing, double top_hz)
 {
@@ -179,6 +196,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_solid_sweeps_only_its_change_in_volume, 0, BS_COUNT_OF(solids));
     tcase_add_loop_test(tests, a_thin_or_thick_plate_is_a_sheet_that_keeps_its_moments, 0,
                         BS_COUNT_OF(plates));
+    tcase_add_loop_test(tests, loose_rims_keep_a_gap_that_held_ones_close, 0, 2);
     tcase_add_test(tests, a_tube_resonates_at_a_quarter_wave_whatever_its_length);
     tcase_add_test(tests, a_vented_box_is_a_helmholtz_resonator);
 }

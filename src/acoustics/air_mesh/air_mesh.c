@@ -43,6 +43,15 @@ static const Vec3 *solid_flux(const BeadSystem *system, const Part *part, Arena 
     return flux;
 }
 
+static bool is_loose(const BeadSystem *system, const Part *part)
+{
+    bool held = false;
+    for (size_t n = part->first; n < part->first + part->count; n++) {
+        held = held || !bs_node_moves(&system->nodes[n]);
+    }
+    return !held;
+}
+
 static void add_points(AirBody *body, const BeadSystem *system, const Part *part)
 {
     const size_t count = part->count / body->layers;
@@ -80,6 +89,7 @@ static AirBody body_of_part(const BeadSystem *system, const Part *part, Arena *a
         .surface = {.points = BS_NEW(arena, Vec3, part->count),
                     .triangles = bs_arena_take(arena, system->panel_count, sizeof(size_t[3]))},
         .solid = part->solid && !plate,
+        .loose = !plate && is_loose(system, part),
         .first_node = part->first,
         .layers = plate ? 2 : 1};
     if (!arena->failed) {

@@ -8,6 +8,9 @@
  * both their thicknesses. */
 static const double size_tolerance = 0.002, thickness_tolerance = 0.6;
 
+/* Two loose parts, such as a hi-hat's cymbals, meet only within this share of the size. */
+static const double loose_tolerance = 0.0002;
+
 /* A rim that turns by less than this at a vertex is taken for a curve. Its sag adds to the
  * tolerance, up to this share of the size. */
 static const double most_smooth_turn = 0.55, most_sag = 0.01;
@@ -52,16 +55,26 @@ static void measure_sags(const Joining *joining)
     }
 }
 
+static double tolerance_between(const Joining *joining, size_t a, size_t b)
+{
+    const AirBody *bodies = joining->bodies.items;
+    const BodyState *states = joining->states;
+    const double size =
+        fmin(bs_box_longest_side(states[a].box), bs_box_longest_side(states[b].box));
+    if (bodies[a].loose && bodies[b].loose) {
+        return loose_tolerance * size;
+    }
+    return size_tolerance * size + fmin(fmax(states[a].sag, states[b].sag), most_sag * size) +
+           thickness_tolerance * (bodies[a].thickness + bodies[b].thickness);
+}
+
 /* False if the two are far apart, or memory ran out. */
 static bool meet(Meeting *meeting, Joining *joining, size_t guest, size_t host)
 {
     const AirBody *bodies = joining->bodies.items;
     const BodyState *visitor = &joining->states[guest];
     BodyState *state = &joining->states[host];
-    const double size = fmin(bs_box_longest_side(visitor->box), bs_box_longest_side(state->box));
-    const double tolerance =
-        size_tolerance * size + fmin(fmax(visitor->sag, state->sag), most_sag * size) +
-        thickness_tolerance * (bodies[guest].thickness + bodies[host].thickness);
+    const double tolerance = tolerance_between(joining, guest, host);
     *meeting = (Meeting){
         joining, guest, {joining->mesh, host, tolerance}, bs_box_widened(state->box, tolerance)};
     if (guest == host ||
