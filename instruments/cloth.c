@@ -102,7 +102,7 @@ static void add_triangles(const ClothSpec *cloth, const BeadSystem *flat, Constr
         mesh->triangles[mesh->triangle_count++] =
             (PbdTriangle){{corners[0], corners[1], corners[2]}};
         const double share =
-            bs_length(bs_triangle_area(flat, corners)) / (cloth->length * cloth->width);
+            bs_length(bs_area_between(flat, corners)) / (cloth->length * cloth->width);
         for (size_t c = 0; c < 3; c++) {
             nodes[corners[c]].mass += cloth->mass * share / 3.0;
         }

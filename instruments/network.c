@@ -199,7 +199,7 @@ static bool list_facets(const NetworkSpec *network, const BeadSystem *system, Me
                                "beads, from 0 to %zu",
                                s, t, at.a, at.b, at.c, beads - 1);
             }
-            const bool flipped = bs_triangle_area(system, (size_t[]){at.a, at.b, at.c}).z < 0.0;
+            const bool flipped = bs_area_between(system, (size_t[]){at.a, at.b, at.c}).z < 0.0;
             mesh->facets[mesh->count++] =
                 (Facet){.corners = {at.a, flipped ? at.c : at.b, flipped ? at.b : at.c},
                         .thickness = sheet->thickness,

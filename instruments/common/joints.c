@@ -334,7 +334,7 @@ static double mean_panel(const BeadSystem *system)
 {
     double area = 0.0;
     for (size_t p = 0; p < system->panel_count; p++) {
-        area += bs_length(bs_triangle_area(system, system->panels[p].corners));
+        area += bs_length(bs_area_between(system, system->panels[p].corners));
     }
     return area / (double)system->panel_count;
 }

@@ -100,7 +100,7 @@ static double energy_density(const Scene *scene, const Vec3 *displacement, doubl
         }
         if (bs_length(middle) < 0.3 * side && sign * middle.x > 0.0) {
             energy += bs_triangle_element.bending(system, triangle, displacement, 1.0, NULL);
-            area += bs_length(bs_triangle_area(system, triangle->corners));
+            area += bs_length(bs_area_between(system, triangle->corners));
         }
     }
     return energy / area;

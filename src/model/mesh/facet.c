@@ -10,7 +10,7 @@ typedef struct {
 
 FacetShape bs_facet_shape(const BeadSystem *system, const Triangle *triangle)
 {
-    const Vec3 area = bs_triangle_area(system, triangle->corners);
+    const Vec3 area = bs_area_between(system, triangle->corners);
     FacetShape shape = {.area = bs_length(area), .normal = bs_unit(area)};
     for (size_t i = 0; i < 3; i++) {
         const Vec3 side =
@@ -58,7 +58,7 @@ static void plane_stress_form(const FacetShape *shape, const Material *material,
 void bs_facet_add(BeadSystem *system, Triangle *triangle, const FacetShape *shape,
                   const Facet *facet)
 {
-    const Vec3 third = bs_scale(1.0 / 3.0, bs_triangle_area(system, triangle->corners));
+    const Vec3 third = bs_scale(1.0 / 3.0, bs_area_between(system, triangle->corners));
     Dyad basis[3];
     for (size_t i = 0; i < 3; i++) {
         Node *node = &system->nodes[triangle->corners[i]];

@@ -26,7 +26,7 @@ static size_t list_triangles(const HeightField *surface)
     size_t count = 0;
     for (size_t t = 0; t < system->panel_count; t++) {
         const size_t *corners = system->panels[t].corners;
-        const Vec3 area = bs_triangle_area(system, corners);
+        const Vec3 area = bs_area_between(system, corners);
         const double level = bs_dot(area, up_of(surface));
         if (bs_part_has(surface->part, corners[0]) && fabs(level) > least_level * bs_length(area)) {
             HeightTriangle *triangle = &surface->triangles[count++];

@@ -16,7 +16,7 @@ typedef struct {
     size_t *queue;
 } Joining;
 
-Vec3 bs_triangle_area(const BeadSystem *system, const size_t corners[3])
+Vec3 bs_area_between(const BeadSystem *system, const size_t corners[3])
 {
     const Vec3 origin = system->nodes[corners[0]].position;
     return bs_scale(0.5, bs_cross(bs_sub(system->nodes[corners[1]].position, origin),
@@ -48,7 +48,7 @@ static bool check_shape(const BeadSystem *system, const size_t corners[3], Error
         longest = fmax(longest, bs_length(bs_sub(system->nodes[corners[c]].position,
                                                  system->nodes[corners[(c + 1) % 3]].position)));
     }
-    return bs_length(bs_triangle_area(system, corners)) > 1e-6 * longest * longest ||
+    return bs_length(bs_area_between(system, corners)) > 1e-6 * longest * longest ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "the triangle [%zu, %zu, %zu] has no area; its corners must not lie in a line",
                    corners[0], corners[1], corners[2]);

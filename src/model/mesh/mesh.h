@@ -32,7 +32,7 @@ static inline bool bs_edge_is_clamped(const BeadSystem *system, const Edge *edge
  * in the plane of its triangle. */
 bool bs_mesh_anchor_clamped_rim(BeadSystem *system, size_t first_edge, Error *error);
 
-/* A triangle's area times its unit normal. */
-Vec3 bs_triangle_area(const BeadSystem *system, const size_t corners[3]);
+/* The area of the triangle between three nodes, times its unit normal. */
+Vec3 bs_area_between(const BeadSystem *system, const size_t corners[3]);
 
 #endif

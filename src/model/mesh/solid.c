@@ -22,7 +22,7 @@ const Elasticity *bs_solid_elasticity(BeadSystem *system, const Material *materi
 void bs_solid_set_panel(BeadSystem *system, Panel *panel, size_t a, size_t b, size_t c)
 {
     *panel = (Panel){{a, b, c}};
-    const Vec3 area = bs_triangle_area(system, panel->corners);
+    const Vec3 area = bs_area_between(system, panel->corners);
     for (size_t i = 0; i < 3; i++) {
         Node *node = &system->nodes[panel->corners[i]];
         node->area = bs_add_scaled(node->area, 1.0 / 3.0, area);
@@ -100,7 +100,7 @@ static double add_panels(BeadSystem *system, const Tetrahedra *mesh, size_t firs
             bs_solid_set_panel(system, panel, first + (c < 3 ? side.corners[c] : side.middles[2]),
                                first + side.middles[c % 3],
                                first + side.middles[c < 3 ? (c + 2) % 3 : 1]);
-            total += bs_length(bs_triangle_area(system, panel->corners));
+            total += bs_length(bs_area_between(system, panel->corners));
         }
     }
     return total;

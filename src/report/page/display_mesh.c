@@ -68,7 +68,7 @@ static void measure(Draft *draft)
     }
     for (size_t k = 0; k < 3 * system->panel_count; k++) {
         const size_t *corners = system->panels[k / 3].corners;
-        const Vec3 flat = bs_unit(bs_triangle_area(system, corners));
+        const Vec3 flat = bs_unit(bs_area_between(system, corners));
         draft->on_rim[corners[k % 3]] |=
             bs_dot(flat, bs_node_up(&system->nodes[corners[k % 3]])) < crease_cosine;
     }

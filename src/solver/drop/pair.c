@@ -51,7 +51,7 @@ static Fan *gather_fans(const BeadSystem *system, const Part *part, Arena *arena
          panel++) {
         for (size_t c = 0; c < 3 && bs_part_has(part, panel->corners[0]); c++) {
             const size_t *nodes = panel->corners;
-            const Vec3 area = bs_triangle_area(system, nodes);
+            const Vec3 area = bs_area_between(system, nodes);
             Fan *fan = &fans[nodes[c] - part->first];
             fan->area = bs_add(fan->area, area);
             fan->size += bs_length(area);
@@ -75,7 +75,7 @@ static bool is_target_flat(const CollisionPair *pair)
     Vec3 area = {0};
     double size = 0.0;
     for (size_t p = 0; p < tree->count; p++) {
-        const Vec3 own = bs_triangle_area(tree->system, tree->panels[p].corners);
+        const Vec3 own = bs_area_between(tree->system, tree->panels[p].corners);
         area = bs_add(area, own);
         size += bs_length(own);
     }

@@ -26,7 +26,7 @@ static void find_panel(Touch *touch, const CollisionPair *pair, const Vec3 now[3
     Vec3 corners[3];
     bs_panel_corners(system, touch->foot.panel, corners);
     Vec3 point = bs_add_scaled(corners[0], height,
-                               bs_unit(bs_triangle_area(system, touch->foot.panel->corners)));
+                               bs_unit(bs_area_between(system, touch->foot.panel->corners)));
     for (size_t c = 1; c < 3; c++) {
         point = bs_add_scaled(point, bs_dot(slopes[c], offset), bs_sub(corners[c], corners[0]));
     }
