@@ -94,7 +94,7 @@ double bs_microphone_gain(const Microphone *microphone, const BeadSystem *system
  * force that its added mass needs. */
 static double corner_of(const WettedSurface *wetted, const Part *part)
 {
-    return (part->solid ? 1.0 : 1.2) * bs_wetted_leak(wetted);
+    return (part->solid ? 0.75 : 1.2) * bs_wetted_leak(wetted);
 }
 
 /* Returns the band that the paths stand for. Under the rim's corner, sound still comes from a face

@@ -152,13 +152,17 @@ static double nearness(Vec3 direction, Vec3 towards)
     return pow(fmax(0.0, bs_dot(direction, towards)), SHARPNESS);
 }
 
-/* Sends rays from the face by Lambert's law, and returns the share that meet nothing. */
-static double trace_rays(const Caster *caster, double side, Shadow *shadow)
+/* The shares of a face's rays that escape, and that meet nothing; and Shadow's `echo`. */
+typedef struct {
+    double all, direct, echo;
+} Escapes;
+
+/* Sends rays from the face by Lambert's law. */
+static Escapes trace_rays(const Caster *caster, double side)
 {
     enum { COUNT = BS_SHADOW_RAYS * ESCAPE_RAYS };
-    double open = 0.0;
+    Escapes escapes = {0};
     double sent = 0.0;
-    shadow->sealed = true;
     for (size_t r = 0; r < COUNT; r++) {
         const Spot spot = on_side(caster->scenery->spots[r % BS_SHADOW_RAYS], side);
         const Vec3 first = bs_normal_to(spot.normal);
@@ -170,14 +174,14 @@ static double trace_rays(const Caster *caster, double side, Shadow *shadow)
         const Vec3 towards = bs_unit(bs_sub(caster->microphone, spot.point));
         sent += nearness(direction, towards) / COUNT;
         const int bounces = bounce(caster, beside(caster, spot), &direction);
-        open += bounces == 0 ? 1.0 / COUNT : 0.0;
+        escapes.direct += bounces == 0 ? 1.0 / COUNT : 0.0;
         if (bounces < MOST_BOUNCES) {
-            shadow->sealed = false;
-            shadow->echo += bounces > 0 ? nearness(direction, towards) / COUNT : 0.0;
+            escapes.all += 1.0 / COUNT;
+            escapes.echo += bounces > 0 ? nearness(direction, towards) / COUNT : 0.0;
         }
     }
-    shadow->echo /= fmax(sent, 0.5 / (SHARPNESS + 2));
-    return open;
+    escapes.echo /= fmax(sent, 0.5 / (SHARPNESS + 2));
+    return escapes;
 }
 
 /* Goes round the rim on a small circle, from the face until it meets another surface. */
@@ -205,8 +209,9 @@ static double pressure_at_rim(const Caster *caster, Spot rim)
 static Shadow shadow_of(Caster *caster, double side)
 {
     const Scenery *scenery = caster->scenery;
-    Shadow shadow = {0};
-    const double open = trace_rays(caster, side, &shadow);
+    const Escapes escapes = trace_rays(caster, side);
+    const double hollow = 2.0 * scenery->radius * pow(1.0 - escapes.direct, 3);
+    Shadow shadow = {.echo = escapes.echo, .sealed = escapes.all == 0.0};
     for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
         const Spot spot = on_side(scenery->spots[s], side);
         const Spot rim = on_side(scenery->rims[s], side);
@@ -215,10 +220,9 @@ static Shadow shadow_of(Caster *caster, double side)
         shadow.rim += pressure_at_rim(caster, rim) / BS_SHADOW_RAYS;
         if (lit && first_hit(caster, start, caster->microphone, is_obstacle) == BS_NONE) {
             shadow.powers[s] = 1.0;
-        } else if (open > 0.0) {
-            shadow.powers[s] = open;
-            shadow.detours[s] =
-                detour_from(caster, start) + 2.0 * scenery->radius * pow(1.0 - open, 3);
+        } else {
+            shadow.powers[s] = escapes.all;
+            shadow.detours[s] = escapes.all > 0.0 ? fmax(detour_from(caster, start), hollow) : 0.0;
         }
     }
     return shadow;
@@ -241,7 +245,7 @@ double bs_shadow_gain(const Shadow *shadow, double wavenumber)
 {
     double power = 0.0;
     for (size_t s = 0; s < BS_SHADOW_RAYS; s++) {
-        power += shadow->powers[s] / (1.0 + 4.0 * M_PI * wavenumber * shadow->detours[s]);
+        power += shadow->powers[s] / (1.0 + 20.0 / M_PI * wavenumber * shadow->detours[s]);
     }
     return sqrt(power / BS_SHADOW_RAYS + shadow->echo);
 }

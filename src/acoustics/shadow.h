@@ -1,12 +1,14 @@
 /* How much of one face of a part a microphone hears, past the other parts and the walls.
  *
  * Rays go from a few places on the face to the microphone. One that is blocked takes the shortest
- * way round what blocks it, like a string pulled taut in a plane, and keeps 1 / (1 + 4 pi k detour)
- * of its power. That is the deep shadow of a knife edge (Sommerfeld), made to meet the light
- * without a step. Reflected sound is found by tracing rays from the face, and counting those
- * that end up going towards the microphone. A face from which none escapes is silent outside.
- * The result is one factor for the whole face: one that varied over
- * it would make slow waves radiate from where it changed. */
+ * way round what blocks it, like a string pulled taut in a plane. It keeps 1 / (1 + 20 N) of its
+ * power, with N the detour in half wavelengths. That is the usual fit to Maekawa's measurements on
+ * screens, with 1 for its 3 so that the shadow meets the light without a step. Reflected sound is
+ * found by tracing rays from the face, and counting those that end up going towards the microphone.
+ * A face from which none escapes is silent outside.
+ *
+ * The result is one factor for the whole face. One that varied over it would make slow waves
+ * radiate from where it changed. */
 #ifndef BS_ACOUSTICS_SHADOW_H
 #define BS_ACOUSTICS_SHADOW_H
 
