@@ -1,5 +1,6 @@
 #include "acoustics/bem/resonances.h"
 
+#include "acoustics/bem/poles.h"
 #include "model/system.h"
 
 #include <math.h>

@@ -10,24 +10,13 @@
 #ifndef BS_ACOUSTICS_BEM_RESPONSE_H
 #define BS_ACOUSTICS_BEM_RESPONSE_H
 
-#include "acoustics/bem/boundary.h"
+#include "acoustics/bem/resonances.h"
 
 typedef struct {
     size_t block;
     const float *source;
     double low, high; /* the wavenumbers between which it will be asked for */
 } ResponseShape;
-
-/* A mode of the air between still surfaces, as an undamped oscillator would stand for it. */
-typedef struct {
-    double wavenumber; /* without loss at the walls; exactly 0 for sealed air at one pressure */
-    double width;      /* the decay rate by radiation, over c; 0 or more, to about 1e-4 steps */
-    double wall_loss;  /* the loss factor of the viscous and thermal boundary layers */
-    /* Its (mu, pi), scaled as in the sum above; so the integral of its pressure squared over the
-     * air is about 1. It is real if the air is sealed, and else has the phases of its radiation. */
-    const float complex *jump;
-    const float *vector; /* the real part of that */
-} Resonance;
 
 typedef struct Response Response;
 
