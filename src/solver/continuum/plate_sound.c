@@ -24,7 +24,7 @@ PlateHearing bs_plate_hearing(const SheetBasis *basis, Listener listener)
         hypot(hypot(fmax(0.0, fabs(to.x) - half[0]), fmax(0.0, fabs(to.y) - half[1])), height);
     const double aside = hypot(fabs(to.x) + half[0], fabs(to.y) + half[1]);
     const double middle = 0.5 * (near + hypot(aside, height));
-    /* The wave from the rim runs along the plate, and is too weak to need a fine step. */
+    /* The wave from the rim runs along the plate. */
     const double detour =
         listener.optics ? bs_optics_longest_detour(listener.optics, fmin(half[0], half[1])) : 0.0;
     const double along = top / BS_SOUND_SPEED;
@@ -34,7 +34,8 @@ PlateHearing bs_plate_hearing(const SheetBasis *basis, Listener listener)
         .least = least,
         .middle = middle,
         .wavenumber = (listener.optics ? along : along * aside / hypot(aside, height)) + 8.0 / near,
-        .waves = bs_wavenumber_grid(top, fmax(middle - near, 0.3 * (middle - near + detour)))};
+        .waves = listener.optics ? bs_optics_grid(top, middle - near + detour)
+                                 : bs_wavenumber_grid(top, middle - near)};
 }
 
 /* The integral's kernel at one wavenumber after another. */

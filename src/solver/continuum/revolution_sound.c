@@ -68,14 +68,14 @@ static RingView view_of(const RingHearing *hearing, const MeridianNode *node)
         view.rim = bearing_of(&hearing->self->shell.meridian, node);
         detour = bs_optics_longest_detour(hearing->listener.optics, view.rim.inset);
     }
-    /* The wave from the rim is too weak to need a fine step. */
     const double turns = top_omega / BS_SOUND_SPEED * (view.spread + 0.3 * detour);
     const double reach = fmin(turns + 4.0 * cbrt(turns) + 2.0 +
                                   inaudible / acosh(view.mean / fmax(view.swing, 1e-9 * view.mean)),
                               MOST_ANGLES);
     view.harmonics = (size_t)fmin(reach, (double)hearing->self->harmonic_count);
     view.angles = (size_t)(0.5 * (reach + (double)view.harmonics)) + 1;
-    view.grid = bs_wavenumber_grid(top_omega, fmax(view.spread, 0.3 * (view.spread + detour)));
+    view.grid = hearing->listener.optics ? bs_optics_grid(top_omega, view.spread + detour)
+                                         : bs_wavenumber_grid(top_omega, view.spread);
     view.first = (size_t)(hearing->low_omega / BS_SOUND_SPEED / view.grid.step);
     return view;
 }

@@ -20,6 +20,13 @@ static inline WavenumberGrid bs_wavenumber_grid(double top_omega, double spread)
     return (WavenumberGrid){top / steps, (size_t)steps + BS_DELAY_TAPS};
 }
 
+/* Physical optics is rough enough for a radian a step, which errs by 2%. Its weights change with
+ * the wavenumber whatever the spread, so no step is over 10 rad/m. */
+static inline WavenumberGrid bs_optics_grid(double top_omega, double spread)
+{
+    return bs_wavenumber_grid(top_omega, 0.3 * fmax(spread, 0.1));
+}
+
 /* Returns the first of the four points whose weights it writes. */
 static inline size_t bs_wavenumber_weights(WavenumberGrid grid, double omega,
                                            double weights[BS_DELAY_TAPS])
