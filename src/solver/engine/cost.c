@@ -25,8 +25,10 @@ static const double tick_overhead = 5e-8;
 static const double per_mode_pass = 2.5e-10;
 static const double per_channel = 4e-8;
 
-/* Seconds in one tick for one mode at one coordinate of a bead, and for one mode in a network. */
-static const double per_mode_coordinate = 0.8e-10;
+/* Seconds in one tick for the air on stepped beads: for one coordinate of a bead, for one pair of
+ * modes, and for one mode in a network. */
+static const double per_coordinate = 6e-9;
+static const double per_mode_pair = 1.1e-9;
 static const double per_networked_mode = 1.5e-8;
 
 static const double nodes_per_mode = 45.0;
@@ -68,7 +70,8 @@ double bs_cost_bead_air(const BeadSystem *system, size_t mode_count, double tick
         beads += node->kind == BS_FREE;
         level = level && up.x == 0.0 && up.y == 0.0;
     }
-    return tick_rate * per_mode_coordinate * (double)mode_count * beads * (level ? 1.0 : 3.0);
+    return tick_rate * (per_coordinate * beads * (level ? 1.0 : 3.0) +
+                        per_mode_pair * pow((double)mode_count, 2));
 }
 
 double bs_cost_networks(size_t mode_count, double tick_rate)

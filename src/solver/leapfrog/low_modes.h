@@ -7,9 +7,9 @@
 #ifndef BS_SOLVER_LEAPFROG_LOW_MODES_H
 #define BS_SOLVER_LEAPFROG_LOW_MODES_H
 
+#include "solver/leapfrog/mode_tiles.h"
 #include "solver/loading/bank_air.h"
 #include "solver/pickups/sampled.h"
-#include "solver/stepper/stepper.h"
 
 /* Starts as {0}, which has none. The arrays of doubles are by mode. */
 typedef struct {
@@ -17,13 +17,11 @@ typedef struct {
     const Mode *modes;
     size_t count;
     Stepper *stepper;
-    const Kernels *kernels;
     double tick; /* s */
-    PlaceRow *rows;
-    size_t row_count;
-    BlockRows weights, shapes;
+    ModeTiles tiles;
     RowF64 *places, *earlier_places; /* the rows' displacements */
-    float *by_place, *by_mode;
+    float *travels, *kicks;          /* by row */
+    float *by_mode;
     double *positions, *impulses;
     double *increments, *earlier; /* over the last tick, and over the one before */
     double *speeds;               /* gained in the last jump */

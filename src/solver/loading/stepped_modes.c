@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* The share of the time of leapfrog's steps that the air may add. */
-static const double cost_share = 1.0 / 3.0;
+/* The share of the time of leapfrog's steps that may go to modes beyond the fewest. */
+static const double cost_share = 0.08;
 /* Modes that are closer than this, relatively, may be found as any mixture of one another. */
 static const double least_gap = 1e-3;
 /* A mode with less of its mass in the sheets and solids does not move the air. */
@@ -40,9 +40,14 @@ size_t bs_stepped_mode_budget(const EngineContext *context)
     const Method *method = context->method;
     const double steps =
         ldexp(bs_cost_leapfrog(system, 0, method->timing), -(int)method->refinements);
-    const double each = bs_cost_bead_air(system, 1, context->schedule->tick_rate);
-    const double affordable = fmin(cost_share * steps / each, BS_MOST_STEPPED_MODES);
-    return (size_t)fmax(floor(affordable / BS_BLOCK) * BS_BLOCK, BS_FEWEST_STEPPED_MODES);
+    const double tick_rate = context->schedule->tick_rate;
+    size_t count = BS_FEWEST_STEPPED_MODES;
+    const double most = bs_cost_bead_air(system, count, tick_rate) + cost_share * steps;
+    while (count < BS_MOST_STEPPED_MODES &&
+           bs_cost_bead_air(system, count + BS_BLOCK, tick_rate) <= most) {
+        count += BS_BLOCK;
+    }
+    return count;
 }
 
 double bs_stepped_air_cost(const EngineContext *context)
