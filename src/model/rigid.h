@@ -8,6 +8,16 @@
 #define BS_SUPPORT_OMEGA (2.0 * M_PI * 2.5) /* of the soft support, rad/s */
 #define BS_SUPPORT_DAMPING_RATIO 0.7
 
+/* Turns the pose about a small vector, by Cayley's transform, which is an exact rotation. */
+static inline void bs_frame_rotate(Frame *frame, Vec3 turn)
+{
+    const double gain = 1.0 / (1.0 + 0.25 * bs_dot(turn, turn));
+    for (Vec3 *axis = frame->axes; axis < frame->axes + 3; axis++) {
+        const Vec3 side = bs_cross(turn, *axis);
+        *axis = bs_add_scaled(*axis, gain, bs_add_scaled(side, 0.5, bs_cross(turn, side)));
+    }
+}
+
 /* Three translations, then turns about the principal axes; fewer for beads in a line or a point.
  * A motion moves the bead at x by shift + turn x (x - centre), and has unit modal mass. */
 typedef struct {

@@ -119,7 +119,7 @@ void bs_falling_follow(FallingBeads *beads, Points *points)
     momentum.angular = read_turn(beads);
     beads->flight->spin = spin_of(beads, momentum.angular);
     if (beads->started) {
-        bs_flight_turn(beads->flight, bs_scale(beads->tick, beads->flight->spin));
+        bs_frame_rotate(&beads->flight->pose, bs_scale(beads->tick, beads->flight->spin));
         beads->refund = screw_add(drag_of(beads, momentum, beads->hidden), -1.0, beads->advance);
     }
     Screw foreseen[BS_MAX_FILTERS];

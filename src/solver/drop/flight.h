@@ -21,16 +21,6 @@ static inline Flight bs_flight_start(const DroppedPart *dropped)
                     .spin = dropped->part->drop->spin};
 }
 
-/* Turns the pose about a small vector, by Cayley's transform, which is an exact rotation. */
-static inline void bs_flight_turn(Flight *flight, Vec3 turn)
-{
-    const double gain = 1.0 / (1.0 + 0.25 * bs_dot(turn, turn));
-    for (Vec3 *axis = flight->pose.axes; axis < flight->pose.axes + 3; axis++) {
-        const Vec3 side = bs_cross(turn, *axis);
-        *axis = bs_add_scaled(*axis, gain, bs_add_scaled(side, 0.5, bs_cross(turn, side)));
-    }
-}
-
 /* The work that gravity has done on it, J. */
 static inline double bs_flight_released(const Flight *flight)
 {

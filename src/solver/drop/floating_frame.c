@@ -151,7 +151,7 @@ static void advance_rigid(FloatingFrame *frame, double interval)
     }
     const Vec3 turn = bs_scale(interval, bs_dropped_spin(flight->dropped, middle));
     frame->turned = bs_add(frame->turned, turn);
-    bs_flight_turn(flight, bs_frame_turn(&flight->pose, turn));
+    bs_frame_rotate(&flight->pose, bs_frame_turn(&flight->pose, turn));
 }
 
 void bs_floating_advance(FloatingFrame *frame)

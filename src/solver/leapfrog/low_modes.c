@@ -104,6 +104,7 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
                               pickups->sum.kernels, arena, error)) {
         return false;
     }
+    low->corotation = bs_corotation_create(low->system, &low->tiles, arena);
     low->places = BS_NEW(arena, RowF64, low->tiles.row_count);
     low->earlier_places = BS_NEW(arena, RowF64, low->tiles.row_count);
     low->travels = BS_NEW(arena, float, (low->tiles.row_count * BS_BLOCK));
@@ -142,6 +143,7 @@ double bs_low_modes_push(LowModes *low)
         work += low->impulses[m] * (3.0 * low->increments[m] - low->earlier[m]);
     }
     bs_mode_tiles_expand(&low->tiles, low->by_mode, low->kicks);
+    bs_corotation_turn(&low->corotation, low->kicks);
     low->stepper->methods->add_velocities(low->stepper, low->tiles.rows, low->tiles.row_count,
                                           low->kicks);
     return 0.5 * work / low->tick;
@@ -156,7 +158,7 @@ static void subtract_row(const double *restrict now, const double *restrict earl
 }
 
 /* Leaves in `by_mode` how far the modes have moved since they were last read. */
-static void read_travel(LowModes *low)
+static void read_travel(LowModes *low, bool steady)
 {
     RowF64 *now = low->earlier_places;
     low->earlier_places = low->places;
@@ -165,6 +167,7 @@ static void read_travel(LowModes *low)
     for (size_t r = 0; r < low->tiles.row_count; r++) {
         subtract_row(now[r], low->earlier_places[r], low->travels + r * BS_BLOCK);
     }
+    bs_corotation_follow(&low->corotation, steady, low->travels);
     bs_mode_tiles_project(&low->tiles, low->travels, low->by_mode);
     for (size_t m = 0; m < low->count; m++) {
         low->positions[m] += (double)low->by_mode[m];
@@ -182,7 +185,7 @@ static void add_row(const float *restrict increments, double *restrict sums)
  * velocity. An impulse works through that travel too, and the stepper's heat does not count it. */
 void bs_low_modes_read(LowModes *low)
 {
-    read_travel(low);
+    read_travel(low, true);
     double heat = 0.0;
     for (size_t m = 0; m < low->count; m++) {
         low->earlier[m] = low->increments[m];
@@ -202,7 +205,7 @@ void bs_low_modes_read(LowModes *low)
 
 void bs_low_modes_jump(LowModes *low, const Vec3 *velocity)
 {
-    read_travel(low);
+    read_travel(low, false);
     for (size_t m = 0; m < low->count; m++) {
         low->speeds[m] =
             velocity ? bs_mass_product(low->system, low->modes[m].shape, velocity) : 0.0;

@@ -7,7 +7,7 @@
 #ifndef BS_SOLVER_LEAPFROG_LOW_MODES_H
 #define BS_SOLVER_LEAPFROG_LOW_MODES_H
 
-#include "solver/leapfrog/mode_tiles.h"
+#include "solver/leapfrog/corotation.h"
 #include "solver/loading/bank_air.h"
 #include "solver/pickups/sampled.h"
 
@@ -19,6 +19,7 @@ typedef struct {
     Stepper *stepper;
     double tick; /* s */
     ModeTiles tiles;
+    Corotation corotation;
     RowF64 *places, *earlier_places; /* the rows' displacements */
     float *travels, *kicks;          /* by row */
     float *by_mode;

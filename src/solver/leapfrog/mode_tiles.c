@@ -69,10 +69,12 @@ static double weighted(const Tiling *tiling, size_t mode, const Coordinate *own)
            bs_component(tiling->modes[mode].shape[own->node], own->axis);
 }
 
-static bool moves(const Tiling *tiling, const Coordinate *own)
+static bool moves(const Tiling *tiling, size_t node)
 {
-    for (size_t m = 0; tiling->system->nodes[own->node].kind == BS_FREE && m < tiling->count; m++) {
-        if (pow(weighted(tiling, m, own), 2) > least_bead_share) {
+    const double mass = bs_mass_diagonal(tiling->system, node);
+    for (size_t m = 0; tiling->system->nodes[node].kind == BS_FREE && m < tiling->count; m++) {
+        const Vec3 motion = tiling->modes[m].shape[node];
+        if (mass * bs_dot(motion, motion) > least_bead_share) {
             return true;
         }
     }
@@ -82,27 +84,26 @@ static bool moves(const Tiling *tiling, const Coordinate *own)
 /* And the rows that hold them. On failure the arenas are marked. */
 static void list_coordinates(Tiling *tiling, const Stepper *stepper, ModeTiles *tiles, Arena *arena)
 {
+    const size_t total = 3 * tiling->system->node_count;
     const size_t blocks = bs_whole_blocks(stepper->place_count) / BS_BLOCK;
     size_t *numbers = BS_NEW(tiling->scratch, size_t, 3 * blocks); /* of the rows, from 1 */
-    tiling->coordinates = BS_NEW(tiling->scratch, Coordinate, 3 * tiling->system->node_count);
+    tiling->coordinates = BS_NEW(tiling->scratch, Coordinate, total);
     tiles->rows = BS_NEW(arena, PlaceRow, 3 * blocks);
-    if (tiling->scratch->failed || arena->failed) {
-        return;
-    }
-    for (size_t axis = is_level(tiling) ? 2 : 0; axis < 3; axis++) {
-        for (Coordinate own = {.axis = axis}; own.node < tiling->system->node_count; own.node++) {
-            if (!moves(tiling, &own)) {
-                continue;
-            }
+    tiles->indices = BS_NEW(arena, size_t, total);
+    tiles->level = is_level(tiling);
+    for (size_t k = 0; !tiling->scratch->failed && !arena->failed && k < total; k++) {
+        Coordinate own = {.node = k / 3, .axis = k % 3, .index = BS_NONE};
+        if ((own.axis == 2 || !tiles->level) && moves(tiling, own.node)) {
             const size_t place = stepper->places[own.node];
-            size_t *number = &numbers[axis * blocks + place / BS_BLOCK];
+            size_t *number = &numbers[own.axis * blocks + place / BS_BLOCK];
             if (*number == 0) {
-                tiles->rows[tiles->row_count++] = (PlaceRow){axis, place - place % BS_BLOCK};
+                tiles->rows[tiles->row_count++] = (PlaceRow){own.axis, place - place % BS_BLOCK};
                 *number = tiles->row_count;
             }
             own.index = (*number - 1) * BS_BLOCK + place % BS_BLOCK;
             tiling->coordinates[tiles->coordinate_count++] = own;
         }
+        tiles->indices[k] = own.index;
     }
 }
 

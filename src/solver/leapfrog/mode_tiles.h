@@ -11,7 +11,9 @@ typedef struct {
     const Kernels *kernels;
     PlaceRow *rows; /* in which the modes move */
     size_t row_count;
-    size_t *order; /* where the tiles' coordinates are in those rows, tile after tile */
+    bool level;      /* whether the motion in the planes of level sheets is left out */
+    size_t *indices; /* in those rows, of each node's three components; or BS_NONE */
+    size_t *order;   /* the indices of the tiles' coordinates, tile after tile */
     size_t coordinate_count;
     struct ModeTile *tiles;
     size_t tile_count;
@@ -19,8 +21,7 @@ typedef struct {
     float *amplitudes, *values;     /* the second is in that order */
 } ModeTiles;
 
-/* If only level sheets bound the air, it may leave out the motion in their planes. It lies in the
- * arena. */
+/* It lies in the arena. */
 bool bs_mode_tiles_create(ModeTiles *tiles, const BeadSystem *system, const Mode *modes,
                           size_t count, const Stepper *stepper, const Kernels *kernels,
                           Arena *arena, Error *error);
