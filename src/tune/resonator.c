@@ -104,62 +104,86 @@ static bool measure(const Resonator *resonator, double top_hz, double *hz)
     return ok;
 }
 
-static bool refuse(const Resonator *resonator, double hz, double height)
+typedef struct {
+    double height, hz;
+} Trial;
+
+static double cents_off(const Resonator *resonator, Trial trial)
 {
-    const Member member = bs_member_at(&resonator->whole, resonator->rank);
-    const double wanted = bs_wall_pitch(resonator->wall);
-    char path[BS_MEMBER_PATH_SIZE];
-    char found[80] = "its air has no clear resonance near that";
-    if (isfinite(hz)) {
-        snprintf(found, sizeof(found), "the nearest is %.5g Hz, at a height of %.3g m", hz, height);
-    }
-    return BS_FAIL(resonator->error, BS_BAD_INPUT,
-                   "%sinstrument.tune asks for %.5g Hz, and %s; expected a %s, or a %s note",
-                   bs_member_path(&member, path), wanted, found,
-                   hz > wanted && isfinite(hz) ? "narrower mouth"
-                                               : "narrower wall that holds some air",
-                   hz > wanted && isfinite(hz) ? "higher" : "lower");
+    return fabs(1200.0 * log2(trial.hz / bs_wall_pitch(resonator->wall)));
 }
 
 /* The secant method, in the logarithms of the pitch and of the height with its end correction. For
- * a tube they are in a line of slope -1. */
-static bool solve(const Resonator *resonator)
+ * a tube they are in a line of slope -1. `before` is the last trial that found a resonance. */
+static double next_height(const WallSpec *wall, Trial before, Trial last)
+{
+    const double end = bs_wall_end_correction(wall);
+    const double length = last.height + end;
+    if (!isfinite(last.hz)) {
+        /* It lies over the search, or if one was found before, it has grown too broad to be one. */
+        return isfinite(before.hz) ? 0.5 * (before.height + last.height) : 2.0 * length - end;
+    }
+    const double slope =
+        isfinite(before.hz) ? log(last.hz / before.hz) / log(length / (before.height + end)) : -1.0;
+    const double step = log(bs_wall_pitch(wall) / last.hz) / fmax(-3.0, fmin(slope, -0.1));
+    return fmax(length * exp(fmin(step, 1.5)) - end, 0.2 * last.height);
+}
+
+/* Leaves the wall at the best height, and gives the nearest trial. */
+static bool solve(const Resonator *resonator, Trial *best)
 {
     WallSpec *wall = resonator->wall;
-    const double wanted = bs_wall_pitch(wall);
-    const double end = bs_wall_end_correction(wall);
-    double slope = -1.0;
-    double last_length = NAN, last_hz = HUGE_VAL;
-    double best_height = NAN, best_hz = HUGE_VAL;
-    for (int trial = 0; trial < MAX_TRIALS; trial++) {
-        const double height = wall->height;
-        double hz;
-        if (!measure(resonator, 1.5 * wanted, &hz)) {
+    Trial before = *best = (Trial){wall->height, HUGE_VAL};
+    for (int trial = 0; trial < (isfinite(best->hz) ? MAX_TRIALS : MAX_BLIND_TRIALS); trial++) {
+        Trial last = {.height = wall->height};
+        if (!measure(resonator, 1.5 * bs_wall_pitch(wall), &last.hz)) {
             return false;
         }
-        if (isfinite(hz) && isfinite(last_hz)) {
-            slope = fmax(-3.0, fmin(log(hz / last_hz) / log((height + end) / last_length), -0.1));
-        }
-        last_length = height + end;
-        last_hz = hz;
-        const double excess = isfinite(hz) ? log(hz / wanted) : M_LN2;
-        if (fabs(log(hz / wanted)) < fabs(log(best_hz / wanted))) {
-            best_height = height;
-            best_hz = hz;
-        }
-        const double next = fmax(last_length * exp(fmin(-excess / slope, 1.5)) - end, 0.2 * height);
-        wall->height =
-            bs_round_digits(fmax(BS_LEAST_WALL_HEIGHT, fmin(next, BS_MOST_WALL_HEIGHT)), DIGITS);
-        if (fabs(excess) < trusted_cents * M_LN2 / 1200.0) {
+        *best = cents_off(resonator, last) < cents_off(resonator, *best) ? last : *best;
+        const double next = fmin(next_height(wall, before, last), BS_MOST_WALL_HEIGHT);
+        wall->height = bs_round_digits(fmax(next, BS_LEAST_WALL_HEIGHT), DIGITS);
+        if (cents_off(resonator, last) < trusted_cents) {
             return true;
         }
-        if (wall->height == height || (trial >= 2 && !isfinite(best_hz))) {
+        if (wall->height == last.height) {
             break;
         }
+        before = isfinite(last.hz) ? last : before;
     }
-    wall->height = best_height;
-    return fabs(1200.0 * log2(best_hz / wanted)) < refused_cents ||
-           refuse(resonator, best_hz, best_height);
+    wall->height = best->height;
+    return true;
+}
+
+static bool refuse(const Resonator *resonator, Trial best)
+{
+    const Member member = bs_member_at(&resonator->whole, resonator->rank);
+    char path[BS_MEMBER_PATH_SIZE];
+    char found[80] = "its air has no clear resonance near that";
+    if (isfinite(best.hz)) {
+        snprintf(found, sizeof(found), "the nearest is %.5g Hz, at a height of %.3g m", best.hz,
+                 best.height);
+    }
+    return BS_FAIL(
+        resonator->error, BS_BAD_INPUT,
+        "%sinstrument.tune asks for %.5g Hz, and %s; expected a narrower wall, or a %s note",
+        bs_member_path(&member, path), bs_wall_pitch(resonator->wall), found,
+        best.height < BS_MOST_WALL_HEIGHT ? "lower" : "higher");
+}
+
+static bool tune_one(const Resonator *resonator, Warnings *lenience)
+{
+    Trial best;
+    if (!solve(resonator, &best)) {
+        return false;
+    }
+    if (cents_off(resonator, best) < trusted_cents || refuse(resonator, best)) {
+        return true;
+    }
+    if (lenience) {
+        bs_warn(lenience, "%s", resonator->error->message);
+        *resonator->error = (Error){0};
+    }
+    return lenience;
 }
 
 bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, const AirOptions *air,
