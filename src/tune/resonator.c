@@ -3,12 +3,11 @@
 #include "geometry/proximity.h"
 #include "model/part_kind.h"
 
-enum { MAX_TRIALS = 10, DIGITS = 5 };
+enum { MAX_TRIALS = 8, MAX_BLIND_TRIALS = 3, DIGITS = 5 };
 
-/* A step that is smaller than the first of these, in cents, errs by under a tenth of itself, so its
- * result is not measured. A wall is refused if it stays further off than the second. */
+/* A step that is smaller than this errs by under a tenth of itself, so its result is not
+ * measured. */
 static const double trusted_cents = 20.0;
-static const double refused_cents = 30.0;
 
 void bs_resonator_start(WallSpec *wall, double note, Warnings *warnings)
 {
@@ -154,7 +153,7 @@ static bool solve(const Resonator *resonator, Trial *best)
     return true;
 }
 
-static bool refuse(const Resonator *resonator, Trial best)
+static void refuse(const Resonator *resonator, Trial best)
 {
     const Member member = bs_member_at(&resonator->whole, resonator->rank);
     char path[BS_MEMBER_PATH_SIZE];
@@ -163,7 +162,7 @@ static bool refuse(const Resonator *resonator, Trial best)
         snprintf(found, sizeof(found), "the nearest is %.5g Hz, at a height of %.3g m", best.hz,
                  best.height);
     }
-    return BS_FAIL(
+    bs_error_set(
         resonator->error, BS_BAD_INPUT,
         "%sinstrument.tune asks for %.5g Hz, and %s; expected a narrower wall, or a %s note",
         bs_member_path(&member, path), bs_wall_pitch(resonator->wall), found,
@@ -176,9 +175,10 @@ static bool tune_one(const Resonator *resonator, Warnings *lenience)
     if (!solve(resonator, &best)) {
         return false;
     }
-    if (cents_off(resonator, best) < trusted_cents || refuse(resonator, best)) {
+    if (cents_off(resonator, best) < trusted_cents) {
         return true;
     }
+    refuse(resonator, best);
     if (lenience) {
         bs_warn(lenience, "%s", resonator->error->message);
         *resonator->error = (Error){0};
@@ -187,7 +187,7 @@ static bool tune_one(const Resonator *resonator, Warnings *lenience)
 }
 
 bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, const AirOptions *air,
-                        Error *error)
+                        Warnings *lenience, Error *error)
 {
     const Tagged whole = bs_assembly_tagged(placed);
     for (size_t rank = 0; rank < bs_member_count(&whole); rank++) {
@@ -196,7 +196,7 @@ bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, co
         }
         const Resonator resonator = {whole, rank, bs_member_at(&whole, rank).instrument.spec, air,
                                      error};
-        if (air && !solve(&resonator)) {
+        if (air && !tune_one(&resonator, lenience)) {
             return false;
         }
         WallSpec *given = bs_member_at(instrument, rank).instrument.spec;

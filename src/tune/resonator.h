@@ -13,8 +13,9 @@ bool bs_resonators_wanted(const Tagged *instrument);
 
 /* Each such wall gets its height and loses its `tune`. It is tuned beside the parts near it, which
  * stand still as they are in `placed`, a completed copy of the assembly that is changed too. In a
- * vacuum, where `air` is NULL, it keeps the height that it would have started from. */
+ * vacuum, where `air` is NULL, it keeps the height that it would have started from.
+ * A note that is out of reach is an error, or if `lenience` is not NULL a warning there. */
 bool bs_resonators_tune(const Tagged *instrument, const AssemblySpec *placed, const AirOptions *air,
-                        Error *error);
+                        Warnings *lenience, Error *error);
 
 #endif

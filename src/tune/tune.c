@@ -169,14 +169,16 @@ static bool copy_assembly(const Tuners *all, Quality quality, AssemblySpec *join
     return ok && bs_assembly.complete(joined, quality, all->arena, all->error);
 }
 
-/* Tunes the walls that ask for it, among the parts as they are now set. */
-static bool tune_walls(const Tuners *all, const TuneRequest *request)
+/* Tunes the walls that ask for it, among the parts as they are now set. A key that is too high for
+ * its resonator can still be played. */
+static bool tune_walls(const Tuners *all, const TuneRequest *request, Warnings *warnings)
 {
     AssemblySpec placed;
     return !bs_resonators_wanted(all->instrument) ||
            (copy_assembly(all, request->quality, &placed) &&
             bs_resonators_tune(all->instrument, &placed,
-                               request->air ? &request->air_options : NULL, all->error));
+                               request->air ? &request->air_options : NULL,
+                               request->note > 0.0 ? warnings : NULL, all->error));
 }
 
 /* Has the parts tuned in a working copy. It is built once, so that a fault in the joints is not
@@ -307,7 +309,7 @@ bool bs_tune(const Tagged *instrument, const TuneRequest *request, Tuning *tunin
     Tuners all = {instrument, BS_NEW(arena, PartTuner, count), count, 0, arena, error};
     const bool joined = is_joined(instrument);
     return bs_arena_ok(arena, error) && start(&all, request, warnings) &&
-           tune_apart(&all, joined) && tune_walls(&all, request) &&
+           tune_apart(&all, joined) && tune_walls(&all, request, warnings) &&
            (!joined || all.working == 0 || tune_joined(&all, request)) &&
            tune_in_air(&all, request, joined) && finish(&all, tuning, warnings);
 }

@@ -78,9 +78,23 @@ START_TEST(a_note_that_is_out_of_reach_is_refused)
 }
 END_TEST
 
+START_TEST(a_key_that_is_too_high_for_its_tube_is_still_played)
+{
+    char *text =
+        preset_text(BESIDE_STRING(WALL("tube", 0, "'radius': 0.1, 'bottom': true, 'tune': 3000")));
+    Error error = {0};
+    Scene *scene = bs_scene_create(&(Source){.name = "test", .text = text, .note = 220.0}, &error);
+    ck_assert_msg(scene, "%s", error.message);
+    ck_assert(scene_warning(scene, "instrument.tune asks for 3300 Hz"));
+    bs_scene_destroy(scene);
+    free(text);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, each_tube_follows_the_lead_to_a_quarter_of_its_wave);
     tcase_add_loop_test(tests, any_vessel_resonates_at_its_note, 0, BS_COUNT_OF(vessels));
+    tcase_add_test(tests, a_key_that_is_too_high_for_its_tube_is_still_played);
     tcase_add_test(tests, a_note_that_is_out_of_reach_is_refused);
 }
