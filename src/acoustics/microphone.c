@@ -225,7 +225,7 @@ Microphone bs_microphone_place(const BeadSystem *system, const Part *part, Vec3 
     if (microphone.paths) {
         add_paths(&microphone, system, &band, faces, tick_rate);
     }
-    if (microphone.count > 0) {
+    if (microphone.paths && microphone.count > 0) {
         qsort(microphone.paths, microphone.count, sizeof(SoundPath), compare_paths);
         microphone.first = microphone.paths[0].delay;
         microphone.end = microphone.paths[microphone.count - 1].delay + BS_DELAY_TAPS;
