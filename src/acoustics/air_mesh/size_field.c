@@ -124,10 +124,10 @@ static void find_necks(SizeField *field, const Wall *wall, Arena *arena)
 /* What is near a small part must resolve its field, so some of its points are sources too. */
 static void add_part(SizeField *field, const Surface *surface, double size, Arena *arena)
 {
-    const bool small = 2.0 * size < field->spacing && make_room(field, arena);
+    const bool small = size < field->spacing && make_room(field, arena);
     for (size_t s = 0; small && s < MOST_SOURCES; s++) {
         const Triangle t = bs_surface_triangle(surface, s * surface->triangle_count / MOST_SOURCES);
-        field->sources[field->source_count++] = (SizeSource){t.a, 2.0 * size};
+        field->sources[field->source_count++] = (SizeSource){t.a, size};
     }
 }
 
