@@ -82,6 +82,16 @@ static void add_triangles(AirBody *body, const BeadSystem *system, const Part *p
     }
 }
 
+bool bs_part_is_light(const BeadSystem *system, const Part *part)
+{
+    double area = 0.0, mass = 0.0;
+    for (size_t i = part->first; i < part->first + part->count; i++) {
+        area += bs_length(system->nodes[i].area);
+        mass += system->nodes[i].mass;
+    }
+    return !part->solid && BS_AIR_DENSITY * area * sqrt(area) > 0.5 * mass;
+}
+
 static AirBody body_of_part(const BeadSystem *system, const Part *part, Arena *arena)
 {
     const bool plate = is_thick_plate(system, part);
@@ -90,6 +100,7 @@ static AirBody body_of_part(const BeadSystem *system, const Part *part, Arena *a
                     .triangles = bs_arena_take(arena, system->panel_count, sizeof(size_t[3]))},
         .solid = part->solid && !plate,
         .loose = !plate && is_loose(system, part),
+        .light = bs_part_is_light(system, part),
         .first_node = part->first,
         .layers = plate ? 2 : 1};
     if (!arena->failed) {

@@ -12,6 +12,11 @@ typedef struct {
     const bool *parts, *walls;
 } AirSurfaces;
 
+/* Whether it is a sheet whose pitch the air changes by semitones, as a drum head's. It then has
+ * about BS_LIGHT_UNKNOWNS at least, whatever the spacing, if `most` leaves room for them. */
+bool bs_part_is_light(const BeadSystem *system, const Part *part);
+enum { BS_LIGHT_UNKNOWNS = 300 };
+
 /* Sides are about `spacing` long, or longer if there would otherwise be over `most` unknowns. */
 bool bs_air_mesh_create(AirMesh *mesh, AirSurfaces surfaces, double spacing, size_t most,
                         Arena *arena, Error *error);

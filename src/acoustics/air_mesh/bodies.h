@@ -9,6 +9,7 @@ typedef struct {
     Surface surface;  /* as fine as it was given; some points may be unused */
     bool solid;       /* otherwise it is a sheet's mid-surface */
     bool loose;       /* whether it is a part that nothing holds in place */
+    bool light;       /* see bs_part_is_light */
     double thickness; /* of a sheet, m */
     const Wall *wall; /* NULL if it is a part */
     /* Point p of a part moves as the mean of the `layers` nodes from first_node + layers p. */

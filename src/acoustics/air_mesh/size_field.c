@@ -14,6 +14,7 @@ static const double least_widening = 0.45;
 
 /* The largest size, over the square root of a body's area. */
 static const double body_size = 0.125;
+static const double light_body_size = 0.0625;
 
 /* From one triangle to the next, so that a tube keeps about 12 sides. */
 static const double most_turn = M_PI / 6.0;
@@ -138,7 +139,7 @@ SizeField bs_size_field_create(const BranchedMesh *mesh, AirBodies bodies, doubl
         const AirBody *body = &bodies.items[b];
         const double area = bs_surface_area(&body->surface);
         field.limits[b] = (BodyLimits){
-            body_size * sqrt(area),
+            (body->light ? light_body_size : body_size) * sqrt(area),
             body->solid ? solid_error * 2.0 * fabs(bs_surface_volume(&body->surface)) / area
                         : HUGE_VAL};
         if (body->wall) {

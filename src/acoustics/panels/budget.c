@@ -89,6 +89,7 @@ typedef struct {
     Box box;
     double area, solid_area;
     double smallest; /* the longest side of the smallest part's box */
+    double light_area, light_count;
 } Extent;
 
 static void add_triangle(Extent *extent, Vec3 a, Vec3 b, Vec3 c, bool solid)
@@ -101,6 +102,7 @@ static void add_triangle(Extent *extent, Vec3 a, Vec3 b, Vec3 c, bool solid)
 
 static void add_part(Extent *extent, const BeadSystem *system, const Part *part)
 {
+    const double area_before = extent->area;
     Box box = BS_EMPTY_BOX;
     for (size_t i = 0; i < system->panel_count; i++) {
         const size_t *corners = system->panels[i].corners;
@@ -110,6 +112,10 @@ static void add_part(Extent *extent, const BeadSystem *system, const Part *part)
                          system->nodes[corners[2]].position, part->solid);
             box = bs_box_with(box, first);
         }
+    }
+    if (bs_part_is_light(system, part)) {
+        extent->light_area += extent->area - area_before;
+        extent->light_count += 1.0;
     }
     if (bs_box_longest_side(box) > 0.0) {
         extent->smallest = fmin(extent->smallest, bs_box_longest_side(box));
@@ -165,6 +171,10 @@ MeshFineness bs_panels_fineness(AirSurfaces surfaces, BoundaryReach reach)
     while (forecast_cost(&extent, spacing, reach) > allowed) {
         spacing *= 1.02;
     }
-    const double most = 1.15 * forecast_sizes(&extent, spacing).jumps;
+    /* Light sheets are refined beyond the forecast, as far as a drum's two heads need. */
+    const double even = forecast_sizes(&extent, spacing).jumps;
+    const double finer =
+        fmin(extent.light_count, 2.0) * BS_LIGHT_UNKNOWNS - even * extent.light_area / extent.area;
+    const double most = 1.15 * (even + fmax(finer, 0.0));
     return (MeshFineness){spacing, (size_t)fmax(most, 500.0 * sqrt(reach.effort))};
 }

@@ -70,17 +70,22 @@ const double complex *bs_region_far_fields(const AirRegion *region, const AirSol
 {
     const Boundary *boundary = region->shapes.boundary;
     const size_t block = solutions->field.block;
-    const size_t resonances = resonance_count(region, block);
+    size_t resonances = resonance_count(region, block);
     BoundaryField *fields = BS_NEW(arena, BoundaryField, count + resonances);
     if (!bs_arena_ok(arena, error)) {
         return NULL;
     }
     list_resonances(region, block, fields + count);
     double reach = 0.0;
-    for (size_t s = 0; s < count + resonances; s++) {
-        fields[s] = s < count ? solutions[s].field : fields[s];
+    for (size_t s = 0; s < count; s++) {
+        fields[s] = solutions[s].field;
         reach = fmax(reach, fields[s].wavenumber);
     }
+    /* A resonance's correction has faded to under 1% an octave below it. */
+    while (resonances > 0 && fields[count + resonances - 1].wavenumber > 2.0 * reach) {
+        resonances--;
+    }
+    reach = fmax(reach, fields[count + resonances - 1].wavenumber);
     *size = boundary->methods->far_size(boundary, block, reach);
     double complex *far = BS_NEW(arena, double complex, (count + resonances) * *size);
     if (!bs_arena_ok(arena, error) ||
