@@ -9,6 +9,8 @@ static const double step_times_diameter = 1.5;
 static const double least_samples = 6.0;
 /* Every shape keeps a solution for each sample, and far fields grow as their number squared. */
 static const double most_samples = 64.0;
+/* The search for the air's resonances takes about as long for this many as all else does. */
+static const double most_resonances = 40.0;
 
 typedef struct {
     double jumps, fluxes, sites, solid_sites;
@@ -62,14 +64,28 @@ static double choose_step(const Boundary *boundary, double width)
     return boundary->open ? fmax(usual, fmin(0.5 / width, 2.5 / boundary->diameter)) : usual;
 }
 
+/* The wavenumber under which a vessel has as many resonances as are allowed, by Weyl's law. It is
+ * taken as a squat cylinder of the sheets' area, or as a tube of the boundary's size if less. */
+static double highest_enclosed(double area, double diameter, double width, double effort)
+{
+    const double volume = fmin(0.075 * pow(area, 1.5), 0.5 * M_PI * width * width * diameter);
+    double wavenumber = 0.0;
+    for (int i = 0; i < 8; i++) {
+        wavenumber = sqrt(most_resonances * effort /
+                          (volume * wavenumber / (6.0 * M_PI * M_PI) + area / (16.0 * M_PI)));
+    }
+    return wavenumber;
+}
+
 void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, double width,
                          BoundaryReach reach)
 {
     Sizes sizes = {.jumps = (double)elements->jump_count,
                    .fluxes = (double)elements->flux_count,
                    .sites = (double)elements->site_count};
-    double solid_area = 0.0;
+    double area = 0.0, solid_area = 0.0;
     for (size_t i = 0; i < elements->count; i++) {
+        area += elements->items[i].face.area;
         if (bs_element_is_solid(&elements->items[i])) {
             sizes.solid_sites += 1.5;
             solid_area += elements->items[i].face.area;
@@ -82,6 +98,10 @@ void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, doub
     boundary->top = fmin(fmin(highest_for(boundary->diameter, reach),
                               resolved_in_air(actual_spacing(elements, false))),
                          fmax(samples, least_samples) * boundary->step);
+    if (!boundary->open && area > solid_area) {
+        boundary->top = fmin(boundary->top, highest_enclosed(area - solid_area, boundary->diameter,
+                                                             width, reach.effort));
+    }
     boundary->resolved = 2.0 / actual_spacing(elements, true);
 }
 
