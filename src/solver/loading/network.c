@@ -7,32 +7,18 @@
 /* The radiated power only divides the heat, so it is sampled once in this many intervals. */
 enum { RADIATION_STRIDE = 7 };
 
-/* The lag w - q and the strain e are summed from increments, so that a body far from where it began
- * loses no precision in the matrices' floats. An increment is the change in the last interval. */
-typedef struct {
-    double *u, *increment, *earlier;           /* by slot; `earlier` is the increment before */
-    double *lag, *w_increment;                 /* by mode */
-    double *weighted_lag, *weighted_increment; /* the mass times the lag, and its increment */
-    double *strain, *strain_increment;         /* by oscillator */
-} Motion;
-
 typedef struct {
     size_t first_mode, mode_count, first_oscillator;
 } Placement;
 
 struct NetworkState {
+    NetworkArrays arrays;
     const Kernels *kernels;
     const Placement *placements;
-    size_t modes, oscillators; /* each in whole blocks */
-    BlockRows mass, couplings, transposed, damping, radiation;
-    double *stiffnesses, *drags; /* corner^2, and drag over the interval; 0 without mass */
-    double *omegas;              /* pre-warped */
-    Motion motion;
+    BlockRows radiation;
     size_t motion_size; /* its arrays follow one another */
     size_t since_sample;
     double sampled; /* the radiated energy by those samples, J */
-    double *forces, *drag_forces;
-    float *damping_forces, *vector, *product;
 };
 
 size_t bs_networks_slot(const Networks *networks, size_t network, size_t coordinate)
@@ -40,7 +26,8 @@ size_t bs_networks_slot(const Networks *networks, size_t network, size_t coordin
     const Placement *place = &networks->state->placements[network];
     return coordinate < place->mode_count
                ? place->first_mode + coordinate
-               : networks->state->modes + place->first_oscillator + coordinate - place->mode_count;
+               : networks->state->arrays.modes + place->first_oscillator + coordinate -
+                     place->mode_count;
 }
 
 typedef enum { MASS, COUPLINGS, TRANSPOSED, DAMPING, RADIATION } MatrixKind;
@@ -69,7 +56,7 @@ static void scatter(const AirNetwork *network, MatrixKind kind, const Networks *
 static BlockRows assemble(const AirNetwork *list, size_t count, MatrixKind kind,
                           const Networks *networks, Arena *arena)
 {
-    const size_t m = networks->state->modes, o = networks->state->oscillators;
+    const size_t m = networks->state->arrays.modes, o = networks->state->arrays.oscillators;
     const size_t rows = (const size_t[]){m, m, o, m + o, m + o}[kind];
     const size_t columns = (const size_t[]){m, o, m, m + o, m + o}[kind];
     Arena scratch = {0};
@@ -88,28 +75,29 @@ static BlockRows assemble(const AirNetwork *list, size_t count, MatrixKind kind,
 
 static void allocate(NetworkState *self, Arena *arena)
 {
-    const size_t m = self->modes, o = self->oscillators;
-    self->stiffnesses = BS_NEW(arena, double, m);
-    self->drags = BS_NEW(arena, double, m);
-    self->omegas = BS_NEW(arena, double, o);
-    self->forces = BS_NEW(arena, double, m);
-    self->drag_forces = BS_NEW(arena, double, m);
-    self->damping_forces = BS_NEW(arena, float, m + o);
-    self->vector = BS_NEW(arena, float, m + o);
-    self->product = BS_NEW(arena, float, m + o);
+    const size_t m = self->arrays.modes, o = self->arrays.oscillators;
+    self->arrays.stiffnesses = BS_NEW(arena, double, m);
+    self->arrays.drags = BS_NEW(arena, double, m);
+    self->arrays.omegas = BS_NEW(arena, double, o);
+    self->arrays.displacements = BS_NEW(arena, double, m);
+    self->arrays.forces = BS_NEW(arena, double, m);
+    self->arrays.drag_forces = BS_NEW(arena, double, m);
+    self->arrays.damping_forces = BS_NEW(arena, float, m + o);
+    self->arrays.vector = BS_NEW(arena, float, m + o);
+    self->arrays.product = BS_NEW(arena, float, m + o);
     self->motion_size = 7 * m + 5 * o;
     double *all = BS_NEW(arena, double, self->motion_size);
     if (all) {
         double *by_mode = all + 3 * (m + o);
-        self->motion = (Motion){.u = all,
-                                .increment = all + m + o,
-                                .earlier = all + 2 * (m + o),
-                                .lag = by_mode,
-                                .w_increment = by_mode + m,
-                                .weighted_lag = by_mode + 2 * m,
-                                .weighted_increment = by_mode + 3 * m,
-                                .strain = by_mode + 4 * m,
-                                .strain_increment = by_mode + 4 * m + o};
+        self->arrays.motion = (NetworkMotion){.u = all,
+                                              .increment = all + m + o,
+                                              .earlier = all + 2 * (m + o),
+                                              .lag = by_mode,
+                                              .w_increment = by_mode + m,
+                                              .weighted_lag = by_mode + 2 * m,
+                                              .weighted_increment = by_mode + 3 * m,
+                                              .strain = by_mode + 4 * m,
+                                              .strain_increment = by_mode + 4 * m + o};
     }
 }
 
@@ -117,11 +105,11 @@ static void set_constants(NetworkState *self, const AirNetwork *network, const P
                           double interval)
 {
     for (size_t i = 0; network->mass && i < network->mode_count; i++) {
-        self->stiffnesses[place->first_mode + i] = network->corner * network->corner;
-        self->drags[place->first_mode + i] = network->drag / interval;
+        self->arrays.stiffnesses[place->first_mode + i] = network->corner * network->corner;
+        self->arrays.drags[place->first_mode + i] = network->drag / interval;
     }
     for (size_t k = 0; k < network->oscillator_count; k++) {
-        self->omegas[place->first_oscillator + k] =
+        self->arrays.omegas[place->first_oscillator + k] =
             2.0 / interval * sin(0.5 * interval * network->omegas[k]);
     }
 }
@@ -142,8 +130,9 @@ Networks bs_networks_create(const AirNetwork *networks, size_t network_count, do
     }
     *self = (NetworkState){.kernels = kernels,
                            .placements = placements,
-                           .modes = bs_whole_blocks(count),
-                           .oscillators = bs_whole_blocks(oscillators)};
+                           .arrays = {.modes = bs_whole_blocks(count),
+                                      .oscillators = bs_whole_blocks(oscillators),
+                                      .interval = interval}};
     size_t *modes = BS_NEW(arena, size_t, count);
     allocate(self, arena);
     if (arena->failed) {
@@ -158,13 +147,13 @@ Networks bs_networks_create(const AirNetwork *networks, size_t network_count, do
     const Networks made = {.count = count,
                            .modes = modes,
                            .interval = interval,
-                           .coordinates = self->motion.u,
-                           .slot_count = self->modes + self->oscillators,
+                           .coordinates = self->arrays.motion.u,
+                           .slot_count = self->arrays.modes + self->arrays.oscillators,
                            .state = self};
-    self->mass = assemble(networks, network_count, MASS, &made, arena);
-    self->couplings = assemble(networks, network_count, COUPLINGS, &made, arena);
-    self->transposed = assemble(networks, network_count, TRANSPOSED, &made, arena);
-    self->damping = assemble(networks, network_count, DAMPING, &made, arena);
+    self->arrays.mass = assemble(networks, network_count, MASS, &made, arena);
+    self->arrays.couplings = assemble(networks, network_count, COUPLINGS, &made, arena);
+    self->arrays.transposed = assemble(networks, network_count, TRANSPOSED, &made, arena);
+    self->arrays.damping = assemble(networks, network_count, DAMPING, &made, arena);
     self->radiation = assemble(networks, network_count, RADIATION, &made, arena);
     return made;
 }
@@ -174,108 +163,56 @@ static const float *multiply(const NetworkState *self, const BlockRows *matrix,
                              const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        self->vector[i] = (float)values[i];
+        self->arrays.vector[i] = (float)values[i];
     }
-    self->kernels->multiply_rows(matrix, self->vector, self->product);
-    return self->product;
+    self->kernels->multiply_rows(matrix, self->arrays.vector, self->arrays.product);
+    return self->arrays.product;
 }
 
 const double *bs_networks_kick(Networks *networks)
 {
     const NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
-    const size_t m = self->modes, o = self->oscillators;
-    const double half_rate = 0.5 / networks->interval;
-    const double square = networks->interval * networks->interval;
-    for (size_t i = 0; i < m + o; i++) {
-        self->vector[i] = (float)(half_rate * (3.0 * at->increment[i] - at->earlier[i]));
-    }
-    self->kernels->multiply_rows(&self->damping, self->vector, self->damping_forces);
-    const float *coupled = multiply(self, &self->couplings, at->strain, o);
-    double heat = 0.0;
-    for (size_t i = 0; i < m; i++) {
-        const double lag_increment = at->w_increment[i] - at->increment[i];
-        at->w_increment[i] -=
-            square * (self->stiffnesses[i] * at->lag[i] + self->drags[i] * lag_increment);
-        self->drag_forces[i] = self->drags[i] * at->weighted_increment[i];
-        heat += 0.5 * self->drag_forces[i] * lag_increment;
-        self->forces[i] = self->stiffnesses[i] * at->weighted_lag[i] + self->drag_forces[i] +
-                          coupled[i] - self->damping_forces[i];
-    }
-    memcpy(at->earlier, at->increment, (m + o) * sizeof(double));
-    for (size_t k = 0; k < o; k++) {
-        at->increment[m + k] -=
-            square * (self->omegas[k] * at->strain[k] + self->damping_forces[m + k]);
-    }
-    networks->heat += heat;
-    return self->forces;
+    networks->heat += self->kernels->networks.kick(&self->arrays);
+    return self->arrays.forces;
 }
 
-/* The damping's forces work through the mean of the increments before and after them. */
-static void book_damping(Networks *networks)
+static void sample_radiation(Networks *networks)
 {
     NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
-    const size_t slots = networks->slot_count;
-    double heat = 0.0;
-    for (size_t i = 0; i < slots; i++) {
-        self->vector[i] = (float)(0.5 * (at->earlier[i] + at->increment[i]));
-        heat += (double)self->vector[i] * self->damping_forces[i];
+    self->kernels->multiply_rows(&self->radiation, self->arrays.vector, self->arrays.product);
+    double power = 0.0;
+    for (size_t i = 0; i < networks->slot_count; i++) {
+        power += (double)self->arrays.vector[i] * (double)self->arrays.product[i];
     }
-    networks->heat += heat;
-    if (++self->since_sample < RADIATION_STRIDE) {
-        return;
-    }
-    self->since_sample = 0;
-    self->kernels->multiply_rows(&self->radiation, self->vector, self->product);
-    for (size_t i = 0; i < slots; i++) {
-        self->sampled += RADIATION_STRIDE / networks->interval * self->vector[i] * self->product[i];
-    }
+    self->sampled += RADIATION_STRIDE / networks->interval * power;
     networks->radiated = fmax(networks->radiated, fmin(self->sampled, networks->heat));
 }
 
 void bs_networks_move(Networks *networks, const double *displacements)
 {
-    const NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
-    const size_t m = self->modes;
-    double heat = 0.0;
-    for (size_t i = 0; i < networks->count; i++) {
-        at->increment[i] = displacements[i] - at->u[i];
-        at->u[i] = displacements[i];
-        const double lag_increment = at->w_increment[i] - at->increment[i];
-        at->lag[i] += lag_increment;
-        heat += 0.5 * self->drag_forces[i] * lag_increment;
+    NetworkState *self = networks->state;
+    memcpy(self->arrays.displacements, displacements, networks->count * sizeof(double));
+    networks->heat += self->kernels->networks.move(&self->arrays);
+    if (++self->since_sample == RADIATION_STRIDE) {
+        self->since_sample = 0;
+        sample_radiation(networks);
     }
-    networks->heat += heat;
-    const float *weighted = multiply(self, &self->mass, at->lag, m);
-    for (size_t i = 0; i < m; i++) {
-        at->weighted_increment[i] = weighted[i] - at->weighted_lag[i];
-        at->weighted_lag[i] = weighted[i];
-    }
-    const float *pushed = multiply(self, &self->transposed, at->increment, m);
-    for (size_t k = 0; k < self->oscillators; k++) {
-        at->u[m + k] += at->increment[m + k];
-        at->strain_increment[k] = self->omegas[k] * at->increment[m + k] - pushed[k];
-        at->strain[k] += at->strain_increment[k];
-    }
-    book_damping(networks);
 }
 
 /* The kinetic energy is the last interval's, and the potential is a product of its two ends. */
 double bs_networks_energy(const Networks *networks)
 {
     const NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
-    const float *momenta = multiply(self, &self->mass, at->w_increment, self->modes);
+    const NetworkMotion *at = &self->arrays.motion;
+    const float *momenta = multiply(self, &self->arrays.mass, at->w_increment, self->arrays.modes);
     double kinetic = 0.0, potential = 0.0;
-    for (size_t i = 0; i < self->modes; i++) {
+    for (size_t i = 0; i < self->arrays.modes; i++) {
         kinetic += at->w_increment[i] * momenta[i];
-        potential +=
-            self->stiffnesses[i] * at->lag[i] * (at->weighted_lag[i] - at->weighted_increment[i]);
+        potential += self->arrays.stiffnesses[i] * at->lag[i] *
+                     (at->weighted_lag[i] - at->weighted_increment[i]);
     }
-    for (size_t k = 0; k < self->oscillators; k++) {
-        kinetic += at->increment[self->modes + k] * at->increment[self->modes + k];
+    for (size_t k = 0; k < self->arrays.oscillators; k++) {
+        kinetic += at->increment[self->arrays.modes + k] * at->increment[self->arrays.modes + k];
         potential += at->strain[k] * (at->strain[k] - at->strain_increment[k]);
     }
     return 0.5 * (kinetic / (networks->interval * networks->interval) + potential);
@@ -285,21 +222,21 @@ double bs_networks_energy(const Networks *networks)
 static const float *push_oscillators(const Networks *networks, const double *values)
 {
     const NetworkState *self = networks->state;
-    memset(self->vector, 0, self->modes * sizeof(float));
-    return multiply(self, &self->transposed, values, networks->count);
+    memset(self->arrays.vector, 0, self->arrays.modes * sizeof(float));
+    return multiply(self, &self->arrays.transposed, values, networks->count);
 }
 
 static void displace(Networks *networks, const double *displacements)
 {
     const NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
+    const NetworkMotion *at = &self->arrays.motion;
     for (size_t i = 0; i < networks->count; i++) {
         at->u[i] += displacements[i];
     }
     const float *pushed = push_oscillators(networks, displacements);
-    for (size_t k = 0; k < self->oscillators; k++) {
-        if (self->omegas[k] > 0.0) {
-            at->u[self->modes + k] += pushed[k] / self->omegas[k];
+    for (size_t k = 0; k < self->arrays.oscillators; k++) {
+        if (self->arrays.omegas[k] > 0.0) {
+            at->u[self->arrays.modes + k] += pushed[k] / self->arrays.omegas[k];
         } else {
             at->strain[k] -= pushed[k];
         }
@@ -310,7 +247,7 @@ static void displace(Networks *networks, const double *displacements)
 static void set_moving(Networks *networks, const double *velocities)
 {
     const NetworkState *self = networks->state;
-    const Motion *at = &self->motion;
+    const NetworkMotion *at = &self->arrays.motion;
     for (size_t i = 0; i < networks->count; i++) {
         const double step = networks->interval * velocities[i];
         at->increment[i] += step;
@@ -318,7 +255,7 @@ static void set_moving(Networks *networks, const double *velocities)
         at->w_increment[i] += step;
     }
     const float *pushed = push_oscillators(networks, velocities);
-    for (size_t k = 0; k < self->oscillators; k++) {
+    for (size_t k = 0; k < self->arrays.oscillators; k++) {
         at->strain_increment[k] -= networks->interval * pushed[k];
     }
 }
@@ -339,13 +276,14 @@ void bs_networks_assign(Networks *networks, const Networks *from)
 {
     const NetworkState *self = networks->state;
     if (from) {
-        memcpy(self->motion.u, from->state->motion.u, self->motion_size * sizeof(double));
+        memcpy(self->arrays.motion.u, from->state->arrays.motion.u,
+               self->motion_size * sizeof(double));
     } else {
-        memset(self->motion.u, 0, self->motion_size * sizeof(double));
+        memset(self->arrays.motion.u, 0, self->motion_size * sizeof(double));
     }
 }
 
 void bs_networks_rebase(Networks *networks, const double *displacements)
 {
-    memcpy(networks->state->motion.u, displacements, networks->count * sizeof(double));
+    memcpy(networks->state->arrays.motion.u, displacements, networks->count * sizeof(double));
 }

@@ -1,18 +1,18 @@
 #include "solver/loading/network_sound.h"
 
-static void fold(const AirModel *model, const Networks *networks, const TapRow *row,
-                 double *weights)
+static void fold(const AirModel *model, const Networks *networks, const TapRow *row, float *weights)
 {
     for (size_t n = 0; n < model->network_count; n++) {
         const AirNetwork *network = &model->networks[n];
         const size_t size = network->mode_count + network->oscillator_count;
-        for (size_t c = 0; c < network->coupled_count; c++) {
-            const size_t index = network->first_coupled + c;
-            const double tap = index < row->end ? row->weights[index] : 0.0;
-            for (size_t i = 0; tap != 0.0 && i < size; i++) {
-                weights[bs_networks_slot(networks, n, i)] +=
-                    tap * network->projections[c * size + i];
+        for (size_t i = 0; i < size; i++) {
+            double sum = 0.0;
+            for (size_t c = 0; c < network->coupled_count && network->first_coupled + c < row->end;
+                 c++) {
+                sum +=
+                    row->weights[network->first_coupled + c] * network->projections[c * size + i];
             }
+            weights[bs_networks_slot(networks, n, i)] = (float)sum;
         }
     }
 }
@@ -33,7 +33,7 @@ NetworkSound bs_network_sound_create(const AirModel *model, const Networks *netw
     const ModeTaps taps = bs_mode_taps(range, omegas, transfers, model->coupled_count, &scratch);
     arena->failed = arena->failed || scratch.failed;
     for (const TapRow *row = taps.rows; row < taps.rows + taps.count && !arena->failed; row++) {
-        double *weights = BS_NEW(arena, double, networks->slot_count);
+        float *weights = BS_NEW(arena, float, networks->slot_count);
         sound.rows[sound.count].delay = row->delay;
         sound.rows[sound.count++].weights = weights;
         if (weights) {
@@ -46,8 +46,8 @@ NetworkSound bs_network_sound_create(const AirModel *model, const Networks *netw
 
 static double read_row(const NetworkSound *sound, const Networks *networks, size_t row)
 {
-    return sound->kernels->dot(sound->rows[row].weights, networks->coordinates,
-                               networks->slot_count);
+    return sound->kernels->modes.read(sound->rows[row].weights, networks->coordinates,
+                                      networks->slot_count);
 }
 
 void bs_network_sound_listen(const NetworkSound *sound, const Networks *networks, DelayLine *line)

@@ -12,7 +12,7 @@ typedef struct {
     size_t count;
     struct {
         ptrdiff_t delay; /* at most the range's nearest plus its span */
-        double *weights;
+        float *weights;
         double datum; /* what jumps have added */
     } rows[BS_MAX_TAP_ROWS];
 } NetworkSound;

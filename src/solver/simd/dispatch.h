@@ -5,10 +5,10 @@
 
 #include "acoustics/microphone.h"
 #include "base/param.h"
-#include "solver/simd/block_rows.h"
 #include "solver/simd/elements.h"
 #include "solver/simd/mode_bank.h"
 #include "solver/simd/mode_mixing.h"
+#include "solver/simd/network.h"
 #include "solver/simd/oscillator_bank.h"
 #include "solver/simd/rings.h"
 #include "solver/simd/shell.h"
@@ -63,6 +63,7 @@ typedef struct {
                  TickBatch *arrivals);
 
     void (*multiply_rows)(const BlockRows *matrix, const float *vector, float *product);
+    NetworkKernels networks;
 
     /* Counts are whole blocks. */
     double (*dot)(const double *a, const double *b, size_t count);

@@ -1,12 +1,12 @@
 /* Compiled once per instruction set. BS_KERNEL names its table, BS_KERNEL_NAME is what users call
  * it, and BS_VECTOR_BYTES is its width. */
 #include "solver/simd/beam.inc"
-#include "solver/simd/block_rows.inc"
 #include "solver/simd/dashpot.inc"
 #include "solver/simd/dispatch.h"
 #include "solver/simd/mass_scaling.inc"
 #include "solver/simd/mode_bank.inc"
 #include "solver/simd/mode_mixing.inc"
+#include "solver/simd/network.inc"
 #include "solver/simd/oscillator_bank.inc"
 #include "solver/simd/ring_coupling.inc"
 #include "solver/simd/rod.inc"
@@ -135,6 +135,7 @@ const Kernels TABLE(BS_KERNEL) = {
     .couple_rings = couple_rings,
     .hear = hear,
     .multiply_rows = multiply_rows,
+    .networks = {.kick = kick_networks, .move = move_networks},
     .dot = dot_arrays,
     .add_scaled = add_scaled_array,
     .project = project,
