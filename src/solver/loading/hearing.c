@@ -4,6 +4,9 @@
 #include "solver/air/short_sound.h"
 #include "solver/continuum/wavenumber_grid.h"
 
+/* Paths hear a rigid motion at this frequency, rad/s, so that its taps get their mean delay. */
+static const double slowest = 60.0;
+
 static void leave_to_network(ModeHearing *hearing, const AirNetwork *network)
 {
     const size_t size = network->mode_count + network->oscillator_count;
@@ -33,6 +36,7 @@ bool bs_hearing_find(ModeHearing *hearing, AirModel *model, const BeadSystem *wh
         in_field ? bs_air_listen(model, probe->part, probe->position, error) : NULL;
     *hearing = (ModeHearing){.sound = sound,
                              .range = bs_tap_range(whole, probe->part, probe->position, tick_rate),
+                             .omegas = BS_NEW(arena, double, model->mode_count),
                              .by_paths = BS_NEW(arena, bool, model->mode_count),
                              .transfers = BS_NEW(arena, double complex, model->mode_count),
                              .network_powers = BS_NEW(arena, double, model->mode_count)};
@@ -41,6 +45,8 @@ bool bs_hearing_find(ModeHearing *hearing, AirModel *model, const BeadSystem *wh
     }
     for (size_t m = 0; m < model->mode_count; m++) {
         hearing->by_paths[m] = !sound || sound->hearings[m] == BS_HEARD_BY_PATHS;
+        hearing->omegas[m] =
+            hearing->by_paths[m] ? fmax(model->omegas[m], slowest) : model->omegas[m];
         hearing->transfers[m] = hearing->by_paths[m] ? 0.0 : sound->transfers[m];
     }
     for (size_t r = 0; sound && r < sound->rigid_count; r++) {
@@ -69,10 +75,10 @@ bool bs_hearing_add_paths(ModeHearing *hearing, const AirModel *model, size_t gr
     const size_t count = model->groups[group].count;
     Arena scratch = {0};
     double complex *transfers = BS_NEW(&scratch, double complex, count);
-    const bool ok =
-        bs_arena_ok(&scratch, error) &&
-        bs_short_wave_sound(whole, &model->groups[group], &probe->microphone, model->omegas + first,
-                            hearing->sound ? hearing->by_paths + first : NULL, transfers, error);
+    const bool ok = bs_arena_ok(&scratch, error) &&
+                    bs_short_wave_sound(
+                        whole, &model->groups[group], &probe->microphone, hearing->omegas + first,
+                        hearing->sound ? hearing->by_paths + first : NULL, transfers, error);
     for (size_t m = 0; ok && m < count; m++) {
         if (hearing->by_paths[first + m]) {
             hearing->transfers[first + m] = transfers[m];

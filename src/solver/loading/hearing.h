@@ -11,6 +11,7 @@
 typedef struct {
     const AirSound *sound; /* NULL with a baffle, and for a part that does not bound the air */
     TapRange range;
+    double *omegas; /* at which the transfers hold */
     bool *by_paths;
     double complex *transfers; /* of the others */
     double *network_powers;    /* for a mode in a network, about its transfer's square */

@@ -93,8 +93,8 @@ static bool create_channel(ModalChannel *channel, const ModalPickups *pickups,
              : bs_hearing_find(&hearing, air, system, probe, pickups->tick_rate, &scratch, error));
     if (ok && hearing.sound) {
         ok = bs_hearing_add_paths(&hearing, air, 0, system, probe, error);
-        taps =
-            bs_mode_taps(hearing.range, air->omegas, hearing.transfers, air->mode_count, &scratch);
+        taps = bs_mode_taps(hearing.range, hearing.omegas, hearing.transfers, air->mode_count,
+                            &scratch);
     }
     *channel = empty_channel(pickups, probe, &taps, arena);
     Vec3 *field = BS_NEW(&scratch, Vec3, system->node_count);

@@ -102,8 +102,8 @@ static bool tap_in_air(SheetProbe *own, const BeadSystem *whole, SheetAir air,
     const bool ok =
         bs_hearing_find(&hearing, air.model, whole, own->probe, tick_rate, &scratch, error) &&
         bs_hearing_add_paths(&hearing, air.model, air.group, whole, own->probe, error) &&
-        add_taps(own, bank, hearing.range, air.model->omegas + first, hearing.transfers + first,
-                 count, arena, error);
+        add_taps(own, bank, hearing.range, hearing.omegas + first, hearing.transfers + first, count,
+                 arena, error);
     for (size_t m = 0; ok && m < count; m++) {
         own->gains[m] += hearing.network_powers[first + m];
     }
