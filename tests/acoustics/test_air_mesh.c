@@ -2,6 +2,7 @@
 #include "acoustics/air_mesh/meshing.h"
 #include "base/lapack.h"
 #include "base/random.h"
+#include "geometry/triangle.h"
 #include "tests/support/near.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suite.h"

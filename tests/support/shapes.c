@@ -1,4 +1,5 @@
 #include "tests/support/shapes.h"
+#include "geometry/triangle.h"
 
 static Surface empty_surface(size_t points, size_t triangles, Arena *arena)
 {

@@ -3,7 +3,7 @@
 #define BS_TESTS_SUPPORT_SHAPES_H
 
 #include "base/arena.h"
-#include "geometry/triangle.h"
+#include "geometry/surface.h"
 
 /* Twelve triangles that face outwards. */
 Surface box_surface(Vec3 low, Vec3 high, Arena *arena);
