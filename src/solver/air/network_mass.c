@@ -11,6 +11,9 @@ static const double least_rate = 80000.0;
 static const double corner_turn = 1.1;
 static const double drag_turn = 0.66;
 static const double spring_turn = 0.6;
+/* A stepped mode hangs all its added mass on w, so that drag would damp it more than the air does.
+ */
+static const double stepped_drag_turn = 0.15;
 
 /* A mode above this share of the corner gets no mass from w, which would resonate. */
 static const double highest_share = 0.6;
@@ -138,12 +141,14 @@ static bool hang_mass(const NetworkPlan *plan, AirNetwork *network, double *mass
         return false;
     }
     double lightest = HUGE_VAL;
+    bool stepped = false;
     for (size_t s = 0; s < count; s++) {
+        stepped = stepped || plan->coordinates[s].mode->stepped;
         lightest = fmin(lightest, 1.0 + diagonal[s]);
     }
     const double heaviest = 1.0 + range[1] / lightest;
     network->corner = corner_turn * least_rate / sqrt(heaviest);
-    network->drag = drag_turn * least_rate / heaviest;
+    network->drag = (stepped ? stepped_drag_turn : drag_turn) * least_rate / heaviest;
     for (size_t k = 0; k < count * count; k++) {
         const double omegas[2] = {plan->coordinates[k / count].omega,
                                   plan->coordinates[k % count].omega};

@@ -407,7 +407,7 @@ static Stepper *create_stepper(const EngineContext *context, Error *error)
 LowModes *bs_leapfrog_join_air(Engine *engine, AirModel *model, size_t group, Error *error)
 {
     Leapfrog *self = (Leapfrog *)engine;
-    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups,
+    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups, engine->dt,
                                &self->arena, error)
                ? &self->low
                : NULL;

@@ -3,6 +3,12 @@
 #include "model/mass.h"
 #include "solver/loading/block_rows.h"
 
+typedef struct LowMode {
+    double cosine;            /* of its turn in a tick */
+    double reach;             /* its travel in a tick after a unit impulse, s */
+    double stiffness_damping; /* s */
+} LowMode;
+
 /* What one microphone's paths make of the modes, negated, at each of its delays. It is summed from
  * increments, which floats hold finely enough, and in which no jump is heard. */
 typedef struct PathShare {
@@ -75,17 +81,20 @@ static bool share_paths(LowModes *low, AirModel *model, size_t group, SampledPic
     return bs_arena_ok(arena, error);
 }
 
-static double stiffness_damping(const BeadSystem *system, const Mode *mode)
+static LowMode constants_of(const LowModes *low, const Mode *mode, double dt)
 {
-    double sum = 0.0;
+    const BeadSystem *system = low->system;
+    const double turn = mode->omega * low->tick;
+    LowMode own = {cos(turn), turn > 0.0 ? dt * sin(turn) / sin(mode->omega * dt) : low->tick, 0.0};
     for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
-        sum += part->damping.sigma1 * bs_part_mass_product(system, part, mode->shape, mode->shape);
+        own.stiffness_damping += 2.0 * part->damping.sigma1 *
+                                 bs_part_mass_product(system, part, mode->shape, mode->shape);
     }
-    return 2.0 * sum;
+    return own;
 }
 
 bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *stepper,
-                         SampledPickups *pickups, Arena *arena, Error *error)
+                         SampledPickups *pickups, double dt, Arena *arena, Error *error)
 {
     const size_t count = model->groups[group].count;
     *low = (LowModes){.system = pickups->body->system,
@@ -99,7 +108,8 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
                       .increments = BS_NEW(arena, double, count),
                       .earlier = BS_NEW(arena, double, count),
                       .speeds = BS_NEW(arena, double, count),
-                      .stiffness_dampings = BS_NEW(arena, double, count)};
+                      .last_impulses = BS_NEW(arena, double, count),
+                      .constants = BS_NEW(arena, LowMode, count)};
     if (!bs_mode_tiles_create(&low->tiles, low->system, low->modes, count, stepper,
                               pickups->sum.kernels, arena, error)) {
         return false;
@@ -113,7 +123,7 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
         return false;
     }
     for (size_t m = 0; m < count; m++) {
-        low->stiffness_dampings[m] = stiffness_damping(low->system, &low->modes[m]);
+        low->constants[m] = constants_of(low, &low->modes[m], dt);
     }
     stepper->methods->read_rows(stepper, low->tiles.rows, low->tiles.row_count, low->places);
     return share_paths(low, model, group, pickups, arena, error);
@@ -140,13 +150,16 @@ double bs_low_modes_push(LowModes *low)
     double work = 0.0;
     for (size_t m = 0; m < low->count; m++) {
         low->by_mode[m] = (float)low->impulses[m];
-        work += low->impulses[m] * (3.0 * low->increments[m] - low->earlier[m]);
+        const LowMode *own = &low->constants[m];
+        const double next = 2.0 * own->cosine * low->increments[m] - low->earlier[m] +
+                            own->reach * (low->impulses[m] - low->last_impulses[m]);
+        work += 0.5 * low->impulses[m] * (low->increments[m] + next) / own->reach;
     }
     bs_mode_tiles_expand(&low->tiles, low->by_mode, low->kicks);
     bs_corotation_turn(&low->corotation, low->kicks);
     low->stepper->methods->add_velocities(low->stepper, low->tiles.rows, low->tiles.row_count,
                                           low->kicks);
-    return 0.5 * work / low->tick;
+    return work;
 }
 
 static void subtract_row(const double *restrict now, const double *restrict earlier,
@@ -190,8 +203,10 @@ void bs_low_modes_read(LowModes *low)
     for (size_t m = 0; m < low->count; m++) {
         low->earlier[m] = low->increments[m];
         low->increments[m] = (double)low->by_mode[m];
-        const double kick = low->increments[m] - low->earlier[m] - low->tick * low->impulses[m];
-        heat += low->stiffness_dampings[m] * low->impulses[m] * kick;
+        const LowMode *own = &low->constants[m];
+        const double kick = low->increments[m] - low->earlier[m] - own->reach * low->impulses[m];
+        heat += own->stiffness_damping * low->impulses[m] * kick;
+        low->last_impulses[m] = low->impulses[m];
         low->impulses[m] = 0.0;
     }
     low->heat += heat / (low->tick * low->tick);

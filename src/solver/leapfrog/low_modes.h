@@ -26,8 +26,9 @@ typedef struct {
     double *positions, *impulses;
     double *increments, *earlier; /* over the last tick, and over the one before */
     double *speeds;               /* gained in the last jump */
-    double *stiffness_dampings;   /* s */
-    double heat;                  /* J so far */
+    double *last_impulses;
+    struct LowMode *constants;
+    double heat; /* J so far */
     struct PathShare *shares;
     size_t share_count;
 } LowModes;
@@ -35,13 +36,13 @@ typedef struct {
 /* For a stepped group of the model. The stepper and the pickups must be at equilibrium, and stay
  * where they are. It lies in the arena. */
 bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *stepper,
-                         SampledPickups *pickups, Arena *arena, Error *error);
+                         SampledPickups *pickups, double dt, Arena *arena, Error *error);
 
 /* Writes where each mode is kept. */
 void bs_low_modes_link(const LowModes *low, BankMode *modes);
 
 /* At the start of a tick, before the stepper finds its forces: gives the impulses. Returns their
- * work, J, to third order in the tick. */
+ * work, J, as it is in free, linear motion. */
 double bs_low_modes_push(LowModes *low);
 
 /* At its end: reads the positions, and clears the impulses. */

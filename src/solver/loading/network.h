@@ -22,7 +22,8 @@ typedef struct {
      * with zeros to `slot_count`, which is whole blocks. */
     const double *coordinates;
     size_t slot_count;
-    double heat, radiated; /* J so far; the second is a part of the first */
+    /* J so far. Where a decay was measured, the engine's own heat holds some of the second. */
+    double heat, radiated;
     NetworkState *state;
 } Networks;
 

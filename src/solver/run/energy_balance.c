@@ -37,7 +37,7 @@ void bs_ledger_enter(Ledger *ledger, Entry entry)
         ledger->first_work = entry.work;
     }
     entry.dissipated -= ledger->first_heat;
-    entry.radiated -= ledger->first_radiated;
+    entry.radiated = fmin(entry.radiated - ledger->first_radiated, fmax(entry.dissipated, 0.0));
     entry.work -= ledger->first_work;
     entry.balance = entry.energy + entry.dissipated - entry.work - ledger->first_energy;
     ledger->peak_energy = fmax(fmax(ledger->peak_energy, ledger->least_energy),
