@@ -18,7 +18,6 @@ struct NetworkState {
     BlockRows radiation;
     size_t motion_size; /* its arrays follow one another */
     size_t since_sample;
-    double sampled; /* the radiated energy by those samples, J */
 };
 
 size_t bs_networks_slot(const Networks *networks, size_t network, size_t coordinate)
@@ -178,14 +177,13 @@ const double *bs_networks_kick(Networks *networks)
 
 static void sample_radiation(Networks *networks)
 {
-    NetworkState *self = networks->state;
+    const NetworkState *self = networks->state;
     self->kernels->multiply_rows(&self->radiation, self->arrays.vector, self->arrays.product);
     double power = 0.0;
     for (size_t i = 0; i < networks->slot_count; i++) {
         power += (double)self->arrays.vector[i] * (double)self->arrays.product[i];
     }
-    self->sampled += RADIATION_STRIDE / networks->interval * power;
-    networks->radiated = fmax(networks->radiated, fmin(self->sampled, networks->heat));
+    networks->radiated += RADIATION_STRIDE / networks->interval * power;
 }
 
 void bs_networks_move(Networks *networks, const double *displacements)
