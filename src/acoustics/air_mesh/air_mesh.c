@@ -2,6 +2,7 @@
 
 #include "acoustics/air_mesh/meshing.h"
 #include "model/elements/solid.h"
+#include "model/mass.h"
 
 #include <string.h>
 
@@ -84,12 +85,11 @@ static void add_triangles(AirBody *body, const BeadSystem *system, const Part *p
 
 bool bs_part_is_light(const BeadSystem *system, const Part *part)
 {
-    double area = 0.0, mass = 0.0;
+    double area = 0.0;
     for (size_t i = part->first; i < part->first + part->count; i++) {
         area += bs_length(system->nodes[i].area);
-        mass += system->nodes[i].mass;
     }
-    return !part->solid && BS_AIR_DENSITY * area * sqrt(area) > 0.5 * mass;
+    return !part->solid && BS_AIR_DENSITY * area * sqrt(area) > 0.5 * bs_part_mass(system, part);
 }
 
 static AirBody body_of_part(const BeadSystem *system, const Part *part, Arena *arena)

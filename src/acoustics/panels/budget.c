@@ -2,7 +2,7 @@
 
 #include "geometry/box.h"
 
-/* A sphere's far field is then within 0.3 dB at the top. */
+/* A sphere's far field is then within about 3% at the top. */
 static const double sides_per_wavelength = 3.8;
 static const double sides_per_part = 12.0;
 static const double step_times_diameter = 1.5;

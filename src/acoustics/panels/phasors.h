@@ -37,7 +37,7 @@ static inline ComplexQuad bs_quad_phasor(Quad half_turns)
                                                    a4 * (1.0F / 40320 - a2 * (1.0F / 3628800)));
     const Quad sinc =
         (1.0F - a2 * (1.0F / 6)) +
-        a4 * ((1.0F / 120 - a2 * (1.0F / 5040)) + a4 * (1.0F / 362880 - a2 * (1.0F / 39916800)));
+        a4 * ((1.0F / 120 - a2 * (1.0F / 5040)) + a4 * (1.0F / 362880 - a2 * (1.0F / 39916800.0F)));
     return (ComplexQuad){(Quad)((QuadBits)cosine ^ sign), (Quad)((QuadBits)(a * sinc) ^ sign)};
 }
 
