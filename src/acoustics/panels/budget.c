@@ -196,5 +196,5 @@ MeshFineness bs_panels_fineness(AirSurfaces surfaces, BoundaryReach reach)
     const double finer =
         fmin(extent.light_count, 2.0) * BS_LIGHT_UNKNOWNS - even * extent.light_area / extent.area;
     const double most = 1.15 * (even + fmax(finer, 0.0));
-    return (MeshFineness){spacing, (size_t)fmax(most, 500.0 * sqrt(reach.effort))};
+    return (MeshFineness){spacing, (size_t)fmax(most, 500.0 * pow(reach.effort, 0.25))};
 }
