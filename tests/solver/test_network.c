@@ -141,7 +141,7 @@ START_TEST(energy_and_heat_are_conserved_through_jumps)
     Rig rig;
     rig_create(&rig, COPIES, bs_kernels_get(bs_kernels_best()));
     for (int round = 0; round < 2; round++) {
-        double jumps[MODES * COPIES];
+        double jumps[MODES * COPIES] = {0};
         for (size_t i = 0; i < rig.air.count; i++) {
             jumps[i] = 1e-3 * cos((double)i);
             rig.q[i] += jumps[i];

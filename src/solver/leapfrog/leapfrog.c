@@ -8,6 +8,7 @@
 #include "solver/engine/cost.h"
 #include "solver/fem/potential.h"
 #include "solver/lattice/layout.h"
+#include "solver/leapfrog/air.h"
 #include "solver/leapfrog/step_plan.h"
 #include "solver/leapfrog/suspension.h"
 #include "solver/loading/stepped_modes.h"
@@ -38,10 +39,8 @@ typedef struct {
     double contact_force; /* N, their largest since the last audit */
     bool rattles, pbd;    /* whether it has contacts or PBD parts, and whether the latter */
     ShadowEnergy shadow;
-    LowModes low;
-    BankAir air;           /* {0} if another engine steps it */
-    EngineAudit air_terms; /* what it adds to an audit under way */
-    double surroundings;   /* the energy of the load and the supports, for an audit under way */
+    LeapfrogAir air;
+    double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
     double *compliances; /* of each node, m/N */
 } Leapfrog;
@@ -56,35 +55,13 @@ static void update_suspension(Leapfrog *self)
     }
 }
 
-/* The air is audited before its impulses and the beads after them, so their work is taken out. */
-static void begin_tick(Leapfrog *self, bool audit)
-{
-    update_suspension(self);
-    if (self->low.count == 0) {
-        return;
-    }
-    self->air_terms = (EngineAudit){.heat = self->low.heat};
-    if (audit) {
-        bs_bank_air_audit(&self->air, &self->air_terms);
-    }
-    bs_bank_air_begin_tick(&self->air);
-    self->air_terms.energy -= bs_low_modes_push(&self->low);
-}
-
-static void end_tick(Leapfrog *self)
-{
-    if (self->low.count > 0) {
-        bs_low_modes_read(&self->low);
-        bs_bank_air_end_tick(&self->air);
-    }
-}
-
 static void begin(Engine *engine, bool audit)
 {
     Leapfrog *self = (Leapfrog *)engine;
     Stepper *stepper = self->stepper;
     if (self->step == 0) {
-        begin_tick(self, audit);
+        update_suspension(self);
+        bs_leapfrog_air_begin_tick(&self->air, audit);
     }
     if (audit) {
         stepper->methods->get_state(stepper, self->displacement, self->velocity);
@@ -147,10 +124,10 @@ static void advance(Engine *engine, EngineAudit *audit)
     self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
     if (audit) {
         audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
-                        bs_contacts_energy(&self->contacts) + self->air_terms.energy;
+                        bs_contacts_energy(&self->contacts) + self->air.terms.energy;
         audit->heat =
-            terms.heat + self->support_heat + self->contacts.context.heat + self->air_terms.heat;
-        audit->radiated = self->air_terms.radiated;
+            terms.heat + self->support_heat + self->contacts.context.heat + self->air.terms.heat;
+        audit->radiated = self->air.terms.radiated;
         audit->contact_force = self->contact_force;
         audit->pbd = terms.pbd;
         self->contact_force = 0.0;
@@ -158,7 +135,7 @@ static void advance(Engine *engine, EngineAudit *audit)
     self->step = self->step + 1 == engine->steps_per_tick ? 0 : self->step + 1;
     self->phase = self->phase + 1 == self->ratio ? 0 : self->phase + 1;
     if (self->step == 0) {
-        end_tick(self);
+        bs_leapfrog_air_end_tick(&self->air);
     }
 }
 
@@ -172,19 +149,20 @@ static void advance_unforced(Engine *engine)
         }
         return;
     }
-    begin_tick(self, false);
+    update_suspension(self);
+    bs_leapfrog_air_begin_tick(&self->air, false);
     for (size_t step = 0; step < engine->steps_per_tick; step += self->ratio) {
         bs_sampled_pickups_listen(&self->pickups, step == 0);
         self->stepper->methods->advance_unforced(self->stepper);
     }
-    end_tick(self);
+    bs_leapfrog_air_end_tick(&self->air);
 }
 
 static void hear(Engine *engine, double *frame)
 {
     Leapfrog *self = (Leapfrog *)engine;
     bs_sampled_pickups_hear(&self->pickups, frame);
-    bs_bank_air_hear(&self->air, frame);
+    bs_bank_air_hear(&self->air.common, frame);
     if (self->pbd) {
         bs_pbd_stepper_hear(self->stepper, frame);
     }
@@ -268,20 +246,7 @@ static double body_energy(Leapfrog *self)
 static double energy(Engine *engine)
 {
     Leapfrog *self = (Leapfrog *)engine;
-    return body_energy(self) + bs_bank_air_energy(&self->air);
-}
-
-/* After the stepper's state has jumped. Returns the energy that the air gains. */
-static double jump_air(Leapfrog *self, const Vec3 *velocity)
-{
-    if (self->low.count == 0) {
-        return 0.0;
-    }
-    bs_low_modes_jump(&self->low, velocity);
-    for (size_t i = 0; i < self->air.networks.count; i++) {
-        self->air.speeds[i] = self->low.speeds[self->air.networks.modes[i]];
-    }
-    return bs_bank_air_jump(&self->air);
+    return body_energy(self) + bs_bank_air_energy(&self->air.common);
 }
 
 static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocity)
@@ -314,7 +279,8 @@ static double jump(Engine *engine, const Vec3 *displacement, const Vec3 *velocit
         bs_joints_rebase(&self->joints, displacement);
         bs_sampled_pickups_ignore(&self->pickups, displacement);
     }
-    return after + bs_contacts_rebase(&self->contacts) - before + jump_air(self, velocity);
+    return after + bs_contacts_rebase(&self->contacts) - before +
+           bs_leapfrog_air_jump(&self->air, velocity);
 }
 
 static void destroy(Engine *engine)
@@ -407,29 +373,10 @@ static Stepper *create_stepper(const EngineContext *context, Error *error)
 LowModes *bs_leapfrog_join_air(Engine *engine, AirModel *model, size_t group, Error *error)
 {
     Leapfrog *self = (Leapfrog *)engine;
-    return bs_low_modes_create(&self->low, model, group, self->stepper, &self->pickups, engine->dt,
-                               &self->arena, error)
-               ? &self->low
+    return bs_low_modes_create(&self->air.low, model, group, self->stepper, &self->pickups,
+                               engine->dt, &self->arena, error)
+               ? &self->air.low
                : NULL;
-}
-
-static bool start_air(Leapfrog *self, const EngineContext *context, Error *error)
-{
-    SteppedModes stepped;
-    AirModel *model = NULL;
-    if (!bs_stepped_air_model(context, &stepped, &model, error)) {
-        return false;
-    }
-    if (!model) {
-        return true;
-    }
-    BankMode *modes = BS_NEW(&self->arena, BankMode, model->mode_count);
-    if (!bs_arena_ok(&self->arena, error) || !bs_leapfrog_join_air(&self->base, model, 0, error)) {
-        return false;
-    }
-    bs_low_modes_link(&self->low, modes);
-    return bs_bank_air_create(&self->air, model, modes, context, self->base.dt, &self->arena,
-                              error);
 }
 
 static Engine *create(EngineContext *context, bool alternates, Error *error)
@@ -475,7 +422,8 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
     self->joints = bs_joints_create(system, &self->base, arena);
     self->contacts = bs_contacts_create(system, &self->base, arena);
     self->shadow = bs_shadow_create(system, timing, arena);
-    if (!bs_arena_ok(arena, error) || !start_air(self, context, error)) {
+    if (!bs_arena_ok(arena, error) ||
+        !bs_leapfrog_air_start(&self->air, context, stepper, &self->pickups, arena, error)) {
         destroy(&self->base);
         return NULL;
     }
@@ -503,7 +451,7 @@ static bool cost(const EngineContext *context, double budget, EngineCost *cost, 
 
 static BankAir *air_of(Engine *engine)
 {
-    return &((Leapfrog *)engine)->air;
+    return &((Leapfrog *)engine)->air.common;
 }
 
 const EngineType bs_leapfrog_engine = {.cost = cost, .create = create, .air = air_of};

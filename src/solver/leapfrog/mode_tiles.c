@@ -237,11 +237,12 @@ static void pack_mixtures(const Tiling *tiling, ModeTiles *tiles, Arena *arena)
         return;
     }
     for (ModeTile *tile = tiles->tiles; tile < tiles->tiles + tiles->tile_count; tile++) {
-        for (size_t k = 0; k < tile->shapes.count * tiling->count; k++) {
-            const size_t shape = tile->shapes.first + k / tiling->count;
-            const size_t mode = k % tiling->count;
-            to_modes[shape * modes + mode] = (float)tile->mixtures[k];
-            from_modes[mode * total + shape] = (float)tile->mixtures[k];
+        for (size_t s = 0; s < tile->shapes.count; s++) {
+            const size_t shape = tile->shapes.first + s;
+            for (size_t m = 0; m < tiling->count; m++) {
+                const float share = (float)tile->mixtures[s * tiling->count + m];
+                to_modes[shape * modes + m] = from_modes[m * total + shape] = share;
+            }
         }
         tile->mixtures = NULL;
     }
@@ -254,7 +255,7 @@ static void pack_mixtures(const Tiling *tiling, ModeTiles *tiles, Arena *arena)
 static size_t count_tiles(size_t modes, size_t coordinates)
 {
     const size_t by_modes = modes / MODES_PER_TILE;
-    const size_t by_size = coordinates / bs_whole_blocks(modes);
+    const size_t by_size = coordinates / (modes / BS_BLOCK * BS_BLOCK + BS_BLOCK);
     const size_t count = by_modes < by_size ? by_modes : by_size;
     return count == 0 && coordinates > 0 ? 1 : count;
 }
