@@ -62,6 +62,8 @@ typedef struct {
      * step plan bounds that stiffening from the sum. */
     double (*strain_capacity)(const BeadSystem *system, const void *element);
 
+    bool slender; /* whether it is a length of a rod, which the air slips round */
+
     size_t link_count; /* of each element */
     Link (*link)(const void *element, size_t index);
 

@@ -1,7 +1,5 @@
 #include "model/part_kind.h"
 
-#include "model/elements/rod.h"
-
 PartKind bs_part_kind(const BeadSystem *system, const Part *part)
 {
     const BeadSystem *own = part->alone ? part->alone : system;
@@ -14,7 +12,11 @@ PartKind bs_part_kind(const BeadSystem *system, const Part *part)
 bool bs_part_is_sheet_or_solid(const BeadSystem *system, const Part *part)
 {
     const BeadSystem *own = part->alone ? part->alone : system;
-    return !part->pbd && own->panel_count > 0 && !bs_elements_find(own, &bs_rod_element);
+    bool bounds = !part->pbd && own->panel_count > 0;
+    for (size_t b = 0; b < own->block_count; b++) {
+        bounds = bounds && !own->blocks[b].type->slender;
+    }
+    return bounds;
 }
 
 bool bs_part_bounds_air(const BeadSystem *system, const Part *part)

@@ -79,9 +79,10 @@ struct Boundary {
     size_t block_count;
     Vec3 centre;
     double diameter;
-    double step;     /* rad/m; sample i is at (i + 1/2) step */
-    double top;      /* the highest wavenumber in the air that it serves, rad/m */
-    double resolved; /* and the highest along a moving surface whose added mass it gives */
+    double step;      /* rad/m; sample i is at (i + 1/2) step */
+    double top;       /* the highest wavenumber in the air that it serves, rad/m */
+    double resolved;  /* and the highest along a moving surface whose added mass it gives */
+    double shortfall; /* the share of that mass which it lacks there; it goes as the cube */
     /* Whether a shape of shorter waves than that is still heard truly, away from the surface. */
     bool hears_short_waves;
     bool open; /* whether no surface faces another, so that the air has no resonances */

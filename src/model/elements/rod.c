@@ -239,6 +239,7 @@ static Link link(const void *element, size_t index)
 }
 
 const ElementType bs_rod_element = {
+    .slender = true,
     .size = sizeof(RodElement),
     .arity = BS_ROD_NODES,
     .cost = 7.0,

@@ -7,7 +7,8 @@
 #ifndef BS_SOLVER_AIR_AIR_MODEL_H
 #define BS_SOLVER_AIR_AIR_MODEL_H
 
-#include "base/complex_number.h"
+#include "solver/air/air_network.h"
+#include "solver/air/air_sound.h"
 #include "solver/air/group.h"
 
 /* The engine multiplies the mode's frequency and its shape by `scale`, which is how added mass
@@ -18,36 +19,6 @@ typedef struct {
     double rate;      /* 1/s; it may be negative, but the sum is not */
     double radiation; /* the part of the sum that is radiated */
 } ModeLoading;
-
-/* With q the displacements of its modes, as the vacuum's shapes measure them, w one more coordinate
- * for each that carries the added mass, y the air's oscillators and u = (q, y):
- *
- *     w'' = -z,    z = corner^2 (w - q) + drag (w' - q')
- *     e = omegas y - couplings' q
- *     force on q = mass z + couplings e - (damping u')[q]
- *     y''        =        - omegas e    - (damping u')[y]
- *
- * Its energy is (w' . mass w' + corner^2 (w - q) . mass (w - q) + y' . y' + e . e) / 2. Well under
- * `corner`, w follows q and `mass` is simply added mass. Sealed air at one pressure has a zero
- * omega, and its y stays at rest. It is stable when stepped by leapfrog at 80 kHz or more.
- *
- * Matrices are column-major, and the square ones are symmetric. */
-typedef struct {
-    size_t mode_count, oscillator_count;
-    const size_t *modes;
-    const double *mass; /* NULL if there is none, and then there is no w */
-    double corner, drag;
-    const double *omegas;
-    const double *couplings; /* a column for each oscillator */
-    const double *damping;   /* over u */
-    const double *radiation; /* the part of it that is radiated */
-
-    /* Its undamped modes, which are what microphones hear: their frequencies, and for each a column
-     * that gives its amplitude from u. They are numbered through all the networks in turn. */
-    size_t coupled_count, first_coupled;
-    const double *coupled_omegas, *projections;
-    const double *shapes; /* u for each */
-} AirNetwork;
 
 typedef struct {
     double top_hz; /* of the band */
@@ -78,34 +49,6 @@ void bs_air_model_destroy(AirModel *model);
 
 /* A mode's whole loading, for an engine that plays no networks. */
 ModeLoading bs_air_loading_alone(const AirModel *model, size_t mode);
-
-typedef enum {
-    BS_HEARD_BY_PATHS,   /* by the short-wave approximation, which is the engine's to apply */
-    BS_HEARD_BY_FIELD,   /* by its transfer */
-    BS_HEARD_IN_NETWORK, /* only through its network's modes */
-} Hearing;
-
-/* A rigid motion's transfers, at the frequencies that the next function gives. */
-typedef struct {
-    size_t mode, count;
-    double step; /* rad/s */
-    const double complex *transfers;
-} RigidSound;
-
-/* The first is nearly static, and the rest are the boundary's samples. */
-static inline double bs_rigid_sound_omega(const RigidSound *sound, size_t index)
-{
-    return sound->step * (index == 0 ? 1.0 / 64.0 : (double)index - 0.5);
-}
-
-/* A transfer is the pressure for a unit acceleration, at the mode's frequency in the air. It is per
- * unit of the vacuum's shape, and a delay turns it clockwise. */
-typedef struct {
-    const Hearing *hearings;
-    const double complex *transfers, *coupled;
-    const RigidSound *rigid; /* of those that are heard by the field */
-    size_t rigid_count;
-} AirSound;
 
 /* What is heard at a point from one sheet or solid, with its share of the air's own resonances. The
  * model keeps it, so asking again is free. NULL on failure. */

@@ -20,11 +20,11 @@ static void list_terms(Coordinate *own, const AirField *field, Arena *arena)
         const ShortWaves *waves = field->waves[unmixed->group];
         const double share = mode->mixing[k] * mode->mixing[k];
         const double complex local = bs_short_wave_mass(waves, unmixed->index, unmixed->omega);
-        own->local_mass += share * (1.0 - mode->trust) * creal(local);
+        own->local_mass += share * unmixed->local_share * creal(local);
         own->local_radiated -=
             share * cimag(bs_slender_mass(waves, unmixed->index, unmixed->omega) +
-                          (unmixed->term_count > 0 ? 0.0 : local));
-        for (size_t t = 0; t < 2 * unmixed->term_count; t++) {
+                          (unmixed->resolved ? 0.0 : local));
+        for (size_t t = 0; unmixed->resolved && t < 2 * unmixed->term_count; t++) {
             const ShapeTerm *term = &unmixed->terms[t / 2];
             const double weight = mode->mixing[k] * term->weights[t % 2];
             const size_t block = field->regions[term->region].shapes.shapes[term->shape].block;
@@ -57,7 +57,7 @@ static void list_coordinates(NetworkPlan *plan, const AirField *field, const Pla
     for (size_t m = 0; plan->coordinates && m < field->mode_count; m++) {
         const PlayedMode *mode = &modes[m];
         if (mode->vacuum_omega > 0.0 &&
-            (mode->stepped || (mode->trust > 0.0 && mode->omega < highest_omega))) {
+            (mode->stepped || (mode->resolved > 0.8 && mode->omega < highest_omega))) {
             plan->coordinates[plan->mode_count++].mode = mode;
             most += mode->stepped;
         }
@@ -148,10 +148,10 @@ static void find_column(const NetworkPlan *plan, const AirField *field, size_t i
         const float *smooth = bs_region_smooth(region, term->shape, moving->mode->omega, scratch);
         for (size_t s = 0; smooth && s < plan->mode_count; s++) {
             const Coordinate *other = &plan->coordinates[s];
-            const double weight = term->weight * sqrt(moving->mode->trust * other->mode->trust);
-            for (size_t t = 0; weight != 0.0 && t < other->term_count; t++) {
+
+            for (size_t t = 0; t < other->term_count; t++) {
                 if (bs_channels_equal(term->channel, other->terms[t].channel)) {
-                    column[s] += weight * other->terms[t].weight *
+                    column[s] += term->weight * other->terms[t].weight *
                                  bs_region_product(region, other->terms[t].shape, smooth);
                 }
             }

@@ -123,9 +123,7 @@ static const double *extensions_of(const CoupledModes *modes, const double *shap
     return extensions;
 }
 
-/* With `trusted`, each coordinate counts only as far as boundary elements give its added mass. */
-static AirMotion motion_of(const CoupledModes *modes, size_t mode, Channel channel, bool trusted,
-                           Arena *arena)
+static AirMotion motion_of(const CoupledModes *modes, size_t mode, Channel channel, Arena *arena)
 {
     const NetworkPlan *plan = modes->plan;
     const double *shape = modes->shapes + mode * modes->size;
@@ -144,8 +142,7 @@ static AirMotion motion_of(const CoupledModes *modes, size_t mode, Channel chann
                     place++;
                 }
                 shapes[place] = own->terms[t].shape;
-                weights[place] +=
-                    shape[s] * own->terms[t].weight * (trusted ? sqrt(own->mode->trust) : 1.0);
+                weights[place] += shape[s] * own->terms[t].weight;
                 motion.count += place == motion.count;
             }
         }
@@ -165,7 +162,7 @@ AirLoad bs_coupled_load(const CoupledModes *modes, size_t mode, Arena *scratch)
     for (size_t c = 0; c < modes->channel_count; c++) {
         const Channel channel = modes->channels[c];
         const AirLoad own = bs_region_load(&modes->field->regions[channel.region],
-                                           motion_of(modes, mode, channel, true, scratch),
+                                           motion_of(modes, mode, channel, scratch),
                                            solved_omega(modes, mode, channel), scratch);
         sum.mass += own.mass;
         sum.absorbed += own.absorbed;
@@ -181,9 +178,9 @@ AirSolution bs_coupled_solution(const CoupledModes *modes, size_t mode, Channel 
                                 Arena *arena)
 {
     Arena scratch = {0};
-    const AirSolution solution = bs_region_solution(
-        &modes->field->regions[channel.region], motion_of(modes, mode, channel, false, &scratch),
-        solved_omega(modes, mode, channel), arena);
+    const AirSolution solution = bs_region_solution(&modes->field->regions[channel.region],
+                                                    motion_of(modes, mode, channel, &scratch),
+                                                    solved_omega(modes, mode, channel), arena);
     arena->failed |= scratch.failed;
     bs_arena_free(&scratch);
     return solution;

@@ -25,6 +25,13 @@ AirLoad bs_coupled_load(const CoupledModes *modes, size_t mode, Arena *scratch);
 AirSolution bs_coupled_solution(const CoupledModes *modes, size_t mode, Channel channel,
                                 Arena *arena);
 
+/* The square of this is the share of a mode's potential energy that one coordinate holds. */
+static inline double bs_coupled_strain(const CoupledModes *modes, size_t mode, size_t coordinate)
+{
+    return modes->shapes[mode * modes->size + coordinate] *
+           modes->plan->coordinates[coordinate].mode->vacuum_omega / modes->omegas[mode];
+}
+
 /* shape' matrix shape, over the plan's coordinates. */
 double bs_coupled_form(const CoupledModes *modes, size_t mode, const double *matrix);
 

@@ -44,8 +44,11 @@ static bool list_modes(AirField *field, Error *error)
         field->waves[g] = bs_short_waves_create(field->system, group, &field->arena, error);
         ok = field->waves[g] != NULL;
         for (size_t m = 0; ok && m < group->count; m++, mode++) {
-            *mode = (FieldMode){
-                .group = g, .index = m, .vacuum_omega = bs_group_omega(group, m), .twin = BS_NONE};
+            *mode = (FieldMode){.group = g,
+                                .index = m,
+                                .vacuum_omega = bs_group_omega(group, m),
+                                .twin = BS_NONE,
+                                .local_share = 1.0};
             estimate_mode(mode, field->waves[g]);
         }
     }
@@ -60,7 +63,6 @@ static size_t number_of(const AirField *field, size_t group, size_t index)
     return index;
 }
 
-/* Boundary elements give way to the short-wave load over the top half of what they resolve. */
 static void add_terms(AirField *field, size_t region, size_t index)
 {
     const AirShapes *shapes = &field->regions[region].shapes;
@@ -81,8 +83,9 @@ static void add_terms(AirField *field, size_t region, size_t index)
         }
         mode->terms[mode->term_count++] =
             (ShapeTerm){region, index, {shape->weights[p][0], shape->weights[p][1]}};
-        mode->trust =
-            fmax(0.0, fmin(1.0, 2.0 - 2.0 * mode->wavenumber / shapes->boundary->resolved));
+        const double fineness = mode->wavenumber / shapes->boundary->resolved;
+        mode->resolved = fineness < 1.0;
+        mode->local_share = mode->resolved ? shapes->boundary->shortfall * pow(fineness, 3) : 1.0;
         mode->twin = first;
         first = number;
     }
@@ -94,7 +97,7 @@ static ResponseShape range_of(const AirField *field, const AirShape *shape, doub
     const size_t index = shape->modes[0] == BS_NONE ? shape->modes[1] : shape->modes[0];
     const FieldMode *mode = &field->modes[number_of(field, shape->group, index)];
     const double k = mode->omega / BS_SOUND_SPEED;
-    return mode->trust > 0.0
+    return mode->resolved
                ? (ResponseShape){.high = top}
                : (ResponseShape){.low = lowest_share * k, .high = fmin(highest_share * k, top)};
 }

@@ -21,10 +21,9 @@ typedef struct {
     double wavenumber; /* along the surface */
     ShapeTerm *terms;  /* none if boundary elements do not reach it */
     size_t term_count;
-    size_t twin; /* an earlier mode that is this one turned about the axis, or BS_NONE */
-    /* The weight of boundary elements in its added mass, which is 0 if its waves are too short for
-     * them. The short-wave load has the rest. */
-    double trust;
+    size_t twin;        /* an earlier mode that is this one turned about the axis, or BS_NONE */
+    bool resolved;      /* whether its waves are long enough for them to give its added mass */
+    double local_share; /* of the short-wave mass, which makes up what they lack */
     /* By itself, over its own mass: the added mass, and the resistances over omega. */
     double mass, radiated, absorbed;
 } FieldMode;

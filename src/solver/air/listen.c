@@ -1,5 +1,6 @@
 /* A model's sound at a point. A mode that moves several parts is shared among them by their motion.
  */
+#include "solver/air/air_model.h"
 #include "solver/air/model_parts.h"
 #include "solver/air/region_sound.h"
 
@@ -78,7 +79,7 @@ static void mix_transfer(const Listening *self, const PlayedMode *mode,
     for (size_t k = 0; k < mode->count; k++) {
         const FieldMode *own = &self->field->modes[mode->first + k];
         const ShapeTerm *term = term_of(self, mode->first + k);
-        if (term && (own->trust > 0.0 || own->wavenumber * distance > near_field)) {
+        if (term && (own->resolved || own->wavenumber * distance > near_field)) {
             const double solved =
                 BS_SOUND_SPEED * self->field->solutions[self->region][term->shape].wavenumber;
             covered += mode->mixing[k] * mode->mixing[k];

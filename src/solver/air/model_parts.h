@@ -2,7 +2,7 @@
 #ifndef BS_SOLVER_AIR_MODEL_PARTS_H
 #define BS_SOLVER_AIR_MODEL_PARTS_H
 
-#include "solver/air/air_model.h"
+#include "solver/air/air_sound.h"
 #include "solver/air/coupled_modes.h"
 
 typedef struct {

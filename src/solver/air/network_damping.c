@@ -80,13 +80,6 @@ static void add_walls(const Losses *self)
     add_gram(self, 1.0, self->total);
 }
 
-/* The square of this is the share of a mode's potential energy that one coordinate holds. */
-static double strain(const CoupledModes *modes, size_t mode, size_t coordinate)
-{
-    return amplitude(modes, mode, coordinate) *
-           modes->plan->coordinates[coordinate].mode->vacuum_omega / modes->omegas[mode];
-}
-
 /* The share of a damped mode's potential energy that is the body's. */
 static double body_share(const CoupledModes *modes, const double complex *shape)
 {
@@ -94,7 +87,7 @@ static double body_share(const CoupledModes *modes, const double complex *shape)
     for (size_t s = 0; s < modes->plan->mode_count; s++) {
         double complex sum = 0.0;
         for (size_t j = 0; j < modes->count; j++) {
-            sum += strain(modes, j, s) * shape[j];
+            sum += bs_coupled_strain(modes, j, s) * shape[j];
         }
         share += pow(cabs(sum), 2);
     }
@@ -129,7 +122,7 @@ static bool add_body(const Losses *self, Error *error)
             const BodyLoss loss = bs_body_loss(modes->field->system,
                                                modes->plan->coordinates[s].mode, modes->omegas[j]);
             self->vectors[j * modes->size + s] =
-                strain(modes, j, s) *
+                bs_coupled_strain(modes, j, s) *
                 sqrt(2.0 * (loss.own + fmax(loss.measured - air, 0.0)) / share);
         }
     }

@@ -4,7 +4,7 @@
 #ifndef BS_SOLVER_AIR_NETWORK_DAMPING_H
 #define BS_SOLVER_AIR_NETWORK_DAMPING_H
 
-#include "solver/air/air_model.h"
+#include "solver/air/air_network.h"
 #include "solver/air/coupled_modes.h"
 
 /* The share of its damping in a vacuum that an engine keeps on a mode in a network. The network has

@@ -40,11 +40,22 @@ static bool clip(double *matrix, size_t size, double floor, double range[2], Err
     return ok;
 }
 
-/* Adds the least change, a sum of q q' over the modes, that gives each mode its true mass. A mode
- * that is nearly all air has a small q, and the ridge keeps it from counting. */
+/* A mode that is mostly the air's has the shape of one of the body's, at another frequency, so the
+ * two ask for different masses. A large ridge makes it give way. */
+static double ridge_of(const CoupledModes *modes, size_t mode)
+{
+    double share = 0.0;
+    for (size_t s = 0; s < modes->plan->mode_count; s++) {
+        share += pow(bs_coupled_strain(modes, mode, s), 2);
+    }
+    return 0.003 + 0.3 * pow(fmax(1.0 - share, 0.0) / (share + 1e-6), 4);
+}
+
+/* Adds the least change, a sum of q q' over the modes, that gives each mode its true mass (ridge
+ * regression). */
 static bool correct_mass(const CoupledModes *modes, Error *error)
 {
-    static const double ridge = 1e-3;
+
     const size_t count = modes->count;
     const int rows = (int)modes->plan->mode_count;
     Arena scratch = {0};
@@ -61,13 +72,9 @@ static bool correct_mass(const CoupledModes *modes, Error *error)
             gram[j * count + l] =
                 pow(cblas_ddot(rows, shape, 1, modes->shapes + l * modes->size, 1), 2);
         }
+        gram[j * count + j] = (gram[j * count + j] + 1e-12) * (1.0 + ridge_of(modes, j));
     }
     const bool ok = bs_arena_ok(&scratch, error);
-    const double largest =
-        ok ? gram[cblas_idamax((int)count, gram, (int)count + 1) * (count + 1)] : 0.0;
-    for (size_t j = 0; ok && j < count; j++) {
-        gram[j * count + j] += ridge * (gram[j * count + j] + 0.1 * largest);
-    }
     const bool solved = ok && LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)count, 1, gram,
                                                  (int)count, shortfalls, (int)count) == 0;
     for (size_t j = 0; solved && j < count; j++) {

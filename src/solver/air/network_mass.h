@@ -3,7 +3,7 @@
 #ifndef BS_SOLVER_AIR_NETWORK_MASS_H
 #define BS_SOLVER_AIR_NETWORK_MASS_H
 
-#include "solver/air/air_model.h"
+#include "solver/air/air_network.h"
 #include "solver/air/coupled_modes.h"
 
 /* Fits the plan's added mass and solves the modes. It then sets the network's mass, corner and

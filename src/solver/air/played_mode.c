@@ -19,7 +19,7 @@ static void add_loads(PlayedMode *mode, const AirField *field)
     for (size_t k = 0; k < mode->count; k++) {
         const FieldMode *own = &field->modes[mode->first + k];
         const double share = mode->mixing[k] * mode->mixing[k];
-        mode->trust += share * own->trust;
+        mode->resolved += share * own->resolved;
         mode->mass += share * own->mass;
         mode->radiated += share * own->radiated;
         mode->absorbed += share * own->absorbed;

@@ -12,7 +12,8 @@ typedef struct {
     const double *shares; /* of its mass, by part */
     bool stepped;
     double vacuum_omega, omega;
-    double trust, mass, radiated, absorbed; /* as in FieldMode */
+    double resolved;                 /* the share of it that is */
+    double mass, radiated, absorbed; /* as in FieldMode */
 } PlayedMode;
 
 /* One for each of the field's. On failure the arena is marked. */

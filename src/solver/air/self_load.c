@@ -43,13 +43,13 @@ static void load_mode(const AirField *field, FieldMode *mode, Arena *scratch)
     for (int pass = 0; pass < PASSES; pass++) {
         const double complex local = bs_short_wave_mass(waves, mode->index, mode->omega);
         const AirLoad load = element_load(field, mode, scratch);
-        const double mass = mode->trust * load.mass + (1.0 - mode->trust) * creal(local);
+        const double mass = (mode->resolved ? load.mass : 0.0) + mode->local_share * creal(local);
         const double change = fmax(mass, least_mass) - mode->mass;
         mode->mass += change * (pass < 2 ? 1.0 : 0.5);
         mode->omega = mode->vacuum_omega / sqrt(1.0 + mode->mass);
         mode->absorbed = load.absorbed;
         mode->radiated = mode->term_count > 0 ? 0.0 : -cimag(local);
-        if (fabs(change) < 2e-5 || (mode->trust == 0.0 && pass > 0)) {
+        if (fabs(change) < 2e-5 || (!mode->resolved && pass > 0)) {
             break;
         }
     }
