@@ -45,7 +45,7 @@ START_TEST(a_repeated_note_strikes_the_ringing_body)
         PLAY("marimba", "a.wav", "--duration", "0.3", "--note", "C4", "--engine", "modal"));
     const char *second =
         "play.1={\"type\": \"strike\", \"at\": [0.47, 0.5], \"speed\": 0.225, \"mallet\": "
-        "\"yarn\", \"time\": 0.1}";
+        "{\"name\": \"yarn\", \"stiffness\": 9e9}, \"time\": 0.1}";
     RUN(&scratch, "render", "marimba", "b.wav", "--quality", "draft", "--duration", "0.3", "--note",
         "C4", "--engine", "modal", "--set", second);
     ASSERT_WITHIN(

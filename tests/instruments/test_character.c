@@ -96,10 +96,11 @@ static double glide(const char *name, double share, double hz, double span, doub
     return 1200.0 * log2(first / last);
 }
 
+/* Two recorded toms start about 240 and 400 cents sharp after a loud stroke. */
 START_TEST(a_toms_pitch_falls)
 {
-    ASSERT_WITHIN(glide("tom", 1.0, 97.0, 0.25, 0.06), 450.0, 150.0);
-    ASSERT_WITHIN(glide("tom", 0.45, 97.0, 0.25, 0.06), 125.0, 65.0);
+    ASSERT_WITHIN(glide("tom", 1.0, 97.0, 0.25, 0.06), 320.0, 80.0);
+    ASSERT_WITHIN(glide("tom", 0.45, 97.0, 0.25, 0.06), 80.0, 40.0);
 }
 END_TEST
 

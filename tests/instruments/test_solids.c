@@ -242,7 +242,9 @@ START_TEST(the_marimba_twists_where_a_real_one_does)
 {
     Error error = {0};
     double hz[3];
-    find_hz(bs_scene_create(&(Source){.name = "presets/marimba.json"}, &error), 3, hz);
+    const Source source = {
+        .name = "presets/marimba.json", .sets = (const char *const[]){"air=false"}, .set_count = 1};
+    find_hz(bs_scene_create(&source, &error), 3, hz);
     ASSERT_WITHIN(hz[1] / hz[0], 1.75, 0.15);
     ASSERT_CENTS(hz[2], 4.0 * 261.626, 1.0);
 }

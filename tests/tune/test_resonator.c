@@ -68,24 +68,28 @@ START_TEST(any_vessel_resonates_at_its_note)
 }
 END_TEST
 
+/* However shallow it is, its air rocks from side to side at 1005 Hz. */
+#define SEALED_CAN                                                                                 \
+    BESIDE_STRING(                                                                                 \
+        WALL("can", 0, "'profile': [[0, 0], [0.1, 0], [0.1, -0.1], [0, -0.1]], 'tune': 1500"))
+
 START_TEST(a_note_that_is_out_of_reach_is_refused)
 {
-    const Error error = scene_refusal(
-        BESIDE_STRING(WALL("dish", 0, "'radius': 0.1, 'bottom': true, 'tune': 3000")));
+    const Error error = scene_refusal(SEALED_CAN);
     ck_assert_int_eq(error.status, BS_BAD_INPUT);
-    ASSERT_CONTAINS(error.message, "instrument.parts.1.instrument.tune asks for 3000 Hz");
+    ASSERT_CONTAINS(error.message,
+                    "instrument.parts.1.instrument.tune asks for 1500 Hz, and the nearest is 100");
     ASSERT_CONTAINS(error.message, "a lower note");
 }
 END_TEST
 
 START_TEST(a_key_that_is_too_high_for_its_tube_is_still_played)
 {
-    char *text =
-        preset_text(BESIDE_STRING(WALL("tube", 0, "'radius': 0.1, 'bottom': true, 'tune': 3000")));
+    char *text = preset_text(SEALED_CAN);
     Error error = {0};
     Scene *scene = bs_scene_create(&(Source){.name = "test", .text = text, .note = 220.0}, &error);
     ck_assert_msg(scene, "%s", error.message);
-    ck_assert(scene_warning(scene, "instrument.tune asks for 3300 Hz"));
+    ck_assert(scene_warning(scene, "instrument.tune asks for 1650 Hz"));
     bs_scene_destroy(scene);
     free(text);
 }
