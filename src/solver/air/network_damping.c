@@ -4,6 +4,7 @@
 #include "solver/air/damped_modes.h"
 #include "solver/air/network_mass.h"
 #include "solver/air/region_sound.h"
+#include "solver/sparse/eigenpairs.h"
 
 #include <string.h>
 
@@ -163,7 +164,7 @@ static void take_out_engine(const Losses *self)
 }
 
 /* From the coupled modes to u. On failure the arena is marked. */
-static const double *spread(const Losses *self, const double *matrix, Arena *arena)
+static double *spread(const Losses *self, const double *matrix, Arena *arena)
 {
     const CoupledModes *modes = self->modes;
     const int size = (int)modes->size;
@@ -176,6 +177,53 @@ static const double *spread(const Losses *self, const double *matrix, Arena *are
                     size, modes->projections, size, 0.0, result, size);
     }
     return result;
+}
+
+/* Replaces a symmetric matrix A by T' A T, where T is the identity less `left` times `right`'. */
+static void contract(double *matrix, int size, const double *left, const double *right,
+                     double *work)
+{
+    cblas_dgemv(CblasColMajor, CblasNoTrans, size, size, 1.0, matrix, size, left, 1, 0.0, work, 1);
+    cblas_daxpy(size, -0.5 * cblas_ddot(size, left, 1, work, 1), right, 1, work, 1);
+    cblas_dger(CblasColMajor, size, size, -1.0, work, 1, right, 1, matrix, size);
+    cblas_dger(CblasColMajor, size, size, -1.0, right, 1, work, 1, matrix, size);
+}
+
+/* Damping is stepped explicitly, so no shape's may be faster than this, over the mass that the
+ * engine gives it. Only a film that is lighter than the air it moves comes near. Radiation stays a
+ * part of the whole. */
+static bool limit_damping(const Losses *self, double *damping, double *radiation, Error *error)
+{
+    static const double fastest = 16000.0; /* 1/s */
+    const size_t size = self->modes->size;
+    double *vectors = BS_NEW(self->scratch, double, size *size);
+    double *values = BS_NEW(self->scratch, double, size);
+    double *scales = BS_NEW(self->scratch, double, size);
+    double *left = BS_NEW(self->scratch, double, size);
+    double *work = BS_NEW(self->scratch, double, size);
+    if (!bs_arena_ok(self->scratch, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < size; i++) {
+        scales[i] = i < self->modes->plan->mode_count ? 1.0 / sqrt(1.0 + self->diagonal[i]) : 1.0;
+    }
+    for (size_t k = 0; k < size * size; k++) {
+        vectors[k] = scales[k / size] * damping[k] * scales[k % size];
+    }
+    if (cblas_dnrm2((int)(size * size), vectors, 1) <= fastest) {
+        return true;
+    }
+    const bool ok = bs_eigen_dense(size, vectors, values, error);
+    for (size_t k = size; ok && k-- > 0 && values[k] > fastest;) {
+        double *right = vectors + k * size;
+        for (size_t i = 0; i < size; i++) {
+            left[i] = (1.0 - sqrt(fastest / values[k])) * scales[i] * right[i];
+            right[i] /= scales[i];
+        }
+        contract(damping, (int)size, left, right, work);
+        contract(radiation, (int)size, left, right, work);
+    }
+    return ok;
 }
 
 bool bs_network_damping_find(const CoupledModes *modes, const AirSolution *solutions,
@@ -197,8 +245,11 @@ bool bs_network_damping_find(const CoupledModes *modes, const AirSolution *solut
     if (ok) {
         allow_for_drag(&self, network);
         take_out_engine(&self);
-        network->damping = spread(&self, self.total, arena);
-        network->radiation = spread(&self, self.radiation, arena);
+        double *damping = spread(&self, self.total, arena);
+        double *radiation = spread(&self, self.radiation, arena);
+        network->damping = damping;
+        network->radiation = radiation;
+        ok = bs_arena_ok(arena, error) && limit_damping(&self, damping, radiation, error);
     }
     bs_arena_free(&scratch);
     return ok && bs_arena_ok(arena, error);
