@@ -1,4 +1,5 @@
 /* Modal analysis and tuning in air. */
+#include "model/rigid.h"
 #include "solver/air/wet_modes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
@@ -57,14 +58,14 @@ END_TEST
  * at the first zero of J1'. The boundary layers lower them by a few cents. */
 START_TEST(the_air_in_a_can_is_listed_as_its_own)
 {
-    const Listed listed = modes_of(
-        "auto",
-        ASSEMBLY(PART("lid", 0,
-                      "'type': 'plate', " METAL ", 'radius': 0.15, 'thickness': 0.008, 'edge': "
-                                                "'clamped'") "," PART("can", 0,
-                                                                      "'type': 'wall', 'profile': "
-                                                                      "[[0.15, 0], [0.15, -0.4], "
-                                                                      "[0, -0.4]]")));
+    const Listed listed =
+        modes_of("auto", ASSEMBLY(PART("lid", 0,
+                                       "'type': 'plate', " METAL
+                                       ", 'radius': 0.15, 'thickness': 0.008, 'edge': "
+                                       "'clamped'") "," PART("can", 0,
+                                                             "'type': 'wall', 'profile': "
+                                                             "[[0.15, 0], [0.15, -0.4], "
+                                                             "[0, -0.4]]")));
     const double across = 1.841184 * BS_SOUND_SPEED / (2.0 * M_PI * 0.15);
     const double expected[] = {BS_SOUND_SPEED / 0.8, across, across};
     for (size_t m = 0; m < BS_COUNT_OF(expected); m++) {
@@ -76,6 +77,23 @@ START_TEST(the_air_in_a_can_is_listed_as_its_own)
         lids += !listed.at[m].acoustic;
     }
     ck_assert_uint_eq(lids, 1);
+}
+END_TEST
+
+/* A mass on the spring rho c^2 / depth, which the soft support damps. */
+START_TEST(a_loose_lid_bounces_on_the_air)
+{
+    const Listed listed = modes_of(_i == 0 ? "auto" : "modal",
+                                   ASSEMBLY(
+                                       PART("lid", 0,
+                                            "'type': 'plate', " METAL
+                                            ", 'radius': 0.1, 'thickness': 0.003, 'damping': "
+                                            "'none'") "," PART("can", 0,
+                                                               "'type': 'wall', 'profile': [[0.1, "
+                                                               "0], [0.1, -0.05], [0, -0.05]]")));
+    const double omega = BS_SOUND_SPEED * sqrt(BS_AIR_DENSITY / (0.05 * METAL_DENSITY * 0.003));
+    ASSERT_CENTS(listed.at[0].omega, omega, 6.0);
+    ASSERT_RELATIVE(listed.at[0].rate, BS_SUPPORT_DAMPING_RATIO * BS_SUPPORT_OMEGA, 0.03);
 }
 END_TEST
 
@@ -119,6 +137,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, radiation_adds_to_the_bodys_own_loss_and_is_part_of_a_measured_one);
     tcase_add_test(tests, the_air_in_a_can_is_listed_as_its_own);
+    tcase_add_loop_test(tests, a_loose_lid_bounces_on_the_air, 0, 2);
     tcase_add_test(tests, parts_that_are_far_apart_keep_their_own_pitch);
     tcase_add_loop_test(tests, a_body_is_tuned_to_its_note_in_the_air, 0, BS_COUNT_OF(tuned));
 }

@@ -103,6 +103,7 @@ void bs_panels_set_range(Boundary *boundary, const PanelElements *elements, doub
                                                              width, reach.effort));
     }
     boundary->resolved = 2.0 / actual_spacing(elements, true);
+    boundary->shortfall = 0.06; /* measured on a drum head, against rings */
 }
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "solver/air/candidates.h"
 
+#include "model/rigid.h"
+
 #include <stdlib.h>
 
 /* A network is stepped once a tick, which limits its frequencies, rad/s. */
@@ -56,9 +58,10 @@ static void list_coordinates(NetworkPlan *plan, const AirField *field, const Pla
     size_t most = (size_t)(most_modes * sqrt(effort));
     for (size_t m = 0; plan->coordinates && m < field->mode_count; m++) {
         const PlayedMode *mode = &modes[m];
-        if (mode->vacuum_omega > 0.0 &&
-            (mode->stepped || (mode->resolved > 0.8 && mode->omega < highest_omega))) {
-            plan->coordinates[plan->mode_count++].mode = mode;
+        if (bs_mode_needs_network(mode) || (mode->resolved > 0.8 && mode->omega < highest_omega)) {
+            plan->coordinates[plan->mode_count++] = (Coordinate){
+                .mode = mode,
+                .vacuum_omega = mode->vacuum_omega > 0.0 ? mode->vacuum_omega : BS_SUPPORT_OMEGA};
             most += mode->stepped;
         }
     }
@@ -145,7 +148,8 @@ static void find_column(const NetworkPlan *plan, const AirField *field, size_t i
     for (const ChannelTerm *term = moving->terms; term < moving->terms + moving->term_count;
          term++) {
         const AirRegion *region = &field->regions[term->channel.region];
-        const float *smooth = bs_region_smooth(region, term->shape, moving->mode->omega, scratch);
+        const float *smooth = bs_region_smooth(
+            region, term->shape, fmax(moving->mode->omega, BS_SUPPORT_OMEGA), scratch);
         for (size_t s = 0; smooth && s < plan->mode_count; s++) {
             const Coordinate *other = &plan->coordinates[s];
 
@@ -180,7 +184,7 @@ NetworkPlan bs_network_candidates(const AirField *field, const PlayedMode *modes
         bs_arena_free(&scratch);
         Coordinate *own = &plan.coordinates[s];
         own->mass = fmax(plan.mass[s * count + s], 0.0);
-        own->omega = own->mode->vacuum_omega / sqrt(1.0 + own->mass);
+        own->omega = own->vacuum_omega / sqrt(1.0 + own->mass);
         for (size_t t = 0; t < s; t++) {
             /* The lower mode is mixed into the higher far more than the reverse. */
             const double weight = 1.0 / (1.0 + pow(plan.coordinates[t].omega / own->omega, 4));

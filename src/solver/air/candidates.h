@@ -20,7 +20,8 @@ typedef struct {
     const PlayedMode *mode;
     const ChannelTerm *terms;
     size_t term_count;
-    double omega, mass; /* without the air's resonances */
+    double vacuum_omega; /* a rigid motion's is that of the soft support */
+    double omega, mass;  /* without the air's resonances */
     /* The added mass, and the resistance over omega, that are not the boundary elements'. */
     double local_mass, local_radiated;
 } Coordinate;

@@ -60,7 +60,7 @@ static void write_stiffness(const CoupledModes *modes, double *stiffness)
     const size_t size = modes->size;
     memset(stiffness, 0, size * size * sizeof(double));
     for (size_t s = 0; s < count; s++) {
-        stiffness[s * size + s] = pow(plan->coordinates[s].mode->vacuum_omega, 2);
+        stiffness[s * size + s] = pow(plan->coordinates[s].vacuum_omega, 2);
     }
     for (size_t j = 0; j < plan->oscillator_count; j++) {
         const double *couplings = plan->couplings + j * count;

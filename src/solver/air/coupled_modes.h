@@ -29,7 +29,7 @@ AirSolution bs_coupled_solution(const CoupledModes *modes, size_t mode, Channel 
 static inline double bs_coupled_strain(const CoupledModes *modes, size_t mode, size_t coordinate)
 {
     return modes->shapes[mode * modes->size + coordinate] *
-           modes->plan->coordinates[coordinate].mode->vacuum_omega / modes->omegas[mode];
+           modes->plan->coordinates[coordinate].vacuum_omega / modes->omegas[mode];
 }
 
 /* shape' matrix shape, over the plan's coordinates. */

@@ -182,6 +182,23 @@ static bool is_heard_rigid(const Listening *self, size_t number)
            self->hearings[number] == BS_HEARD_BY_FIELD && share_of(self, number) > 0.0;
 }
 
+/* A short filter cannot follow a resonance that lies under the first sample, so those are held
+ * still. A motion that drives one much is in a network instead. */
+static AirMotion rigid_motion(const Listening *self, size_t number)
+{
+    const AirRegion *region = &self->field->regions[self->region];
+    AirMotion motion = bs_shape_motion(region, &term_of(self, number)->shape);
+    size_t count = 0;
+    const Resonance *all = bs_response_resonances(region->response, motion.block, &count);
+    double *extensions = BS_NEW(self->scratch, double, count);
+    for (size_t j = 0; extensions && j < count; j++) {
+        extensions[j] =
+            all[j].wavenumber < 0.25 * region->shapes.boundary->step ? 0.0 : (double)NAN;
+    }
+    motion.extensions = extensions;
+    return motion;
+}
+
 static bool hear_rigid(const Listening *self, AirSound *sound, Error *error)
 {
     const AirRegion *region = &self->field->regions[self->region];
@@ -205,8 +222,8 @@ static bool hear_rigid(const Listening *self, AirSound *sound, Error *error)
             rigid[sound->rigid_count++] = (RigidSound){m, samples, step, transfers + first};
             for (size_t i = 0; i < samples; i++) {
                 solutions[first + i] = bs_region_solution(
-                    region, bs_shape_motion(region, &term_of(self, m)->shape),
-                    bs_rigid_sound_omega(&rigid[first / samples], i), self->scratch);
+                    region, rigid_motion(self, m), bs_rigid_sound_omega(&rigid[first / samples], i),
+                    self->scratch);
             }
         }
     }

@@ -15,6 +15,8 @@ static const double driving_share = 0.1;
 static const double open_strength = 0.05;
 /* A share of a mode's stiffness from sealed air counts as this many times as strong a coupling. */
 static const double sealed_strength = 10.0;
+/* Of a rigid motion on the air, rad/s. */
+static const double least_bounce = 2.0 * M_PI * 5.0;
 /* At normal quality, in all the networks; stepped modes come on top. */
 static const double most_modes = 100.0;
 static const double most_oscillators = 48.0;
@@ -43,6 +45,18 @@ static bool share_one_part(const BeadSystem *system, const PlayedMode *a, const 
     return overlap > 0.98;
 }
 
+/* A rigid motion is left alone, and heard as a click, unless it bounces on some of the air as a
+ * loose lid does. */
+static bool can_couple(const Selection *self, size_t index)
+{
+    bool can = self->all.coordinates[index].mode->vacuum_omega > 0.0;
+    for (size_t j = 0; !can && j < self->all.oscillator_count; j++) {
+        can = fabs(self->all.couplings[j * self->all.mode_count + index]) >
+              fmax(least_bounce, 0.1 * self->all.oscillators[j].omega);
+    }
+    return can;
+}
+
 static void weigh_pairs(const Selection *self)
 {
     const size_t count = self->all.mode_count;
@@ -53,7 +67,8 @@ static void weigh_pairs(const Selection *self)
         const double strength =
             mutual * nearness(a->omega, b->omega, self->rates[k / count] + self->rates[k % count]);
         const bool counts =
-            a != b && strength > least_strength &&
+            a != b && can_couple(self, k / count) && can_couple(self, k % count) &&
+            strength > least_strength &&
             (mutual > least_mutual_mass || !share_one_part(self->field->system, a->mode, b->mode));
         self->strengths[k] = counts ? strength : 0.0;
     }
@@ -68,11 +83,11 @@ static bool weigh_oscillator(const Selection *self, size_t index)
     double most = 0.0;
     for (size_t s = 0; s < count; s++) {
         const Coordinate *mode = &self->all.coordinates[s];
-        const double coupling =
-            fabs(self->all.couplings[index * count + s]) / mode->mode->vacuum_omega;
+        const double coupling = fabs(self->all.couplings[index * count + s]) / mode->vacuum_omega;
         strengths[s] = own->omega > 0.0 ? coupling * nearness(mode->omega, own->omega,
                                                               self->rates[s] + 0.02 * own->omega)
                                         : sealed_strength * coupling * coupling;
+        strengths[s] = can_couple(self, s) ? strengths[s] : 0.0;
         most = fmax(most, strengths[s]);
     }
     const bool heard = own->omega > 0.0 && most > 1e-7 &&
@@ -114,14 +129,15 @@ static void choose(const Selection *self, double effort, double *priorities)
         taken += self->chosen[count + j];
     }
     for (size_t s = 0; s < count; s++) {
-        priorities[s] = self->all.coordinates[s].mode->stepped ? 0.0 : priority_of(self, s);
+        priorities[s] =
+            bs_mode_needs_network(self->all.coordinates[s].mode) ? 0.0 : priority_of(self, s);
     }
     for (size_t s = 0; s < count; s++) {
         double ahead = 0.0;
         for (size_t t = 0; t < count; t++) {
             ahead += priorities[t] > 1.001 * priorities[s];
         }
-        self->chosen[s] = self->all.coordinates[s].mode->stepped ||
+        self->chosen[s] = bs_mode_needs_network(self->all.coordinates[s].mode) ||
                           (priorities[s] > 0.0 && ahead < most_modes * sqrt(effort));
     }
 }
@@ -201,7 +217,7 @@ NetworkPlan *bs_networks_plan(const AirField *field, const PlayedMode *modes, do
     for (size_t s = 0; s < candidates; s++) {
         NetworkPlan plan = list_members(&self, s, members);
         if (plan.mode_count + plan.oscillator_count > 1 ||
-            (plan.mode_count == 1 && self.all.coordinates[s].mode->stepped)) {
+            (plan.mode_count == 1 && bs_mode_needs_network(self.all.coordinates[s].mode))) {
             fill(&plan, &self.all, members, arena);
             plans[(*count)++] = plan;
         }

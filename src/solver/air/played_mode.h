@@ -16,6 +16,12 @@ typedef struct {
     double mass, radiated, absorbed; /* as in FieldMode */
 } PlayedMode;
 
+/* Whether the engine can load it in no other way. */
+static inline bool bs_mode_needs_network(const PlayedMode *mode)
+{
+    return mode->stepped && mode->vacuum_omega > 0.0;
+}
+
 /* One for each of the field's. On failure the arena is marked. */
 PlayedMode *bs_played_modes(const AirField *field, Arena *arena);
 

@@ -2,6 +2,7 @@
 
 #include "base/disjoint_sets.h"
 #include "base/lapack.h"
+#include "model/rigid.h"
 #include "solver/air/model_parts.h"
 #include "solver/air/network_mass.h"
 
@@ -23,7 +24,7 @@ static Combination combination_of(const Modes *vacuum, const double *row, Arena 
     }
     Combination sum = {BS_NEW(arena, size_t, count), BS_NEW(arena, double, count), 0};
     for (size_t i = 0; !arena->failed && i < vacuum->count; i++) {
-        if (fabs(row[i]) > least_amplitude && !vacuum->modes[i].rigid) {
+        if (fabs(row[i]) > least_amplitude) {
             sum.places[sum.count] = i;
             sum.weights[sum.count++] = row[i];
         }
@@ -43,7 +44,20 @@ static void add(const RitzProblem *problem, double *matrix, const Combination *a
     }
 }
 
-/* The vacuum's damping is there already, on the body's own mass. */
+static bool is_in_network(const AirModel *model, size_t number)
+{
+    bool found = false;
+    for (const AirNetwork *network = model->networks;
+         network < model->networks + model->network_count; network++) {
+        for (size_t s = 0; s < network->mode_count; s++) {
+            found = found || network->modes[s] == number;
+        }
+    }
+    return found;
+}
+
+/* A rigid motion that is in no network is left as it is. The vacuum's damping is there already, on
+ * the body's own mass. */
 static void add_loading(const RitzProblem *problem, const AirModel *model, size_t number,
                         const Combination *own)
 {
@@ -51,9 +65,16 @@ static void add_loading(const RitzProblem *problem, const AirModel *model, size_
     const PlayedMode *mode = &model->parts->modes[number];
     const double mass = 1.0 / (loading.scale * loading.scale);
     const double rate = bs_body_rate(model->parts->field.system, mode, mode->vacuum_omega);
-    if (mode->vacuum_omega > 0.0) {
+    if (mode->vacuum_omega > 0.0 || is_in_network(model, number)) {
         add(problem, problem->mass, own, own, mass - 1.0);
         add(problem, problem->damping, own, own, 2.0 * (mass * (rate + loading.rate) - rate));
+    }
+    /* Beads' modes have the soft support in them, and a basis's do not. */
+    const AirGroup *group = &model->groups[model->parts->field.modes[number].group];
+    if (mode->vacuum_omega == 0.0 && group->plan && is_in_network(model, number) &&
+        bs_part_is_hung(model->parts->field.system, group->plan->parts[group->part].part)) {
+        add(problem, problem->stiffness, own, own, pow(BS_SUPPORT_OMEGA, 2));
+        add(problem, problem->damping, own, own, 2.0 * BS_SUPPORT_DAMPING_RATIO * BS_SUPPORT_OMEGA);
     }
 }
 

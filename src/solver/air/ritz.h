@@ -11,8 +11,8 @@ typedef struct {
     size_t *sets; /* of the coordinates that are coupled; see base/disjoint_sets.h */
 } RitzProblem;
 
-/* `rows` has, for each of the model's modes in turn, its amplitude in each of the body's. Rigid
- * modes stay uncoupled. On failure the arena is marked. */
+/* `rows` has, for each of the model's modes in turn, its amplitude in each of the body's. On
+ * failure the arena is marked. */
 RitzProblem bs_ritz_project(const AirModel *model, const Modes *vacuum, const double *rows,
                             Arena *arena);
 

@@ -1,6 +1,7 @@
 #include "solver/air/wet_modes.h"
 
 #include "model/part_kind.h"
+#include "model/rigid.h"
 #include "solver/air/ritz_modes.h"
 #include "solver/continuum/mesh_basis.h"
 #include "solver/continuum/sheet_modes.h"
@@ -123,7 +124,8 @@ static double pitch_of(const RitzMode *modes, size_t count, const Modes *dry, do
     return 0.0;
 }
 
-/* Rigid and overdamped modes stay as they are. */
+/* Rigid and overdamped modes stay as they are. One that bounces on the air is a wet mode as well.
+ */
 static bool list_modes(const BeadSystem *system, const Modes *dry, const RitzMode *found,
                        size_t count, Modes *wet, Error *error)
 {
@@ -136,8 +138,9 @@ static bool list_modes(const BeadSystem *system, const Modes *dry, const RitzMod
         }
         for (; c < count && (m == dry->count || (!own->rigid && cabs(found[c].root) < own->omega));
              c++) {
-            const size_t first = found[c].places[0];
-            if (first >= dry->count || !dry->modes[first].rigid) {
+            const bool held =
+                found[c].places[0] < dry->count && dry->modes[found[c].places[0]].rigid;
+            if (!held || cabs(found[c].root) > 1.5 * BS_SUPPORT_OMEGA) {
                 wet->modes[wet->count++] = describe(&found[c], system, dry, &wet->arena);
             }
         }
