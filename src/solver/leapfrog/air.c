@@ -23,7 +23,6 @@ bool bs_leapfrog_air_start(LeapfrogAir *air, const EngineContext *context, Stepp
     return bs_bank_air_create(&air->common, model, modes, context, dt, arena, error);
 }
 
-/* The air is audited before its impulses and the beads after them, so their work is taken out. */
 void bs_leapfrog_air_begin_tick(LeapfrogAir *air, bool audit)
 {
     if (air->low.count == 0) {
@@ -34,7 +33,15 @@ void bs_leapfrog_air_begin_tick(LeapfrogAir *air, bool audit)
         bs_bank_air_audit(&air->common, &air->terms);
     }
     bs_bank_air_begin_tick(&air->common);
-    air->terms.energy -= bs_low_modes_push(&air->low);
+    bs_low_modes_push(&air->low);
+}
+
+/* The air is audited before its impulses and the beads after them, so their work is taken out. */
+void bs_leapfrog_air_audit(const LeapfrogAir *air, EngineAudit *audit)
+{
+    audit->energy += air->terms.energy - air->low.work;
+    audit->heat += air->terms.heat;
+    audit->radiated = air->terms.radiated;
 }
 
 void bs_leapfrog_air_end_tick(LeapfrogAir *air)

@@ -19,6 +19,9 @@ bool bs_leapfrog_air_start(LeapfrogAir *air, const EngineContext *context, Stepp
 void bs_leapfrog_air_begin_tick(LeapfrogAir *air, bool audit);
 void bs_leapfrog_air_end_tick(LeapfrogAir *air);
 
+/* After the first step of a tick that was begun with an audit: adds the air's terms. */
+void bs_leapfrog_air_audit(const LeapfrogAir *air, EngineAudit *audit);
+
 /* After the stepper's state has jumped. `velocity` is the jump's, or NULL. Returns the energy that
  * the air gains. */
 double bs_leapfrog_air_jump(LeapfrogAir *air, const Vec3 *velocity);

@@ -40,6 +40,7 @@ typedef struct {
     bool rattles, pbd;    /* whether it has contacts or PBD parts, and whether the latter */
     ShadowEnergy shadow;
     LeapfrogAir air;
+    bool pushable;       /* whether forces from outside the stepper may act in this tick */
     double surroundings; /* the energy of the load and the supports, for an audit under way */
     Vec3 *displacement, *velocity, *kicks, *turned;
     double *compliances; /* of each node, m/N */
@@ -55,6 +56,14 @@ static void update_suspension(Leapfrog *self)
     }
 }
 
+static void measure_air(Leapfrog *self, bool stepped)
+{
+    if (self->step == 0 && self->air.low.count > 0 && self->ratio == 1 &&
+        self->base.steps_per_tick > 1 && self->pushable) {
+        bs_low_modes_measure(&self->air.low, stepped);
+    }
+}
+
 static void begin(Engine *engine, bool audit)
 {
     Leapfrog *self = (Leapfrog *)engine;
@@ -63,6 +72,7 @@ static void begin(Engine *engine, bool audit)
         update_suspension(self);
         bs_leapfrog_air_begin_tick(&self->air, audit);
     }
+    measure_air(self, false);
     if (audit) {
         stepper->methods->get_state(stepper, self->displacement, self->velocity);
         self->surroundings =
@@ -122,12 +132,12 @@ static void advance(Engine *engine, EngineAudit *audit)
         context->largest_force = 0.0;
     }
     self->stepper->methods->advance(self->stepper, audit ? &terms : NULL);
+    measure_air(self, true);
     if (audit) {
         audit->energy = terms.kinetic + terms.elastic + terms.stored + self->surroundings +
-                        bs_contacts_energy(&self->contacts) + self->air.terms.energy;
-        audit->heat =
-            terms.heat + self->support_heat + self->contacts.context.heat + self->air.terms.heat;
-        audit->radiated = self->air.terms.radiated;
+                        bs_contacts_energy(&self->contacts);
+        audit->heat = terms.heat + self->support_heat + self->contacts.context.heat;
+        bs_leapfrog_air_audit(&self->air, audit);
         audit->contact_force = self->contact_force;
         audit->pbd = terms.pbd;
         self->contact_force = 0.0;
@@ -143,10 +153,12 @@ static void advance_unforced(Engine *engine)
 {
     Leapfrog *self = (Leapfrog *)engine;
     if (!self->stepper->methods->advance_unforced || self->joints.count > 0 || self->rattles) {
+        self->pushable = self->rattles;
         for (size_t step = 0; step < engine->steps_per_tick; step++) {
             begin(engine, false);
             advance(engine, NULL);
         }
+        self->pushable = true;
         return;
     }
     update_suspension(self);
@@ -406,6 +418,7 @@ static Engine *create(EngineContext *context, bool alternates, Error *error)
                        .schedule = schedule,
                        .stepper = stepper,
                        .ratio = timing.ratio,
+                       .pushable = true,
                        .rattles = bs_system_rattles(system),
                        .pbd = bs_system_pbd_parts(system) > 0,
                        .update_ticks = (size_t)fmax(1.0, schedule->tick_rate / suspension_rate)};

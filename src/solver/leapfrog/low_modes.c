@@ -118,6 +118,7 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
     low->places = BS_NEW(arena, RowF64, low->tiles.row_count);
     low->earlier_places = BS_NEW(arena, RowF64, low->tiles.row_count);
     low->travels = BS_NEW(arena, float, (low->tiles.row_count * BS_BLOCK));
+    low->masses = BS_NEW(arena, double, (low->tiles.row_count * BS_BLOCK));
     low->kicks = BS_NEW(arena, float, (low->tiles.row_count * BS_BLOCK));
     if (!bs_arena_ok(arena, error)) {
         return false;
@@ -125,7 +126,12 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
     for (size_t m = 0; m < count; m++) {
         low->constants[m] = constants_of(low, &low->modes[m], dt);
     }
-    stepper->methods->read_rows(stepper, low->tiles.rows, low->tiles.row_count, low->places);
+    for (size_t k = 0; k < 3 * low->system->node_count; k++) {
+        if (low->tiles.indices[k] != BS_NONE) {
+            low->masses[low->tiles.indices[k]] = bs_mass_diagonal(low->system, k / 3);
+        }
+    }
+    stepper->methods->read_rows(stepper, low->tiles.rows, low->tiles.row_count, false, low->places);
     return share_paths(low, model, group, pickups, arena, error);
 }
 
@@ -140,7 +146,7 @@ void bs_low_modes_link(const LowModes *low, BankMode *modes)
     }
 }
 
-double bs_low_modes_push(LowModes *low)
+void bs_low_modes_push(LowModes *low)
 {
     for (const PathShare *share = low->shares; share < low->shares + low->share_count; share++) {
         const Microphone *microphone = share->microphone;
@@ -159,7 +165,26 @@ double bs_low_modes_push(LowModes *low)
     bs_corotation_turn(&low->corotation, low->kicks);
     low->stepper->methods->add_velocities(low->stepper, low->tiles.rows, low->tiles.row_count,
                                           low->kicks);
-    return work;
+    low->work = work;
+}
+
+/* The work is each kick's momentum times the mean of the velocities before it and after the step.
+ */
+void bs_low_modes_measure(LowModes *low, bool stepped)
+{
+    RowF64 *velocities = low->earlier_places;
+    low->stepper->methods->read_rows(low->stepper, low->tiles.rows, low->tiles.row_count, true,
+                                     velocities);
+    RowF64 sums = {0};
+    for (size_t r = 0; r < low->tiles.row_count; r++) {
+        for (size_t lane = 0; lane < BS_BLOCK; lane++) {
+            const double kick = (double)low->kicks[r * BS_BLOCK + lane];
+            sums[lane] += low->masses[r * BS_BLOCK + lane] * kick *
+                          (velocities[r][lane] - (stepped ? 0.0 : kick));
+        }
+    }
+    low->work = (stepped ? low->work : 0.0) + 0.5 * bs_block_sum(sums);
+    low->measured = stepped;
 }
 
 static void subtract_row(const double *restrict now, const double *restrict earlier,
@@ -176,7 +201,8 @@ static void read_travel(LowModes *low, bool steady)
     RowF64 *now = low->earlier_places;
     low->earlier_places = low->places;
     low->places = now;
-    low->stepper->methods->read_rows(low->stepper, low->tiles.rows, low->tiles.row_count, now);
+    low->stepper->methods->read_rows(low->stepper, low->tiles.rows, low->tiles.row_count, false,
+                                     now);
     for (size_t r = 0; r < low->tiles.row_count; r++) {
         subtract_row(now[r], low->earlier_places[r], low->travels + r * BS_BLOCK);
     }
@@ -194,22 +220,26 @@ static void add_row(const float *restrict increments, double *restrict sums)
     }
 }
 
-/* A stepper's stiffness damping moves the beads by 2 sigma1 times each kick, besides their
- * velocity. An impulse works through that travel too, and the stepper's heat does not count it. */
+/* The air works through the modes' travel, and the beads gain only what their velocity gives. These
+ * differ because stiffness damping moves the beads by 2 sigma1 times each kick, and because a force
+ * may change the velocity in the middle of a tick. The difference is heat. */
 void bs_low_modes_read(LowModes *low)
 {
     read_travel(low, true);
     double heat = 0.0;
+    double given = 0.0;
     for (size_t m = 0; m < low->count; m++) {
         low->earlier[m] = low->increments[m];
         low->increments[m] = (double)low->by_mode[m];
         const LowMode *own = &low->constants[m];
         const double kick = low->increments[m] - low->earlier[m] - own->reach * low->impulses[m];
         heat += own->stiffness_damping * low->impulses[m] * kick;
+        given += 0.5 * low->impulses[m] * (low->earlier[m] + low->increments[m]) / own->reach;
         low->last_impulses[m] = low->impulses[m];
         low->impulses[m] = 0.0;
     }
-    low->heat += heat / (low->tick * low->tick);
+    low->heat += low->measured ? given - low->work : heat / (low->tick * low->tick);
+    low->measured = false;
     for (const PathShare *share = low->shares; share < low->shares + low->share_count; share++) {
         low->tiles.kernels->multiply_rows(&share->taps, low->by_mode, share->increments);
         for (size_t row = 0; row < share->taps.slice_count * BS_BLOCK; row += BS_BLOCK) {

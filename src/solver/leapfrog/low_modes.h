@@ -22,13 +22,16 @@ typedef struct {
     Corotation corotation;
     RowF64 *places, *earlier_places; /* the rows' displacements */
     float *travels, *kicks;          /* by row */
+    double *masses;                  /* likewise */
     float *by_mode;
     double *positions, *impulses;
     double *increments, *earlier; /* over the last tick, and over the one before */
     double *speeds;               /* gained in the last jump */
     double *last_impulses;
     struct LowMode *constants;
-    double heat; /* J so far */
+    double heat;   /* J so far */
+    double work;   /* J that this tick's impulses give the beads */
+    bool measured; /* whether that is known, and not only foretold */
     struct PathShare *shares;
     size_t share_count;
 } LowModes;
@@ -41,11 +44,15 @@ bool bs_low_modes_create(LowModes *low, AirModel *model, size_t group, Stepper *
 /* Writes where each mode is kept. */
 void bs_low_modes_link(const LowModes *low, BankMode *modes);
 
-/* At the start of a tick, before the stepper finds its forces: gives the impulses. Returns their
- * work, J, as it is in free, linear motion. */
-double bs_low_modes_push(LowModes *low);
+/* At the start of a tick, before the stepper finds its forces: gives the impulses. It foretells
+ * their work from free, linear motion. */
+void bs_low_modes_push(LowModes *low);
 
-/* At its end: reads the positions, and clears the impulses. */
+/* For a tick of single-rate steps in which other forces may act: measures that work, when it is
+ * called after the push and again after the first step. */
+void bs_low_modes_measure(LowModes *low, bool stepped);
+
+/* At the end of a tick: reads the positions, and clears the impulses. */
 void bs_low_modes_read(LowModes *low);
 
 /* After the stepper's state has jumped. `velocity` is the jump's, or NULL. */

@@ -74,11 +74,11 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     elastic->methods->surface(elastic, datum, heights);
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
-                      RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, bool velocities,
+                      RowF64 *values)
 {
     const Stepper *elastic = ((const PbdStepper *)stepper)->elastic;
-    elastic->methods->read_rows(elastic, rows, count, displacements);
+    elastic->methods->read_rows(elastic, rows, count, velocities, values);
 }
 
 static void add_velocities(Stepper *stepper, const PlaceRow *rows, size_t count,

@@ -66,15 +66,16 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
     }
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
-                      RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, bool velocities,
+                      RowF64 *values)
 {
     const ScalarStepper *self = (const ScalarStepper *)stepper;
     for (size_t r = 0; r < count; r++) {
         for (size_t lane = 0; lane < BS_BLOCK && rows[r].first + lane < stepper->place_count;
              lane++) {
-            displacements[r][lane] =
-                bs_component(self->displacement[rows[r].first + lane], rows[r].axis);
+            const size_t i = rows[r].first + lane;
+            values[r][lane] = bs_component(
+                velocities ? self->beads[i].velocity : self->displacement[i], rows[r].axis);
         }
     }
 }

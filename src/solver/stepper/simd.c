@@ -106,13 +106,13 @@ static void surface(const Stepper *stepper, const double *datum, double *heights
                            heights, stepper->place_count);
 }
 
-static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count,
-                      RowF64 *displacements)
+static void read_rows(const Stepper *stepper, const PlaceRow *rows, size_t count, bool velocities,
+                      RowF64 *values)
 {
     const Fields *fields = &((const SimdStepper *)stepper)->state.fields;
+    const double *field = velocities ? fields->velocity : fields->displacement;
     for (size_t r = 0; r < count; r++) {
-        memcpy(displacements[r],
-               fields->displacement + rows[r].axis * fields->axis_stride + rows[r].first,
+        memcpy(values[r], field + rows[r].axis * fields->axis_stride + rows[r].first,
                sizeof(RowF64));
     }
 }

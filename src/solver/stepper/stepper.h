@@ -48,8 +48,8 @@ typedef struct {
     void (*surface)(const Stepper *stepper, const double *datum, double *heights);
     /* Between outer steps only, with a block of values for each row. Where a place has no free
      * bead, what is read means nothing, and what is added must be zero. */
-    void (*read_rows)(const Stepper *stepper, const PlaceRow *rows, size_t count,
-                      RowF64 *displacements);
+    void (*read_rows)(const Stepper *stepper, const PlaceRow *rows, size_t count, bool velocities,
+                      RowF64 *values);
     void (*add_velocities)(Stepper *stepper, const PlaceRow *rows, size_t count,
                            const float *velocities);
 
