@@ -77,7 +77,8 @@ static bool load(void *spec, Arena *arena, Warnings *warnings, Error *error)
 /* Of the shape as it is given, before it is stretched. A tube or an outline is flat. */
 static Box given_bounds(const WallSpec *wall)
 {
-    Box box = bs_box_round(wall->outline.items, wall->outline.count);
+    Box box =
+        wall->outline.items ? bs_box_round(wall->outline.items, wall->outline.count) : BS_EMPTY_BOX;
     if (wall->imported) {
         box = bs_box_round(wall->imported->surface.points, wall->imported->surface.point_count);
         return (Box){bs_scale(wall->metres, box.low), bs_scale(wall->metres, box.high)};

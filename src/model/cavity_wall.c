@@ -5,6 +5,7 @@
 #include "model/merge.h"
 #include "model/part_kind.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { RAYS = 200 };
@@ -262,13 +263,14 @@ static void give_volume(Enclosure *space, double volume)
 
 static bool enclose(BeadSystem *system, const Cavity *cavity, bool *enclosed, Error *error)
 {
-    Enclosure space = {.system = system, .count = cavity->sheets[1] ? 2 : 1};
+    Enclosure space = {.system = system};
     bool rimmed = true;
-    for (size_t h = 0; h < space.count; h++) {
+    for (size_t h = 0; h < 2 && cavity->sheets[h]; h++, space.count++) {
         space.heads[h] = head_of(system, cavity->sheets[h], cavity->outsides[h], &space.scratch);
         rimmed =
             rimmed && space.heads[h].radius > 0.0 && bs_part_bounds_air(system, cavity->sheets[h]);
     }
+    assert(space.count > 0);
     *enclosed = rimmed && is_enclosed(&space);
     if (*enclosed && cavity->volume_given) {
         give_volume(&space, cavity->volume);
