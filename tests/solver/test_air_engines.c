@@ -112,8 +112,7 @@ END_TEST
 
 static const char *const events[] = {
     "{'part': 'a', 'at': [0.3, 0], 'mallet': 'stick', 'speed': 1}",
-    "{'type': 'pluck', 'part': 'a', 'at': [0.3, 0], 'amplitude': 1e-3, 'width': 0.03, 'time': "
-    "0.002}",
+    "{'type': 'pluck', 'part': 'a', 'amplitude': 1e-3, 'width': 0.03, 'time': 0.002}",
     "{'type': 'initial', 'mode': 1, 'amplitude': 5e-4, 'time': 0.002}",
 };
 

@@ -101,10 +101,12 @@ static bool fit(RigidFilter *filter, const Samples *samples, double fading, Aren
         const double complex delay = cexp(bs_complex(0.0, -turn));
         double complex phase = 1.0;
         double size = 1.0;
-        for (size_t t = 0; t < filter->length; t++, phase *= delay, size *= fall) {
+        for (size_t t = 0; t < filter->length; t++) {
             miss -= known ? filter->taps[t] * phase : 0.0;
             design[t * rows + 2 * i] = size * creal(phase);
             design[t * rows + 2 * i + 1] = size * cimag(phase);
+            phase *= delay;
+            size *= fall;
         }
         for (size_t row = 2 * i; row < 2 * i + 2; row++) {
             misses[row] = row % 2 ? cimag(miss) : creal(miss);
@@ -161,7 +163,7 @@ void bs_rigid_filter_listen(RigidFilter *filter, double displacement, DelayLine 
     filter->last = displacement;
     filter->increment = increment;
     const double swing = filter->sum * (pushed ? acceleration - force : acceleration);
-    bs_delay_line_add(line, filter->first + 1, &swing, 1);
+    line->buffer[(line->now + (size_t)filter->first + 1) & line->mask] += swing;
     if (pushed) {
         bs_delay_line_add_scaled(line, filter->first, force, filter->taps, filter->length);
     }

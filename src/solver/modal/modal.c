@@ -333,7 +333,7 @@ static void tune_oscillator(Modal *self, size_t m, const Timing *leapfrog)
                                       ? oscillator_of(self, mode, loading, leapfrog)
                                       : residual_oscillator_of(self, mode);
     self->oscillators[m] = oscillator;
-    if (loading.radiation > 0.0) {
+    if (self->bank.radiating && loading.radiation > 0.0) {
         self->bank.radiating[m] = (float)fmin(loading.radiation / oscillator.rate, 1.0);
     }
     BankBlock *block = &self->bank.blocks[m / BS_BLOCK];
