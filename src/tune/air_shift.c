@@ -15,6 +15,9 @@ static const double least_error = 1.2e-4;
 static const double sheet_margin = 3.5;
 static const double solid_margin = 1.1;
 
+/* The air moves a solid by a few cents, which coarse elements find well enough. */
+static const double solid_effort = 0.1;
+
 typedef struct {
     PlayedBody body;
     Modes dry;
@@ -89,10 +92,12 @@ static bool measure_on(const BeadSystem *system, PartTuner *tuners, size_t count
                        AirOptions options, bool *moved, bool *settled, Error *error)
 {
     double top_hz = 0.0;
+    bool solids = true;
     for (const PartTuner *tuner = tuners; tuner < tuners + count; tuner++) {
         if (is_loaded(system, tuner)) {
             const double hz = vacuum_hz(tuner, tuner->problem.pitch_count - 1);
             const bool solid = system->parts[tuner->problem.rank].solid;
+            solids = solids && solid;
             options.highest_hz = fmax(options.highest_hz, hz);
             top_hz = fmax(top_hz, hz * (solid ? solid_margin : sheet_margin));
         }
@@ -100,6 +105,7 @@ static bool measure_on(const BeadSystem *system, PartTuner *tuners, size_t count
     if (top_hz == 0.0) {
         return true;
     }
+    options.effort *= solids ? solid_effort : 1.0;
     Arena scratch = {0};
     Body body;
     SheetPlan plan = {0};
