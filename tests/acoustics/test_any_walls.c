@@ -194,9 +194,13 @@ static bool renders_or_is_refused(int seed)
     return rendered;
 }
 
-START_TEST(the_first_assemblies_render_without_gaining_energy)
+/* A free plate seals a vessel; a film is lighter than the air that it moves; and two tubes of
+ * nearly one radius cross. */
+static const int hard_seeds[] = {12, 93, 112};
+
+START_TEST(hard_assemblies_render_without_gaining_energy)
 {
-    ck_assert(renders_or_is_refused(_i));
+    ck_assert(renders_or_is_refused(hard_seeds[_i]));
 }
 END_TEST
 
@@ -210,7 +214,8 @@ void add_tests(TCase *tests)
 {
     const char *seeds = getenv("SEEDS");
     if (!seeds) {
-        tcase_add_loop_test(tests, the_first_assemblies_render_without_gaining_energy, 0, 3);
+        tcase_add_loop_test(tests, hard_assemblies_render_without_gaining_energy, 0,
+                            BS_COUNT_OF(hard_seeds));
         return;
     }
     char *rest = NULL;

@@ -1,5 +1,7 @@
 #include "acoustics/bem/sweep.h"
 
+#include "acoustics/bem/null_jumps.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -13,6 +15,7 @@ typedef struct {
     const SweptShape *shapes;
     size_t count;
     Window *windows;
+    const float **stiffnesses; /* of each block's null jumps, or NULL */
     BlockMatrices *matrices;
     SampleFactors factors;
     float complex *columns; /* a batch's (mu, pi) */
@@ -164,6 +167,21 @@ static bool assemble(const Sweep *sweep, int sample, Error *error)
     return boundary->methods->assemble(boundary, wavenumber, sweep->matrices, error);
 }
 
+static void hold_null_jumps(const Sweep *sweep, size_t block, int sample, Arena *scratch)
+{
+    const Window *window = &sweep->windows[block];
+    float complex *at_zero = bs_window_at_zero(window).hypersingular;
+    float complex *own = bs_window_at(window, sample).hypersingular;
+    if (sample == 0 && !sweep->boundary->open) {
+        sweep->stiffnesses[block] = bs_null_jump_stiffness(at_zero, own, window->size, scratch);
+    }
+    const float *stiffness = sweep->stiffnesses[block];
+    for (size_t i = 0; stiffness && i < window->size * window->size; i++) {
+        own[i] += stiffness[i];
+        at_zero[i] += sample == 0 ? stiffness[i] : 0.0F;
+    }
+}
+
 /* A sample is solved once it lies in the middle of the window, or no more will come. */
 static void take_sample(Sweep *sweep, size_t block, int sample, Arena *arena)
 {
@@ -181,6 +199,7 @@ static int allocate(Sweep *sweep, Arena *scratch)
 {
     const Boundary *boundary = sweep->boundary;
     sweep->windows = BS_NEW(scratch, Window, boundary->block_count);
+    sweep->stiffnesses = BS_NEW(scratch, const float *, boundary->block_count);
     sweep->matrices = BS_NEW(scratch, BlockMatrices, boundary->block_count);
     size_t size = 0;
     size_t solid_size = 0;
@@ -216,10 +235,12 @@ bool bs_sweep(Boundary *boundary, SweptBlock *blocks, const SweptShape *shapes, 
         ok = assemble(&sweep, sample, error);
         for (size_t b = 0; ok && b < boundary->block_count; b++) {
             if (sample <= blocks[b].last) {
+                hold_null_jumps(&sweep, b, sample, &scratch);
                 take_sample(&sweep, b, sample, arena);
             }
         }
     }
+    ok = ok && bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error);
     bs_arena_free(&scratch);
-    return ok && bs_arena_ok(arena, error);
+    return ok;
 }
