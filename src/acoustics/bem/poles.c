@@ -279,6 +279,13 @@ static double tolerance(const PoleFinder *finder, double complex square)
     return 2e-5 + share * distance * fmin(cabs(pole), 1.0) + 0.02 * cimag(pole) * cimag(pole);
 }
 
+/* At the sample itself every vector's correction is the vector, so errors shrink towards it. */
+static bool is_pole(const PoleFinder *finder, double complex square, double error)
+{
+    const double distance = cabs(csqrt(square) - finder->wavenumber) / finder->window->step;
+    return error < largest_error * fmin(0.01 + distance, 1.0);
+}
+
 /* Measures the candidates' errors, and adds the large ones to the basis if it may. */
 static void expand(PoleFinder *finder, Candidates *candidates, bool may_grow)
 {
@@ -381,7 +388,7 @@ void bs_poles_find(PoleFinder *finder, const Window *window, const SampleFactors
     }
     search->searched = end_of_share(finder, &candidates);
     for (size_t i = 0; i < candidates.count; i++) {
-        if (candidates.errors[i] < largest_error &&
+        if (is_pole(finder, candidates.pairs[i]->square, candidates.errors[i]) &&
             creal(csqrt(candidates.pairs[i]->square)) < search->searched) {
             keep(finder, candidates.pairs[i], search, arena);
         }
