@@ -20,7 +20,7 @@ enum {
 static const double near_root = 1.3, remote_root = 3.5, broadest = 1.3, lowest = 0.02;
 
 /* A pair whose correction is still larger than this, against its vector, is no pole. */
-static const double largest_error = 0.05;
+static const double largest_error = 0.15;
 
 struct PoleFinder {
     const Window *window;
@@ -279,21 +279,19 @@ static double tolerance(const PoleFinder *finder, double complex square)
     return 2e-5 + share * distance * fmin(cabs(pole), 1.0) + 0.02 * cimag(pole) * cimag(pole);
 }
 
-/* At the sample itself every vector's correction is the vector, so errors shrink towards it. */
-static bool is_pole(const PoleFinder *finder, double complex square, double error)
-{
-    const double distance = cabs(csqrt(square) - finder->wavenumber) / finder->window->step;
-    return error < largest_error * fmin(0.01 + distance, 1.0);
-}
-
-/* Measures the candidates' errors, and adds the large ones to the basis if it may. */
+/* Measures the candidates' errors, and adds the large ones to the basis if it may. The projection
+ * has false roots too, whose corrections are about their own vectors, and so lie in the basis. */
 static void expand(PoleFinder *finder, Candidates *candidates, bool may_grow)
 {
     find_corrections(finder, candidates);
     for (size_t i = 0; i < candidates->count; i++) {
+        const double complex square = candidates->pairs[i]->square;
+        const double distance = cabs(csqrt(square) - finder->wavenumber) / finder->window->step;
         float complex *correction = finder->images + i * finder->size;
-        candidates->errors[i] = orthogonalise(finder, finder->projected, correction);
-        if (may_grow && candidates->errors[i] > tolerance(finder, candidates->pairs[i]->square)) {
+        /* Rounding leaves a correction along the vector of a pole that is very near the sample. */
+        candidates->errors[i] = cblas_scnrm2((int)finder->size, correction, 1) - 1e-4 / distance;
+        if (may_grow &&
+            orthogonalise(finder, finder->projected, correction) > tolerance(finder, square)) {
             append(finder, correction);
         }
     }
@@ -388,7 +386,7 @@ void bs_poles_find(PoleFinder *finder, const Window *window, const SampleFactors
     }
     search->searched = end_of_share(finder, &candidates);
     for (size_t i = 0; i < candidates.count; i++) {
-        if (is_pole(finder, candidates.pairs[i]->square, candidates.errors[i]) &&
+        if (candidates.errors[i] < largest_error &&
             creal(csqrt(candidates.pairs[i]->square)) < search->searched) {
             keep(finder, candidates.pairs[i], search, arena);
         }
