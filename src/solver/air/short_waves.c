@@ -70,7 +70,12 @@ static double edge_strength(const PartWaves *part, const SurfaceWave *wave, doub
 static double complex depth_of(const PartWaves *part, const SurfaceWave *wave, double k)
 {
     const double kappa = effective_wavenumber(part, wave);
-    const double complex decay = bs_complex(kappa * kappa - k * k, 1.5 * k / part->radius);
+    /* The peak at coincidence is lower unless the part is turned, since a mode's waves then have a
+     * spread of lengths in both directions. */
+    const double spread = wave->diameters == BS_NONE && part->faces > 1.0
+                              ? 1.5 + 2.5 * fmin(1.0, pow(k / kappa, 4))
+                              : 1.5;
+    const double complex decay = bs_complex(kappa * kappa - k * k, spread * k / part->radius);
     const double complex endless = 1.0 / csqrt(decay);
     if (k == 0.0) {
         return creal(endless);
