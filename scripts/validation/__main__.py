@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import accuracy, limits, pitch, rods, sheets, solids, spectral, wood
+from . import accuracy, air, limits, pitch, radiation, rods, sheets, solids, spectral, wood
 from .cases import all_cases
 from .markdown import paragraph
 from .program import Program
@@ -38,12 +38,18 @@ def _sections(program: Program) -> Iterator[list[str]]:
     yield spectral.levels(program)
     yield pitch.rise(program, named["string"], named["disc, clamped"])
     yield pitch.tuning(program)
+    yield air.introduction()
+    yield air.drums(program)
+    yield air.resonators(program)
+    yield radiation.disc(program)
+    yield radiation.spheres(program)
+    yield radiation.power(program)
+    yield radiation.crossover(program)
     yield ["## Where the model is wrong"]
     yield limits.high_modes(
         program, [named[name] for name in ("string", "membrane, round", "rectangle, pinned")]
     )
     yield limits.seams(program, [named["disc, free"], named["disc, clamped"]])
-    yield limits.air(program, named["membrane, round"])
 
 
 def main() -> None:

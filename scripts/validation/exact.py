@@ -9,7 +9,6 @@ from .physics import Array, Edge, Material, RoundMode, Skin, Wire, with_pairs
 
 # Enough for the lowest 300 modes of a round or squarish body.
 ORDERS = 36
-AIR_DENSITY, SOUND_SPEED = 1.204, 343.0
 
 
 def string(wire: Wire, count: int, sliding: bool = False) -> Array:
@@ -75,24 +74,3 @@ def disc(material: Material, radius: float, thickness: float, edge: Edge) -> lis
             )
             modes.append(RoundMode(scale * root**2, n))
     return with_pairs(modes)
-
-
-def membrane_in_air(skin: Skin, radius: float, diameters: int, circles: int) -> float:
-    """One mode of a head in an endless baffle with air on both sides, keeping its vacuum shape.
-
-    Each wavenumber k of the shape's Hankel transform above the air's own, k0, drags along a layer
-    of air 1 / sqrt(k^2 - k0^2) deep. Putting k^2 = k0^2 + t^2 removes the singularity. Wavenumbers
-    are in units of 1 / radius.
-    """
-    root = float(special.jn_zeros(diameters, circles)[-1])
-    vacuum_hz = skin.wave_speed * root / (2 * math.pi * radius)
-    step = 0.01
-    t = np.arange(step / 2, 200, step)
-
-    def loaded(hz: float) -> float:
-        k = np.hypot(t, 2 * math.pi * hz * radius / SOUND_SPEED)
-        spectrum = 2 * (root * special.jv(diameters, k) / (k**2 - root**2)) ** 2
-        depth = radius * step * float(np.sum(spectrum))
-        return vacuum_hz / math.sqrt(1 + 2 * AIR_DENSITY * depth / skin.surface_density)
-
-    return float(optimize.brentq(lambda hz: loaded(hz) - hz, 0.1 * vacuum_hz, vacuum_hz))

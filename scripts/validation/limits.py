@@ -1,9 +1,6 @@
 """The sections on where the model is wrong."""
 
-import numpy as np
-
-from . import exact
-from .cases import HEAD, HEAD_RADIUS, MODES, RADIUS, Case
+from .cases import MODES, RADIUS, Case
 from .markdown import paragraph, signed, table
 from .physics import cents
 from .program import QUALITIES, Program
@@ -48,24 +45,4 @@ def seams(program: Program, discs: list[Case]) -> list[str]:
             disc have one frequency, so that the pair beats."""
         ),
         table(["Body", "Error", *(f"{rings} rings" for rings in counts)], rows),
-    ]
-
-
-def air(program: Program, head: Case) -> list[str]:
-    found = program.modes(head.instrument, MODES, "high").hz
-    rows = []
-    for diameters in range(3):
-        hz = found[head.diameters.index(diameters)]
-        loaded = exact.membrane_in_air(HEAD, HEAD_RADIUS, diameters, 1)
-        rows.append([str(diameters), f"{hz:.1f}", f"{loaded:.1f}", signed(cents(hz / loaded), 0)])
-    return [
-        "### There is no air loading",
-        paragraph(
-            """Bodies vibrate as in a vacuum: air carries their sound to the microphones, but adds
-            no mass, and there is no kettle, shell or resonator. Loss to the air is only what
-            `damping` says. That matters most for a light drum head, whose low modes air flattens
-            unequally. Below, the round membrane at `high` is held against an estimate for the same
-            head in an endless baffle with air on both sides, each mode keeping its shape."""
-        ),
-        table(["Nodal diameters", "Model, Hz", "In air, Hz", "Error"], rows),
     ]

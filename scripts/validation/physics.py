@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Phasors: TypeAlias = NDArray[np.complex128]
 Edge: TypeAlias = Literal["free", "pinned", "clamped"]
+
+AIR_DENSITY = 1.204
+SOUND_SPEED = 343.0
 
 # How many of the deflection and its slope an edge holds at zero.
 HELD: dict[Edge, int] = {"free": 0, "pinned": 1, "clamped": 2}

@@ -1,5 +1,6 @@
 """Runs beadsynth on presets given as dictionaries, in a vacuum unless they have `air`."""
 
+import csv
 import dataclasses
 import json
 import subprocess
@@ -32,6 +33,14 @@ class Modes:
     bandwidth: float  # Hz; infinite where there is no mesh
     hz: Array
     excitation: Array  # by the stroke, dB against the strongest
+
+
+@dataclass(frozen=True)
+class Recording:
+    channels: Array  # a column for each pickup, in SI units
+    rate: int
+    radiated: Array  # J so far by the ledger, every millisecond
+    crossover: float  # Hz, where boundary elements end
 
 
 class Program:
@@ -72,13 +81,20 @@ class Program:
             np.array([-np.inf if level is None else level for level in levels]),
         )
 
-    def render(self, preset: Keys) -> tuple[Array, int]:
-        """The loudest channel, in SI units, and its sample rate."""
+    def record(self, preset: Keys) -> Recording:
         with tempfile.TemporaryDirectory() as folder:
-            path = str(Path(folder) / "sound.wav")
-            self._run(preset, "render", path, "--gain", "0", "--bits", "float", "--no-trace")
+            path, trace = Path(folder) / "sound.wav", Path(folder) / "trace.csv"
+            words = ("--gain", "0", "--bits", "float", "--trace", str(trace))
+            report = json.loads(self._run(preset, "render", str(path), *words))
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", wavfile.WavFileWarning)  # of a padding chunk
                 rate, samples = wavfile.read(path)
+            rows = csv.DictReader(trace.read_text().splitlines())
+            radiated = np.array([float(row["radiated"]) for row in rows])
         channels = samples.reshape(len(samples), -1).astype(np.float64)
-        return channels[:, np.argmax(np.std(channels, axis=0))], rate
+        return Recording(channels, rate, radiated, report["crossover"] or 0.0)
+
+    def render(self, preset: Keys) -> tuple[Array, int]:
+        """The loudest channel, in SI units, and its sample rate."""
+        sound = self.record(preset)
+        return sound.channels[:, np.argmax(np.std(sound.channels, axis=0))], sound.rate

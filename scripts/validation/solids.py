@@ -125,7 +125,7 @@ def _box(path: Path, block: Block) -> Keys:
     return {**_write_obj(path, points, faces), **block.material.keys}
 
 
-def _ball(path: Path, rings: int = 80) -> Keys:
+def ball(path: Path, rings: int = 80) -> Keys:
     around = 2 * rings
     down, turn = (np.pi * np.array(list(np.ndindex(rings + 1, around))) / rings).T
     points = np.c_[np.sin(down) * np.cos(turn), np.sin(down) * np.sin(turn), np.cos(down)]
@@ -166,7 +166,7 @@ def convergence(program: Program) -> list[str]:
         path = Path(folder) / "body.obj"
         for block in BLOCKS:
             rows += [_rows(program, block.name, _box(path, block), block.theory(), (0.024, 0.012))]
-        rows += [_rows(program, "steel ball, 100 mm", _ball(path), _lamb_torsion(), (0.024, 0.012))]
+        rows += [_rows(program, "steel ball, 100 mm", ball(path), _lamb_torsion(), (0.024, 0.012))]
     return [
         "## Solids",
         paragraph(

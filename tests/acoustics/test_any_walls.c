@@ -15,8 +15,8 @@ static const char *const bodies[] = {
     "'type': 'membrane', 'material': 'mylar', 'radius': 0.1, 'thickness': 2e-5, 'tension': 300",
     "'type': 'plate', 'material': 'brass', 'radius': 0.1, 'thickness': 5e-4, 'edge': 'free'",
     "'type': 'plate', 'material': 'aluminium', 'radius': 0.1, 'thickness': 3e-4, 'edge': 'clamped'",
-    "'type': 'plate', 'material': 'spruce', 'length': 0.2, 'width': 0.2, 'thickness': 0.002,"
-    "'edge': 'pinned'",
+    ("'type': 'plate', 'material': 'spruce', 'length': 0.2, 'width': 0.2, 'thickness': 0.002,"
+     "'edge': 'pinned'"),
     "'type': 'shell', 'material': 'bronze', 'radius': 0.1, 'rise': 0.02, 'thickness': 0.001",
     "'type': 'bar', 'material': 'maple', 'length': 0.2, 'width': 0.04, 'thickness': 0.01",
 };
