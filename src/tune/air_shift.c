@@ -9,6 +9,7 @@
 /* A twentieth of a cent, and a fifth. */
 static const double least_change = 3e-5;
 static const double least_error = 1.2e-4;
+static const double steepest_slope = 0.9;
 
 /* The dry modes reach this many times the highest pitch. The air mixes a sheet's with higher ones.
  */
@@ -26,13 +27,18 @@ typedef struct {
 
 static double vacuum_hz(const PartTuner *tuner, size_t pitch)
 {
-    return tuner->setting.hz[pitch] / exp(tuner->problem.air_shifts[pitch]);
+    return tuner->setting.hz[pitch] / exp(tuner->problem.air_shifts[pitch].assumed);
 }
 
+/* A string has its own air in its beads, but may be joined to a board. */
 static bool is_loaded(const BeadSystem *system, const PartTuner *tuner)
 {
-    return bs_part_tuner_has_work(tuner) &&
-           bs_part_bounds_air(system, &system->parts[tuner->problem.rank]);
+    bool loaded = false;
+    for (size_t p = 0; p < system->part_count; p++) {
+        loaded = loaded || ((p == tuner->problem.rank || tuner->problem.joined) &&
+                            bs_part_bounds_air(system, &system->parts[p]));
+    }
+    return loaded && bs_part_tuner_has_work(tuner);
 }
 
 /* The dry mode of a part that is nearest to a frequency, or BS_NONE. */
@@ -54,19 +60,24 @@ static size_t nearest_mode(const Shifts *shifts, size_t rank, double hz)
     return nearest;
 }
 
-/* A shift is taken to change with the setting by at most twice itself, on logarithmic scales. */
+/* Steffensen's acceleration: how the measured shift followed the last change in the assumed one
+ * says how far to go. With no such slope yet, it is taken to be at most twice the shift. */
 static void update(const Shifts *shifts, PartTuner *tuner, bool *moved, bool *settled)
 {
     TuneProblem *problem = &tuner->problem;
     for (size_t p = 0; p < problem->pitch_count; p++) {
         const size_t mode = nearest_mode(shifts, problem->rank, vacuum_hz(tuner, p));
         if (mode != BS_NONE && bs_tune_problem_names(problem, p)) {
+            AirShift *own = &problem->air_shifts[p];
             const double shift = log(shifts->pitches[mode] / shifts->dry.modes[mode].hz);
-            const double change = shift - problem->air_shifts[p];
-            problem->air_shifts[p] = shift;
-            tuner->setting.hz[p] *= exp(change);
-            *moved = *moved || fabs(change) > least_change;
-            *settled = *settled && fabs(2.0 * shift * change) < least_error;
+            const double slope = own->change != 0.0 ? (shift - own->measured) / own->change : 0.0;
+            own->change = (shift - own->assumed) / (1.0 - fmax(-1.0, fmin(slope, steepest_slope)));
+            own->measured = shift;
+            own->assumed += own->change;
+            tuner->setting.hz[p] *= exp(own->change);
+            *moved = *moved || fabs(own->change) > least_change;
+            *settled = *settled &&
+                       fabs(own->change) * fmin(2.0 * fabs(shift) + fabs(slope), 1.0) < least_error;
         }
     }
 }

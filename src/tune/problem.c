@@ -110,7 +110,7 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     }
     bs_sheet_plan_free(&sheets);
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {
-        setting->hz[p] = pitches[p].hz * exp(problem->air_shifts[p]) *
+        setting->hz[p] = pitches[p].hz * exp(problem->air_shifts[p].assumed) *
                          (problem->corrections ? problem->corrections[p] : 1.0);
         ok = pitches[p].hz > 0.0 || !bs_tune_problem_names(problem, p) ||
              BS_FAIL(error, BS_BAD_INPUT,

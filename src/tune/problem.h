@@ -36,6 +36,12 @@ typedef struct {
     size_t ratio_count;
 } Target;
 
+/* The logarithm of the air's factor on a pitch; see air_shift.h. */
+typedef struct {
+    double assumed, change; /* the second is its last */
+    double measured;
+} AirShift;
+
 typedef struct {
     const Instrument *instrument;
     void *spec; /* as read, before it is completed */
@@ -50,7 +56,7 @@ typedef struct {
     const AssemblySpec *joined; /* completed; NULL for the part by itself */
     /* If not NULL, trials take the instrument's rough mesh, and these factors on its pitches. */
     const double *corrections;
-    double air_shifts[BS_MAX_PITCHES]; /* the logarithms of the air's factors; see air_shift.h */
+    AirShift air_shifts[BS_MAX_PITCHES];
     TrackingRule rule;
     size_t rank; /* among the assembly's parts */
 } TuneProblem;

@@ -266,8 +266,27 @@ static bool copy_whole(const Tuners *all, Quality quality, AssemblySpec *room, T
     return whole->spec != NULL;
 }
 
+/* Refuses a note for which the air's shift has just changed by over `limit`. The search's own range
+ * would be wrong, since it holds the shift fixed. */
+static bool check_shifts(const Tuners *all, double limit)
+{
+    for (size_t rank = 0; rank < all->count; rank++) {
+        const TuneProblem *problem = &all->tuners[rank].problem;
+        if (problem->tunes_pitch &&
+            fabs(problem->air_shifts[problem->target.index].change) > limit) {
+            (void)BS_FAIL(all->error, BS_BAD_INPUT,
+                          "instrument.tune is %.6g Hz, which %s cannot reach in air; choose a "
+                          "lower note, tune by another key, or set air to false",
+                          problem->target.note, problem->variable.name);
+            return prefix_error(all, rank);
+        }
+    }
+    return true;
+}
+
 static bool tune_in_air(const Tuners *all, const TuneRequest *request, bool joined)
 {
+    const double cent = M_LN2 / 1200.0;
     bool settled = !request->air || all->working == 0;
     for (int pass = 0; !settled && pass < MAX_PASSES; pass++) {
         AssemblySpec room;
@@ -275,12 +294,15 @@ static bool tune_in_air(const Tuners *all, const TuneRequest *request, bool join
         bool moved = false;
         if (!copy_whole(all, request->quality, &room, &whole) ||
             !bs_air_shifts_measure(&whole, all->tuners, all->count, request->air_options, &moved,
-                                   &settled, all->error) ||
-            (moved && !(joined ? tune_joined(all, request) : tune_apart(all, false)))) {
+                                   &settled, all->error)) {
+            return false;
+        }
+        if (moved && !(joined ? tune_joined(all, request) : tune_apart(all, false))) {
+            (void)check_shifts(all, 100.0 * cent);
             return false;
         }
     }
-    return true;
+    return settled || check_shifts(all, cent);
 }
 
 static bool finish(const Tuners *all, Tuning *tuning, Warnings *warnings)

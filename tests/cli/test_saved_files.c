@@ -76,7 +76,7 @@ END_TEST
 static const char *const spreadsheets[] = {
     "tr ',.' ';,' | sed 's/$/\\r/'",
     "sed 's/[^,]*/\"&\"/g; s/\\./,/g'",
-    "awk -F , -v OFS=, '{ print $8, $7, $6, $5, $4, $3, $2, $1; print \",,,,,,,\" }'",
+    "awk -F , -v OFS=, '{ print $9, $8, $7, $6, $5, $4, $3, $2, $1; print \",,,,,,,,\" }'",
     "{ echo 'Take 3, soft'; echo 'Time;12:30'; echo; tr ',.' ';,'; }",
     "sed '1s/max_stretch/Max Stretch/' | tr , '\\t' | iconv -t UTF-16",
 };

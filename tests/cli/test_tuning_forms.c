@@ -35,10 +35,10 @@ static Outcome list_modes(Scratch *scratch, const char *keys, const char *set)
                "--set", set);
 }
 
-/* The search stops within a twentieth of a cent. */
+/* The search stops within a twentieth of a cent, and the air's shift is known to a fifth. */
 static void assert_mode_at(const cJSON *json, const char *path, double hz)
 {
-    ck_assert_double_eq_tol(1200.0 * log2(json_number(json, path) / hz), 0.0, 0.06);
+    ck_assert_double_eq_tol(1200.0 * log2(json_number(json, path) / hz), 0.0, 0.25);
 }
 
 START_TEST(the_key_that_is_solved_for_may_be_left_out)

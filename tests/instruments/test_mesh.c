@@ -1,5 +1,5 @@
 /* Objects from mesh files: their modes against theory, and how they work with the rest. */
-#include "solver/analysis/modes.h"
+#include "solver/air/wet_modes.h"
 #include "tests/support/near.h"
 #include "tests/support/program.h"
 #include "tests/support/rendering.h"
@@ -28,12 +28,13 @@ static const char *write_rectangle(Scratch *scratch, double length, double width
     return soup_write(scratch, "sheet.obj", &soup);
 }
 
-static double mode_hz(const Scene *scene, size_t number)
+static double mode_hz(Scene *scene, size_t number)
 {
     Modes modes;
     Error error = {0};
-    ck_assert_msg(bs_modes_find(&scene->body, number, HUGE_VAL, &modes, &error), "%s",
-                  error.message);
+    ck_assert_msg(
+        bs_played_modes_find((PlayedBody){&scene->body, NULL, &scene->air}, number, &modes, &error),
+        "%s", error.message);
     const double hz = bs_modes_numbered(&modes, number)->hz;
     bs_arena_free(&modes.arena);
     return hz;

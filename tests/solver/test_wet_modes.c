@@ -4,6 +4,7 @@
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"
+#include "tests/support/text.h"
 
 #define DRAFT ", 'render': {'quality': 'draft', 'sample_rate': 8000}"
 #define FILM "'type': 'membrane', 'radius': 0.15, 'thickness': 2.5e-4, "
@@ -83,14 +84,13 @@ END_TEST
 /* A mass on the spring rho c^2 / depth, which the soft support damps. */
 START_TEST(a_loose_lid_bounces_on_the_air)
 {
-    const Listed listed = modes_of(_i == 0 ? "auto" : "modal",
-                                   ASSEMBLY(
-                                       PART("lid", 0,
-                                            "'type': 'plate', " METAL
-                                            ", 'radius': 0.1, 'thickness': 0.003, 'damping': "
-                                            "'none'") "," PART("can", 0,
-                                                               "'type': 'wall', 'profile': [[0.1, "
-                                                               "0], [0.1, -0.05], [0, -0.05]]")));
+    const Listed listed = modes_of(
+        _i == 0 ? "auto" : "modal",
+        ASSEMBLY(PART("lid", 0,
+                      "'type': 'plate', " METAL ", 'radius': 0.1, 'thickness': 0.003, 'damping': "
+                      "'none'") "," PART("can", 0,
+                                         "'type': 'wall', 'profile': [[0.1, "
+                                         "0], [0.1, -0.05], [0, -0.05]]")));
     const double omega = BS_SOUND_SPEED * sqrt(BS_AIR_DENSITY / (0.05 * METAL_DENSITY * 0.003));
     ASSERT_CENTS(listed.at[0].omega, omega, 6.0);
     ASSERT_RELATIVE(listed.at[0].rate, BS_SUPPORT_DAMPING_RATIO * BS_SUPPORT_OMEGA, 0.03);
@@ -114,6 +114,10 @@ static const struct {
     double hz;
 } tuned[] = {
     {"auto", FILM "'tune': 120", 0, 120.0},
+    {"auto",
+     "'type': 'membrane', 'radius': 0.15, 'tension': 2000, 'tune': {'note': 220, 'by': "
+     "'thickness'}",
+     0, 220.0},
     {"modal", FILM "'spacing': 0.025, 'tune': 120", 0, 120.0},
     {"auto",
      "'type': 'plate', 'material': 'spruce', 'length': 0.2, 'width': 0.1, 'thickness': 0.001, "
@@ -133,8 +137,19 @@ START_TEST(a_body_is_tuned_to_its_note_in_the_air)
 }
 END_TEST
 
+/* However thin the head, the air's own mass holds it under about 400 Hz. */
+START_TEST(a_note_that_the_air_rules_out_is_refused)
+{
+    const Error error =
+        scene_refusal(IN_AIR "'instrument': {'type': 'membrane', 'radius': 0.15, 'tension': 900, "
+                             "'tune': {'note': 700, 'by': 'thickness'}}" DRAFT);
+    ASSERT_CONTAINS(error.message, "cannot reach in air");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_note_that_the_air_rules_out_is_refused);
     tcase_add_test(tests, radiation_adds_to_the_bodys_own_loss_and_is_part_of_a_measured_one);
     tcase_add_test(tests, the_air_in_a_can_is_listed_as_its_own);
     tcase_add_loop_test(tests, a_loose_lid_bounces_on_the_air, 0, 2);
