@@ -236,15 +236,18 @@ START_TEST(a_render_that_starts_to_diverge_is_redone)
 }
 END_TEST
 
+/* The golden files hold every preset in air. Only one with walls can warn of it. */
 START_TEST(every_shipped_preset_sounds_without_a_warning)
 {
     Scratch scratch = scratch_create();
     glob_t found;
     ck_assert_int_eq(glob("presets/*.json", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        const Outcome outcome =
-            RUN(&scratch, "render", repository_path(&scratch, found.gl_pathv[i]), "out.wav",
-                "--duration", "0.02");
+        const char *path = repository_path(&scratch, found.gl_pathv[i]);
+        const bool walled =
+            strstr(scratch_read_stream(&scratch, fopen(path, "rb")).data, "\"wall\"") != NULL;
+        const Outcome outcome = RUN(&scratch, "render", path, "out.wav", "--duration", "0.02",
+                                    "--set", walled ? "air=true" : "air=false");
         const char *cut_short = strstr(outcome.err, "after the render ends");
         ck_assert_msg(outcome.status == 0 &&
                           (!*outcome.err || (cut_short && cut_short < strchr(outcome.err, '\n') &&

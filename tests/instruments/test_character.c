@@ -12,12 +12,13 @@ static Rendering stroke(const char *name, double share, double duration)
     char sets[2][64];
     snprintf(path, sizeof(path), "presets/%s.json", name);
     snprintf(sets[0], sizeof(sets[0]), "render.duration=%g", duration);
-    const char *const all[] = {"render.quality=draft", sets[0], sets[1]};
+    const char *all[] = {"render.quality=draft", sets[0], "air=false"};
     Error error = {0};
-    Scene *scene = bs_scene_create(&(Source){.name = path, .sets = all, .set_count = 2}, &error);
+    Scene *scene = bs_scene_create(&(Source){.name = path, .sets = all, .set_count = 3}, &error);
     ck_assert_msg(scene, "%s", error.message);
     snprintf(sets[1], sizeof(sets[1]), "play.0.speed=%g", share * scene->schedule.actions[0].speed);
     bs_scene_destroy(scene);
+    all[2] = sets[1];
     scene = bs_scene_create(&(Source){.name = path, .sets = all, .set_count = 3}, &error);
     Rendering rendering;
     ck_assert_msg(scene &&
