@@ -1,8 +1,8 @@
 /* The `initial` event. */
 #include "events/event.h"
-#include "solver/air/wet_modes.h"
 #include "solver/exciters/jump.h"
 #include "solver/fem/potential.h"
+#include "solver/wet_modes/wet_modes.h"
 
 typedef struct {
     EventSpec event;

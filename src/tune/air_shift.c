@@ -2,9 +2,9 @@
 
 #include "model/mass.h"
 #include "model/part_kind.h"
-#include "solver/air/wet_modes.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/run/equilibrium.h"
+#include "solver/wet_modes/wet_modes.h"
 
 /* A twentieth of a cent, and a fifth. */
 static const double least_change = 3e-5;

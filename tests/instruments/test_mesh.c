@@ -1,5 +1,5 @@
 /* Objects from mesh files: their modes against theory, and how they work with the rest. */
-#include "solver/air/wet_modes.h"
+#include "solver/wet_modes/wet_modes.h"
 #include "tests/support/near.h"
 #include "tests/support/program.h"
 #include "tests/support/rendering.h"

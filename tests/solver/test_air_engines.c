@@ -1,5 +1,5 @@
 /* The spectral and modal engines in air, against theory, modal analysis and each other. */
-#include "solver/air/wet_modes.h"
+#include "solver/wet_modes/wet_modes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/shapes.h"

@@ -1,6 +1,6 @@
 /* Modes of real parts as sources on a boundary of triangles. */
 #include "acoustics/bem/response.h"
-#include "solver/air/shapes.h"
+#include "solver/air_field/shapes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 /* The modes of turned parts as sources on ring elements. */
 #include "base/lapack.h"
-#include "solver/air/shapes.h"
+#include "solver/air_field/shapes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"

@@ -1,8 +1,8 @@
 /* The short-wave load and physical optics, against theory and against boundary elements. */
-#include "solver/air/region_sound.h"
-#include "solver/air/self_load.h"
-#include "solver/air/short_sound.h"
-#include "solver/air/short_waves.h"
+#include "solver/air_field/region_sound.h"
+#include "solver/air_field/self_load.h"
+#include "solver/air_field/short_sound.h"
+#include "solver/air_field/short_waves.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 /* Modal analysis and tuning in air. */
 #include "model/rigid.h"
-#include "solver/air/wet_modes.h"
+#include "solver/wet_modes/wet_modes.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
 #include "tests/support/suite.h"

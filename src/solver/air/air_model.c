@@ -4,7 +4,7 @@
 #include "solver/air/network_damping.h"
 #include "solver/air/network_mass.h"
 #include "solver/air/network_plan.h"
-#include "solver/air/self_load.h"
+#include "solver/air_field/self_load.h"
 
 static ModeLoading loading_of(const BeadSystem *system, const PlayedMode *mode)
 {

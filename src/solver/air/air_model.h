@@ -9,7 +9,7 @@
 
 #include "solver/air/air_network.h"
 #include "solver/air/air_sound.h"
-#include "solver/air/group.h"
+#include "solver/air_field/group.h"
 
 /* The engine multiplies the mode's frequency and its shape by `scale`, which is how added mass
  * acts, and adds `rate` to the decay rate that it has in a vacuum. A stepped group's scales are 1,

@@ -2,7 +2,7 @@
  */
 #include "solver/air/air_model.h"
 #include "solver/air/model_parts.h"
-#include "solver/air/region_sound.h"
+#include "solver/air_field/region_sound.h"
 
 /* Waves that are too short for the boundary elements are heard from nearer than this many radians
  * of them, and the short-wave approximation then has them best. */

@@ -3,7 +3,7 @@
 #include "base/lapack.h"
 #include "solver/air/damped_modes.h"
 #include "solver/air/network_mass.h"
-#include "solver/air/region_sound.h"
+#include "solver/air_field/region_sound.h"
 #include "solver/sparse/eigenpairs.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "solver/air/network_plan.h"
 
 #include "base/disjoint_sets.h"
-#include "solver/air/clusters.h"
+#include "solver/air_field/clusters.h"
 
 static const double least_strength = 0.015;
 /* Within one part, a mutual mass under this share of the modes' own merely trades one of two close

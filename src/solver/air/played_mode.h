@@ -3,7 +3,7 @@
 #ifndef BS_SOLVER_AIR_PLAYED_MODE_H
 #define BS_SOLVER_AIR_PLAYED_MODE_H
 
-#include "solver/air/field.h"
+#include "solver/air_field/field.h"
 
 typedef struct {
     size_t number;

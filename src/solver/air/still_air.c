@@ -1,7 +1,7 @@
 /* The resonances of the air between surfaces that do not move. */
 #include "solver/air/air_model.h"
-#include "solver/air/clusters.h"
-#include "solver/air/region.h"
+#include "solver/air_field/clusters.h"
+#include "solver/air_field/region.h"
 
 static void insert(double value, double *hz, size_t *count, size_t room)
 {

@@ -1,7 +1,7 @@
 #include "solver/loading/hearing.h"
 
 #include "model/part_kind.h"
-#include "solver/air/short_sound.h"
+#include "solver/air_field/short_sound.h"
 #include "solver/continuum/wavenumber_grid.h"
 
 /* Paths hear a rigid motion at this frequency, rad/s, so that its taps get their mean delay. */

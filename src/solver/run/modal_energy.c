@@ -3,7 +3,6 @@
 #include "model/mass.h"
 #include "model/part_kind.h"
 #include "model/rigid.h"
-#include "solver/air/wet_modes.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/exciters/exciter_set.h"
 #include "solver/leapfrog/step_plan.h"
@@ -12,6 +11,7 @@
 #include "solver/run/engine_registry.h"
 #include "solver/sparse/eigen.h"
 #include "solver/spectral/spectral.h"
+#include "solver/wet_modes/wet_modes.h"
 
 /* How long the opening is played for at most, s: forces, and contacts, which cost far more. */
 static const double longest_forces = 1.0;

@@ -1,7 +1,5 @@
 #include "solver/spectral/air.h"
 
-#include "solver/continuum/mesh_basis.h"
-
 bool bs_sheets_air_model(const EngineContext *context, const size_t *parts, size_t count,
                          const BeadParts *beads, AirModel **model, Error *error)
 {
@@ -14,11 +12,7 @@ bool bs_sheets_air_model(const EngineContext *context, const size_t *parts, size
     Arena scratch = {0};
     AirGroup *groups = BS_NEW(&scratch, AirGroup, count + 1);
     for (size_t s = 0; groups && s < count; s++) {
-        SheetBasis *basis = method->sheets->parts[parts[s]].basis;
-        const MeshBasis *mesh = bs_mesh_basis_of(basis);
-        groups[s] = (AirGroup){.count = mesh ? mesh->mode_count : basis->count,
-                               .plan = method->sheets,
-                               .part = parts[s]};
+        groups[s] = bs_group_of_basis(method->sheets, parts[s]);
     }
     if (bs_arena_ok(&scratch, error)) {
         groups[count] = beads->air;

@@ -1,10 +1,10 @@
 /* A boundary, and the modes' sources on it. */
-#ifndef BS_SOLVER_AIR_SHAPES_H
-#define BS_SOLVER_AIR_SHAPES_H
+#ifndef BS_SOLVER_AIR_FIELD_SHAPES_H
+#define BS_SOLVER_AIR_FIELD_SHAPES_H
 
 #include "acoustics/air_mesh/air_mesh.h"
 #include "acoustics/bem/boundary.h"
-#include "solver/air/group.h"
+#include "solver/air_field/group.h"
 
 /* One source, and the one or two modes of a group that it stands for. Mode p is the source in the
  * block's first phase times weights[p][0], plus that in the second times weights[p][1]. */

@@ -1,4 +1,4 @@
-#include "solver/air/clusters.h"
+#include "solver/air_field/clusters.h"
 
 #include "base/disjoint_sets.h"
 #include "geometry/box.h"

@@ -1,4 +1,4 @@
-#include "solver/air/short_sound.h"
+#include "solver/air_field/short_sound.h"
 
 #include "acoustics/optics.h"
 #include "solver/continuum/mesh_basis.h"

@@ -1,6 +1,6 @@
 /* The modes of coaxial surfaces of revolution, as sources on ring elements. */
 #include "acoustics/rings/rings.h"
-#include "solver/air/shapes.h"
+#include "solver/air_field/shapes.h"
 #include "solver/continuum/revolution.h"
 
 /* Axes are one if they part by less than this share of a surface's size, anywhere on it. */

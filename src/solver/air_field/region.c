@@ -1,4 +1,4 @@
-#include "solver/air/region.h"
+#include "solver/air_field/region.h"
 
 #include "base/lapack.h"
 

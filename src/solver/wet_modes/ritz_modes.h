@@ -1,8 +1,8 @@
 /* The damped modes of a RitzProblem. */
-#ifndef BS_SOLVER_AIR_RITZ_MODES_H
-#define BS_SOLVER_AIR_RITZ_MODES_H
+#ifndef BS_SOLVER_WET_MODES_RITZ_MODES_H
+#define BS_SOLVER_WET_MODES_RITZ_MODES_H
 
-#include "solver/air/ritz.h"
+#include "solver/wet_modes/ritz.h"
 
 typedef struct {
     double complex root;

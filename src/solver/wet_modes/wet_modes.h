@@ -1,6 +1,6 @@
 /* Modal analysis in air: a body's wet modes, from its dry ones. */
-#ifndef BS_SOLVER_AIR_WET_MODES_H
-#define BS_SOLVER_AIR_WET_MODES_H
+#ifndef BS_SOLVER_WET_MODES_WET_MODES_H
+#define BS_SOLVER_WET_MODES_WET_MODES_H
 
 #include "solver/air/air_cache.h"
 #include "solver/continuum/reduced_body.h"

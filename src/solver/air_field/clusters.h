@@ -1,7 +1,7 @@
 /* Groups of the surfaces that bound the air, which lie so far apart that each may be solved alone.
  * The cost of boundary elements grows with the width of what they span. */
-#ifndef BS_SOLVER_AIR_CLUSTERS_H
-#define BS_SOLVER_AIR_CLUSTERS_H
+#ifndef BS_SOLVER_AIR_FIELD_CLUSTERS_H
+#define BS_SOLVER_AIR_FIELD_CLUSTERS_H
 
 #include "acoustics/air_mesh/air_mesh.h"
 

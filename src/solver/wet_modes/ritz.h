@@ -1,7 +1,7 @@
 /* An air model projected on some of a body's modes in a vacuum (Rayleigh-Ritz). The coordinates are
  * those modes' amplitudes, and then the air's oscillators. */
-#ifndef BS_SOLVER_AIR_RITZ_H
-#define BS_SOLVER_AIR_RITZ_H
+#ifndef BS_SOLVER_WET_MODES_RITZ_H
+#define BS_SOLVER_WET_MODES_RITZ_H
 
 #include "solver/air/air_model.h"
 

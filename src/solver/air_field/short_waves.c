@@ -1,6 +1,6 @@
-#include "solver/air/short_waves.h"
+#include "solver/air_field/short_waves.h"
 
-#include "solver/air/mode_waves.h"
+#include "solver/air_field/mode_waves.h"
 
 struct ShortWaves {
     const BeadSystem *whole;

@@ -1,10 +1,18 @@
-#include "solver/air/group.h"
+#include "solver/air_field/group.h"
 
 #include "model/mass.h"
+#include "solver/continuum/mesh_basis.h"
 #include "solver/continuum/revolution.h"
 #include "solver/continuum/sheet_port.h"
 
 #include <string.h>
+
+AirGroup bs_group_of_basis(const SheetPlan *plan, size_t part)
+{
+    SheetBasis *basis = plan->parts[part].basis;
+    const MeshBasis *mesh = bs_mesh_basis_of(basis);
+    return (AirGroup){.count = mesh ? mesh->mode_count : basis->count, .plan = plan, .part = part};
+}
 
 double bs_group_omega(const AirGroup *group, size_t mode)
 {

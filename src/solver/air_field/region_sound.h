@@ -1,8 +1,8 @@
 /* The sound of a region's solutions, at a point and far away. */
-#ifndef BS_SOLVER_AIR_REGION_SOUND_H
-#define BS_SOLVER_AIR_REGION_SOUND_H
+#ifndef BS_SOLVER_AIR_FIELD_REGION_SOUND_H
+#define BS_SOLVER_AIR_FIELD_REGION_SOUND_H
 
-#include "solver/air/region.h"
+#include "solver/air_field/region.h"
 
 /* As BoundaryMethods' `receive`. */
 bool bs_region_receive(const AirRegion *region, Vec3 point, const AirSolution *solutions,

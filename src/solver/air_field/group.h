@@ -1,6 +1,6 @@
 /* A set of modes in a vacuum, of unit modal mass, in which an engine or an analysis works. */
-#ifndef BS_SOLVER_AIR_GROUP_H
-#define BS_SOLVER_AIR_GROUP_H
+#ifndef BS_SOLVER_AIR_FIELD_GROUP_H
+#define BS_SOLVER_AIR_FIELD_GROUP_H
 
 #include "model/subsystem.h"
 #include "solver/analysis/modes.h"
@@ -19,6 +19,9 @@ typedef struct {
     /* Whether the engine steps the beads, and so cannot retune a mode by itself. */
     bool stepped;
 } AirGroup;
+
+/* That of a part's basis, which the plan has found. */
+AirGroup bs_group_of_basis(const SheetPlan *plan, size_t part);
 
 /* rad/s; 0 for a rigid motion. */
 double bs_group_omega(const AirGroup *group, size_t mode);

@@ -1,19 +1,23 @@
-#include "solver/air/field.h"
+#include "solver/air_field/field.h"
 
-#include "solver/air/clusters.h"
+#include "solver/air_field/clusters.h"
 
 /* A mode's frequency in the air lies within these shares of the short-wave estimate. */
 static const double lowest_share = 0.85;
 static const double highest_share = 1.12;
 
+static size_t number_of(const AirField *field, size_t group, size_t index)
+{
+    for (size_t g = 0; g < group; g++) {
+        index += field->groups[g].count;
+    }
+    return index;
+}
+
 static bool is_wanted(const void *context, const Boundary *boundary, size_t group, size_t index)
 {
     const AirField *field = context;
-    const FieldMode *mode = field->modes;
-    for (size_t g = 0; g < group; g++) {
-        mode += field->groups[g].count;
-    }
-    mode += index;
+    const FieldMode *mode = &field->modes[number_of(field, group, index)];
     return mode->omega < fmin(field->highest, BS_SOUND_SPEED * boundary->top) &&
            (boundary->hears_short_waves || mode->wavenumber < boundary->resolved);
 }
@@ -53,14 +57,6 @@ static bool list_modes(AirField *field, Error *error)
         }
     }
     return ok;
-}
-
-static size_t number_of(const AirField *field, size_t group, size_t index)
-{
-    for (size_t g = 0; g < group; g++) {
-        index += field->groups[g].count;
-    }
-    return index;
 }
 
 static void add_terms(AirField *field, size_t region, size_t index)

@@ -1,9 +1,9 @@
 /* Each mode of a group as waves on each part: their mean square and their wavenumber. A mode of a
  * surface of revolution is the unmixed one of that index. */
-#ifndef BS_SOLVER_AIR_MODE_WAVES_H
-#define BS_SOLVER_AIR_MODE_WAVES_H
+#ifndef BS_SOLVER_AIR_FIELD_MODE_WAVES_H
+#define BS_SOLVER_AIR_FIELD_MODE_WAVES_H
 
-#include "solver/air/group.h"
+#include "solver/air_field/group.h"
 
 /* With w the motion along the normal. */
 typedef struct {

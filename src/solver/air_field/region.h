@@ -1,10 +1,10 @@
 /* One cluster of surfaces with its boundary elements solved: the air's response to any motion of
  * them, at any frequency under the crossover. */
-#ifndef BS_SOLVER_AIR_REGION_H
-#define BS_SOLVER_AIR_REGION_H
+#ifndef BS_SOLVER_AIR_FIELD_REGION_H
+#define BS_SOLVER_AIR_FIELD_REGION_H
 
 #include "acoustics/bem/response.h"
-#include "solver/air/shapes.h"
+#include "solver/air_field/shapes.h"
 
 typedef struct {
     AirSurfaces surfaces;

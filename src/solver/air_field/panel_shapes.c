@@ -1,4 +1,4 @@
-#include "solver/air/shapes.h"
+#include "solver/air_field/shapes.h"
 
 #include "acoustics/panels/budget.h"
 #include "acoustics/panels/panels.h"

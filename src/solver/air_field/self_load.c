@@ -1,7 +1,7 @@
-#include "solver/air/self_load.h"
+#include "solver/air_field/self_load.h"
 
 #include "base/lapack.h"
-#include "solver/air/region_sound.h"
+#include "solver/air_field/region_sound.h"
 
 /* Sealed air's stiffness shows as a negative mass. Where it is large, the mode is in a network. */
 static const double least_mass = -0.3;

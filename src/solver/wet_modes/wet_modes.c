@@ -1,10 +1,9 @@
-#include "solver/air/wet_modes.h"
+#include "solver/wet_modes/wet_modes.h"
 
 #include "model/part_kind.h"
 #include "model/rigid.h"
-#include "solver/air/ritz_modes.h"
-#include "solver/continuum/mesh_basis.h"
 #include "solver/continuum/sheet_modes.h"
+#include "solver/wet_modes/ritz_modes.h"
 
 /* A mode is the air's own if the body has less than this share of its potential energy. */
 static const double acoustic_share = 0.3;
@@ -31,11 +30,7 @@ static const AirModel *model_of_bases(PlayedBody body, const Modes *dry, double 
     size_t count = 0;
     for (size_t p = 0; groups && p < body.whole->system->part_count; p++) {
         if (bs_sheet_plan_has(plan, p)) {
-            const MeshBasis *mesh = bs_mesh_basis_of(plan->parts[p].basis);
-            groups[count++] =
-                (AirGroup){.count = mesh ? mesh->mode_count : plan->parts[p].basis->count,
-                           .plan = plan,
-                           .part = p};
+            groups[count++] = bs_group_of_basis(plan, p);
         }
     }
     const AirModel *model = bs_arena_ok(arena, error)

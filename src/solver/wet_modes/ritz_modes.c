@@ -1,4 +1,4 @@
-#include "solver/air/ritz_modes.h"
+#include "solver/wet_modes/ritz_modes.h"
 
 #include "base/disjoint_sets.h"
 #include "base/lapack.h"

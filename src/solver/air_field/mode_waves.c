@@ -1,4 +1,4 @@
-#include "solver/air/mode_waves.h"
+#include "solver/air_field/mode_waves.h"
 
 #include "acoustics/scenery.h"
 #include "model/elements/rod.h"

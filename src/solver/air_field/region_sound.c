@@ -1,4 +1,4 @@
-#include "solver/air/region_sound.h"
+#include "solver/air_field/region_sound.h"
 
 #include "base/lapack.h"
 

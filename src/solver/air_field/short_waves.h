@@ -8,10 +8,10 @@
  * which is a mass under coincidence and a radiation resistance above. A part's size smooths that
  * and bounds it, and its edges add the radiation of slow waves. The forms are from theory, and most
  * of their factors are rounded fits to boundary elements, for heads, plates, shells and bars. */
-#ifndef BS_SOLVER_AIR_SHORT_WAVES_H
-#define BS_SOLVER_AIR_SHORT_WAVES_H
+#ifndef BS_SOLVER_AIR_FIELD_SHORT_WAVES_H
+#define BS_SOLVER_AIR_FIELD_SHORT_WAVES_H
 
-#include "solver/air/group.h"
+#include "solver/air_field/group.h"
 
 typedef struct ShortWaves ShortWaves;
 

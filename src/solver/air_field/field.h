@@ -2,11 +2,11 @@
  *
  * Modes are numbered through all the groups. Rings and the short-wave load know a surface of
  * revolution by its unmixed modes, so those stand at the same numbers here. */
-#ifndef BS_SOLVER_AIR_FIELD_H
-#define BS_SOLVER_AIR_FIELD_H
+#ifndef BS_SOLVER_AIR_FIELD_FIELD_H
+#define BS_SOLVER_AIR_FIELD_FIELD_H
 
-#include "solver/air/region.h"
-#include "solver/air/short_waves.h"
+#include "solver/air_field/region.h"
+#include "solver/air_field/short_waves.h"
 
 /* A mode's motion in one region: a shape in its two phases. */
 typedef struct {

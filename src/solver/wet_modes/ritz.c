@@ -1,4 +1,4 @@
-#include "solver/air/ritz.h"
+#include "solver/wet_modes/ritz.h"
 
 #include "base/disjoint_sets.h"
 #include "base/lapack.h"
