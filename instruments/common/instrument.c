@@ -10,7 +10,7 @@ static bool add_mounts(const Instrument *instrument, const void *spec, BeadSyste
     Support *supports = BS_APPEND(system, support, 3 * mounts.count);
     for (size_t m = 0; supports && m < mounts.count; m++) {
         const Mount *mount = (const Mount *)mounts.items + m;
-        Patch patch;
+        Patch patch = {0};
         if (!instrument->locate(spec, system, &mount->at, 0.0, &patch, &system->arena, error)) {
             bs_error_prefix(error, "instrument.support.%zu.at", m);
             return false;

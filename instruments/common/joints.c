@@ -444,7 +444,7 @@ static bool add_joint(Joining *joining, const Param *type)
     }
     bool ok = true;
     for (size_t number = 0; ok && number < joining->joint->count; number++) {
-        Patch patches[2];
+        Patch patches[2] = {0};
         ok = locate_ends(joining, number, patches) &&
              (type == &spring_joint ? add_spring : add_contact)(joining, patches);
     }

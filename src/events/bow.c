@@ -35,7 +35,7 @@ static const Param members[] = {
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
 {
     const BowSpec *bow = spec;
-    Patch patch;
+    Patch patch = {0};
     if (!bs_compiler_touch(compiler, &bow->gesture.event, bow->width / 2.0, action, &patch)) {
         return false;
     }

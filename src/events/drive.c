@@ -61,7 +61,7 @@ static bool read_samples(const ScheduleCompiler *compiler, size_t index, DrivePa
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
 {
     const DriveSpec *drive = spec;
-    Patch patch;
+    Patch patch = {0};
     DriveParams params;
     if (!bs_compiler_touch(compiler, &drive->event, 0.0, action, &patch) ||
         !read_samples(compiler, action->order, &params)) {

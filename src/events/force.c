@@ -30,7 +30,7 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
     const PulseParams params = {.peak = force->peak, .sustain = fmax(force->sustain, 0.0)};
     action->duration = force->duration + params.sustain;
     action->pulse_width = action->duration - params.sustain;
-    Patch patch;
+    Patch patch = {0};
     return bs_compiler_touch(compiler, &force->event, 0.0, action, &patch) &&
            bs_compiler_finish(compiler, action, &bs_pulse_action, &params, sizeof(params));
 }

@@ -57,7 +57,7 @@ static size_t next_bead(const ScheduleCompiler *compiler, const Patch *patch, co
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
 {
     const MuteSpec *mute = spec;
-    Patch patch;
+    Patch patch = {0};
     if (!bs_compiler_aim(compiler, &mute->event, mute->radius, action, &patch)) {
         return false;
     }

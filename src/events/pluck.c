@@ -54,7 +54,7 @@ static bool pull_aside(const ScheduleCompiler *compiler, const Port *port, doubl
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
 {
     const PluckSpec *pluck = spec;
-    Patch patch;
+    Patch patch = {0};
     if (!bs_compiler_aim(compiler, &pluck->event, pluck->width / 2.0, action, &patch)) {
         return false;
     }

@@ -64,7 +64,7 @@ static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action
     const ScrapeSpec *scrape = spec;
     const EventSpec *event = &scrape->gesture.event;
     const size_t count = bs_place_given(&scrape->until) ? STATIONS : 1;
-    Patch patches[STATIONS];
+    Patch patches[STATIONS] = {0};
     Vec3 places[STATIONS];
     if (!bs_compiler_aim(compiler, event, scrape->mallet.radius, action, patches) ||
         !find_stations(compiler, scrape, count, patches, places)) {

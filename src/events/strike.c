@@ -43,7 +43,7 @@ static void vary(void *spec, double strength, double tilt, Arena *arena)
 static bool compile(const void *spec, ScheduleCompiler *compiler, Action *action)
 {
     const StrikeSpec *strike = spec;
-    Patch patch;
+    Patch patch = {0};
     if (!bs_compiler_touch(compiler, &strike->event, strike->mallet.radius, action, &patch)) {
         return false;
     }

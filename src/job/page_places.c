@@ -12,7 +12,7 @@ typedef struct {
 static bool can_locate(const Tagged *own, const BeadSystem *system, Place place)
 {
     Arena scratch = {0};
-    Patch patch;
+    Patch patch = {0};
     Error ignored;
     const bool found =
         bs_instrument_of(own)->locate(own->spec, system, &place, 0.0, &patch, &scratch, &ignored);

@@ -57,7 +57,7 @@ static bool add_peg(ContactList *list, const Obstacle *peg, Arena *scratch, Erro
 {
     const BeadSystem *system = list->system;
     const Vec3 nearest = nearest_point(system, peg);
-    Patch patch;
+    Patch patch = {0};
     if (!bs_patch_on_springs(system, nearest, 0.0, &patch, scratch, error)) {
         return false;
     }

@@ -1,4 +1,5 @@
-/* Finds the patch for a place on a body: the beads around it, and their weights. */
+/* Finds the patch for a place on a body: the beads around it, and their weights. Each function sets
+ * only the fields that it names, so a patch must start as {0}. */
 #ifndef BS_MODEL_PATCH_H
 #define BS_MODEL_PATCH_H
 

@@ -8,7 +8,7 @@ static bool has_sheets(const BeadSystem *system, size_t part)
 static bool compile_contact(const ScheduleCompiler *compiler, const PickupSpec *pickup,
                             Probe *probe)
 {
-    Patch patch;
+    Patch patch = {0};
     Vec3 direction;
     if (!bs_compiler_part(compiler, &pickup->at, &probe->part) ||
         !bs_compiler_locate(compiler, &pickup->at, 0.0, &patch) ||

@@ -102,8 +102,11 @@ static size_t find_oscillators(const AirField *field, AirOscillator *oscillators
             const Resonance *all = bs_response_resonances(field->regions[r].response, b, &count);
             for (size_t k = 0; k < count * phases; k++) {
                 const Resonance *own = &all[k / phases];
-                const AirOscillator oscillator = {
-                    {r, b, k % phases}, k / phases, bs_resonance_omega(own), own->wall_loss};
+                const AirOscillator oscillator = {{r, b, k % phases},
+                                                  k / phases,
+                                                  bs_resonance_omega(own),
+                                                  own->wall_loss,
+                                                  BS_SOUND_SPEED * own->width};
                 if (oscillator.omega < highest_omega && oscillators) {
                     oscillators[total] = oscillator;
                 }

@@ -30,6 +30,7 @@ typedef struct {
     Channel channel;
     size_t index; /* among its block's resonances */
     double omega, wall_loss;
+    double radiation; /* its decay rate by that alone */
 } AirOscillator;
 
 typedef struct {

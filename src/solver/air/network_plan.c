@@ -12,7 +12,7 @@ static const double least_mutual_mass = 0.005;
 /* An enclosure's resonances are heard however weakly they are driven, by the modes that have this
  * share of the strongest coupling. Those of a lone open part must be this strongly coupled. */
 static const double driving_share = 0.1;
-static const double open_strength = 0.05;
+static const double open_strength = 0.15;
 /* A share of a mode's stiffness from sealed air counts as this many times as strong a coupling. */
 static const double sealed_strength = 10.0;
 /* Of a rigid motion on the air, rad/s. */
@@ -84,9 +84,11 @@ static bool weigh_oscillator(const Selection *self, size_t index)
     for (size_t s = 0; s < count; s++) {
         const Coordinate *mode = &self->all.coordinates[s];
         const double coupling = fabs(self->all.couplings[index * count + s]) / mode->vacuum_omega;
-        strengths[s] = own->omega > 0.0 ? coupling * nearness(mode->omega, own->omega,
-                                                              self->rates[s] + 0.02 * own->omega)
-                                        : sealed_strength * coupling * coupling;
+        strengths[s] =
+            own->omega > 0.0
+                ? coupling * nearness(mode->omega, own->omega,
+                                      self->rates[s] + own->radiation + 0.02 * own->omega)
+                : sealed_strength * coupling * coupling;
         strengths[s] = can_couple(self, s) ? strengths[s] : 0.0;
         most = fmax(most, strengths[s]);
     }
