@@ -141,8 +141,8 @@ bool bs_system_merge(BeadSystem *system, const BeadSystem *pieces, size_t count,
 bool bs_system_add_wall(BeadSystem *system, Wall wall, const Frame *frame, Error *error)
 {
     Wall *added = BS_APPEND(system, wall, 1);
-    if (!bs_arena_ok(&system->arena, error)) {
-        return false;
+    if (!added || system->arena.failed) {
+        return BS_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < wall.surface.point_count; i++) {
         wall.surface.points[i] = placed(frame, wall.surface.points[i]);

@@ -96,14 +96,13 @@ START_TEST(a_renders_page_works_in_a_browser)
 END_TEST
 
 /* A preset, what is drawn with it, and its key to the colours. */
-static const char *const dressed[][3] = {
-    {"snare", "contact", "bead,contact,held,mallet,sunk,wall"},
-    {"tanpura", "peg", "bead,held,peg"},
-    {"bowed-string", "bow", "bead,bow,held"},
-    {"plate-reverb", "drive", "drive,sunk"},
-    {"soundboard", "spring", "bead,held,spring,sunk"},
-    {"flag", "", ""},
-    {"rope-whip", "", "bead,held"}};
+static const char *const dressed[][3] = {{"snare", "contact", "bead,contact,held,mallet,sunk,wall"},
+                                         {"tanpura", "peg", "bead,held,peg"},
+                                         {"bowed-string", "bow", "bead,bow,held"},
+                                         {"plate-reverb", "drive", "drive,sunk"},
+                                         {"soundboard", "spring", "bead,held,spring,sunk"},
+                                         {"flag", "", ""},
+                                         {"rope-whip", "", "bead,held"}};
 
 START_TEST(a_page_shows_what_touches_the_body)
 {

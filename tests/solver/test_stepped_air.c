@@ -52,10 +52,10 @@ END_TEST
 
 #define DISC                                                                                       \
     IN_AIR                                                                                         \
-        "'instrument': {'type': 'plate', 'radius': 0.1, 'thickness': 0.0003, 'edge': 'clamped',"   \
-        "'spacing': 0.02, 'damping': {'sigma0': 30}, 'material': 'aluminium'},"                    \
-        "'render': {'duration': %g, 'nesting': 2, 'quality': 'draft'}, 'pickups': [" MICROPHONE    \
-        "], 'play': [{'type': 'force', 'at': [0.3, 0], 'duration': 0.004, 'peak': 0.5}]"
+    "'instrument': {'type': 'plate', 'radius': 0.1, 'thickness': 0.0003, 'edge': 'clamped',"       \
+    "'spacing': 0.02, 'damping': {'sigma0': 30}, 'material': 'aluminium'},"                        \
+    "'render': {'duration': %g, 'nesting': 2, 'quality': 'draft'}, 'pickups': [" MICROPHONE        \
+    "], 'play': [{'type': 'force', 'at': [0.3, 0], 'duration': 0.004, 'peak': 0.5}]"
 
 START_TEST(a_hand_over_carries_the_air)
 {

@@ -161,7 +161,7 @@ static NetworkPlan list_members(const Selection *self, size_t set, size_t *membe
     const size_t total = count + self->all.oscillator_count;
     NetworkPlan plan = {0};
     for (size_t k = 0; k < 2 * total; k++) {
-        const size_t member = k % total;
+        const size_t member = k < total ? k : k - total;
         const bool sealed = member >= count && self->all.oscillators[member - count].omega == 0.0;
         if (sealed == (k >= total) && bs_sets_find(self->sets, member) == set) {
             members[plan.mode_count + plan.oscillator_count] = member;

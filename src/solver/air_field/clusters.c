@@ -91,7 +91,7 @@ bool bs_air_surfaces_enclose(AirSurfaces surfaces)
         weight += surfaces.parts[p];
     }
     for (size_t w = 0; w < surfaces.system->wall_count; w++) {
-        weight += 2U * surfaces.walls[w];
+        weight += surfaces.walls[w] ? 2 : 0;
     }
     return weight > 1;
 }

@@ -101,7 +101,7 @@ static void add_network(const RitzProblem *problem, const AirModel *model,
     const size_t count = network->mode_count;
     const size_t size = count + network->oscillator_count;
     add_mass(problem, model, network, members);
-    for (size_t k = 0; k < size * size; k++) {
+    for (size_t k = 0; size > 0 && k < size * size; k++) {
         const size_t pair[2] = {k / size, k % size};
         double stiffness = 0.0;
         for (size_t j = 0; j < network->oscillator_count; j++) {
@@ -149,6 +149,9 @@ RitzProblem bs_ritz_project(const AirModel *model, const Modes *vacuum, const do
                                  BS_NEW(arena, double, size *size),
                                  BS_NEW(arena, double, size *size), bs_sets_create(size, arena)};
     Combination *modes = BS_NEW(arena, Combination, model->mode_count);
+    if (!problem.sets) {
+        return problem;
+    }
     for (size_t i = 0; !arena->failed && i < size; i++) {
         const Mode mode = i < vacuum->count ? vacuum->modes[i] : (Mode){0};
         problem.mass[i * size + i] = 1.0;
