@@ -95,26 +95,31 @@ static void add_mass(const RitzProblem *problem, const AirModel *model, const Ai
     }
 }
 
+/* An oscillator's e for a unit of one of the network's coordinates. */
+static double extension_of(const AirNetwork *network, size_t oscillator, size_t coordinate)
+{
+    const size_t count = network->mode_count;
+    if (coordinate < count) {
+        return -network->couplings[oscillator * count + coordinate];
+    }
+    return coordinate == count + oscillator ? network->omegas[oscillator] : 0.0;
+}
+
 static void add_network(const RitzProblem *problem, const AirModel *model,
                         const AirNetwork *network, const Combination *members)
 {
-    const size_t count = network->mode_count;
-    const size_t size = count + network->oscillator_count;
+    const size_t size = network->mode_count + network->oscillator_count;
     add_mass(problem, model, network, members);
-    for (size_t k = 0; size > 0 && k < size * size; k++) {
-        const size_t pair[2] = {k / size, k % size};
-        double stiffness = 0.0;
-        for (size_t j = 0; j < network->oscillator_count; j++) {
-            double product = 1.0;
-            for (size_t side = 0; side < 2; side++) {
-                product *= pair[side] < count        ? -network->couplings[j * count + pair[side]]
-                           : pair[side] == count + j ? network->omegas[j]
-                                                     : 0.0;
+    for (size_t a = 0; a < size; a++) {
+        for (size_t b = 0; b < size; b++) {
+            double stiffness = 0.0;
+            for (size_t j = 0; j < network->oscillator_count; j++) {
+                stiffness += extension_of(network, j, a) * extension_of(network, j, b);
             }
-            stiffness += product;
+            add(problem, problem->stiffness, &members[a], &members[b], stiffness);
+            add(problem, problem->damping, &members[a], &members[b],
+                network->damping[a * size + b]);
         }
-        add(problem, problem->stiffness, &members[pair[0]], &members[pair[1]], stiffness);
-        add(problem, problem->damping, &members[pair[0]], &members[pair[1]], network->damping[k]);
     }
 }
 
