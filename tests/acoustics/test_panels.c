@@ -3,6 +3,7 @@
 #include "acoustics/panels/panels.h"
 #include "base/lapack.h"
 #include "base/quadrature.h"
+#include "tests/support/hankel.h"
 #include "tests/support/near.h"
 #include "tests/support/suite.h"
 
@@ -258,24 +259,6 @@ static double along_z(Vec3 point, Vec3 normal, double unused)
     (void)point;
     (void)unused;
     return normal.z;
-}
-
-/* The spherical Hankel function of outgoing waves. Its real part is Bessel's. */
-static double complex hankel(int degree, double x)
-{
-    double complex before = cexp(bs_complex(0.0, -x)) / x;
-    double complex value = bs_complex(0.0, 1.0) * before;
-    for (int n = 0; n < degree; n++) {
-        const double complex next = (2 * n + 1) / x * value - before;
-        before = value;
-        value = next;
-    }
-    return value;
-}
-
-static double complex hankel_slope(int degree, double x)
-{
-    return degree / x * hankel(degree, x) - hankel(degree + 1, x);
 }
 
 /* Outside a sphere of unit radius, where the harmonic is 1. */

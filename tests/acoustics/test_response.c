@@ -2,6 +2,7 @@
  * a harmonic of a thin sphere or an oscillator, and a reflection mixes them all. */
 #include "acoustics/bem/response.h"
 #include "base/random.h"
+#include "tests/support/hankel.h"
 #include "tests/support/near.h"
 #include "tests/support/suite.h"
 
@@ -20,7 +21,7 @@ typedef struct {
     float source[LENGTH];
 } Sphere;
 
-/* k j_n'(k) and k h_n'(k), with h the outgoing wave. */
+/* k j_n'(k). */
 static double bessel_slope(int n, double k)
 {
     double term = 1.0;
@@ -33,18 +34,6 @@ static double bessel_slope(int n, double k)
         term *= -0.5 * k * k / ((i + 1) * (2 * n + 2 * i + 3));
     }
     return sum;
-}
-
-static double complex hankel_slope(int n, double k)
-{
-    double complex before = cexp(bs_complex(0.0, -k)) / k;
-    double complex own = bs_complex(0.0, 1.0) * before;
-    for (int i = 0; i < n; i++) {
-        const double complex next = (2 * i + 1) / k * own - before;
-        before = own;
-        own = next;
-    }
-    return k * before - (n + 1) * own;
 }
 
 static double complex eigenvalue(const Sphere *sphere, size_t i, double k)
@@ -60,7 +49,7 @@ static double complex eigenvalue(const Sphere *sphere, size_t i, double k)
     if (k == 0.0) {
         return n * (n + 1.0) / (2.0 * n + 1.0);
     }
-    return bs_complex(0.0, k) * bessel_slope(n, k) * hankel_slope(n, k);
+    return bs_complex(0.0, k) * bessel_slope(n, k) * k * hankel_slope(n, k);
 }
 
 static void reflect(const Sphere *sphere, double complex *vector)

@@ -1,4 +1,5 @@
 /* Ring elements against theory, by direct solves. */
+#include "tests/support/hankel.h"
 #include "tests/support/near.h"
 #include "tests/support/ring_solves.h"
 #include "tests/support/suite.h"
@@ -81,33 +82,11 @@ static double harmonic_norm(const SphereCase *wave)
     return (wave->order == 0 ? 2.0 : 1.0) * M_PI * sum;
 }
 
-/* The outgoing spherical Hankel function, whose real part is Bessel's. That part is from Miller's
- * recurrence, scaled by the Wronskian. */
-static double complex hankel(size_t degree, double x)
-{
-    double y[2] = {sin(x) / x, -cos(x) / x};
-    for (size_t l = 0; l <= degree; l++) {
-        const double next = (2.0 * (double)l + 1.0) / x * y[1] - y[0];
-        y[0] = y[1];
-        y[1] = next;
-    }
-    double ratio = 0.0;
-    for (size_t l = degree + 40 + 2 * (size_t)x; l > degree; l--) {
-        ratio = 1.0 / ((2.0 * (double)l + 1.0) / x - ratio);
-    }
-    return bs_complex(1.0 / (x * x * (ratio * y[0] - y[1])), -y[0]);
-}
-
-static double complex hankel_slope(size_t degree, double x)
-{
-    return (double)degree / x * hankel(degree, x) - hankel(degree + 1, x);
-}
-
 /* Over the density and the harmonic, at a distance from the centre of a sphere of radius 1. */
 static double complex sphere_pressure(const SphereCase *wave, double r, bool inside)
 {
-    const double complex value = hankel(wave->degree, wave->ka * r);
-    const double complex slope = wave->ka * hankel_slope(wave->degree, wave->ka);
+    const double complex value = hankel((int)wave->degree, wave->ka * r);
+    const double complex slope = wave->ka * hankel_slope((int)wave->degree, wave->ka);
     return inside ? -creal(value) / creal(slope) : -value / slope;
 }
 

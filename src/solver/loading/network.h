@@ -1,6 +1,6 @@
 /* The air's networks in time, for any engine. They are stepped by leapfrog and act on the modes by
- * impulses, as in the impulse method (r-RESPA); air_model.h has their equations. The damping takes
- * its velocity from the second-order backward difference, which is passive and adds no mass.
+ * impulses, as in the impulse method (r-RESPA); air_network.h has their equations. The damping
+ * takes its velocity from the second-order backward difference, which is passive and adds no mass.
  *
  * In each interval the engine calls bs_networks_kick, gives each mode `interval` times its force as
  * an impulse, takes its own steps, and calls bs_networks_move. All else is done between intervals.
