@@ -20,7 +20,8 @@ MACOS := $(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE))
 MODULES := sndfile:libsndfile1-dev:libsndfile libcjson:libcjson-dev:cjson fftw3:libfftw3-dev:fftw \
            soxr:libsoxr-dev:libsoxr ogg:libogg-dev:libogg libmpg123:libmpg123-dev:mpg123 \
            arpack:libarpack2-dev:arpack lapacke:liblapacke-dev:openblas \
-           openblas:libopenblas-serial-dev:openblas assimp:libassimp-dev:assimp
+           openblas:libopenblas-serial-dev:openblas assimp:libassimp-dev:assimp \
+           cminpack:libcminpack-dev:cminpack
 field = $(foreach module,$(2),$(word $(1),$(subst :, ,$(module))))
 
 ifeq ($(MACOS),)
