@@ -1,7 +1,6 @@
 #include "instruments/common/joints.h"
 
 #include "instruments/common/bridge_joint.h"
-#include "instruments/common/obstacle_spec.h"
 #include "model/cavity_wall.h"
 #include "model/drop.h"
 #include "model/mass.h"
@@ -12,136 +11,6 @@
 #include "model/ordering.h"
 #include "model/patch.h"
 #include "model/pbd.h"
-
-typedef struct {
-    Place at, until;
-} JointEnd;
-
-/* Each type of joint uses some of these. */
-typedef struct {
-    JointEnd from, to;
-    size_t count;
-    Vec3 direction;
-    double stiffness, dashpot, gap, preload, volume, restitution;
-    ContactLaw law;
-    List parts; /* of const char * */
-} JointSpec;
-
-static const Param direction_members[] = BS_VECTOR_MEMBERS(BS_PLAIN, 1e9);
-
-static const Param end_members[] = {
-    {BS_PART_PARAM(JointEnd), .help = "A part's name."},
-    {BS_KEY(JointEnd, at, BS_EITHER), .members = bs_place_params,
-     .help = "Where on that part. Left out, the point nearest to the joint's other end."},
-    {BS_KEY(JointEnd, until, BS_EITHER), .members = bs_place_params,
-     .help = "The last of `count` places, evenly spaced from `at`."},
-    {0},
-};
-
-static const Param between_members[] = {
-    {BS_KEY(JointSpec, from, BS_OBJECT), .members = end_members, .shorthand = "part",
-     .required = true, .help = "One end of the joint."},
-    {BS_KEY(JointSpec, to, BS_OBJECT), .members = end_members, .shorthand = "part",
-     .help = "The other; the ground if left out."},
-    {BS_KEY(JointSpec, count, BS_COUNT), .min = 1, .max = 1000, .fallback = "1",
-     .help = "How many such joints there are, in a row."},
-    {0},
-};
-
-static const Param spring_members[] = {
-    {BS_QUANTITY(JointSpec, stiffness, BS_NEWTON_PER_METRE, 0, 1e11), .fallback = "0",
-     .help = "It is relaxed where the parts are placed."},
-    {BS_QUANTITY(JointSpec, dashpot, BS_NEWTON_SECOND_PER_METRE, 0, 1e6), .fallback = "0",
-     .help = "Beside the spring."},
-    {BS_KEY(JointSpec, direction, BS_TUPLE), .members = direction_members,
-     .help = "The only one in which it acts; otherwise it acts in all."},
-    {0},
-};
-
-static const Param contact_members[] = {
-    {BS_QUANTITY(JointSpec, gap, BS_METRE, -1, 100),
-     .help = "By default the distance between the two mid-surfaces. A negative gap presses them "
-             "together."},
-    {BS_QUANTITY(JointSpec, preload, BS_NEWTON, 1e-9, 1e7),
-     .help = "In place of a gap: the force with which each point is pressed shut at rest. A steady "
-             "load at the same places bears it, so the parts keep their shape."},
-    {BS_KEY(JointSpec, direction, BS_TUPLE), .members = direction_members,
-     .help = "In which `from` closes the gap. By default along the normal of `to`, or down into "
-             "its own surface."},
-    BS_HERTZ_PARAMS(JointSpec),
-    BS_FRICTION_PARAM(JointSpec),
-    BS_RESTITUTION_PARAM(JointSpec),
-    {0},
-};
-
-static const Param name_item = {.key = "name", .kind = BS_TEXT};
-
-static const Param cavity_members[] = {
-    {BS_LIST_OF(JointSpec, parts, const char *, &name_item, 1, 2), .required = true,
-     .help = "The two sheets that face each other across it, or the one that it lies under."},
-    {BS_QUANTITY(JointSpec, volume, BS_CUBIC_METRE, 1e-9, 1e4),
-     .help = "Of the air. Between two sheets, by default their mean area times their distance."},
-    {BS_QUANTITY(JointSpec, dashpot, BS_NEWTON_SECOND_PER_METRE, 0, 1e6), .fallback = "0",
-     .help = "On the change of volume over the mean area, as a vent or a lining would be."},
-    {0},
-};
-
-static const Param spring_joint =
-    BS_VARIANT(JointSpec, "spring", between_members, spring_members,
-               "A spring and a dashpot. One in all directions takes over a string's fixed end or a "
-               "chain's held end that it starts from.");
-static const Param contact_joint =
-    BS_VARIANT(JointSpec, "contact", between_members, contact_members,
-               "Two places that push but never pull. With no `at`, a dropped part, a chain or a "
-               "cloth can land anywhere on the surface of `to`.");
-static const Param cavity_joint = BS_VARIANT(JointSpec, "cavity", cavity_members, NULL,
-                                             "Closed air, as in a drum. Walls are put round it "
-                                             "unless it has them; in a vacuum it is a spring.");
-
-static const Param *const joint_types[] = {&spring_joint, &contact_joint, &cavity_joint,
-                                           &bs_bridge_joint, NULL};
-const Param bs_joint_item = {
-    .key = "joint", .kind = BS_TAGGED, .variants = joint_types, .fallback = "spring"};
-
-static bool is_grounded(const JointSpec *joint)
-{
-    return !joint->to.at.part && !bs_place_given(&joint->to.at) &&
-           !bs_place_given(&joint->to.until);
-}
-
-/* Whether a contact is between two whole parts, whose ranks it then gives. */
-static bool is_anywhere(const Tagged *whole, const JointSpec *joint, size_t ranks[2])
-{
-    Error ignored;
-    return !bs_place_given(&joint->from.at) && !bs_place_given(&joint->to.at) &&
-           !is_grounded(joint) && bs_member_find(whole, joint->from.at.part, &ranks[0], &ignored) &&
-           bs_member_find(whole, joint->to.at.part, &ranks[1], &ignored);
-}
-
-static bool is_landing(const Tagged *whole, const JointSpec *joint)
-{
-    size_t ranks[2];
-    if (!is_anywhere(whole, joint, ranks)) {
-        return false;
-    }
-    const Member ends[2] = {bs_member_at(whole, ranks[0]), bs_member_at(whole, ranks[1])};
-    return bs_member_is_elastic(&ends[0]) &&
-           (bs_member_is_dropped(&ends[0]) || bs_member_is_dropped(&ends[1]));
-}
-
-void bs_joints_complete(AssemblySpec *assembly)
-{
-    const Tagged whole = bs_assembly_tagged(assembly);
-    for (size_t j = 0; j < assembly->joints.count; j++) {
-        const Tagged *joint = (const Tagged *)assembly->joints.items + j;
-        JointSpec *spec = joint->spec;
-        if (joint->type == &contact_joint && is_landing(&whole, spec)) {
-            bs_landing_complete(&spec->law, &spec->restitution);
-        } else if (joint->type == &contact_joint) {
-            bs_law_complete(&spec->law);
-        }
-    }
-}
 
 /* A port that a joint has made, and which must be able to move. */
 typedef struct {
@@ -208,7 +77,7 @@ static bool locate_ends(const Joining *joining, size_t number, Patch patches[2])
 {
     static const char *const keys[2][2] = {{"from", "from.part"}, {"to", "to.part"}};
     const JointEnd *const ends[2] = {&joining->joint->from, &joining->joint->to};
-    const size_t count = is_grounded(joining->joint) ? 1 : 2;
+    const size_t count = bs_joint_is_grounded(joining->joint) ? 1 : 2;
     size_t ranks[2];
     patches[0] = patches[1] = (Patch){0};
     for (size_t e = 0; e < count; e++) {
@@ -437,17 +306,18 @@ static bool add_cavity(Joining *joining)
 
 static bool add_joint(Joining *joining, const Param *type)
 {
-    if (type == &cavity_joint) {
+    if (type == &bs_cavity_joint) {
         return add_cavity(joining);
     }
-    const bool lands = type == &contact_joint && is_landing(&joining->whole, joining->joint);
-    if (type == &contact_joint && !lands && !isnan(joining->joint->restitution)) {
+    const bool lands =
+        type == &bs_contact_joint && bs_joint_is_landing(&joining->whole, joining->joint);
+    if (type == &bs_contact_joint && !lands && !isnan(joining->joint->restitution)) {
         return BS_FAIL(joining->error, BS_BAD_INPUT,
                        "restitution is given; expected it only where a dropped part lands, with no "
                        "`at`, so use `loss`");
     }
     size_t ranks[2];
-    if (type == &contact_joint && is_anywhere(&joining->whole, joining->joint, ranks) &&
+    if (type == &bs_contact_joint && bs_joint_is_anywhere(&joining->whole, joining->joint, ranks) &&
         (lands || joining->system->parts[ranks[0]].pbd)) {
         return add_surface_contact(joining, ranks);
     }
@@ -455,7 +325,7 @@ static bool add_joint(Joining *joining, const Param *type)
     for (size_t number = 0; ok && number < joining->joint->count; number++) {
         Patch patches[2] = {0};
         ok = locate_ends(joining, number, patches) &&
-             (type == &spring_joint ? add_spring : add_contact)(joining, patches);
+             (type == &bs_spring_joint ? add_spring : add_contact)(joining, patches);
     }
     return ok;
 }
@@ -465,7 +335,7 @@ bool bs_joints_add(const AssemblySpec *assembly, BeadSystem *system, Error *erro
     const Tagged *joints = assembly->joints.items;
     size_t total = 0;
     for (size_t j = 0; j < assembly->joints.count; j++) {
-        total += joints[j].type == &cavity_joint || joints[j].type == &bs_bridge_joint
+        total += joints[j].type == &bs_cavity_joint || joints[j].type == &bs_bridge_joint
                      ? 1
                      : ((const JointSpec *)joints[j].spec)->count;
     }
