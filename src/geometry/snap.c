@@ -13,7 +13,7 @@ static const double most_across = 0.25;
 /* The corners of a cell but one, in rising order. */
 typedef struct {
     size_t points[3];
-    size_t cell, omitted;
+    size_t cell;
 } Face;
 
 /* The sum of n n' over the normals of the body's boundary at a point. */
@@ -38,7 +38,7 @@ static const size_t *cell_at(const Simplices *mesh, size_t cell)
 
 static Face face_of(const Simplices *mesh, size_t cell, size_t omitted)
 {
-    Face face = {.cell = cell, .omitted = cell_at(mesh, cell)[omitted]};
+    Face face = {.cell = cell};
     for (size_t c = 1; c < mesh->corners; c++) {
         const size_t point = cell_at(mesh, cell)[(omitted + c) % mesh->corners];
         size_t i = c - 1;

@@ -36,11 +36,6 @@ bool bs_outputs_check_all(const OutputPaths *paths, List inputs, Error *error)
     return ok;
 }
 
-bool bs_outputs_check(const OutputPaths *paths, const char *input, Error *error)
-{
-    return bs_outputs_check_all(paths, (List){(void *)&input, 1}, error);
-}
-
 bool bs_outputs_check_preset(const OutputPaths *paths, const Preset *preset, const char *path,
                              Error *error)
 {

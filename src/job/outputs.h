@@ -9,11 +9,8 @@ typedef struct {
     const char *audio, *trace, *frames, *page;
 } OutputPaths;
 
-/* Fails if two of the files, the frames' other arrays among them, or one and `input` are the same.
- * An `input` of NULL or "-" is standard input. */
-bool bs_outputs_check(const OutputPaths *paths, const char *input, Error *error);
-
-/* The same for each of a list of paths. */
+/* Fails if two of the files, the frames' other arrays among them, or one and any of the paths in
+ * `inputs` are the same. An input of NULL or "-" is standard input. */
 bool bs_outputs_check_all(const OutputPaths *paths, List inputs, Error *error);
 
 /* The same for a preset's own file, and for those that its events read. */
