@@ -5,7 +5,6 @@
 #include "events/stop.h"
 #include "instruments/common/body_spec.h"
 #include "instruments/common/members.h"
-#include "preset/table.h"
 #include "tune/tune.h"
 
 static size_t lead_of(const Preset *preset)
@@ -18,16 +17,6 @@ static size_t lead_of(const Preset *preset)
 bool bs_preset_has_all_notes(const Preset *preset)
 {
     return lead_of(preset) != BS_NONE;
-}
-
-bool bs_preset_has_frets(const Preset *preset)
-{
-    if (!bs_preset_has_all_notes(preset)) {
-        return false;
-    }
-    const Tagged set = bs_member_at(&preset->instrument, lead_of(preset)).instrument;
-    const char *frets = (const char *)set.spec + bs_table_member(set.type, "frets")->offset;
-    return *(const size_t *)frets > 0;
 }
 
 const Stringing *bs_preset_stringing(const Preset *preset, const BeadSystem *system)
@@ -50,6 +39,15 @@ bool bs_preset_build_strings(const Preset *preset, BeadSystem *system)
                     bs_instrument_build(instrument, spec, false, system, &warnings, &ignored);
     bs_arena_free(&scratch);
     return ok;
+}
+
+bool bs_preset_has_frets(const Preset *preset)
+{
+    BeadSystem system = {0};
+    const bool has_frets =
+        bs_preset_build_strings(preset, &system) && system.parts->stringing->frets > 0;
+    bs_arena_free(&system.arena);
+    return has_frets;
 }
 
 void bs_warn_of_other_strings(const Preset *preset, const BeadSystem *system, Warnings *warnings)

@@ -96,9 +96,12 @@ static void add_damper(EventList *events, const Scene *scene, const Stroke *stro
 {
     Arena *arena = events->arena;
     DamperFall fall = bs_damper_lifted(damper);
+    Hand hand = {0};
     while (bs_damper_next_fall(damper, until, &fall) && fall.start - start < scene->cap) {
         const Curve pressure = bs_damper_fall_pressure(damper, &fall, arena);
-        Hand hand = bs_hand_of(scene, stroke);
+        if (hand.count == 0) {
+            hand = bs_hand_of(scene, stroke);
+        }
         for (MuteSpec *mute = hand.patches; mute < hand.patches + hand.count; mute++) {
             mute->event.time = fall.start - start;
             mute->duration = fall.duration;
