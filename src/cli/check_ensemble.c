@@ -6,6 +6,7 @@
 #include "job/ending.h"
 #include "job/estimate.h"
 #include "job/scene.h"
+#include "music/ranges.h"
 #include "song/ensemble/ensemble.h"
 
 /* Of the first member's stroke on a body. */
@@ -51,29 +52,18 @@ static bool check_body(Check *check, size_t body, const RenderOptions *options, 
     return ok;
 }
 
-/* Such as "35-36, 38", where the first mark stands for `base`. */
-static const char *ranges_of(const bool *marks, size_t count, size_t base, Arena *arena)
-{
-    const char *text = "";
-    for (size_t i = 0; i < count; i++) {
-        if (marks[i] && (i == 0 || !marks[i - 1])) {
-            text = bs_arena_print(arena, "%s%s%zu", text, *text ? ", " : "", base + i);
-        } else if (marks[i] && (i + 1 == count || !marks[i + 1])) {
-            text = bs_arena_print(arena, "%s-%zu", text, base + i);
-        }
-    }
-    return text;
-}
-
 static const char *keys_of(const EnsembleMember *member, Arena *arena)
 {
-    return ranges_of(member->keys, BS_MIDI_KEYS, 0, arena);
+    return bs_ranges_text(member->keys, BS_MIDI_KEYS, (RangeFormat){.separator = ", "}, arena);
 }
 
 /* NULL if it names none. */
 static const char *channels_of(const EnsembleMember *member, Arena *arena)
 {
-    return member->names_channels ? ranges_of(member->channels, BS_PORT_CHANNELS, 1, arena) : NULL;
+    const RangeFormat format = {.first = 1, .separator = ", "};
+    return member->names_channels
+               ? bs_ranges_text(member->channels, BS_PORT_CHANNELS, format, arena)
+               : NULL;
 }
 
 static void print_members(Check *check)

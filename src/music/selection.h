@@ -12,9 +12,6 @@ typedef struct {
     const char *channels, *tracks;
 } Selection;
 
-/* Whether the text is such a list, of numbers and rising ranges from 1 to `most`. */
-bool bs_selection_is_list(const char *text, size_t most);
-
 /* Takes out the notes that are not selected, and keeps every other message. If the file has notes
  * and none is left, it fails, and says where they are. */
 bool bs_selection_apply(const Selection *selection, List *messages, Error *error);

@@ -1,4 +1,5 @@
 /* Choosing a file's channels and tracks. */
+#include "music/ranges.h"
 #include "music/song.h"
 #include "tests/support/midi_file.h"
 #include "tests/support/near.h"
@@ -69,9 +70,13 @@ START_TEST(a_list_has_numbers_and_rising_ranges_from_1)
 {
     const char *const bad[] = {"", "0", "17", "3-1", "1,", "1-", "-1", "1 2", "1.5", "C4", "1-2-3"};
     for (size_t b = 0; b < BS_COUNT_OF(bad); b++) {
-        ck_assert_msg(!bs_selection_is_list(bad[b], 16), "%s", bad[b]);
+        ck_assert_msg(!bs_ranges_parse(bad[b], 16, NULL), "%s", bad[b]);
     }
-    ck_assert(bs_selection_is_list(" 01 , 3 – 5,16", 16));
+    bool set[16] = {false};
+    ck_assert(bs_ranges_parse(" 01 , 3 – 5,16", 16, set));
+    ck_assert_str_eq(bs_ranges_text(set, 16, (RangeFormat){1, ",", 3}, &arena), "1,3-5,16");
+    ck_assert_str_eq(bs_ranges_text(set, 16, (RangeFormat){0, ", ", 2}, &arena), "0, 2-4, ...");
+    bs_arena_free(&arena);
 }
 END_TEST
 

@@ -4,6 +4,7 @@
 #include "base/texts.h"
 #include "base/units.h"
 #include "cli/options/interrupt.h"
+#include "music/ranges.h"
 
 #include <strings.h>
 
@@ -126,7 +127,7 @@ static bool read_selection(const Arguments *arguments, const char *name, size_t 
 {
     const Words words = bs_option_all(arguments, name);
     for (size_t w = 0; w < words.count; w++) {
-        if (!bs_selection_is_list(words.items[w], most)) {
+        if (!bs_ranges_parse(words.items[w], most, NULL)) {
             return BS_FAIL(error, BS_BAD_INPUT,
                            "%s is \"%s\"; expected numbers from 1 to %zu, or rising ranges, such "
                            "as 2 or 1,3-5",

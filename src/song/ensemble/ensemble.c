@@ -6,6 +6,7 @@
 #include "base/texts.h"
 #include "job/inputs.h"
 #include "music/keys.h"
+#include "music/ranges.h"
 #include "music/song.h"
 #include "preset/ensemble_spec.h"
 #include "preset/shipped.h"
@@ -141,15 +142,16 @@ static bool is_given(const SelectionSpec *selection)
     return selection->number != BS_NONE || selection->text || selection->list.items;
 }
 
-/* Marks the numbers that it selects. Returns a text that is not understood, or else NULL. */
+/* Marks the numbers that it selects, where `named[0]` stands for `first`. Returns a text that is
+ * not understood, or else NULL. */
 static const char *mark(const SelectionSpec *selection, bool (*parse)(const char *, bool *),
-                        bool named[BS_MIDI_KEYS])
+                        size_t first, bool *named)
 {
     const SelectionSpec *items = selection->list.items ? selection->list.items : selection;
     const size_t count = selection->list.items ? selection->list.count : 1;
     for (const SelectionSpec *item = items; item < items + count; item++) {
         if (item->number != BS_NONE) {
-            named[item->number] = true;
+            named[item->number - first] = true;
         } else if (item->text && !parse(item->text, named)) {
             return item->text;
         }
@@ -159,28 +161,25 @@ static const char *mark(const SelectionSpec *selection, bool (*parse)(const char
 
 static bool parse_channels(const char *text, bool *named)
 {
-    return !strpbrk(text, "ABCDEFGabcdefg") && bs_keys_parse(text, named) &&
-           bs_keys_count(named + 1, BS_PORT_CHANNELS) == bs_keys_count(named, BS_MIDI_KEYS);
+    return bs_ranges_parse(text, BS_PORT_CHANNELS, named);
 }
 
 static bool read_selections(const EnsembleMemberSpec *spec, EnsembleMember *member, Error *error)
 {
-    const char *wrong = mark(&spec->keys, bs_keys_parse, member->keys);
+    const char *wrong = mark(&spec->keys, bs_keys_parse, 0, member->keys);
     if (wrong) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "keys has \"%.100s\"; expected MIDI keys from 0 to 127, notes such as "
                        "\"F#3\", or rising ranges such as \"C3-C6\"",
                        wrong);
     }
-    bool channels[BS_MIDI_KEYS] = {false};
-    wrong = mark(&spec->channel, parse_channels, channels);
+    wrong = mark(&spec->channel, parse_channels, 1, member->channels);
     if (wrong) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "channel has \"%.100s\"; expected channels from 1 to 16, or rising ranges "
                        "such as \"1-4\"",
                        wrong);
     }
-    memcpy(member->channels, channels + 1, sizeof(member->channels));
     member->names_keys = is_given(&spec->keys);
     member->names_channels = is_given(&spec->channel);
     return true;

@@ -1,14 +1,15 @@
 #include "song/ensemble/routing.h"
 
 #include "base/note.h"
+#include "music/ranges.h"
 
 /* Without a score, the time from one member's note to the next, and that for which it is held, s.
  */
 static const double turn_seconds = 1.0;
 static const double held_seconds = 0.8;
 
-/* The velocity of a preset's own stroke, and the most keys that a warning names on one channel. */
-enum { OWN_VELOCITY = 100, MOST_KEYS_NAMED = 12 };
+/* The velocity of a preset's own stroke. */
+enum { OWN_VELOCITY = 100 };
 
 static size_t channel_of(const SongNote *note)
 {
@@ -146,24 +147,20 @@ static void find_leftovers(const Routing *routing, Leftovers *leftovers)
     }
 }
 
-/* Such as "channel 1; channel 10: 54, 69". Keys are named only on a channel that is played. */
+/* Such as "channel 1; channel 10: key 54, 69". Keys are named only on a channel that is played. */
 static const char *describe(const Routing *routing, const Leftovers *leftovers, Arena *arena)
 {
+    const RangeFormat format = {.separator = ", ", .most_ranges = 12};
     const char *text = "";
     for (size_t c = 0; c < BS_PORT_CHANNELS; c++) {
         bool played = false;
         for (size_t m = 0; m < routing->ensemble->count; m++) {
             played = played || routing->channels[m][c];
         }
-        for (size_t key = 0, keys = 0; key < BS_MIDI_KEYS && keys <= MOST_KEYS_NAMED; key++) {
-            if (leftovers->keys[c][key] && keys++ == 0) {
-                text = bs_arena_print(arena, "%s%schannel %zu", text, *text ? "; " : "", c + 1);
-            }
-            if (leftovers->keys[c][key] && played) {
-                text = keys > MOST_KEYS_NAMED
-                           ? bs_arena_print(arena, "%s, ...", text)
-                           : bs_arena_print(arena, "%s%s %zu", text, keys > 1 ? "," : ": key", key);
-            }
+        const char *keys = bs_ranges_text(leftovers->keys[c], BS_MIDI_KEYS, format, arena);
+        if (*keys) {
+            text = bs_arena_print(arena, "%s%schannel %zu%s%s", text, *text ? "; " : "", c + 1,
+                                  played ? ": key " : "", played ? keys : "");
         }
     }
     return text;
