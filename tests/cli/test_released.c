@@ -1,6 +1,6 @@
-/* Nothing that has been released may go. released.txt lists every option, preset key, JSON field,
- * column and shipped preset. With SHOW=1 this prints what there is today, to be added to that file
- * at a release. */
+/* Nothing that has been released may go. released.txt lists every option, preset key, JSON field
+ * and column, and the shipped presets, materials and mallets. With SHOW=1 this prints what there is
+ * today on standard error, to be merged into that file at a release by `LC_ALL=C sort -u`. */
 #include "cli/options/command.h"
 #include "preset/describe.h"
 #include "preset/preset.h"
@@ -22,13 +22,16 @@ static const char *const json_commands[][2] = {
     {"render", "render bar.json b.wav --set play.0.speed=2 --engine modal" SHORT},
     {"render", "render rope-whip rope.wav" SHORT},
     {"render", "render tanpura contact.wav" SHORT},
+    {"render", "render steel-string handed-over.wav --quality draft --duration 2"},
     {"render --midi", "render bar.json song.wav --midi song.mid" SHORT},
     {"check", "check bar.json"},
     {"check", "check rope-whip"},
+    {"check ensemble", "check ensemble.json"},
     {"modes", "modes bar.json --count 2"},
     {"batch", "batch bar.json --out one" SHORT},
     {"batch", "batch bar.json --out two --set play.0.speed=2" SHORT},
     {"library", "library bar.json --out library --notes A6 --quality draft --duration 0.1"},
+    {"library", "library ensemble.json --out members" SHORT},
     {"analyze", "analyze library/*vl1*.wav"},
     {"analyze two", "analyze $(ls library/*.wav | head -n 1) $(ls library/*.wav | tail -n 1)"},
     {"compare", "compare a.energy.csv b.energy.csv"},
@@ -40,13 +43,20 @@ static const char *const json_commands[][2] = {
     {"help", "help render"},
     {"help", "help play"},
     {"help", "help render.duration"},
+    {"help", "help units"},
+    {"help", "help limits"},
     {"version", "--version"},
     {"error", "render missing.json out.wav"},
 };
 
 static const char *const csv_files[][2] = {{"trace", "rope.energy.csv"},
                                            {"manifest", "one/manifest.csv"},
-                                           {"library manifest", "library/manifest.csv"}};
+                                           {"library manifest", "library/manifest.csv"},
+                                           {"library manifest", "members/manifest.csv"}};
+
+/* The lists that `list` prints, and what an entry of each is called. */
+static const char *const catalogues[][2] = {
+    {"presets", "shipped preset"}, {"materials", "material"}, {"mallets", "mallet"}};
 
 /* Lists the path of every field under `json`, with N for any index. */
 static void list_fields(const cJSON *json, const char *prefix, Arena *arena, FILE *stream)
@@ -60,12 +70,23 @@ static void list_fields(const cJSON *json, const char *prefix, Arena *arena, FIL
     }
 }
 
+static void list_names(const cJSON *json, FILE *stream)
+{
+    for (size_t c = 0; c < BS_COUNT_OF(catalogues); c++) {
+        for (const cJSON *item = json_at(json, catalogues[c][0])->child; item; item = item->next) {
+            fprintf(stream, "%s: %s\n", catalogues[c][1], json_text(item, "name"));
+        }
+    }
+}
+
 static void write_inputs(Scratch *scratch)
 {
     scratch_write(scratch, "bar.json",
                   "{\"instrument\": {\"type\": \"bar\", \"length\": 0.15, \"width\": 0.02,"
                   "\"thickness\": 0.008, \"spacing\": 0.02, \"tune\": \"A6\"},"
                   "\"play\": [{\"speed\": 1}]}");
+    scratch_write(scratch, "ensemble.json",
+                  "{\"ensemble\": [{\"preset\": \"network\", \"keys\": 60}]}");
     midi_write(scratch, "song.mid", OCTETS(0, 0x90, 93, 100, 1, 93, 0));
     scratch_write(scratch, "early.csv",
                   "time,energy,dissipated,work,balance\n0,1,0,0,0\n1,1,0,0,0\n");
@@ -86,9 +107,7 @@ static void list_outputs(Scratch *scratch, FILE *stream)
                       json_commands[i][1], outcome.err);
         list_fields(json, bs_arena_print(arena, "json of %s: ", label), arena, stream);
         if (strcmp(label, "list") == 0) {
-            for (const cJSON *item = json_at(json, "presets")->child; item; item = item->next) {
-                fprintf(stream, "shipped preset: %s\n", json_text(item, "name"));
-            }
+            list_names(json, stream);
         }
         cJSON_Delete(json);
     }
