@@ -9,4 +9,9 @@ static inline double complex bs_complex(double real, double imaginary)
     return __builtin_complex(real, imaginary);
 }
 
+static inline double bs_squared_modulus(double complex value)
+{
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}
+
 #endif

@@ -1,14 +1,16 @@
 #include "audio/analysis/periodogram.h"
 
+#include "audio/analysis/fourier.h"
+#include "base/complex_number.h"
+
 #include <assert.h>
-#include <fftw3.h>
 #include <string.h>
 
 struct Transform {
     const Sound *sound;
     double *window, *input;
-    fftw_complex *output;
-    fftw_plan plan;
+    double complex *output;
+    FourierPlan *plan;
     double gain; /* from a squared magnitude to power */
     Arena arena;
 };
@@ -41,17 +43,15 @@ Periodogram *bs_periodogram_create(const Sound *sound, WindowShape shape, size_t
     const Transform buffers = {.sound = sound,
                                .window = BS_NEW(&arena, double, length),
                                .input = BS_NEW(&arena, double, size),
-                               .output = BS_NEW(&arena, fftw_complex, bins)};
+                               .output = BS_NEW(&arena, double complex, bins)};
     if (!bs_arena_ok(&arena, error)) {
         bs_arena_free(&arena);
         return NULL;
     }
     *transform = buffers;
     transform->arena = arena;
-    /* Estimating leaves the input alone, as does running the plan, so the padding stays zero. */
-    transform->plan = fftw_plan_dft_r2c_1d((int)size, transform->input, transform->output,
-                                           FFTW_ESTIMATE | FFTW_PRESERVE_INPUT);
-    assert(transform->plan);
+    /* The transform leaves its input alone, so the padding stays zero. */
+    transform->plan = bs_fourier_plan_real(size, transform->input, transform->output);
     fill_window(transform, shape, length, size);
     *periodogram = (Periodogram){length, bins, sound->rate / (double)size, power, transform};
     return periodogram;
@@ -60,7 +60,7 @@ Periodogram *bs_periodogram_create(const Sound *sound, WindowShape shape, size_t
 void bs_periodogram_destroy(Periodogram *periodogram)
 {
     if (periodogram) {
-        fftw_destroy_plan(periodogram->transform->plan);
+        bs_fourier_destroy(periodogram->transform->plan);
         bs_arena_free(&periodogram->transform->arena);
     }
 }
@@ -75,11 +75,9 @@ void bs_periodogram_take(Periodogram *periodogram, size_t start)
         for (size_t i = 0; i < periodogram->length; i++) {
             transform->input[i] = transform->window[i] * sound->samples[c][start + i];
         }
-        fftw_execute(transform->plan);
+        bs_fourier_run(transform->plan);
         for (size_t bin = 0; bin < periodogram->bins; bin++) {
-            const double *value = transform->output[bin];
-            periodogram->power[bin] +=
-                transform->gain * (value[0] * value[0] + value[1] * value[1]);
+            periodogram->power[bin] += transform->gain * bs_squared_modulus(transform->output[bin]);
         }
     }
 }

@@ -1,5 +1,5 @@
 /* The windowed periodogram: the power in bin k is proportional to |sum of w[n] x[n] exp(-2 pi i k n
- * / N)|^2. This is the only user of FFTW; call it from one thread at a time. */
+ * / N)|^2. Call it from one thread at a time. */
 #ifndef BS_AUDIO_ANALYSIS_PERIODOGRAM_H
 #define BS_AUDIO_ANALYSIS_PERIODOGRAM_H
 

@@ -46,17 +46,18 @@ static ChannelLevels sum_up(Tally *tally, uint64_t frames)
 
 /* What the first pass decides for the second. */
 typedef struct {
+    bool whole; /* whether the channels keep their order, and what precedes the onset is kept */
     size_t channels[BS_MAX_KEPT_CHANNELS];
     uint64_t end;
 } Selection;
 
-/* Selects the channels with the largest swings, and overwrites those swings. */
-static void select_loudest(Recording *recording, Tally *tallies, Selection *selection)
+/* Selects the first channels or those with the largest swings, and overwrites their swings. */
+static void select_channels(Recording *recording, Tally *tallies, Selection *selection)
 {
     Sound *sound = &recording->sound;
     while (sound->channels < recording->channels && sound->channels < BS_MAX_KEPT_CHANNELS) {
-        size_t loudest = 0;
-        for (size_t c = 1; c < recording->channels; c++) {
+        size_t loudest = selection->whole ? sound->channels : 0;
+        for (size_t c = 1; !selection->whole && c < recording->channels; c++) {
             loudest = tallies[c].swing > tallies[loudest].swing ? c : loudest;
         }
         sound->scale = fmax(sound->scale, tallies[loudest].swing);
@@ -79,7 +80,7 @@ static bool survey(AudioReader *reader, Recording *recording, Selection *selecti
     for (size_t c = 0; c < recording->channels; c++) {
         recording->levels[c] = sum_up(&tallies[c], recording->frames);
     }
-    select_loudest(recording, tallies, selection);
+    select_channels(recording, tallies, selection);
     return true;
 }
 
@@ -106,7 +107,8 @@ static bool keep_sound(AudioReader *reader, Recording *recording, const Selectio
                        Arena *arena, Error *error)
 {
     Sound *sound = &recording->sound;
-    const double *frame = find_onset(reader, recording, selection);
+    const double *frame =
+        selection->whole ? bs_audio_reader_next(reader) : find_onset(reader, recording, selection);
     const uint64_t rest = selection->end > recording->onset ? selection->end - recording->onset : 0;
     const size_t room = BS_MAX_KEPT_SAMPLES / sound->channels;
     recording->cut = rest > room;
@@ -126,12 +128,13 @@ static bool keep_sound(AudioReader *reader, Recording *recording, const Selectio
     return true;
 }
 
-bool bs_recording_read(const char *path, Recording *recording, Arena *arena, Error *error)
+static bool read_file(const char *path, bool whole, Recording *recording, Arena *arena,
+                      Error *error)
 {
     *recording = (Recording){0};
     AudioReader first = {0};
     AudioReader second = {0};
-    Selection selection = {0};
+    Selection selection = {.whole = whole};
     FILE *stream = bs_audio_reader_open(path, error);
     bool ok = stream && bs_audio_reader_begin(&first, stream, arena, error) &&
               survey(&first, recording, &selection, arena, error);
@@ -151,6 +154,26 @@ bool bs_recording_read(const char *path, Recording *recording, Arena *arena, Err
                         "cannot read %s: ", strcmp(path, "-") != 0 ? path : "standard input");
     }
     return ok;
+}
+
+bool bs_recording_read(const char *path, Recording *recording, Arena *arena, Error *error)
+{
+    return read_file(path, false, recording, arena, error);
+}
+
+bool bs_recording_read_whole(const char *path, Recording *recording, Arena *arena, Error *error)
+{
+    return read_file(path, true, recording, arena, error);
+}
+
+Sound bs_sound_excerpt(const Sound *sound, size_t start, size_t length)
+{
+    Sound excerpt = *sound;
+    excerpt.length = length;
+    for (size_t c = 0; start > 0 && c < sound->channels; c++) {
+        excerpt.samples[c] += start;
+    }
+    return excerpt;
 }
 
 size_t bs_sound_samples(const Sound *sound, double seconds)

@@ -1,0 +1,211 @@
+#include "audio/sinusoids/group_estimate.h"
+
+#include "audio/sinusoids/band_fit.h"
+#include "base/complex_number.h"
+
+#include <math.h>
+
+enum { MOST_BANDS = 5 };
+
+/* What a glide and a second sine must explain, in units of the residual's density. */
+static const double glide_evidence = 6.0, pair_evidence = 25.0;
+
+/* The phases, in radians, that a glide is tried with when a steady sine fits badly. */
+static const double glide_phases[] = {3.0, 6.0, 10.0, 16.0, -3.0, -6.0};
+
+static void take_band(Baseband *band, SineGroups groups, size_t own, double reach)
+{
+    bs_baseband_take(band, &groups.items[own], reach);
+    bs_baseband_exclude(band, groups, own);
+}
+
+void bs_sine_group_locate(Baseband *band, SineGroups groups, size_t own, double lowest,
+                          double highest, double likely)
+{
+    SineGroup *group = &groups.items[own];
+    take_band(band, groups, own, fmax(-lowest, highest));
+    bs_band_align(band, group, lowest, highest, likely);
+    /* A wide band may be too short to place the peak within a line's width. */
+    const double blur = 4.0 * band->linewidth;
+    if (band->linewidth > 1.5 * fmax(bs_sine_group_rate(group), 2.0 / band->spectrum->duration)) {
+        take_band(band, groups, own, 0.0);
+        bs_band_align(band, group, -blur, blur, INFINITY);
+    }
+}
+
+/* A start for the glide's fit: none, or the depth at which a matched filter finds the most. */
+static SineGroup start_glide(Baseband *band, const BandFit *steady)
+{
+    SineGroup best = steady->group;
+    best.glide_rate = bs_band_glide_rate(band);
+    const GroupMember *member = &steady->group.members[0];
+    if (best.count > 1 || member->clarity > 100.0) {
+        return best;
+    }
+    const SineGroup plain = best;
+    double most = member->clarity * steady->near_density;
+    for (size_t i = 0; i < BS_COUNT_OF(glide_phases); i++) {
+        SineGroup trial = plain;
+        trial.glide = glide_phases[i] * trial.glide_rate;
+        const double reach = 2.0 * band->linewidth;
+        if (fabs(trial.glide) < fmin(3.0 / band->sigma, 0.3 * band->centre)) {
+            const double energy = bs_band_align(band, &trial, fmin(-trial.glide, 0.0) - reach,
+                                                fmax(-trial.glide, 0.0) + reach, INFINITY);
+            if (energy > most) {
+                most = energy;
+                best = trial;
+            }
+        }
+    }
+    return best;
+}
+
+/* Fits without a glide and with one, and keeps the glide if it explains enough. */
+static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error *error)
+{
+    *fit = (BandFit){.group = *start};
+    fit->group.glide = 0.0;
+    for (size_t m = 0; m < start->count; m++) {
+        fit->group.members[m].pole += bs_complex(0.0, 0.2 * start->glide);
+    }
+    if (!bs_band_fit(band, BS_FIT_POLES, fit, error)) {
+        return false;
+    }
+    if (start->glide == 0.0 && fit->peak_energy < 3.0 * fit->noise_density) {
+        return true;
+    }
+    BandFit gliding = {.group = start->glide != 0.0 ? *start : start_glide(band, fit)};
+    gliding.group.glide_rate = bs_band_glide_rate(band);
+    if (!bs_band_fit(band, BS_FIT_GLIDE, &gliding, error)) {
+        return false;
+    }
+    if (fit->residual - gliding.residual < glide_evidence * gliding.near_density) {
+        return true;
+    }
+    *fit = gliding;
+    return bs_band_fit(band, BS_FIT_GLIDE_RATE, fit, error);
+}
+
+/* The band depends on the result, so the two are iterated until they agree. */
+static bool settle(Baseband *band, SineGroups groups, size_t own, BandFit *fit, Error *error)
+{
+    SineGroup *group = &groups.items[own];
+    bool settled = false;
+    for (int pass = 0; pass < MOST_BANDS && !settled; pass++) {
+        take_band(band, groups, own, 0.0);
+        if (!fit_best(band, group, fit, error)) {
+            return false;
+        }
+        const double moved = fabs(bs_sine_group_omega(&fit->group) - bs_sine_group_omega(group)) +
+                             0.5 * fabs(fit->group.glide - group->glide);
+        settled = fabs(bs_sine_group_rate(&fit->group) - bs_sine_group_rate(group)) <
+                      0.1 * band->linewidth &&
+                  moved * band->sigma < 0.3;
+        *group = fit->group;
+    }
+    return true;
+}
+
+static void conclude(const Baseband *band, BandFit *fit, SineGroup *group)
+{
+    bs_band_fit_errors(band, fit);
+    *group = fit->group;
+    if (group->count == 2 &&
+        bs_member_omega(&group->members[0]) > bs_member_omega(&group->members[1])) {
+        group->members[0] = fit->group.members[1];
+        group->members[1] = fit->group.members[0];
+    }
+}
+
+bool bs_sine_group_measure(Baseband *band, SineGroups groups, size_t own, Error *error)
+{
+    BandFit fit;
+    if (!settle(band, groups, own, &fit, error)) {
+        return false;
+    }
+    conclude(band, &fit, &groups.items[own]);
+    return true;
+}
+
+/* Two poles that differ more in rate than in frequency are one partial that decays in two stages,
+ * or the first two terms of a glide's series. */
+static bool is_pair(const Baseband *band, const BandFit *single, const BandFit *pair)
+{
+    const GroupMember *members = pair->group.members;
+    const double complex apart = members[1].pole - members[0].pole;
+    const double split = fabs(cimag(apart));
+    return split > fabs(creal(apart)) && split > 0.2 * band->linewidth &&
+           single->residual - pair->residual > pair_evidence * pair->near_density &&
+           fmin(members[0].clarity, members[1].clarity) > pair_evidence;
+}
+
+/* Tries a second sine at `omega`, and keeps the result in `best` if it is the best pair yet. */
+static bool try_pair(Baseband *band, const BandFit *single, const SineGroup *first, double omega,
+                     BandFit *best, Error *error)
+{
+    SineGroup start = *first;
+    start.count = 2;
+    start.members[1] = (GroupMember){.pole = bs_complex(creal(start.members[0].pole), omega)};
+    BandFit pair;
+    if (!fit_best(band, &start, &pair, error)) {
+        return false;
+    }
+    if (pair.residual < best->residual && is_pair(band, single, &pair)) {
+        *best = pair;
+    }
+    return true;
+}
+
+/* The second sine starts at the peak of what one steady sine leaves, or where it is expected. */
+static bool find_pair(Baseband *band, const BandFit *single, double split, BandFit *best,
+                      Error *error)
+{
+    BandFit steady = *single;
+    if (single->group.glide != 0.0) {
+        steady.group.glide = 0.0;
+        bs_band_align(band, &steady.group, -fabs(single->group.glide), fabs(single->group.glide),
+                      INFINITY);
+        if (!bs_band_fit(band, BS_FIT_POLES, &steady, error) ||
+            !try_pair(band, single, &single->group, single->peak_omega, best, error)) {
+            return false;
+        }
+    }
+    const double omega = bs_sine_group_omega(&steady.group);
+    const double offset = steady.peak_omega - omega;
+    const double away = copysign(fmax(fabs(offset), band->linewidth), offset);
+    bool ok = try_pair(band, single, &steady.group, omega + away, best, error);
+    for (int side = -1; ok && side <= 1 && split > 0.0 && best->group.count == 1; side += 2) {
+        ok = try_pair(band, single, &steady.group, omega + side * split, best, error);
+    }
+    return ok;
+}
+
+bool bs_sine_group_resolve(Baseband *band, SineGroups groups, size_t own, double split,
+                           Error *error)
+{
+    BandFit single;
+    if (!settle(band, groups, own, &single, error)) {
+        return false;
+    }
+    BandFit best = single;
+    const bool unexplained =
+        single.group.glide != 0.0 || single.peak_energy > 8.0 * single.noise_density;
+    if ((unexplained || split > 0.0) && !find_pair(band, &single, split, &best, error)) {
+        return false;
+    }
+    conclude(band, &best, &groups.items[own]);
+    return true;
+}
+
+bool bs_sine_group_weigh(Baseband *band, SineGroups groups, size_t own, Error *error)
+{
+    SineGroup *group = &groups.items[own];
+    bs_baseband_take(band, group, 0.0);
+    for (size_t g = 0; g < groups.count; g++) {
+        bs_baseband_subtract(band, &groups.items[g]);
+    }
+    BandFit fit = {.group = *group};
+    const bool ok = bs_band_fit(band, BS_FIT_NOTHING, &fit, error);
+    *group = fit.group;
+    return ok;
+}

@@ -1,0 +1,56 @@
+/* One partial as it is fitted: a damped sine, or a close pair of them, whose pitch may glide. Each
+ * sine is the real part of
+ *
+ *     amplitude exp(pole t + i glide (1 - exp(-glide_rate t)) / glide_rate) */
+#ifndef BS_AUDIO_SINUSOIDS_SINE_GROUP_H
+#define BS_AUDIO_SINUSOIDS_SINE_GROUP_H
+
+#include "audio/analysis/recording.h"
+
+#include <complex.h>
+
+typedef struct {
+    double complex pole;  /* -rate + i omega, 1/s */
+    double complex error; /* one standard deviation of the real part and of the imaginary */
+    double complex amplitudes[BS_MAX_KEPT_CHANNELS];
+    /* Its energy over the spectral density of what the fit leaves: close by, and in the whole band.
+     */
+    double clarity, signal_to_noise;
+} GroupMember;
+
+typedef struct {
+    GroupMember members[2];
+    size_t count;      /* 0 if it has been dropped */
+    double glide;      /* how far above its final frequency it starts, rad/s */
+    double glide_rate; /* 1/s; it has no meaning without a glide */
+} SineGroup;
+
+typedef struct {
+    SineGroup *items;
+    size_t count;
+} SineGroups;
+
+static inline double bs_member_rate(const GroupMember *member)
+{
+    return -creal(member->pole);
+}
+
+static inline double bs_member_omega(const GroupMember *member)
+{
+    return cimag(member->pole);
+}
+
+/* The sum over the channels of the squared amplitudes. */
+double bs_member_power(const GroupMember *member);
+
+/* The same, integrated from the onset over that long. */
+double bs_member_energy(const GroupMember *member, double seconds);
+
+/* The lesser of its members' rates, and the mean of their frequencies. */
+double bs_sine_group_rate(const SineGroup *group);
+double bs_sine_group_omega(const SineGroup *group);
+
+/* That member alone, with the group's glide. */
+SineGroup bs_sine_group_single(const SineGroup *group, size_t member);
+
+#endif

@@ -1,0 +1,371 @@
+#include "audio/sinusoids/sine_search.h"
+
+#include "audio/analysis/partials.h"
+#include "audio/analysis/peaks.h"
+#include "audio/sinusoids/group_estimate.h"
+#include "audio/sinusoids/hum.h"
+#include "base/complex_number.h"
+#include "base/lapack.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SWEEPS = 3 };
+
+static const double least_clarity = 25.0, least_signal_to_noise = 30.0;
+static const double faintest = 1e-6;                  /* in power, against the strongest */
+static const double widest_beat = 2.0 * M_PI * 10.0;  /* rad/s */
+static const double lowest_omega = 2.0 * M_PI * 20.0; /* rad/s */
+static const double least_rate = 1e-3;                /* 1/s */
+
+/* How far from its expected frequency a sine is looked for, and is likely to be: 35 and 8 cents. */
+static const double follow_reach = 0.02, follow_likely = 0.0046;
+
+typedef struct {
+    Baseband *band;
+    SineGroups groups;
+    size_t capacity;
+    Arena arena;
+} Search;
+
+static bool search_begin(Search *search, const Sound *sound, size_t capacity, Error *error)
+{
+    search->capacity = capacity;
+    search->groups.items = BS_NEW(&search->arena, SineGroup, capacity);
+    search->band = BS_NEW(&search->arena, Baseband, 1);
+    if (!bs_arena_ok(&search->arena, error) || !bs_lapack_prepare(error)) {
+        return false;
+    }
+    search->band->spectrum = bs_spectrum_create(sound, error);
+    return search->band->spectrum != NULL;
+}
+
+static void search_end(Search *search)
+{
+    bs_spectrum_destroy(search->band ? search->band->spectrum : NULL);
+    bs_arena_free(&search->arena);
+}
+
+static DampedSine sine_of(const GroupMember *member)
+{
+    DampedSine sine = {.hz = bs_member_omega(member) / (2.0 * M_PI),
+                       .rate = fmax(bs_member_rate(member), least_rate),
+                       .hz_error = cimag(member->error) / (2.0 * M_PI),
+                       .rate_error = creal(member->error)};
+    for (size_t c = 0; c < BS_MAX_KEPT_CHANNELS; c++) {
+        sine.amplitudes[c] = member->amplitudes[c];
+    }
+    return sine;
+}
+
+static double linewidth(const Search *search, const GroupMember *member)
+{
+    return fmax(bs_member_rate(member), 2.0 / search->band->spectrum->duration);
+}
+
+/* Whether `member` lies on the line of a stronger sine, or on the stretch that it glides over. */
+static bool is_sideband(const Search *search, size_t own, const GroupMember *member)
+{
+    for (size_t g = 0; g < search->groups.count; g++) {
+        const SineGroup *group = &search->groups.items[g];
+        for (size_t m = 0; g != own && m < group->count; m++) {
+            const GroupMember *other = &group->members[m];
+            const double reach = fmax(linewidth(search, other),
+                                      fabs(bs_member_rate(member) - bs_member_rate(other)));
+            const double offset = bs_member_omega(member) - bs_member_omega(other);
+            if (offset > fmin(group->glide, 0.0) - reach &&
+                offset < fmax(group->glide, 0.0) + reach &&
+                bs_member_energy(other, search->band->spectrum->duration) >
+                    bs_member_energy(member, search->band->spectrum->duration)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Drops the sines of a group that cannot be partials. */
+static void prune(Search *search, size_t own)
+{
+    SineGroup *group = &search->groups.items[own];
+    for (size_t m = group->count; m-- > 0;) {
+        const GroupMember *member = &group->members[m];
+        const double omega = bs_member_omega(member);
+        if (!(member->signal_to_noise >= least_signal_to_noise) || omega < lowest_omega ||
+            omega < 6.0 * bs_member_rate(member) || is_sideband(search, own, member)) {
+            group->members[m] = group->members[--group->count];
+        }
+    }
+}
+
+/* Two sines that are too far apart to beat are measured separately from then on. */
+static void separate(Search *search, size_t own)
+{
+    SineGroup *group = &search->groups.items[own];
+    if (group->count == 2 && search->groups.count < search->capacity &&
+        cimag(group->members[1].pole - group->members[0].pole) > widest_beat) {
+        search->groups.items[search->groups.count++] = bs_sine_group_single(group, 1);
+        group->count = 1;
+    }
+}
+
+static int by_height(const void *a, const void *b)
+{
+    const double difference = ((const Peak *)b)->height - ((const Peak *)a)->height;
+    return (difference > 0.0) - (difference < 0.0);
+}
+
+static bool is_known(const Search *search, const Peak *peak)
+{
+    for (size_t g = 0; g < search->groups.count; g++) {
+        const SineGroup *group = &search->groups.items[g];
+        for (size_t m = 0; m < group->count; m++) {
+            if (fabs(bs_member_omega(&group->members[m]) / (2.0 * M_PI) - peak->hz) <
+                1.0 / peak->seconds) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The highest peaks come first, so that the sidebands of a partial find it already explained. */
+static bool seed_groups(Search *search, const Sound *sound, size_t most, Error *error)
+{
+    Peaks peaks;
+    if (!bs_peaks_find(sound, &peaks, &search->arena, error)) {
+        return false;
+    }
+    qsort(peaks.items, peaks.count, sizeof(Peak), by_height);
+    for (size_t i = 0; i < peaks.count && i < most; i++) {
+        const Peak *peak = &peaks.items[i];
+        if (is_known(search, peak)) {
+            continue;
+        }
+        const size_t own = search->groups.count++;
+        const double complex pole = bs_complex(-2.0 / peak->seconds, 2.0 * M_PI * peak->hz);
+        search->groups.items[own] = (SineGroup){.members = {{.pole = pole}}, .count = 1};
+        if (!bs_sine_group_measure(search->band, search->groups, own, error)) {
+            return false;
+        }
+        prune(search, own);
+    }
+    return true;
+}
+
+static bool sweep(Search *search, bool last, Error *error)
+{
+    for (size_t g = 0; g < search->groups.count; g++) {
+        const size_t count = search->groups.items[g].count;
+        if (count == 0) {
+            continue;
+        }
+        if (!(count == 2 || last
+                  ? bs_sine_group_measure(search->band, search->groups, g, error)
+                  : bs_sine_group_resolve(search->band, search->groups, g, 0.0, error))) {
+            return false;
+        }
+        prune(search, g);
+        separate(search, g);
+    }
+    return true;
+}
+
+typedef struct {
+    DampedSine sine;
+    double energy;
+    size_t group;
+} Candidate;
+
+static int by_energy(const void *a, const void *b)
+{
+    const double difference = ((const Candidate *)b)->energy - ((const Candidate *)a)->energy;
+    return (difference > 0.0) - (difference < 0.0);
+}
+
+static int by_frequency(const void *a, const void *b)
+{
+    const double difference = ((const Candidate *)a)->sine.hz - ((const Candidate *)b)->sine.hz;
+    return (difference > 0.0) - (difference < 0.0);
+}
+
+/* The clear sines that are not hum, extrapolated back over the clipped stretch. */
+static size_t list_candidates(const Search *search, const RecordedStroke *stroke,
+                              Candidate *candidates)
+{
+    const double most_extrapolation = 4.0; /* nepers */
+    size_t count = 0;
+    for (size_t g = 0; g < search->groups.count; g++) {
+        const SineGroup *group = &search->groups.items[g];
+        for (size_t m = 0; m < group->count; m++) {
+            GroupMember member = group->members[m];
+            for (size_t c = 0; c < stroke->sound.channels; c++) {
+                member.amplitudes[c] *= cexp(-member.pole * stroke->clipped);
+            }
+            const DampedSine sine = sine_of(&member);
+            if (member.clarity >= least_clarity &&
+                sine.rate * stroke->clipped < most_extrapolation && !bs_is_hum(stroke, &sine)) {
+                candidates[count++] =
+                    (Candidate){sine, bs_member_energy(&member, BS_LEVEL_SECONDS), g};
+            }
+        }
+    }
+    return count;
+}
+
+static bool choose_sines(Search *search, const RecordedStroke *stroke, size_t most,
+                         DampedSines *sines, Arena *arena, Error *error)
+{
+    Candidate *candidates = BS_NEW(&search->arena, Candidate, 2 * search->capacity);
+    sines->items = BS_NEW(arena, DampedSine, most);
+    if (!bs_arena_ok(&search->arena, error) || !bs_arena_ok(arena, error)) {
+        return false;
+    }
+    const size_t count = list_candidates(search, stroke, candidates);
+    qsort(candidates, count, sizeof(Candidate), by_energy);
+    /* A partial that dies early has less energy than its level at the onset suggests. */
+    while (sines->count < count && sines->count < most &&
+           candidates[sines->count].energy >= 0.1 * faintest * candidates[0].energy) {
+        sines->count++;
+    }
+    qsort(candidates, sines->count, sizeof(Candidate), by_frequency);
+    for (size_t i = 0; i < sines->count; i++) {
+        sines->items[i] = candidates[i].sine;
+        sines->items[i].beats =
+            i + 1 < sines->count && candidates[i + 1].group == candidates[i].group;
+    }
+    return true;
+}
+
+bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines, Arena *arena,
+                   Error *error)
+{
+    *sines = (DampedSines){0};
+    const size_t skipped = bs_sound_samples(&stroke->sound, stroke->clipped);
+    const Sound sound = bs_sound_excerpt(&stroke->sound, skipped, stroke->sound.length - skipped);
+    const size_t seeds = most + most / 2 + 16;
+    Search search = {0};
+    bool ok = search_begin(&search, &sound, 2 * seeds, error) &&
+              seed_groups(&search, &sound, seeds, error);
+    for (int i = 1; ok && i <= SWEEPS; i++) {
+        ok = sweep(&search, i == SWEEPS, error);
+    }
+    ok = ok && choose_sines(&search, stroke, most, sines, arena, error);
+    search_end(&search);
+    return ok;
+}
+
+static double complex pole_of(const DampedSine *sine)
+{
+    return bs_complex(-sine->rate, 2.0 * M_PI * sine->hz);
+}
+
+/* The expected sines from number `first` on that form one group: one, or a pair. */
+static DampedSines next_expected(DampedSines expected, size_t first)
+{
+    const DampedSine *sine = &expected.items[first];
+    const bool pair = first + 1 < expected.count &&
+                      (sine->beats || cabs(pole_of(&sine[1]) - pole_of(sine)) < sine->rate);
+    return (DampedSines){&expected.items[first], pair ? 2 : 1};
+}
+
+static SineGroup group_of(DampedSines sines)
+{
+    SineGroup group = {.count = sines.count};
+    for (size_t m = 0; m < sines.count; m++) {
+        group.members[m].pole = pole_of(&sines.items[m]);
+    }
+    return group;
+}
+
+/* Looks for the group no further than halfway to the groups beside it. */
+static bool follow_group(Search *search, size_t own, DampedSines expected, Error *error)
+{
+    SineGroup *group = &search->groups.items[own];
+    const double omega = bs_sine_group_omega(group);
+    const double split = cimag(group->members[group->count - 1].pole - group->members[0].pole);
+    double below = follow_reach * omega + split;
+    double above = below;
+    if (own > 0) {
+        below = fmin(below, fmax(0.5 * (omega - bs_sine_group_omega(&group[-1])), split));
+    }
+    if (own + 1 < search->groups.count) {
+        above = fmin(above, fmax(0.5 * (bs_sine_group_omega(&group[1]) - omega), split));
+    }
+    *group = (SineGroup){.members = {{.pole = bs_complex(-bs_sine_group_rate(group), omega)}},
+                         .count = 1};
+    bs_sine_group_locate(search->band, search->groups, own, -below, above,
+                         follow_likely * omega + split);
+    return expected.count == 2
+               ? bs_sine_group_resolve(search->band, search->groups, own, fmax(split, 1e-3), error)
+               : bs_sine_group_measure(search->band, search->groups, own, error);
+}
+
+static bool answers(const GroupMember *member, const DampedSine *expected)
+{
+    const double reach = 2.0 * follow_reach * 2.0 * M_PI * expected->hz + expected->rate;
+    return member->clarity >= 0.2 * least_clarity &&
+           fabs(cimag(member->pole - pole_of(expected))) < reach;
+}
+
+/* Keeps the sines that answer expected ones. The others are left with no frequency in `found`. */
+static void answer_group(SineGroup *group, DampedSines expected, DampedSine *found)
+{
+    const bool short_of_one = group->count < expected.count;
+    for (size_t m = group->count; m-- > 0;) {
+        const GroupMember *member = &group->members[m];
+        size_t place = m;
+        if (short_of_one) {
+            place = cabs(member->pole - pole_of(&expected.items[1])) <
+                    cabs(member->pole - pole_of(&expected.items[0]));
+        }
+        if (answers(member, &expected.items[place])) {
+            found[place] = sine_of(member);
+        } else {
+            group->members[m] = group->members[--group->count];
+        }
+    }
+}
+
+/* Gives the sines that were not found their expected poles, and the amplitudes there. */
+static bool fill_missing(Search *search, DampedSines expected, DampedSines found, Error *error)
+{
+    for (size_t i = 0; i < found.count; i++) {
+        DampedSine *sine = &found.items[i];
+        if (sine->hz == 0.0) {
+            const size_t own = search->groups.count++;
+            search->groups.items[own] = group_of((DampedSines){&expected.items[i], 1});
+            if (!bs_sine_group_weigh(search->band, search->groups, own, error)) {
+                return false;
+            }
+            *sine = sine_of(&search->groups.items[own].members[0]);
+            sine->hz_error = follow_reach * sine->hz;
+            sine->rate_error = sine->rate;
+            search->groups.count--;
+        }
+        sine->beats = expected.items[i].beats;
+    }
+    return true;
+}
+
+bool bs_sines_follow(const Sound *sound, DampedSines expected, DampedSines *found, Arena *arena,
+                     Error *error)
+{
+    *found = (DampedSines){BS_NEW(arena, DampedSine, expected.count), expected.count};
+    Search search = {0};
+    bool ok = bs_arena_ok(arena, error) && search_begin(&search, sound, expected.count + 1, error);
+    for (size_t i = 0; ok && i < expected.count; i += next_expected(expected, i).count) {
+        search.groups.items[search.groups.count++] = group_of(next_expected(expected, i));
+    }
+    for (size_t i = 0, g = 0; ok && i < expected.count; i += next_expected(expected, i).count) {
+        ok = follow_group(&search, g++, next_expected(expected, i), error);
+    }
+    for (size_t i = 0, g = 0; ok && i < expected.count;
+         i += next_expected(expected, i).count, g++) {
+        ok = bs_sine_group_measure(search.band, search.groups, g, error);
+        answer_group(&search.groups.items[g], next_expected(expected, i), &found->items[i]);
+    }
+    ok = ok && fill_missing(&search, expected, *found, error);
+    search_end(&search);
+    return ok;
+}

@@ -1,0 +1,199 @@
+#include "audio/sinusoids/stroke_end.h"
+
+#include "audio/analysis/decay.h"
+#include "audio/analysis/periodogram.h"
+#include "audio/analysis/quantile.h"
+#include "audio/sinusoids/onsets.h"
+
+#include <string.h>
+
+enum { NOISE_FRAMES = 8, NOISE_BINS = 32 };
+
+static const double level_seconds = 0.025, spectrum_seconds = 0.085;
+static const double deepest_db = 90.0;   /* below the peak, where any stroke is over */
+static const double above_noise = 25.0;  /* the power of a bin that noise does not reach */
+static const double cut_off_db = 15.0;   /* how far a hand or a fade must lower the level */
+static const double earliest_cut = 0.25; /* s after the peak */
+
+/* The greatest level from each frame on, dB, which passes over the nulls of beats. */
+typedef struct {
+    double *db;
+    size_t count, frame; /* `frame` is in samples */
+    size_t peak;         /* the loudest frame */
+} Crest;
+
+static Crest measure_crest(const Sound *sound, Arena *arena)
+{
+    Crest crest = {.frame = (size_t)ceil(level_seconds * sound->rate)};
+    crest.count = sound->length / crest.frame;
+    crest.db = BS_NEW(arena, double, crest.count + 1);
+    double most = -INFINITY;
+    for (size_t i = crest.count; crest.db && i-- > 0;) {
+        const double db = bs_power_db(bs_sound_power(sound, i * crest.frame, crest.frame));
+        crest.peak = db >= most ? i : crest.peak;
+        most = fmax(most, db);
+        crest.db[i] = most;
+    }
+    return crest;
+}
+
+/* The frame at which the level stands highest above the chord from the peak to frame `last`. */
+static size_t find_knee(const Crest *crest, size_t last, double *height)
+{
+    const double *db = crest->db;
+    const double slope = (db[last] - db[crest->peak]) / (double)(last - crest->peak);
+    size_t knee = crest->peak;
+    *height = 0.0;
+    for (size_t i = crest->peak; i < last; i++) {
+        const double above = db[i] - db[crest->peak] - slope * (double)(i - crest->peak);
+        if (above > *height) {
+            *height = above;
+            knee = i;
+        }
+    }
+    return knee;
+}
+
+/* A free decay slows down as its quick partials die. One that speeds up has been cut off. Returns
+ * the number of frames before that, or all of them. */
+static size_t frames_before_cut(const Crest *crest)
+{
+    const size_t earliest = crest->peak + (size_t)(earliest_cut / level_seconds);
+    size_t last = crest->count - 1;
+    const double bottom = fmax(crest->db[last] + 3.0, crest->db[0] - deepest_db);
+    while (last > earliest && crest->db[last - 1] < bottom) {
+        last--;
+    }
+    if (last <= earliest) {
+        return crest->count;
+    }
+    double height = 0.0;
+    size_t knee = find_knee(crest, last, &height);
+    const double before =
+        (crest->db[0] - crest->db[knee]) / fmax((double)(knee - crest->peak), 1.0);
+    const double after = (crest->db[knee] - crest->db[last]) / (double)(last - knee);
+    if (knee < earliest || after < 2.5 * before ||
+        (after - before) * (double)(last - knee) < 0.5 * cut_off_db) {
+        return crest->count;
+    }
+    /* A fade bends the level gradually, and begins well before its sharpest bend. */
+    for (size_t sooner = find_knee(crest, knee, &height);
+         height > 0.7 && sooner >= earliest && 2 * sooner > last;
+         sooner = find_knee(crest, knee, &height)) {
+        knee = sooner;
+    }
+    return knee;
+}
+
+/* Adds the mean spectrum of the last frames of `sound`, which has at least one, to `mean`. */
+static bool average_end(const Sound *sound, size_t length, double *mean, Error *error)
+{
+    Periodogram *spectrum = bs_periodogram_create(sound, BS_WINDOW_NUTTALL, length, length, error);
+    if (!spectrum) {
+        return false;
+    }
+    const size_t hop = length / 2;
+    const size_t available = (sound->length - length) / hop + 1;
+    const size_t frames = available < NOISE_FRAMES ? available : NOISE_FRAMES;
+    for (size_t i = 0; i < frames; i++) {
+        bs_periodogram_take(spectrum, sound->length - length - i * hop);
+        for (size_t bin = 0; bin < spectrum->bins; bin++) {
+            mean[bin] += spectrum->power[bin] / (double)frames;
+        }
+    }
+    bs_periodogram_destroy(spectrum);
+    return true;
+}
+
+/* Replaces each bin by the median of its block, or raises it to that if `keep_tones`. */
+static void smooth_noise(double *noise, size_t bins, bool keep_tones)
+{
+    for (size_t first = 0; first < bins; first += NOISE_BINS) {
+        const size_t count = bins - first < NOISE_BINS ? bins - first : NOISE_BINS;
+        double block[NOISE_BINS];
+        memcpy(block, &noise[first], count * sizeof(double));
+        const double median = bs_quantile(block, count, 0.5);
+        for (size_t bin = first; bin < first + count; bin++) {
+            noise[bin] = keep_tones ? fmax(noise[bin], median) : median;
+        }
+    }
+}
+
+static bool stands_out(const Periodogram *spectrum, const double *noise)
+{
+    for (size_t bin = BS_MAIN_LOBE; bin < spectrum->bins; bin++) {
+        if (spectrum->power[bin] > above_noise * noise[bin]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A partial can be followed far below the level of the noise as a whole, so the sound goes on
+ * while any bin stands out. The noise is that of the lead-in, or else of the sound's own end. */
+static bool trim_noise(Sound *sound, const Sound *before, size_t least, Arena *arena, Error *error)
+{
+    const size_t length = 2 * (size_t)ceil(0.5 * spectrum_seconds * sound->rate);
+    if (sound->length < least + NOISE_FRAMES * length) {
+        return true;
+    }
+    Periodogram *spectrum = bs_periodogram_create(sound, BS_WINDOW_NUTTALL, length, length, error);
+    if (!spectrum) {
+        return false;
+    }
+    double *noise = BS_NEW(arena, double, spectrum->bins);
+    const bool has_lead_in = before->length >= 3 * length &&
+                             bs_sound_power(before, before->length - 3 * length, 3 * length) >
+                                 0.25 * bs_sound_power(sound, sound->length - length, length);
+    const bool ok = bs_arena_ok(arena, error) &&
+                    average_end(has_lead_in ? before : sound, length, noise, error);
+    if (ok) {
+        smooth_noise(noise, spectrum->bins, has_lead_in);
+        size_t end = sound->length;
+        for (; end >= least + 2 * length; end -= length) {
+            bs_periodogram_take(spectrum, end - length);
+            if (stands_out(spectrum, noise)) {
+                break;
+            }
+        }
+        sound->length = end + length < sound->length ? end + length : sound->length;
+    }
+    bs_periodogram_destroy(spectrum);
+    return ok;
+}
+
+/* How many frames are above that level. */
+static size_t frames_above(const Crest *crest, double db)
+{
+    size_t count = 0;
+    while (count < crest->count && crest->db[count] > db) {
+        count++;
+    }
+    return count;
+}
+
+bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error)
+{
+    Arena arena = {0};
+    const Crest crest = measure_crest(sound, &arena);
+    bool ok = bs_arena_ok(&arena, error);
+    if (ok && crest.count > 0) {
+        const size_t uncut = frames_before_cut(&crest);
+        const size_t audible = frames_above(&crest, crest.db[0] - deepest_db) + 1;
+        if (uncut < crest.count || audible < crest.count) {
+            sound->length = crest.frame * (uncut < audible ? uncut : audible);
+        } else {
+            const size_t loud = frames_above(&crest, crest.db[crest.count - 1] + 3.0);
+            ok = trim_noise(sound, before, loud * crest.frame, &arena, error);
+        }
+    }
+    bs_arena_free(&arena);
+    return ok;
+}
+
+double bs_stroke_fall(const Sound *sound)
+{
+    const size_t third = sound->length / 3;
+    return bs_power_db(bs_sound_power(sound, 0, third)) -
+           bs_power_db(bs_sound_power(sound, 2 * third, third));
+}

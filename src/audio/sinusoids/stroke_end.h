@@ -1,0 +1,14 @@
+/* Where the free decay of a stroke ends. */
+#ifndef BS_AUDIO_SINUSOIDS_STROKE_END_H
+#define BS_AUDIO_SINUSOIDS_STROKE_END_H
+
+#include "audio/analysis/recording.h"
+
+/* Shortens `sound`, which starts at an onset, to where it has sunk into the noise or is cut off by
+ * a hand or a fade. `before` is its lead-in, which may be empty. */
+bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error);
+
+/* How far the level falls from the sound's first third to its last, dB. */
+double bs_stroke_fall(const Sound *sound);
+
+#endif
