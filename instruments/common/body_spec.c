@@ -59,6 +59,8 @@ const Param bs_body_params[] = {
      .help = "What holds a body with free edges; soft by default."},
     {BS_KEY(BodySpec, tune, BS_OBJECT), .members = tune_params, .shorthand = "note",
      .help = "A pitch, which a physical parameter is then solved for."},
+    {BS_LIST_OF(BodySpec, trim, TrimSpec, &bs_trim_item, 0, BS_MAX_TRIMS),
+     .help = "Corrections to the pitch, decay and level of single modes."},
     {0},
 };
 

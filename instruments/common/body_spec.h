@@ -4,6 +4,7 @@
 
 #include "instruments/common/damping_spec.h"
 #include "instruments/common/place.h"
+#include "instruments/common/trim_spec.h"
 #include "model/material.h"
 #include "model/system.h"
 
@@ -43,6 +44,7 @@ typedef struct {
     double spacing;
     SupportSpec support;
     TuneSpec tune;
+    List trim;        /* of TrimSpec */
     const void *plan; /* no key: the spec whose mesh tuning has frozen, or NULL */
     bool rough;       /* no key: tuning asks for a cheaper mesh, which it corrects for */
 } BodySpec;

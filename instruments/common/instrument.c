@@ -28,6 +28,18 @@ static bool add_mounts(const Instrument *instrument, const void *spec, BeadSyste
     return true;
 }
 
+static bool add_trims(const Instrument *instrument, const BodySpec *body, Part *part, Arena *arena,
+                      Error *error)
+{
+    part->takes_trims = !instrument->tuner.has_all_notes;
+    if (!part->takes_trims && body->trim.count > 0) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "instrument.trim is given for a set of strings, whose modes change with "
+                       "every note; leave it out, or trim a lone string");
+    }
+    return bs_trim_specs_resolve(body->trim, &part->trims, arena, error);
+}
+
 bool bs_instrument_build_part(const Instrument *instrument, const void *spec, const void *plan,
                               BeadSystem *system, Warnings *warnings, Error *error)
 {
@@ -43,6 +55,9 @@ bool bs_instrument_build_part(const Instrument *instrument, const void *spec, co
     }
     if (!instrument->has_body) {
         return true;
+    }
+    if (!add_trims(instrument, spec, part, &system->arena, error)) {
+        return false;
     }
     if (((const BodySpec *)spec)->support.kind == BS_SOFT_SUPPORT && bs_part_floats(system, part)) {
         return bs_support_softly(system, part, error);

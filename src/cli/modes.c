@@ -1,9 +1,8 @@
 /* beadsynth modes PRESET */
 #include "base/note.h"
 #include "cli/options/preset_options.h"
+#include "job/mode_list.h"
 #include "job/pages.h"
-#include "solver/pbd/elastic_proxy.h"
-#include "solver/run/modal_energy.h"
 
 enum { USUAL_COUNT = 20, MAX_COUNT = 10000 };
 
@@ -28,6 +27,29 @@ static double level_of(const Listing *listing, size_t index)
     return level < faintest ? -HUGE_VAL : level;
 }
 
+/* NULL for an instrument alone, and for a mode that has no owner. */
+static const char *part_name(const Scene *scene, ListedMode mode)
+{
+    return mode.part == BS_NONE ? NULL : bs_member_at(&scene->preset.instrument, mode.part).name;
+}
+
+static void write_owner(JsonWriter *json, const Scene *scene, ListedMode mode)
+{
+    const bool owned = mode.own != BS_NONE;
+    bs_json_write_string(json, "part", part_name(scene, mode));
+    bs_json_write_number(json, "own_mode", owned ? (double)mode.own : (double)NAN);
+    bs_json_write_number(json, "share", owned ? mode.share : (double)NAN);
+}
+
+static void print_owner(const Scene *scene, ListedMode mode)
+{
+    const char *name = part_name(scene, mode);
+    if (mode.own != BS_NONE) {
+        printf("  %s%s%zu", name ? name : "", name ? " " : "", mode.own);
+    }
+    printf("%s\n", mode.acoustic ? "  air" : "");
+}
+
 static void print_json(const Listing *listing)
 {
     JsonWriter json = {.stream = stdout};
@@ -50,6 +72,7 @@ static void print_json(const Listing *listing)
             bs_json_write_number(&json, "energy", listing->energies[m]);
             bs_json_write_number(&json, "excitation_db", level_of(listing, m));
             bs_json_write_bool(&json, "air", mode->acoustic);
+            write_owner(&json, listing->scene, bs_listed_mode(mode));
             bs_json_end_object(&json);
         }
     }
@@ -74,7 +97,8 @@ static void print_text(const Listing *listing)
     printf("%s: %zu beads, bandwidth %.0f Hz\n", scene->name, bs_system_beads(&scene->system),
            bs_scene_bandwidth(scene));
     bs_cli_print_tuning(scene);
-    printf("%5s %10s  %-4s %6s %10s %10s\n", "mode", "Hz", "note", "cents", "T60, s", "stroke, dB");
+    printf("%5s %10s  %-4s %6s %10s %10s  %s\n", "mode", "Hz", "note", "cents", "T60, s",
+           "stroke, dB", "owner");
     for (size_t m = 0, number = 0; m < listing->modes.count; m++) {
         const Mode *mode = &listing->modes.modes[m];
         if (mode->listed) {
@@ -84,20 +108,15 @@ static void print_text(const Listing *listing)
             printf("%5zu %10.2f  %-4s %+6.1f", ++number, mode->hz, note, cents);
             print_cell(t60_of(mode), t60_of(mode) < 10.0 ? 3 : 1);
             print_cell(level_of(listing, m), 1);
-            printf("%s\n", mode->acoustic ? "  air" : "");
+            print_owner(scene, bs_listed_mode(mode));
         }
     }
 }
 
-static bool measure_on(SheetPlan *plan, Listing *listing, size_t count, Error *error)
+static bool measure(Listing *listing, size_t count, Error *error)
 {
-    const Scene *scene = listing->scene;
-    AirCache air = {.options = scene->air.options};
-    const bool ok = bs_modal_energies(plan, &air, &scene->schedule, count, &listing->modes,
-                                      &listing->energies, error);
-    bs_air_cache_free(&air);
-    if (!ok) {
-        bs_error_prefix(error, "%s: ", scene->name);
+    if (!bs_mode_list_with_energies(listing->scene, count, &listing->modes, &listing->energies,
+                                    error)) {
         return false;
     }
     for (size_t m = 0; m < listing->modes.count; m++) {
@@ -106,28 +125,6 @@ static bool measure_on(SheetPlan *plan, Listing *listing, size_t count, Error *e
         }
     }
     return true;
-}
-
-static bool measure(Listing *listing, size_t count, Error *error)
-{
-    Scene *scene = listing->scene;
-    if (bs_system_pbd_parts(&scene->system) == 0) {
-        return measure_on(&scene->sheets, listing, count, error);
-    }
-    BeadSystem system;
-    Body proxy;
-    const bool made = bs_elastic_proxy_create(&scene->body, &system, &proxy, error);
-    if (!made) {
-        bs_error_prefix(error, "%s: ", scene->name);
-    }
-    SheetPlan plan = {0};
-    const bool ok =
-        made &&
-        bs_sheet_plan_copy(&plan, &scene->sheets, &proxy, scene->sheets.options.top_hz, error) &&
-        measure_on(&plan, listing, count, error);
-    bs_sheet_plan_free(&plan);
-    bs_arena_free(&system.arena);
-    return ok;
 }
 
 static bool check_page(const char *path, const Scene *scene, Error *error)
@@ -187,8 +184,9 @@ const Command bs_modes_command = {
     .max_operands = 1,
     .summary = "List a body's lowest modes: pitch, decay, and how the stroke excites them.",
     .details = "Both of a degenerate pair are listed; rigid motions and the swing on supports are "
-               "not. The last column is the energy that the preset's first stroke gives each, "
-               "against the strongest that is listed. The air's own resonances are marked air.",
+               "not. The stroke's column is the energy that the preset's first stroke gives each, "
+               "against the strongest that is listed. The owner is the part and the number that "
+               "instrument.trim takes. The air's own resonances are marked air.",
     .options = modes_options,
     .shared = {bs_preset_options},
     .run = run_modes,

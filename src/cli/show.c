@@ -1,5 +1,6 @@
 /* beadsynth show PRESET */
 #include "cli/options/preset_options.h"
+#include "job/tuned_body.h"
 #include "preset/write.h"
 #include "song/ensemble/ensemble.h"
 
@@ -20,6 +21,7 @@ static bool show_preset(const Source *source, bool resolved, Arena *arena, Error
         return false;
     }
     bs_cli_print_warnings(&scene->warnings);
+    bs_trims_copy(&preset.instrument, &scene->preset.instrument);
     bs_document_write(stdout, &bs_preset_param, resolved ? &scene->preset : &preset);
     bs_scene_destroy(scene);
     return true;

@@ -14,7 +14,8 @@ bool bs_fallback_is_due(const Scene *scene, bool diverged);
 /* The scene to redo it with, playing the same events. It belongs to `scene`. NULL on failure. */
 Scene *bs_fallback_scene(Scene *scene, Error *error);
 
-/* After a run that kept a part in its basis only because the engine was named. */
-void bs_fallback_warn(Scene *scene);
+/* After a run that kept a part in its basis only because the engine was named or the part is
+ * trimmed. `modes_outgrown` says the same of a body on the modal engine. */
+void bs_fallback_warn(Scene *scene, bool modes_outgrown);
 
 #endif

@@ -18,9 +18,6 @@ static const double good_balance = 1e-3;
 static const double good_pbd_balance = 1e-2;
 static const double bearable_balance = 2e-2;
 
-/* The top of the audio band, Hz. */
-static const double hearing = 20000.0;
-
 /* A thread pays once it has this many beads of lattices to itself. */
 enum { BEADS_PER_THREAD = 1000, MOST_THREADS = 8 };
 
@@ -44,21 +41,21 @@ Method bs_render_method(Scene *scene, const RenderOptions *options)
 {
     const RenderSpec *spec = &scene->preset.render;
     const size_t threads = options->threads ? options->threads : choose_threads(&scene->system);
-    return (Method){
-        .engine = bs_sheet_plan_is_used(&scene->sheets) ? &bs_spectral_engine
-                                                        : bs_engine_type_at(spec->engine),
-        .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits, spec->cfl,
-                               spec->nesting),
-        .kernels = options->kernels,
-        .threads = options->kernels ? threads : 1,
-        .drops = scene->drops.part_count > 0 ? &scene->drops : NULL,
-        .air = scene->system.air ? &scene->air : NULL,
-        .cache = &scene->modes,
-        .sheets = &scene->sheets,
-        .cfl = spec->cfl,
-        .pitch_hz = scene->tuning.highest_hz,
-        .top_hz = bs_system_modal_top(&scene->system, fmin(hearing, 0.5 * scene->sample_rate)),
-        .duration = bs_ending_expected(scene)};
+    return (Method){.engine = bs_sheet_plan_is_used(&scene->sheets)
+                                  ? &bs_spectral_engine
+                                  : bs_engine_type_at(spec->engine),
+                    .timing = bs_step_plan(&scene->system, &scene->schedule, &scene->limits,
+                                           spec->cfl, spec->nesting),
+                    .kernels = options->kernels,
+                    .threads = options->kernels ? threads : 1,
+                    .drops = scene->drops.part_count > 0 ? &scene->drops : NULL,
+                    .air = scene->system.air ? &scene->air : NULL,
+                    .cache = &scene->modes,
+                    .sheets = &scene->sheets,
+                    .cfl = spec->cfl,
+                    .pitch_hz = scene->tuning.highest_hz,
+                    .top_hz = bs_system_modal_top(&scene->system, bs_preset_top_hz(&scene->preset)),
+                    .duration = bs_ending_expected(scene)};
 }
 
 static bool attempt(Attempt *run, const RenderOptions *options, Records *records, Render *render,
@@ -123,7 +120,7 @@ static bool simulate(Scene *scene, const RenderOptions *options, Records *record
                              : bs_step_refine(method->timing, method->refinements++);
     }
     bs_silence_rounding(scene, bs_simulation_ledger(render->simulation), render->audio);
-    bs_fallback_warn(scene);
+    bs_fallback_warn(scene, bs_simulation_handover(render->simulation)->outgrown);
     if (method->refinements > 0) {
         bs_warn(&scene->warnings,
                 "the energy balance did not hold, so the render was redone at a finer step; a "

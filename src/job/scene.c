@@ -1,17 +1,17 @@
 #include "job/scene.h"
 
-#include "base/lapack.h"
 #include "job/schedule/compile.h"
 #include "job/schedule/courses.h"
 #include "job/schedule/defaults.h"
 #include "job/schedule/performance.h"
+#include "job/trims.h"
+#include "job/tuned_body.h"
 #include "model/part_kind.h"
 #include "model/pbd.h"
 #include "solver/engine/bend.h"
 #include "solver/run/bounds.h"
 #include "solver/run/engine_registry.h"
 #include "solver/run/equilibrium.h"
-#include "solver/spectral/spectral.h"
 
 #include <stdlib.h>
 
@@ -20,25 +20,11 @@
  * the cutoff. */
 static const size_t dense_triangles = 3000;
 
-/* At 80 kHz, leapfrog is under 2 cents sharp at 2 kHz. A given bandwidth needs only the ticks by
- * which microphones hear its highest mode, and the air's networks need half of the usual rate. */
-static double least_tick_rate(const RenderSpec *spec)
-{
-    return fmax(0.5 * BS_NETWORK_RATE, fmin(2.5 * spec->bandwidth, BS_NETWORK_RATE));
-}
-
-/* The ticks per sample. The whole band needs at least 2. */
-static unsigned oversampling_for(const RenderSpec *spec)
-{
-    const double rate = least_tick_rate(spec);
-    return (unsigned)fmax(rate < BS_NETWORK_RATE ? 1.0 : 2.0, ceil(rate / spec->sample_rate));
-}
-
 static bool set_rates(Scene *scene, Error *error)
 {
     const double rate = scene->preset.render.sample_rate;
     scene->sample_rate = (unsigned)rate;
-    scene->oversampling = oversampling_for(&scene->preset.render);
+    scene->oversampling = bs_preset_oversampling(&scene->preset);
     return rate == floor(rate) ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "render.sample_rate is %.10g Hz; expected a whole number, such as 48000", rate);
@@ -53,33 +39,6 @@ static bool check_engine(const Scene *scene, Error *error)
                               "render.engine is %s, which cannot follow %s; expected auto or %s",
                               bs_engine_name(engine), beyond,
                               bs_engine_name(bs_engine_for(&scene->system, false)));
-}
-
-/* `render.nesting` is a setting of the beads' step, so with it `auto` keeps to them. */
-static SheetOptions sheet_options(const Scene *scene)
-{
-    static const struct {
-        double top_hz, effort;
-    } qualities[] = {
-        [BS_DRAFT] = {10000.0, 1.0}, [BS_NORMAL] = {20000.0, 1.0}, [BS_HIGH] = {24000.0, 3.0}};
-    const RenderSpec *spec = &scene->preset.render;
-    const EngineType *engine = bs_engine_type_at(spec->engine);
-    const bool wanted = engine ? engine == &bs_spectral_engine : spec->nesting == BS_NONE;
-    const double top_hz = fmin(qualities[spec->quality].top_hz, spec->bandwidth);
-    return (SheetOptions){.top_hz = wanted ? fmin(top_hz, 0.5 * scene->sample_rate) : 0.0,
-                          .effort = qualities[spec->quality].effort,
-                          .insists = engine != NULL,
-                          .kept_as_beads = scene->kept_as_beads,
-                          .limits_coupling = !isnan(spec->nonlinear_bandwidth),
-                          .coupled_omega = 2.0 * M_PI * spec->nonlinear_bandwidth};
-}
-
-static AirOptions air_options(const Scene *scene)
-{
-    static const double efforts[] = {[BS_DRAFT] = 0.4, [BS_NORMAL] = 1.0, [BS_HIGH] = 3.0};
-    return (AirOptions){.top_hz = fmin(20000.0, 0.5 * scene->sample_rate),
-                        .effort = efforts[scene->preset.render.quality],
-                        .step_rate = least_tick_rate(&scene->preset.render)};
 }
 
 static bool check_sheets(const Scene *scene, Error *error)
@@ -106,37 +65,23 @@ static bool check_sheets(const Scene *scene, Error *error)
  * heard. */
 static bool plan_drops(Scene *scene, Error *error)
 {
-    const double top_hz = fmin(20000.0, 0.5 * scene->sample_rate);
+    const double top_hz = bs_preset_top_hz(&scene->preset);
     return bs_drop_plan_create(&scene->drops, &scene->sheets,
                                scene->sheets.options.top_hz > 0.0 ? top_hz : 0.0,
-                               air_options(scene), error);
+                               scene->air.options, error);
 }
 
-static bool build_body(Scene *scene, double note, Error *error)
+static bool plan_body(Scene *scene, Error *error)
 {
-    Preset *preset = &scene->preset;
-    const Instrument *instrument = bs_instrument_of(&preset->instrument);
-    void *spec = preset->instrument.spec;
-    const EngineType *engine = bs_engine_type_at(preset->render.engine);
-    const TuneRequest request = {.quality = preset->render.quality,
-                                 .note = note,
-                                 .coupled = !(engine && engine->linear),
-                                 .air = preset->air == BS_YES,
-                                 .air_options = air_options(scene),
-                                 .sheets = sheet_options(scene)};
-    SheetOptions played = request.sheets;
+    SheetOptions played = bs_preset_sheet_options(&scene->preset);
+    played.kept_as_beads = scene->kept_as_beads;
     played.meshes = true;
-    scene->air.options = request.air_options;
-    return bs_tune(&preset->instrument, &request, &scene->tuning, &scene->arena, &scene->warnings,
-                   error) &&
-           instrument->complete(spec, preset->render.quality, &scene->arena, error) &&
-           bs_instrument_build(instrument, spec, request.air, &scene->system, &scene->warnings,
-                               error) &&
-           check_engine(scene, error) &&
-           bs_defaults_fill(preset, &scene->system, &scene->arena, error) &&
+    scene->air.options = bs_preset_air_options(&scene->preset);
+    return check_engine(scene, error) &&
+           bs_defaults_fill(&scene->preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
            bs_sheet_plan_create(&scene->sheets, &scene->body, played, error) &&
-           check_sheets(scene, error) && plan_drops(scene, error);
+           check_sheets(scene, error) && bs_trims_prepare(scene, error) && plan_drops(scene, error);
 }
 
 /* What gives a part a finer mesh, or a coarser one, for a message. */
@@ -155,7 +100,8 @@ static bool has_unstepped_parts(const Scene *scene)
 {
     const EngineType *engine = bs_engine_type_at(scene->preset.render.engine);
     return scene->sheets.mesh_count > 0 || scene->sheets.sines ||
-           ((!engine || engine->linear) && bs_system_is_all(&scene->system, BS_STIFF_PART));
+           ((!engine || engine->linear) && (bs_system_is_all(&scene->system, BS_STIFF_PART) ||
+                                            bs_system_is_trimmed(&scene->system)));
 }
 
 static bool limit_step(Scene *scene, Error *error)
@@ -239,11 +185,14 @@ static void warn_of_engine(Scene *scene)
 static void warn_of_bends(Scene *scene)
 {
     const EngineType *engine = bs_engine_type_at(scene->preset.render.engine);
-    if (engine && engine->linear && bs_bends_couple_modes(&scene->schedule, &scene->system)) {
+    const bool linear =
+        engine ? engine->linear
+               : bs_system_is_trimmed(&scene->system) && !bs_sheet_plan_is_used(&scene->sheets);
+    if (linear && bs_bends_couple_modes(&scene->schedule, &scene->system)) {
         bs_warn(&scene->warnings,
-                "the %s engine keeps the modes' shapes through a bend, which is true only of a "
-                "string or a head by itself; --engine auto lets them change",
-                bs_engine_name(engine));
+                "the modal engine keeps the modes' shapes through a bend, which is true only of a "
+                "string or a head by itself; --engine %s",
+                engine ? "auto lets them change" : "leapfrog lets them change, but plays no trims");
     }
 }
 
@@ -297,14 +246,15 @@ static bool list_events(Scene *scene, Error *error)
     return bs_arena_ok(&scene->arena, error);
 }
 
-static bool prepare(Scene *scene, double note, Error *error)
+static bool prepare(Scene *scene, Error *error)
 {
-    const bool built = set_rates(scene, error) && build_body(scene, note, error);
+    const bool built = set_rates(scene, error) && plan_body(scene, error);
     scene->body_highest_hz = scene->tuning.highest_hz;
     if (!built || !list_events(scene, error)) {
         bs_error_prefix(error, "%s: ", scene->name);
         return false;
     }
+    bs_trims_keep_playable(scene);
     warn_of_engine(scene);
     warn_of_pegs(scene);
     bs_warn_of_other_strings(&scene->preset, &scene->system, &scene->warnings);
@@ -342,13 +292,8 @@ Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads
     }
     scene->name = bs_source_name(source);
     memcpy(scene->kept_as_beads, kept_as_beads, sizeof(scene->kept_as_beads));
-    if (keep_source(scene, source, error) &&
-        bs_source_read(&scene->source, &scene->preset, &scene->arena, error) &&
-        bs_source_check_note(&scene->source, &scene->preset, &scene->warnings, error) &&
-        bs_source_load_parts(&scene->source, &scene->preset, &scene->arena, &scene->warnings,
-                             error) &&
-        bs_lapack_prepare(error) && prepare(scene, source->note, error) &&
-        bs_scene_replay(scene, scene->events, error)) {
+    if (keep_source(scene, source, error) && bs_tuned_body_build(scene, error) &&
+        prepare(scene, error) && bs_scene_replay(scene, scene->events, error)) {
         scene->path = scene->source.path;
         return scene;
     }

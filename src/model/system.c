@@ -77,6 +77,15 @@ size_t bs_system_pbd_parts(const BeadSystem *system)
     return count;
 }
 
+bool bs_system_is_trimmed(const BeadSystem *system)
+{
+    bool trimmed = false;
+    for (size_t p = 0; p < system->part_count; p++) {
+        trimmed = trimmed || system->parts[p].trims.count > 0;
+    }
+    return trimmed;
+}
+
 bool bs_system_rattles(const BeadSystem *system)
 {
     bool falls = false;

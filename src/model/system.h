@@ -9,6 +9,7 @@
 #include "model/element.h"
 #include "model/pbd.h"
 #include "model/stringing.h"
+#include "model/trim.h"
 #include "model/wall.h"
 
 enum { BS_MAX_BEADS = 250000, BS_MAX_CONTACTS = 20000 };
@@ -143,6 +144,9 @@ typedef struct {
     const Stringing *stringing; /* NULL unless it is a set of strings */
     const Bridge *bridge;       /* NULL unless one carries those */
     struct Drop *drop;          /* NULL unless it is dropped; see drop.h */
+    bool takes_trims;           /* whether its own modes have numbers */
+    Trims trims;
+    const struct SampledModes *own_modes; /* or NULL; see solver/analysis/mode_owners.h */
     Obstacle *obstacles;
     size_t obstacle_count;
     Frame frame;
@@ -252,6 +256,8 @@ size_t bs_system_beads(const BeadSystem *system);
 size_t bs_system_springs(const BeadSystem *system); /* with sheets' edges and PBD parts' links */
 size_t bs_system_hinges(const BeadSystem *system);
 size_t bs_system_pbd_parts(const BeadSystem *system);
+
+bool bs_system_is_trimmed(const BeadSystem *system);
 
 /* Whether anything in it can open and close, or is a PBD part: what no set of modes can follow. */
 bool bs_system_rattles(const BeadSystem *system);

@@ -2,6 +2,7 @@
 
 #include "model/mass.h"
 #include "model/part_kind.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/run/equilibrium.h"
 #include "solver/wet_modes/wet_modes.h"
@@ -87,7 +88,8 @@ static bool find_shifts(Shifts *shifts, double top_hz, Error *error)
     const ReducedBody *reduced = shifts->body.reduced;
     if (!bs_modes_find(reduced ? reduced->body : shifts->body.whole, BS_NONE,
                        reduced ? fmin(top_hz, reduced->omega / (2.0 * M_PI)) : top_hz, &shifts->dry,
-                       error)) {
+                       error) ||
+        (!reduced && !bs_modes_trim(shifts->body.whole->system, &shifts->dry, HUGE_VAL, error))) {
         return false;
     }
     shifts->pitches = BS_NEW(&shifts->dry.arena, double, shifts->dry.count);
@@ -97,6 +99,16 @@ static bool find_shifts(Shifts *shifts, double top_hz, Error *error)
                      bs_wet_modes_from(shifts->body, &shifts->dry, &wet, shifts->pitches, error));
     bs_arena_free(&wet.arena);
     return ok;
+}
+
+/* The least factor on a part's pitches, or 1. Modes are found by their untrimmed frequencies. */
+static double least_pitch(const Part *part)
+{
+    double least = 1.0;
+    for (size_t t = 0; t < part->trims.count; t++) {
+        least = fmin(least, part->trims.items[t].pitch);
+    }
+    return least;
 }
 
 static bool measure_on(const BeadSystem *system, PartTuner *tuners, size_t count,
@@ -110,7 +122,8 @@ static bool measure_on(const BeadSystem *system, PartTuner *tuners, size_t count
             const bool solid = system->parts[tuner->problem.rank].solid;
             solids = solids && solid;
             options.highest_hz = fmax(options.highest_hz, hz);
-            top_hz = fmax(top_hz, hz * (solid ? solid_margin : sheet_margin));
+            top_hz = fmax(top_hz, hz * (solid ? solid_margin : sheet_margin) /
+                                      least_pitch(&system->parts[tuner->problem.rank]));
         }
     }
     if (top_hz == 0.0) {

@@ -62,18 +62,21 @@ static size_t pick(const Instrument *instrument, const void *spec, const BeadSys
     size_t found = 0;
     const Mode *single = NULL; /* the last pitch's mode, while it has no partner */
     const Mode *end = modes->modes + modes->count;
+    size_t number = 0;
     for (const Mode *mode = modes->modes; mode < end; mode++) {
+        number += mode->listed;
         if (!counts(instrument, spec, system, mode)) {
             continue;
         }
         const bool doubled = mode + 1 < end && mode[1].omega < mode->omega * (1.0 + same_pitch);
         if (found > 0 && mode->omega < pitches[found - 1].mode.omega * (1.0 + same_pitch)) {
             pitches[found - 1].mode.shapes[1] = mode->shape;
+            pitches[found - 1].numbers[1] = number;
             single = NULL;
         } else if (single && !doubled && are_split_pair(system, single, mode)) {
             single = NULL;
         } else if (found < count) {
-            pitches[found++] = (Pitch){mode->hz, {mode->omega, {mode->shape}}};
+            pitches[found++] = (Pitch){mode->hz, {mode->omega, {mode->shape}}, {number}};
             single = mode;
         } else {
             break;

@@ -8,6 +8,7 @@
 typedef struct {
     double hz; /* 0 if it is overdamped */
     OwnMode mode;
+    size_t numbers[2]; /* of those shapes among the listed modes; 0 for none */
 } Pitch;
 
 /* Writes the lowest `count`, whose shapes live in `arena`. The two modes of a pair count once, at

@@ -47,6 +47,28 @@ static bool build_on(const TuneProblem *problem, const void *plan, BodySpec *spe
     return build(problem, problem->instrument, spec, system, error);
 }
 
+/* Of a pair, the first that has one. */
+static const Trim *trim_of(Trims trims, const Pitch *pitch)
+{
+    const Trim *trim = bs_trims_find(trims, pitch->numbers[0]);
+    return trim ? trim : bs_trims_find(trims, pitch->numbers[1]);
+}
+
+/* The pitches were found without the part's trims, so that those cannot change which is which. */
+static void trim_pitches(const TuneProblem *problem, const Part *part, Trims trims, Pitch *pitches)
+{
+    for (Pitch *pitch = pitches; pitch < pitches + problem->pitch_count; pitch++) {
+        const Trim *trim = trim_of(trims, pitch);
+        if (trim && pitch->hz > 0.0) {
+            const Damping *damping = &part->damping;
+            const double omega = pitch->mode.omega * trim->pitch;
+            pitch->hz *=
+                cimag(bs_damping_root(damping, omega, bs_trim_extra_rate(trim, damping, omega))) /
+                cimag(bs_damping_root(damping, pitch->mode.omega, 0.0));
+        }
+    }
+}
+
 /* Replaces each pitch that the target names with the frequency of the matching mode of the whole
  * system. */
 static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank, Pitch *pitches,
@@ -61,8 +83,9 @@ static bool track_modes(const TuneProblem *problem, SheetPlan *plan, size_t rank
     return ok;
 }
 
-static bool join(const TuneProblem *problem, void *spec, Pitch *pitches, Arena *scratch,
-                 Error *error)
+/* `trimmed` receives whether the pitches have the part's trims, which a basis brings with it. */
+static bool join(const TuneProblem *problem, void *spec, Pitch *pitches, bool *trimmed,
+                 Arena *scratch, Error *error)
 {
     AssemblySpec assembly = *problem->joined;
     Member *members =
@@ -80,6 +103,7 @@ static bool join(const TuneProblem *problem, void *spec, Pitch *pitches, Arena *
                     bs_body_settle(&body, &system, scratch, error) &&
                     bs_sheet_plan_create(&plan, &body, problem->sheets, error) &&
                     track_modes(problem, &plan, problem->rank, pitches, error);
+    *trimmed = ok && bs_sheet_plan_has(&plan, problem->rank);
     bs_sheet_plan_free(&plan);
     bs_arena_free(&system.arena);
     return ok;
@@ -98,15 +122,23 @@ bool bs_tune_problem_evaluate(const TuneProblem *problem, Setting *setting, Erro
     SheetPlan sheets = {0};
     SheetOptions alone = problem->sheets;
     alone.kept_as_beads = alone.kept_as_beads ? alone.kept_as_beads + problem->rank : NULL;
-    bool ok = spec && build_on(problem, problem->plan, spec, &system, error) &&
-              bs_body_settle(&body, &system, &scratch, error) &&
-              bs_sheet_plan_create(&sheets, &body, alone, error) &&
-              bs_pitches_find(problem->instrument, spec, &sheets, problem->pitch_count, pitches,
-                              &scratch, error);
+    bool ok = spec && build_on(problem, problem->plan, spec, &system, error);
+    const Trims trims = ok ? system.parts->trims : (Trims){0};
+    if (ok) {
+        system.parts->trims = (Trims){0};
+    }
+    bool trimmed = false;
+    ok = ok && bs_body_settle(&body, &system, &scratch, error) &&
+         bs_sheet_plan_create(&sheets, &body, alone, error) &&
+         bs_pitches_find(problem->instrument, spec, &sheets, problem->pitch_count, pitches,
+                         &scratch, error);
     if (ok && problem->joined) {
-        ok = join(problem, spec, pitches, &scratch, error);
+        ok = join(problem, spec, pitches, &trimmed, &scratch, error);
     } else if (ok && problem->rule.coupled && bs_system_has_dashpots(&system)) {
         ok = track_modes(problem, &sheets, 0, pitches, error);
+    }
+    if (ok && !trimmed) {
+        trim_pitches(problem, system.parts, trims, pitches);
     }
     bs_sheet_plan_free(&sheets);
     for (size_t p = 0; ok && p < problem->pitch_count; p++) {

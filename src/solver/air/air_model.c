@@ -6,6 +6,7 @@
 #include "solver/air/network_plan.h"
 #include "solver/air_field/self_load.h"
 
+/* A trim may ask for a slower decay than the air's alone, whose losses then shrink to fit. */
 static ModeLoading loading_of(const BeadSystem *system, const PlayedMode *mode)
 {
     const ModeLoading loading = {.scale = mode->stepped ? 1.0 : 1.0 / sqrt(1.0 + mode->mass)};
@@ -14,10 +15,12 @@ static ModeLoading loading_of(const BeadSystem *system, const PlayedMode *mode)
     }
     const BodyLoss body = bs_body_loss(system, mode, mode->omega);
     const double radiation = bs_air_rate(mode, mode->radiated);
+    const double air = radiation + bs_air_rate(mode, mode->absorbed);
+    const bool given = bs_trim_has_rate(mode->trim);
     const double rate =
-        body.own + fmax(body.measured, radiation + bs_air_rate(mode, mode->absorbed));
+        given ? bs_trim_rate(mode->trim, mode->omega) : body.own + fmax(body.measured, air);
     return (ModeLoading){loading.scale, rate - bs_body_rate(system, mode, mode->vacuum_omega),
-                         radiation};
+                         given && air > rate ? radiation * rate / air : radiation};
 }
 
 static void describe_members(const NetworkPlan *plan, AirNetwork *network, Arena *arena)

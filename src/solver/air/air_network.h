@@ -2,7 +2,7 @@
 #ifndef BS_SOLVER_AIR_AIR_NETWORK_H
 #define BS_SOLVER_AIR_AIR_NETWORK_H
 
-#include <stddef.h>
+#include "model/trim.h"
 
 /* Steps a second from which a network is stable, unless AirOptions ask for fewer. */
 #define BS_NETWORK_RATE 80000.0
@@ -34,7 +34,8 @@ typedef struct {
      * that gives its amplitude from u. They are numbered through all the networks in turn. */
     size_t coupled_count, first_coupled;
     const double *coupled_omegas, *projections;
-    const double *shapes; /* u for each */
+    const double *shapes;     /* u for each */
+    const Trim *const *trims; /* of each one's owner */
 } AirNetwork;
 
 #endif

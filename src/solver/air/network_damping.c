@@ -4,9 +4,14 @@
 #include "solver/air/damped_modes.h"
 #include "solver/air/network_mass.h"
 #include "solver/air_field/region_sound.h"
+#include "solver/analysis/mode_matching.h"
 #include "solver/sparse/eigenpairs.h"
 
 #include <string.h>
+
+/* How far the air's decay rate may exceed a trim's, relatively. */
+static const double rate_tolerance = 0.003;
+enum { MOST_FITS = 12 };
 
 /* The matrices are among the coupled modes. */
 typedef struct {
@@ -14,8 +19,16 @@ typedef struct {
     const double *diagonal;
     double *radiation, *total;
     double *vectors; /* room for one as long as u for each mode */
+    const Trim **trims;
     Arena *scratch;
 } Losses;
+
+/* The modes that the air's losses alone give, as mixtures of the coupled ones. */
+typedef struct {
+    DampedModes damped;
+    double *shares;     /* of each one's potential energy that is the body's */
+    const Trim **trims; /* of each one's owner */
+} Ringing;
 
 static double amplitude(const CoupledModes *modes, size_t mode, size_t coordinate)
 {
@@ -81,54 +94,142 @@ static void add_walls(const Losses *self)
     add_gram(self, 1.0, self->total);
 }
 
-/* The share of a damped mode's potential energy that is the body's. */
-static double body_share(const CoupledModes *modes, const double complex *shape)
+/* The share of a damped mode's potential energy that one of the body's modes has. */
+static double coordinate_share(const CoupledModes *modes, const double complex *shape,
+                               size_t coordinate)
 {
-    double share = 0.0;
-    for (size_t s = 0; s < modes->plan->mode_count; s++) {
-        double complex sum = 0.0;
-        for (size_t j = 0; j < modes->count; j++) {
-            sum += bs_coupled_strain(modes, j, s) * shape[j];
-        }
-        share += pow(cabs(sum), 2);
+    double complex sum = 0.0;
+    for (size_t j = 0; j < modes->count; j++) {
+        sum += bs_coupled_strain(modes, j, coordinate) * shape[j];
     }
-    return share;
+    return pow(cabs(sum), 2);
 }
 
-/* A measured decay is that of the body's own ringing. So each undamped mode takes the air's loss
- * from the damped mode that has most of it and of the body, and the body adds what is lacking. */
-static bool add_body(const Losses *self, Error *error)
+/* The damped modes' indices, from the lowest in pitch. NULL if the arena has failed. */
+static size_t *order_of(const DampedModes *damped, Arena *arena)
+{
+    size_t *order = BS_NEW(arena, size_t, damped->count);
+    for (size_t c = 0; order && c < damped->count; c++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < damped->count; other++) {
+            const double gap = cimag(damped->roots[c]) - cimag(damped->roots[other]);
+            rank += gap > 0.0 || (gap == 0.0 && other < c);
+        }
+        order[rank] = c;
+    }
+    return order;
+}
+
+/* Each of the body's modes owns one damped mode, as it does in a list of the wet modes. */
+static bool find_ringing(const Losses *self, Ringing *ringing, Error *error)
 {
     const CoupledModes *modes = self->modes;
-    DampedModes damped;
-    double *shares = BS_NEW(self->scratch, double, modes->count);
-    if (!bs_damped_modes_find(modes->count, modes->omegas, self->total, &damped, self->scratch,
-                              error)) {
+    const DampedModes *damped = &ringing->damped;
+    if (!bs_damped_modes_find(modes->count, modes->omegas, self->total, &ringing->damped,
+                              self->scratch, error)) {
         return false;
     }
-    for (size_t c = 0; c < damped.count; c++) {
-        shares[c] = body_share(modes, damped.shapes + c * modes->count);
-    }
-    for (size_t j = 0; j < modes->count; j++) {
-        double most = 0.0;
-        double air = HUGE_VAL;
-        double share = 1.0;
-        for (size_t c = 0; c < damped.count; c++) {
-            const double overlap = pow(cabs(damped.shapes[c * modes->count + j]), 2) * shares[c];
-            air = overlap > most ? -creal(damped.roots[c]) : air;
-            share = overlap > most ? fmax(shares[c], 0.5) : share;
-            most = fmax(most, overlap);
-        }
+    ringing->shares = BS_NEW(self->scratch, double, modes->count);
+    ringing->trims = BS_NEW(self->scratch, const Trim *, modes->count);
+    const size_t *order = order_of(damped, self->scratch);
+    Matches matches = {0};
+    for (size_t k = 0; !self->scratch->failed && k < damped->count; k++) {
         for (size_t s = 0; s < modes->plan->mode_count; s++) {
-            const BodyLoss loss = bs_body_loss(modes->field->system,
-                                               modes->plan->coordinates[s].mode, modes->omegas[j]);
-            self->vectors[j * modes->size + s] =
-                bs_coupled_strain(modes, j, s) *
-                sqrt(2.0 * (loss.own + fmax(loss.measured - air, 0.0)) / share);
+            const double share =
+                coordinate_share(modes, damped->shapes + order[k] * modes->count, s);
+            ringing->shares[order[k]] += share;
+            const Coordinate *own = &modes->plan->coordinates[s];
+            bs_matches_add(&matches,
+                           bs_match_by_energy(k, cabs(damped->roots[order[k]]), own->mode->number,
+                                              own->vacuum_omega, share),
+                           self->scratch);
         }
+    }
+    bs_matches_choose(&matches, self->scratch);
+    for (size_t k = 0; k < matches.count; k++) {
+        const FieldMode *owner = &modes->field->modes[matches.items[k].candidate];
+        ringing->trims[order[matches.items[k].mode]] =
+            bs_group_trim(&modes->field->groups[owner->group], owner->index);
+    }
+    return bs_arena_ok(self->scratch, error);
+}
+
+/* The damped mode that has most of an undamped one and of the body, or BS_NONE. */
+static size_t ringing_of(const Ringing *ringing, size_t count, size_t mode)
+{
+    size_t found = BS_NONE;
+    double most = 0.0;
+    for (size_t c = 0; c < ringing->damped.count; c++) {
+        const double overlap = pow(cabs(ringing->damped.shapes[c * count + mode]), 2);
+        if (overlap * ringing->shares[c] > most) {
+            found = c;
+            most = overlap * ringing->shares[c];
+        }
+    }
+    return found;
+}
+
+/* Shrinks the air's losses on the modes whose trims ask for a slower decay than those give. Rows
+ * and columns are scaled alike, so both matrices stay positive and one a part of the other. Returns
+ * whether any changed. */
+static bool fit_air_to_trims(const Losses *self, const Ringing *ringing)
+{
+    const size_t count = self->modes->count;
+    bool changed = false;
+    for (size_t j = 0; j < count; j++) {
+        const size_t c = ringing_of(ringing, count, j);
+        if (c == BS_NONE || !bs_trim_has_rate(ringing->trims[c])) {
+            continue;
+        }
+        const double allowed = ringing->trims[c]->rate / -creal(ringing->damped.roots[c]);
+        if (allowed > 0.0 && allowed < 1.0 - rate_tolerance) {
+            double *const matrices[] = {self->total, self->radiation};
+            for (size_t k = 0; k < BS_COUNT_OF(matrices); k++) {
+                cblas_dscal((int)count, sqrt(allowed), matrices[k] + j * count, 1);
+                cblas_dscal((int)count, sqrt(allowed), matrices[k] + j, (int)count);
+            }
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* A measured decay is that of the body's own ringing. So an undamped mode takes the air's loss from
+ * the damped mode that has most of it and of the body, and the body adds what is lacking. It takes
+ * that mode's trim too. */
+static void describe_body_loss(const Losses *self, const Ringing *ringing, size_t mode)
+{
+    const CoupledModes *modes = self->modes;
+    const size_t c = ringing_of(ringing, modes->count, mode);
+    const Trim *trim = self->trims[mode] = c == BS_NONE ? NULL : ringing->trims[c];
+    const double air = c == BS_NONE ? HUGE_VAL : -creal(ringing->damped.roots[c]);
+    const double share = c == BS_NONE ? 1.0 : fmax(ringing->shares[c], 0.5);
+    for (size_t s = 0; s < modes->plan->mode_count; s++) {
+        const BodyLoss loss =
+            bs_trim_has_rate(trim)
+                ? (BodyLoss){.measured = bs_trim_rate(trim, modes->omegas[mode])}
+                : bs_body_loss(modes->field->system, modes->plan->coordinates[s].mode,
+                               modes->omegas[mode]);
+        self->vectors[mode * modes->size + s] =
+            bs_coupled_strain(modes, mode, s) *
+            sqrt(2.0 * (loss.own + fmax(loss.measured - air, 0.0)) / share);
+    }
+}
+
+/* Where modes overlap, a decay does not follow the losses in proportion, so they are fitted again.
+ */
+static bool add_body(const Losses *self, Error *error)
+{
+    Ringing ringing;
+    bool ok = find_ringing(self, &ringing, error);
+    for (int pass = 0; ok && pass < MOST_FITS && fit_air_to_trims(self, &ringing); pass++) {
+        ok = find_ringing(self, &ringing, error);
+    }
+    for (size_t j = 0; ok && j < self->modes->count; j++) {
+        describe_body_loss(self, &ringing, j);
     }
     add_gram(self, 1.0, self->total);
-    return true;
+    return ok;
 }
 
 /* The drag on w takes a little from every mode, and the rest is lessened by as much. */
@@ -236,8 +337,11 @@ bool bs_network_damping_find(const CoupledModes *modes, const AirSolution *solut
                          .radiation = BS_NEW(&scratch, double, modes->count * modes->count),
                          .total = BS_NEW(&scratch, double, modes->count * modes->count),
                          .vectors = BS_NEW(&scratch, double, modes->count * modes->size),
+                         .trims = BS_NEW(arena, const Trim *, modes->count),
                          .scratch = &scratch};
-    bool ok = bs_arena_ok(&scratch, error) && add_radiation(&self, solutions, error);
+    network->trims = self.trims;
+    bool ok = bs_arena_ok(&scratch, error) && bs_arena_ok(arena, error) &&
+              add_radiation(&self, solutions, error);
     if (ok) {
         add_walls(&self);
         ok = add_body(&self, error);

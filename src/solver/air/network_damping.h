@@ -11,8 +11,8 @@
  * the rest. A stepped mode keeps it all. */
 #define BS_KEPT_DAMPING 0.02
 
-/* Sets the network's damping and radiation, once it has its mass. `solutions` are the coupled
- * modes', channel after channel, and `diagonal` is as in network_mass.h. */
+/* Sets the network's damping, radiation and trims, once it has its mass. `solutions` are the
+ * coupled modes', channel after channel, and `diagonal` is as in network_mass.h. */
 bool bs_network_damping_find(const CoupledModes *modes, const AirSolution *solutions,
                              const double *diagonal, AirNetwork *network, Arena *arena,
                              Error *error);

@@ -45,6 +45,7 @@ PlayedMode *bs_played_modes(const AirField *field, Arena *arena)
                                 .count = 1,
                                 .mixing = &unmixed,
                                 .shares = shares + m * parts,
+                                .trim = bs_group_trim(group, own->index),
                                 .stepped = group->stepped,
                                 .vacuum_omega = own->vacuum_omega};
     }

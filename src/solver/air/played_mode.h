@@ -10,6 +10,7 @@ typedef struct {
     size_t first, count;  /* of the field's modes that it is mixed from */
     const double *mixing; /* its share of each */
     const double *shares; /* of its mass, by part */
+    const Trim *trim;
     bool stepped;
     double vacuum_omega, omega;
     double resolved;                 /* the share of it that is */
@@ -33,8 +34,12 @@ typedef struct {
 
 BodyLoss bs_body_loss(const BeadSystem *system, const PlayedMode *mode, double omega);
 
+/* Their sum, unless the mode's trim sets its rate. */
 static inline double bs_body_rate(const BeadSystem *system, const PlayedMode *mode, double omega)
 {
+    if (bs_trim_has_rate(mode->trim)) {
+        return bs_trim_rate(mode->trim, omega);
+    }
     const BodyLoss loss = bs_body_loss(system, mode, omega);
     return loss.own + loss.measured;
 }

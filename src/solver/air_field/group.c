@@ -17,9 +17,15 @@ AirGroup bs_group_of_basis(const SheetPlan *plan, size_t part)
 double bs_group_omega(const AirGroup *group, size_t mode)
 {
     if (group->plan) {
-        return group->plan->parts[group->part].basis->omegas[mode];
+        return bs_sheet_basis_omega(group->plan->parts[group->part].basis, mode);
     }
     return group->modes[mode].rigid ? 0.0 : group->modes[mode].omega;
+}
+
+const Trim *bs_group_trim(const AirGroup *group, size_t mode)
+{
+    return group->plan ? group->plan->parts[group->part].basis->trims[mode]
+                       : group->modes[mode].trim;
 }
 
 bool bs_group_has_part(const AirGroup *group, size_t part)

@@ -23,8 +23,10 @@ typedef struct {
 /* That of a part's basis, which the plan has found. */
 AirGroup bs_group_of_basis(const SheetPlan *plan, size_t part);
 
-/* rad/s; 0 for a rigid motion. */
+/* rad/s, with its trim; 0 for a rigid motion. */
 double bs_group_omega(const AirGroup *group, size_t mode);
+
+const Trim *bs_group_trim(const AirGroup *group, size_t mode);
 
 bool bs_group_has_part(const AirGroup *group, size_t part);
 

@@ -194,3 +194,13 @@ const Mode *bs_modes_numbered(const Modes *modes, size_t number)
     }
     return NULL;
 }
+
+size_t bs_modes_cluster_end(const Modes *modes, size_t first)
+{
+    size_t end = first + 1;
+    while (end < modes->count && modes->modes[first].listed && modes->modes[end].listed &&
+           bs_same_frequency(modes->modes[end - 1].omega, modes->modes[end].omega)) {
+        end++;
+    }
+    return end;
+}

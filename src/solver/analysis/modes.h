@@ -6,6 +6,13 @@
 
 #include "solver/fem/body.h"
 
+/* The own mode of a part (model/trim.h) that a mode is most like. */
+typedef struct {
+    size_t part;
+    size_t number; /* from 1; 0 if it has no owner, or none has been sought */
+    double share;  /* of the mode's potential energy */
+} ModeOwner;
+
 typedef struct {
     double omega;      /* undamped, with whole-body supports; rad/s */
     double rate;       /* of decay, 1/s */
@@ -14,6 +21,8 @@ typedef struct {
     bool listed;       /* it is neither rigid nor the body's swing on its supports */
     bool acoustic;     /* it is a resonance of the air, which hardly moves the body */
     const Vec3 *shape; /* for each node, with unit modal mass */
+    ModeOwner owner;
+    const Trim *trim;
 } Mode;
 
 typedef struct {
@@ -43,6 +52,9 @@ static inline void bs_mode_add(const Mode *mode, const BeadSystem *system, doubl
 
 /* The listed mode with this number, from 1, or NULL. */
 const Mode *bs_modes_numbered(const Modes *modes, size_t number);
+
+/* The end of the run of listed modes that have the frequency of this one. */
+size_t bs_modes_cluster_end(const Modes *modes, size_t first);
 
 /* Whether a shape with this omega^2 is the body's swing on its supports. */
 bool bs_mode_swings_on_mounts(const Body *body, const Vec3 *shape, double eigenvalue);

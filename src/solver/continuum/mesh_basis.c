@@ -4,6 +4,7 @@
 #include "model/mass.h"
 #include "model/part_kind.h"
 #include "model/rigid.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/analysis/residual_vectors.h"
 #include "solver/analysis/statics.h"
 
@@ -69,7 +70,8 @@ static bool limit_top(MeshBasis *basis, Error *error)
 static bool find_modes(MeshBasis *basis, Error *error)
 {
     const double top = basis->base.top_omega;
-    if (!bs_modes_find(&basis->body, BS_NONE, top / (2.0 * M_PI), &basis->vectors, error)) {
+    if (!bs_modes_find(&basis->body, BS_NONE, top / (2.0 * M_PI), &basis->vectors, error) ||
+        !bs_modes_find_owners(basis->body.system, &basis->vectors, top, error)) {
         return false;
     }
     basis->mode_count = basis->vectors.count;
@@ -123,9 +125,13 @@ static bool list_frequencies(MeshBasis *basis, Error *error)
     SheetBasis *base = &basis->base;
     base->count = basis->vectors.count;
     base->omegas = BS_NEW(&base->arena, double, base->count);
-    for (size_t m = 0; base->omegas && m < base->count; m++) {
+    base->numbers = BS_NEW(&base->arena, size_t, base->count);
+    base->trims = BS_NEW(&base->arena, const Trim *, base->count);
+    for (size_t m = 0; !base->arena.failed && m < base->count; m++) {
         const Mode *mode = &basis->vectors.modes[m];
         base->omegas[m] = mode->rigid ? 0.0 : mode->omega;
+        base->numbers[m] = mode->owner.number;
+        base->trims[m] = mode->trim;
         base->rigid_count += mode->rigid;
     }
     base->mass = bs_part_mass(basis->body.system, basis->body.system->parts);

@@ -47,6 +47,21 @@ const Vec3 *bs_reduced_expand(const ReducedBody *reduced, const Vec3 *field, Are
     return ok ? beads : NULL;
 }
 
+/* A dashpot makes up the difference between a trim's decay and the damping's, and may be negative.
+ * The two modes of a pair may then decay differently, so their stiffness differs just enough for
+ * the eigensolver to keep them apart. */
+static Support spring_of(const PlannedSheet *own, size_t mode)
+{
+    static const double split = 1e-6;
+    const Trim *trim = own->basis->trims[mode];
+    const double omega = bs_sheet_basis_omega(own->basis, mode);
+    return (Support){
+        .stiffness =
+            omega * omega *
+            (own->part->trims.count > 0 && own->basis->numbers[mode] % 2 == 0 ? 1.0 + split : 1.0),
+        .dashpot = 2.0 * bs_trim_extra_rate(trim, &own->part->damping, omega)};
+}
+
 /* Coordinates that only fill the last node lie above the basis. One pinned node follows, so that
  * nothing takes the part for a free body of beads. */
 static void add_modes(BeadSystem *system, const PlannedSheet *own)
@@ -64,13 +79,12 @@ static void add_modes(BeadSystem *system, const PlannedSheet *own)
     }
     part->damping = own->part->damping;
     nodes[node_count].kind = BS_PINNED;
+    const double above = 2.0 * basis->top_omega;
     for (size_t m = 0; m < 3 * node_count; m++) {
-        const double omega = m < basis->count ? basis->omegas[m] : 2.0 * basis->top_omega;
         nodes[m / 3] = (Node){.mass = 1.0};
         indices[m / 3] = first + m / 3;
-        springs[m] =
-            (Support){.port = {.count = 1, .nodes = indices + m / 3, .weights = weights + m % 3},
-                      .stiffness = omega * omega};
+        springs[m] = m < basis->count ? spring_of(own, m) : (Support){.stiffness = above * above};
+        springs[m].port = (Port){.count = 1, .nodes = indices + m / 3, .weights = weights + m % 3};
     }
 }
 

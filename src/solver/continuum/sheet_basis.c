@@ -2,6 +2,8 @@
 
 #include "solver/continuum/solid_plate.h"
 
+#include <stdlib.h>
+
 /* The integral of P(k)^2 k dk / (2 pi (D k^4 + T k^2)) from the last mode's wavenumber up, by the
  * midpoint rule in 1 / k^2. The pressure's transform P is taken as the Gaussian of the same spread.
  */
@@ -52,4 +54,41 @@ Listener bs_listener_complete(const SheetBasis *basis, Listener listener, double
     }
     listener.omegas = listener.omegas ? listener.omegas : basis->omegas;
     return listener;
+}
+
+static int compare_omegas(const void *left, const void *right)
+{
+    const double *a = *(const double *const *)left;
+    const double *b = *(const double *const *)right;
+    return *a != *b ? (*a < *b ? -1 : 1) : (a > b) - (a < b);
+}
+
+bool bs_sheet_basis_number(SheetBasis *basis, Trims trims, double top_omega, Error *error)
+{
+    Arena scratch = {0};
+    const size_t count = basis->count - basis->rigid_count;
+    const double **sorted = BS_NEW(&scratch, const double *, count);
+    basis->numbers = BS_NEW(&basis->arena, size_t, basis->count);
+    basis->trims = BS_NEW(&basis->arena, const Trim *, basis->count);
+    const bool ok = bs_arena_ok(&scratch, error) && bs_arena_ok(&basis->arena, error);
+    for (size_t k = 0; ok && k < count; k++) {
+        sorted[k] = basis->omegas + basis->rigid_count + k;
+    }
+    if (ok) {
+        qsort((void *)sorted, count, sizeof(*sorted), compare_omegas);
+    }
+    for (size_t k = 0; ok && k < count; k++) {
+        const size_t mode = (size_t)(sorted[k] - basis->omegas);
+        const Trim *trim = bs_trims_find(trims, k + 1);
+        if (!trim && k > 0 && bs_same_frequency(*sorted[k - 1], *sorted[k])) {
+            trim = bs_trims_find(trims, k);
+        }
+        if (!trim && k + 1 < count && bs_same_frequency(*sorted[k], *sorted[k + 1])) {
+            trim = bs_trims_find(trims, k + 2);
+        }
+        basis->numbers[mode] = k + 1;
+        basis->trims[mode] = bs_trim_in_band(trim, *sorted[k], top_omega);
+    }
+    bs_arena_free(&scratch);
+    return ok;
 }

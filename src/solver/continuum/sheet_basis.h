@@ -5,6 +5,7 @@
 
 #include "base/complex_number.h"
 #include "model/continuum.h"
+#include "model/trim.h"
 
 /* A microphone, heard as acoustics/microphone.h describes. */
 typedef struct {
@@ -48,7 +49,21 @@ struct SheetBasis {
     size_t count, rigid_count;
     double *omegas; /* ascending, or nearly so with asymmetry; 0 for the rigid motions */
     double area, mass, thickness;
+    /* By mode: its number among the part's own, or 0, and its trim. `omegas` are untrimmed, since
+     * they also tell the modes' wavelengths. */
+    size_t *numbers;
+    const Trim **trims;
 };
+
+/* The frequency at which a mode is played in a vacuum, rad/s. */
+static inline double bs_sheet_basis_omega(const SheetBasis *basis, size_t mode)
+{
+    return basis->omegas[mode] * bs_trim_pitch(basis->trims[mode]);
+}
+
+/* Sets the numbers and trims of a continuum's basis, for a band that ends at `top_omega`. A mode
+ * that no trim names takes that of the other of a degenerate pair. */
+bool bs_sheet_basis_number(SheetBasis *basis, Trims trims, double top_omega, Error *error);
 
 typedef struct {
     double resolved; /* rad/s up to which the basis is fine enough */

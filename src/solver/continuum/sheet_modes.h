@@ -9,6 +9,9 @@
 /* As bs_modes_find, for the modes that the bases reach. The shapes are the reduced body's. */
 bool bs_reduced_modes_find(const ReducedBody *reduced, size_t wanted, Modes *modes, Error *error);
 
+/* Gives an owner to those that are mostly one mode of a basis, one to one. */
+bool bs_reduced_modes_find_owners(const ReducedBody *reduced, Modes *modes, Error *error);
+
 /* Gives them shapes over the whole's beads instead. */
 bool bs_reduced_modes_expand(const ReducedBody *reduced, Modes *modes, Error *error);
 

@@ -158,6 +158,20 @@ static bool needs_mesh_bases(const SheetPlan *plan)
     return plan->options.meshes && meshes && (continua || !has_modes_as_a_whole(system));
 }
 
+/* Only modes can be trimmed. So a trimmed part has its mesh's for a basis where it would otherwise
+ * be beads, unless the modal engine can play the whole body and no part loses a basis by that. */
+static bool trims_need_mesh(const SheetPlan *plan, const Part *trimmed)
+{
+    const BeadSystem *system = plan->body->system;
+    bool apart = bs_system_rattles(system) || bs_system_damping_couples(system);
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        apart =
+            apart || part->drop || part->stringing || (part->continuum && system->part_count > 1);
+    }
+    return plan->options.meshes && trimmed->trims.count > 0 && !trimmed->drop &&
+           (apart || needs_mesh_bases(plan));
+}
+
 /* Why it can have no basis of either kind. */
 static const char *refusal_of(const SheetPlan *plan, size_t index)
 {
@@ -268,6 +282,9 @@ bool bs_sheet_plan_create(SheetPlan *plan, const Body *body, SheetOptions option
     for (size_t p = 0; ok && p < count; p++) {
         plan_sines(plan, p);
         ok = plan_part(plan, p, error);
+        if (ok && plan->parts[p].refusal && trims_need_mesh(plan, plan->parts[p].part)) {
+            plan_mesh(plan, &plan->parts[p]);
+        }
     }
     return ok && bs_arena_ok(&plan->arena, error);
 }
@@ -342,6 +359,10 @@ const SheetBasis *bs_sheet_plan_basis(SheetPlan *plan, size_t part, double omega
     } else if (!own->basis || own->basis->top_omega < reach.ceiling) {
         forget(own);
         own->basis = bs_sheet_basis_create(own->part->continuum, reach, error);
+        if (own->basis &&
+            !bs_sheet_basis_number(own->basis, own->part->trims, reach.resolved, error)) {
+            forget(own);
+        }
     }
     if (!own->basis && error->status == BS_BAD_INPUT) {
         own->outgrown = bs_arena_print(&plan->arena, "%s", error->message);

@@ -1,7 +1,7 @@
 #include "solver/drop/dropped_part.h"
 
 #include "model/mass.h"
-#include "solver/analysis/modes.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/analysis/statics.h"
 
 /* A frame's cost grows with its modes. Those past this count only give way statically. */
@@ -97,7 +97,8 @@ static void keep_modes(DroppedPart *dropped, const Modes *modes, const AirModel 
                         .rate = rate,
                         .radiated = rate > 0.0 ? fmin(loading.radiation / rate, 1.0) : 0.0,
                         .scale = loading.scale,
-                        .reach = loading.scale * reach_of(mode, nodes)};
+                        .reach = loading.scale * reach_of(mode, nodes),
+                        .trim = mode->trim};
         for (size_t i = 0; i < nodes; i++) {
             dropped->shapes[i * count + m] = bs_scale(loading.scale, mode->shape[i]);
         }
@@ -168,7 +169,8 @@ bool bs_dropped_part_float(DroppedPart *dropped, double top_hz, AirOptions air, 
     }
     if (dropped->floats) {
         dropped->top_omega = 2.0 * M_PI * top_hz;
-        ok = load_modes(dropped, &body, &modes, air, arena, error);
+        ok = bs_modes_trim(&alone.system, &modes, dropped->top_omega, error) &&
+             load_modes(dropped, &body, &modes, air, arena, error);
     }
     bs_arena_free(&modes.arena);
     bs_arena_free(&alone.system.arena);

@@ -12,6 +12,7 @@ typedef struct {
     double radiated;    /* the share of that decay */
     double scale;       /* of its shape, over the vacuum's */
     double reach;       /* the largest motion of any node, at unit modal mass */
+    const Trim *trim;
 } FrameMode;
 
 typedef struct {

@@ -130,7 +130,8 @@ static void find_paths(const DropPickups *pickups, const DropProbe *own, NodePat
     }
 }
 
-static void find_filter(const DropPickups *pickups, const NodePath *paths, double *filter)
+static void find_filter(const DropPickups *pickups, size_t channel, const NodePath *paths,
+                        double *filter)
 {
     const DroppedPart *dropped = pickups->flight->dropped;
     double *row = pickups->sources;
@@ -147,13 +148,31 @@ static void find_filter(const DropPickups *pickups, const NodePath *paths, doubl
             row[3 + axis] = bs_component(moment, axis);
         }
         for (size_t m = 0; m < dropped->mode_count; m++) {
-            row[RIGID_SOURCES + m] = bs_dot(weight, shapes[m]);
+            row[RIGID_SOURCES + m] =
+                bs_dot(weight, shapes[m]) * bs_trim_gain(dropped->modes[m].trim, channel);
         }
         for (size_t tap = 0; tap < BS_DELAY_TAPS; tap++) {
             pickups->kernels->add_scaled(filter + (paths[i].first + tap) * pickups->source_count,
                                          paths[i].taps[tap], row, pickups->source_count);
         }
     }
+}
+
+/* The port's displacement, and what the trims' gains add to that. */
+static double read_contact(const FloatingFrame *frame, const Probe *probe)
+{
+    const DroppedPart *dropped = frame->flight->dropped;
+    const Port *port = probe->port;
+    double sum = bs_floating_position(frame, port);
+    for (size_t i = 0; dropped->part->trims.count > 0 && i < port->count; i++) {
+        const Vec3 weight = bs_frame_unturn(&frame->flight->pose, port->weights[i]);
+        const Vec3 *shapes = bs_dropped_shapes(dropped, port->nodes[i]);
+        for (size_t m = 0; m < dropped->mode_count; m++) {
+            sum += (bs_trim_gain(dropped->modes[m].trim, probe->channel) - 1.0) *
+                   frame->amplitudes[m] * bs_dot(weight, shapes[m]);
+        }
+    }
+    return sum;
 }
 
 static void renew_paths(DropPickups *pickups)
@@ -170,7 +189,7 @@ static void renew_paths(DropPickups *pickups)
             own->filters[1] = filter;
             find_paths(pickups, own, paths);
             if (pickups->frame) {
-                find_filter(pickups, paths, filter);
+                find_filter(pickups, own->probe->channel, paths, filter);
             }
             nearest = fmin(nearest, distance_to(pickups, own));
         }
@@ -273,8 +292,7 @@ void bs_drop_pickups_listen(DropPickups *pickups)
     const Vec3 acceleration = pickups->frame ? read_sources(pickups) : (Vec3){0};
     for (DropProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
         if (own->probe->kind == BS_PROBE_MOTION) {
-            bs_delay_line_feed(&own->line,
-                               bs_floating_position(pickups->frame, own->probe->port) - own->datum);
+            bs_delay_line_feed(&own->line, read_contact(pickups->frame, own->probe) - own->datum);
             continue;
         }
         if (pickups->frame) {
@@ -306,7 +324,7 @@ void bs_drop_pickups_rebase(DropPickups *pickups, double sign)
     }
     for (DropProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
         if (own->probe->kind == BS_PROBE_MOTION && own->probe->derivative > 0) {
-            own->datum += sign * bs_floating_position(pickups->frame, own->probe->port);
+            own->datum += sign * read_contact(pickups->frame, own->probe);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "solver/engine/modal_basis.h"
 
 #include "model/mass.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/analysis/residual_vectors.h"
 
 #include <string.h>
@@ -44,7 +45,9 @@ bool bs_basis_find(ModalBasis *basis, const Body *body, const Schedule *schedule
 {
     if (!cache->found) {
         bs_arena_free(&cache->modes.arena);
-        cache->found = bs_modes_find(body, BS_NONE, top_hz, &cache->modes, error);
+        cache->found = bs_modes_find(body, BS_NONE, top_hz, &cache->modes, error) &&
+                       (!bs_system_is_trimmed(body->system) ||
+                        bs_modes_trim(body->system, &cache->modes, 2.0 * M_PI * top_hz, error));
     }
     if (!cache->found) {
         return false;

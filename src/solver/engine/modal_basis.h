@@ -25,8 +25,9 @@ typedef struct {
     Factor *factor;
 } ModalBasis;
 
-/* The modes up to `top_hz`, which are found unless `cache` has them, with residual vectors for the
- * ports that the schedule's actions push. The cache must outlive it. A failure leaves it empty. */
+/* The trimmed modes up to `top_hz`, which are found unless `cache` has them, with residual vectors
+ * for the ports that the schedule's actions push. The cache must outlive it. A failure leaves it
+ * empty. */
 bool bs_basis_find(ModalBasis *basis, const Body *body, const Schedule *schedule, ModeCache *cache,
                    double top_hz, Error *error);
 

@@ -39,22 +39,35 @@ static double displacement_of(const BankLink *link)
     return link->reading * *link->position;
 }
 
+static void trim_transfers(const AirModel *model, size_t channel, double complex *transfers)
+{
+    for (size_t n = 0; n < model->network_count; n++) {
+        const AirNetwork *network = &model->networks[n];
+        for (size_t c = 0; c < network->coupled_count; c++) {
+            transfers[network->first_coupled + c] *= bs_trim_gain(network->trims[c], channel);
+        }
+    }
+}
+
 static bool hear_networks(AirPickup *pickup, const BankAir *air, const ModeHearing *hearing,
                           const EngineContext *context, Arena *arena, Error *error)
 {
     const Schedule *schedule = context->schedule;
     Arena scratch = {0};
-    double complex *by_paths = BS_NEW(&scratch, double complex, air->model->coupled_count);
+    const size_t count = air->model->coupled_count;
+    double complex *transfers = hearing->sound ? bs_arena_copy(&scratch, hearing->sound->coupled,
+                                                               count, 0, sizeof(*transfers))
+                                               : BS_NEW(&scratch, double complex, count);
     const bool ok =
         bs_arena_ok(&scratch, error) &&
         (hearing->sound || bs_hearing_coupled_by_paths(air->model, context->body->system,
                                                        &schedule->probes[pickup->probe],
-                                                       schedule->tick_rate, by_paths, error));
+                                                       schedule->tick_rate, transfers, error));
     if (ok) {
         const TapRange range = hearing->range;
-        pickup->networks = bs_network_sound_create(
-            air->model, &air->networks, hearing->sound ? hearing->sound->coupled : by_paths, range,
-            bs_method_kernels(context->method), arena);
+        trim_transfers(air->model, schedule->probes[pickup->probe].channel, transfers);
+        pickup->networks = bs_network_sound_create(air->model, &air->networks, transfers, range,
+                                                   bs_method_kernels(context->method), arena);
         pickup->network_line = bs_delay_line_create(schedule->tick_rate, 1,
                                                     (size_t)(range.nearest + range.span), 2, arena);
     }

@@ -60,6 +60,10 @@ static void fill_channel(const ModalChannel *channel, const HeardBank *bank,
         if (!hearing->sound && (residual || !hearing->by_paths || hearing->by_paths[m])) {
             bs_basis_transfer(basis, m, probe, channel->shapes + m, bank->padded, field);
         }
+        const Trim *trim = basis->vectors.modes[m].trim;
+        for (size_t row = 0; trim && row < channel->rows; row++) {
+            channel->shapes[row * bank->padded + m] *= bs_trim_gain(trim, probe->channel);
+        }
         if (!residual) {
             fold_taps(channel, &bank->oscillators[m], m, bank->padded);
         }

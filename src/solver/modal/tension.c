@@ -13,7 +13,7 @@ static void find_shares(const ModalBasis *basis, const BentPart *bent, double *s
         bs_taut_links(system, bs_taut_span(&system->parts[bent->part], bent->course), arena);
     for (size_t m = 0; m < basis->mode_count; m++) {
         const Mode *mode = &basis->vectors.modes[m];
-        shares[m] = bs_tension_share(links, mode->shape, mode->omega);
+        shares[m] = bs_tension_share(links, mode->shape, mode->omega / bs_trim_pitch(mode->trim));
     }
 }
 

@@ -203,7 +203,8 @@ static bool initialise(EnginePolicy *policy, Handover *handover, Error *error)
         .handover = handover,
         .context = context,
         .nonlinear = bs_engine_for(context->body->system, false),
-        .linear = bs_bends_couple_modes(schedule, context->body->system)
+        .linear = bs_bends_couple_modes(schedule, context->body->system) &&
+                          !bs_system_is_trimmed(context->body->system)
                       ? NULL
                       : bs_engine_for(context->body->system, true),
         .linear_cost = {.setup = NAN},
@@ -239,10 +240,17 @@ static bool cost_nonlinear(EnginePolicy *policy, Error *error)
     return policy->nonlinear_only || compare_costs(policy, 0, false, error);
 }
 
+/* Only modes can be trimmed. */
+static bool needs_modes(const EnginePolicy *policy)
+{
+    return policy->linear && bs_system_is_trimmed(policy->context->body->system);
+}
+
 /* Solids and rods are never worth stepping unless they must be, however short the render. */
 static bool prefers_modes(const EnginePolicy *policy)
 {
-    return policy->linear && bs_system_is_all(policy->context->body->system, BS_STIFF_PART);
+    return needs_modes(policy) ||
+           (policy->linear && bs_system_is_all(policy->context->body->system, BS_STIFF_PART));
 }
 
 /* As in get_modes, failing to find the basis is no error. */
@@ -260,7 +268,7 @@ static bool forecast_rehearsal(const EnginePolicy *policy, EngineCost *cost, boo
 {
     *linear = true;
     return policy->linear->cost(policy->context, HUGE_VAL, cost, error) &&
-           (cost->setup > forecast_setup || rehearse(policy, linear, error));
+           (needs_modes(policy) || cost->setup > forecast_setup || rehearse(policy, linear, error));
 }
 
 /* The linear engine takes over once the energy has fallen by the factor that the opening was too
@@ -316,7 +324,8 @@ bool bs_engine_policy_start(EnginePolicy *policy, Handover *handover, Error *err
         (prefers_modes(policy) && !rehearse(policy, &linear, error))) {
         return false;
     }
-    if (linear) {
+    if (linear || needs_modes(policy)) {
+        handover->outgrown = !linear;
         policy->cleared = schedule->action_count;
         return bs_handover_start(handover, policy->linear, false, error);
     }

@@ -6,7 +6,8 @@
  * linear.
  *
  * A body of solids and rods goes to the linear engine for good if it passes a rehearsal
- * (rehearsal.h), and comes under that policy only if it fails. */
+ * (rehearsal.h), and comes under that policy only if it fails. A trimmed body goes to it
+ * whatever the rehearsal shows. */
 #ifndef BS_SOLVER_RUN_ENGINE_POLICY_H
 #define BS_SOLVER_RUN_ENGINE_POLICY_H
 

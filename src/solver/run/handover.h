@@ -24,6 +24,7 @@ typedef struct {
     size_t fade_start, fade_end;    /* ticks after a hand-over */
     size_t overlap;                 /* ticks since the last */
     double heat, dropped, radiated; /* J, of earlier engines */
+    bool outgrown; /* whether a trimmed body is on the linear engine though it is not linear */
     Tensions tensions;
     HandoverRecord records[BS_MAX_HANDOVERS];
     size_t record_count;

@@ -21,19 +21,6 @@ static const double longest_contacts = 0.25;
 static const double affordable = 0.25;
 /* Well inside the stability limit, since no ledger watches this run. */
 static const double cfl = 0.7;
-/* Frequencies closer than this, relatively, are one: the shapes found are then any mixture. */
-static const double same_frequency = 1e-5;
-
-/* The end of the run of modes that have the frequency of this one. */
-static size_t cluster_end(const Modes *modes, size_t first)
-{
-    size_t end = first + 1;
-    while (end < modes->count && modes->modes[first].listed && modes->modes[end].listed &&
-           modes->modes[end].omega <= (1.0 + same_frequency) * modes->modes[end - 1].omega) {
-        end++;
-    }
-    return end;
-}
 
 /* Finds more than are wanted, so that the last one's cluster is whole. `count` is where they end.
  */
@@ -47,7 +34,7 @@ static bool find_whole_clusters(PlayedBody body, size_t wanted, Modes *modes, si
         const Mode *last = bs_modes_numbered(modes, wanted);
         *count = last ? (size_t)(last - modes->modes) + 1 : modes->count;
         if (!bs_modes_numbered(modes, wanted + spare) ||
-            cluster_end(modes, *count - 1) < modes->count) {
+            bs_modes_cluster_end(modes, *count - 1) < modes->count) {
             return true;
         }
         bs_arena_free(&modes->arena);
@@ -316,7 +303,7 @@ static bool measure(SheetPlan *plan, PlayedBody body, const Schedule *schedule, 
          : is_reactive(&opening)     ? play_contacts(body, &opening, modes, state, &played, error)
                                  : play_forces(body.whole, &opening, modes, state, &played, error));
     for (size_t first = 0; ok && first < count;) {
-        const size_t end = cluster_end(modes, first);
+        const size_t end = bs_modes_cluster_end(modes, first);
         ok = align_cluster(system, modes->modes + first, end - first, state, *energies + first,
                            &modes->arena, error);
         first = end;

@@ -23,9 +23,18 @@ static TapRange range_of_paths(const Microphone *microphone, double tick_rate)
     return range;
 }
 
-static bool add_taps(SheetProbe *own, const Oscillators *bank, TapRange range, const double *omegas,
-                     const double complex *transfers, size_t count, Arena *arena, Error *error)
+static double trim_gain(const SheetProbe *own, size_t mode)
 {
+    return bs_trim_gain(own->trims[mode], own->probe->channel);
+}
+
+/* It multiplies the transfers by their trims' gains. */
+static bool add_taps(SheetProbe *own, const Oscillators *bank, TapRange range, const double *omegas,
+                     double complex *transfers, size_t count, Arena *arena, Error *error)
+{
+    for (size_t m = 0; m < count; m++) {
+        transfers[m] *= trim_gain(own, m);
+    }
     Arena scratch = {0};
     const ModeTaps taps = bs_mode_taps(range, omegas, transfers, count, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
@@ -64,7 +73,8 @@ static bool read_mesh(const MeshBasis *mesh, const Probe *probe, double tick_rat
         bs_basis_transfer(&basis, m, &own, taps, 1, field);
         for (size_t t = 0; t < count; t++) {
             const double delay = (double)(microphone->first + (ptrdiff_t)t) / tick_rate;
-            transfers[m] += taps[t] * cexp(bs_complex(0.0, -mesh->base.omegas[m] * delay));
+            transfers[m] +=
+                taps[t] * cexp(bs_complex(0.0, -bs_sheet_basis_omega(&mesh->base, m) * delay));
             taps[t] = 0.0;
         }
     }
@@ -76,17 +86,22 @@ static bool tap_in_vacuum(SheetProbe *own, const PlannedSheet *sheet, const Osci
                           double tick_rate, Arena *arena, Error *error)
 {
     const SheetBasis *basis = sheet->basis;
+    Arena scratch = {0};
+    double *omegas = BS_NEW(&scratch, double, basis->count);
+    for (size_t m = 0; omegas && m < basis->count; m++) {
+        omegas[m] = bs_sheet_basis_omega(basis, m);
+    }
     const Listener listener = {.position =
                                    bs_frame_inside(&sheet->part->frame, own->probe->position),
-                               .side = own->probe->microphone.side};
-    Arena scratch = {0};
+                               .side = own->probe->microphone.side,
+                               .omegas = sheet->part->trims.count > 0 ? omegas : NULL};
     double complex *transfers = BS_NEW(&scratch, double complex, basis->count);
     const MeshBasis *mesh = bs_mesh_basis_of(sheet->basis);
     const bool ok = bs_arena_ok(&scratch, error) &&
                     (mesh ? read_mesh(mesh, own->probe, tick_rate, transfers, error)
                           : basis->methods->radiate(basis, listener, transfers, error)) &&
-                    add_taps(own, bank, range_of_paths(&own->probe->microphone, tick_rate),
-                             basis->omegas, transfers, basis->count, arena, error);
+                    add_taps(own, bank, range_of_paths(&own->probe->microphone, tick_rate), omegas,
+                             transfers, basis->count, arena, error);
     bs_arena_free(&scratch);
     return ok;
 }
@@ -105,7 +120,7 @@ static bool tap_in_air(SheetProbe *own, const BeadSystem *whole, SheetAir air,
         add_taps(own, bank, hearing.range, hearing.omegas + first, hearing.transfers + first, count,
                  arena, error);
     for (size_t m = 0; ok && m < count; m++) {
-        own->gains[m] += hearing.network_powers[first + m];
+        own->gains[m] += hearing.network_powers[first + m] * pow(trim_gain(own, m), 2);
     }
     bs_arena_free(&scratch);
     return ok;
@@ -135,7 +150,8 @@ static bool tap_port(SheetProbe *own, PortSampler *sampler, const Oscillators *b
     if (!bs_arena_ok(arena, error) || !sample_probe(own, sampler, arena, error)) {
         return false;
     }
-    for (size_t m = 0; m < bank->capacity; m++) {
+    for (size_t m = 0; m < sampler->plan->parts[own->probe->part].basis->count; m++) {
+        own->gains[m] *= trim_gain(own, m);
         row[m] = (float)(bank->scales[m] * bank->sincs[m] * own->gains[m]);
         own->gains[m] *= own->gains[m];
     }
@@ -154,8 +170,10 @@ bool bs_sheet_pickups_create(SheetPickups *pickups, PortSampler *sampler, size_t
             continue;
         }
         SheetProbe *own = &pickups->probes[pickups->count++];
-        *own = (SheetProbe){
-            .probe = probe, .index = p, .gains = BS_NEW(arena, double, bank->capacity)};
+        *own = (SheetProbe){.probe = probe,
+                            .index = p,
+                            .trims = sampler->plan->parts[part].basis->trims,
+                            .gains = BS_NEW(arena, double, bank->capacity)};
         const SheetPlan *plan = sampler->plan;
         const double rate = schedule->tick_rate;
         ok = bs_arena_ok(arena, error) &&

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     const Probe *probe;
-    size_t index; /* among the schedule's */
+    size_t index;             /* among the schedule's */
+    const Trim *const *trims; /* by mode */
     DelayLine line;
     ModeTap taps[BS_MAX_TAP_ROWS];
     size_t tap_count;

@@ -38,8 +38,9 @@ static ModeTuning tuning_in_vacuum(const PlannedSheet *planned, bool hung, size_
 {
     const Damping *damping = &planned->part->damping;
     const bool held = hung && mode < planned->basis->rigid_count;
-    const double omega = held ? BS_SUPPORT_OMEGA : planned->basis->omegas[mode];
-    const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega : 0.0;
+    const double omega = held ? BS_SUPPORT_OMEGA : bs_sheet_basis_omega(planned->basis, mode);
+    const double extra = held ? BS_SUPPORT_DAMPING_RATIO * omega
+                              : bs_trim_extra_rate(planned->basis->trims[mode], damping, omega);
     const double complex root = bs_damping_root(damping, omega, extra);
     if (!(cimag(root) > 1e-3 * omega && omega > 0.0)) {
         return (ModeTuning){
@@ -128,7 +129,7 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
         (Sheet){.planned = planned,
                 .basis = planned->basis,
                 .part = part,
-                .insists = method->sheets->options.insists,
+                .insists = method->sheets->options.insists || planned->part->trims.count > 0,
                 .schedule = context->schedule,
                 .bank = bs_oscillators_create(count, steps.dt, steps.steps_per_tick,
                                               air.model != NULL, bs_method_kernels(method), arena),
@@ -156,7 +157,9 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
             sheet, "it is a flat plate that is played or heard in its own plane", error);
     }
     const bool stiff = bs_part_kind(context->body->system, planned->part) == BS_STIFF_PART;
-    return stiff || !is_heard_above_basis(sheet, context->body->system) ||
+    /* A trim's gains may hide the low modes on purpose. */
+    return stiff || planned->part->trims.count > 0 ||
+           !is_heard_above_basis(sheet, context->body->system) ||
            bs_sheet_outgrow(sheet, "a pickup's motion lies mostly in modes above the band", error);
 }
 

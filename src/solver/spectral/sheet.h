@@ -48,8 +48,8 @@ bool bs_sheet_create(Sheet *sheet, const EngineContext *context, size_t part, Sh
                      SheetSteps steps, PortSampler *sampler, LinearRange *range, Arena *arena,
                      Error *error);
 
-/* Notes that the part does what its basis cannot follow. Unless the plan insists, that is a
- * failure.
+/* Notes that the part does what its basis cannot follow. Unless the plan insists or the part is
+ * trimmed, that is a failure.
  */
 bool bs_sheet_outgrow(Sheet *sheet, const char *how, Error *error);
 

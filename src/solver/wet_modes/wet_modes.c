@@ -2,13 +2,13 @@
 
 #include "model/part_kind.h"
 #include "model/rigid.h"
+#include "solver/analysis/mode_matching.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/continuum/sheet_modes.h"
 #include "solver/wet_modes/ritz_modes.h"
 
 /* A mode is the air's own if the body has less than this share of its potential energy. */
 static const double acoustic_share = 0.3;
-/* Dry frequencies closer than this, relatively, are one, and their shapes any mixture. */
-static const double same_frequency = 1e-5;
 
 /* Whether every part that bounds the air has a basis. */
 static bool has_bases(PlayedBody body)
@@ -99,7 +99,7 @@ static double cluster_share(const RitzMode *mode, const Modes *dry, double omega
 {
     double share = 0.0;
     for (size_t k = 0; k < mode->count && mode->places[k] < dry->count; k++) {
-        const bool same = fabs(dry->modes[mode->places[k]].omega - omega) <= same_frequency * omega;
+        const bool same = bs_same_frequency(omega, dry->modes[mode->places[k]].omega);
         share += same ? share_of(mode, dry, k) : 0.0;
     }
     return share;
@@ -119,12 +119,36 @@ static double pitch_of(const RitzMode *modes, size_t count, const Modes *dry, do
     return 0.0;
 }
 
+/* Each dry mode's owner goes to the wet mode that has most of it. NULL if the arena has failed. */
+static ModeOwner *pass_owners(const RitzMode *found, size_t count, const Modes *dry, Arena *arena)
+{
+    Matches matches = {0};
+    for (size_t c = 0; c < count; c++) {
+        for (size_t k = 0; k < found[c].count && found[c].places[k] < dry->count; k++) {
+            const size_t place = found[c].places[k];
+            bs_matches_add(&matches,
+                           bs_match_by_energy(c, cabs(found[c].root), place,
+                                              dry->modes[place].omega, share_of(&found[c], dry, k)),
+                           arena);
+        }
+    }
+    bs_matches_choose(&matches, arena);
+    ModeOwner *owners = BS_NEW(arena, ModeOwner, count);
+    for (size_t k = 0; owners && k < matches.count; k++) {
+        const Match match = matches.items[k];
+        owners[match.mode] = dry->modes[match.candidate].owner;
+        owners[match.mode].share *= match.share;
+    }
+    return owners;
+}
+
 /* Rigid and overdamped modes stay as they are. One that bounces on the air is a wet mode as well.
  */
 static bool list_modes(const BeadSystem *system, const Modes *dry, const RitzMode *found,
                        size_t count, Modes *wet, Error *error)
 {
     wet->modes = BS_NEW(&wet->arena, Mode, dry->count + count);
+    const ModeOwner *owners = pass_owners(found, count, dry, &wet->arena);
     size_t c = 0;
     for (size_t m = 0; !wet->arena.failed && m <= dry->count; m++) {
         const Mode *own = &dry->modes[m];
@@ -136,7 +160,8 @@ static bool list_modes(const BeadSystem *system, const Modes *dry, const RitzMod
             const bool held =
                 found[c].places[0] < dry->count && dry->modes[found[c].places[0]].rigid;
             if (!held || cabs(found[c].root) > 1.5 * BS_SUPPORT_OMEGA) {
-                wet->modes[wet->count++] = describe(&found[c], system, dry, &wet->arena);
+                wet->modes[wet->count] = describe(&found[c], system, dry, &wet->arena);
+                wet->modes[wet->count++].owner = owners[c];
             }
         }
         if (m < dry->count) {
@@ -183,6 +208,33 @@ static void keep_lowest(Modes *modes, size_t wanted, double omega)
     modes->count = count;
 }
 
+/* How many more modes must be found, since trims may bring higher ones under those that are wanted.
+ */
+static size_t spare_for_trims(const BeadSystem *system, size_t wanted)
+{
+    size_t highest = 0;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        size_t last = 0;
+        for (size_t t = 0; t < part->trims.count; t++) {
+            last = part->trims.items[t].pitch != 1.0 ? part->trims.items[t].last : last;
+        }
+        highest += last;
+    }
+    const double beyond = fmin((double)highest - (double)wanted, 2.0 * (double)wanted + 8.0);
+    return highest == 0 ? 0 : 2 + (size_t)fmax(beyond, 0.0);
+}
+
+static bool find_dry_modes(PlayedBody body, size_t wanted, Modes *dry, Error *error)
+{
+    if (body.reduced) {
+        return bs_reduced_modes_find(body.reduced, wanted, dry, error);
+    }
+    const BeadSystem *system = body.whole->system;
+    return bs_modes_find(body.whole, wanted + spare_for_trims(system, wanted), HUGE_VAL, dry,
+                         error) &&
+           bs_modes_trim(system, dry, HUGE_VAL, error);
+}
+
 /* A sheet is light enough for the air to mix its modes, and to change their order. */
 bool bs_played_modes_find(PlayedBody body, size_t wanted, Modes *modes, Error *error)
 {
@@ -196,14 +248,16 @@ bool bs_played_modes_find(PlayedBody body, size_t wanted, Modes *modes, Error *e
                          : bs_system_is_all(system, BS_STIFF_PART) ? 2
                                                                    : 100 + wanted / 4;
     Modes dry = {0};
-    bool ok = body.reduced ? bs_reduced_modes_find(body.reduced, wanted + spare, &dry, error)
-                           : bs_modes_find(body.whole, wanted + spare, HUGE_VAL, &dry, error);
+    bool ok = find_dry_modes(body, wanted + spare, &dry, error);
     *modes = dry;
+    double top_omega = HUGE_VAL;
     if (ok && loaded && dry.count > 0) {
         ok = bs_wet_modes_from(body, &dry, modes, NULL, error);
         const bool all = !bs_modes_numbered(&dry, wanted + spare);
-        keep_lowest(modes, wanted, all ? HUGE_VAL : dry.modes[dry.count - 1].omega);
+        top_omega = all ? HUGE_VAL : dry.modes[dry.count - 1].omega;
         bs_arena_free(&dry.arena);
     }
+    ok = ok && (!body.reduced || bs_reduced_modes_find_owners(body.reduced, modes, error));
+    keep_lowest(modes, wanted, top_omega);
     return ok;
 }

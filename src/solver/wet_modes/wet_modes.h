@@ -19,7 +19,8 @@ typedef struct {
 bool bs_wet_modes_from(PlayedBody body, const Modes *dry, Modes *wet, double *pitches,
                        Error *error);
 
-/* As bs_modes_find with no top, in the air if the body is in it. */
+/* As bs_modes_find with no top, in the air if the body is in it, with their trims and owners.
+ */
 bool bs_played_modes_find(PlayedBody body, size_t wanted, Modes *modes, Error *error);
 
 #endif
