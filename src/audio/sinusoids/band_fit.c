@@ -68,11 +68,6 @@ static size_t count_residuals(const Baseband *band)
     return 2 * band->count * band->spectrum->channels + 1;
 }
 
-double bs_band_glide_rate(const Baseband *band)
-{
-    return 2.0 * band->linewidth;
-}
-
 /* The unknowns are offsets from the start, in linewidths. */
 static SineGroup group_at(const Problem *problem, const double *x)
 {
@@ -85,8 +80,8 @@ static SineGroup group_at(const Problem *problem, const double *x)
         group.glide += 4.0 * unit * x[0];
     }
     if (problem->start->freedom >= BS_FIT_GLIDE_RATE) {
-        /* From 0.6 to 4.5 times the start's. A slower glide would never be seen to settle. */
-        group.glide_rate *= exp(0.5 + tanh(x[1] - atanh(0.5)));
+        /* From a fifth to five times the start's. */
+        group.glide_rate *= pow(5.0, tanh(0.5 * x[1]));
     }
     return group;
 }
@@ -207,7 +202,7 @@ static void survey_residual(Baseband *band, Projection *projection, BandFit *fit
         }
     }
     /* The factors make up for what the fit itself has taken from the noise. */
-    fit->noise_density = (count > 0 ? 1.5 * bs_quantile(passed, count, 0.5) : 0.0) + tiny_energy;
+    fit->noise_density = (count > 0 ? 2.5 * bs_quantile(passed, count, 0.3) : 0.0) + tiny_energy;
     fit->near_density = fmax(1.5 * near_sum / near_count, fit->noise_density);
 }
 

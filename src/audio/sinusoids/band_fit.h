@@ -31,9 +31,6 @@ bool bs_band_fit(Baseband *band, Freedom freedom, BandFit *fit, Error *error);
 /* Fills in the errors of the fitted poles. */
 void bs_band_fit_errors(const Baseband *band, BandFit *fit);
 
-/* The rate at which a glide is assumed to settle, 1/s. A glide follows the energy. */
-double bs_band_glide_rate(const Baseband *band);
-
 /* Shifts the group to where a matched filter finds the most energy, which is returned. The shift is
  * from `lowest` to `highest` rad/s, and one of `likely` rad/s counts half. */
 double bs_band_align(Baseband *band, SineGroup *group, double lowest, double highest,

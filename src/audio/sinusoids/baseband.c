@@ -107,9 +107,12 @@ static void apply_glide(const Baseband *band, const SineGroup *group, double com
 {
     const double half = 0.5 * band->sigma * band->sigma;
     const double step = exp(-group->glide_rate * band->hop);
-    double excess = group->glide * exp(-group->glide_rate * band->start);
-    for (size_t i = 0; i < band->count; i++, excess *= step) {
-        const double phase = (group->glide - excess) / group->glide_rate;
+    const double last = group->glide * exp(-group->glide_rate * group->settled);
+    double left = group->glide * exp(-group->glide_rate * band->start);
+    for (size_t i = 0; i < band->count; i++, left *= step) {
+        const double excess = left - last;
+        const double phase = (group->glide - left) / group->glide_rate -
+                             last * (band->start + (double)i * band->hop);
         waveform[i] *= cexp(bs_complex(-half * excess * (excess + 2.0 * cimag(p)),
                                        phase + 2.0 * half * excess * creal(p)));
     }

@@ -10,8 +10,9 @@ enum { MOST_BANDS = 5 };
 /* What a glide and a second sine must explain, in units of the residual's density. */
 static const double glide_evidence = 6.0, pair_evidence = 25.0;
 
-/* The phases, in radians, that a glide is tried with when a steady sine fits badly. */
-static const double glide_phases[] = {3.0, 6.0, 10.0, 16.0, -3.0, -6.0};
+/* A sine with less clarity than this is tried with glides that gain these phases, rad. */
+static const double good_clarity = 100.0;
+static const double glide_phases[] = {3.0, 6.0, 10.0, 15.0, 22.0, -3.0, -6.0};
 
 static void take_band(Baseband *band, SineGroups groups, size_t own, double reach)
 {
@@ -33,17 +34,20 @@ void bs_sine_group_locate(Baseband *band, SineGroups groups, size_t own, double 
     }
 }
 
-/* A start for the glide's fit: none, or the depth at which a matched filter finds the most. */
-static SineGroup start_glide(Baseband *band, const BandFit *steady)
+/* A glide follows the energy, so at first it is taken to fall at twice the partial's rate. */
+static void assume_glide(const Baseband *band, SineGroup *group)
 {
-    SineGroup best = steady->group;
-    best.glide_rate = bs_band_glide_rate(band);
-    const GroupMember *member = &steady->group.members[0];
-    if (best.count > 1 || member->clarity > 100.0) {
-        return best;
-    }
-    const SineGroup plain = best;
-    double most = member->clarity * steady->near_density;
+    group->glide_rate = 2.0 * band->linewidth;
+    group->settled = fmin(4.0 / band->linewidth, band->span);
+}
+
+/* A start for the glide's fit: the depth, if any, at which a matched filter finds the most. */
+static SineGroup scan_glides(Baseband *band, const BandFit *steady)
+{
+    SineGroup plain = steady->group;
+    assume_glide(band, &plain);
+    SineGroup best = plain;
+    double most = plain.members[0].clarity * steady->near_density;
     for (size_t i = 0; i < BS_COUNT_OF(glide_phases); i++) {
         SineGroup trial = plain;
         trial.glide = glide_phases[i] * trial.glide_rate;
@@ -60,6 +64,27 @@ static SineGroup start_glide(Baseband *band, const BandFit *steady)
     return best;
 }
 
+/* Starts from the glide that the group has, and looks for another if that fits badly. */
+static bool fit_glide(Baseband *band, const SineGroup *start, const BandFit *steady, BandFit *fit,
+                      Error *error)
+{
+    *fit = (BandFit){.group = start->glide != 0.0 ? *start : steady->group};
+    assume_glide(band, &fit->group);
+    if (!bs_band_fit(band, BS_FIT_GLIDE, fit, error)) {
+        return false;
+    }
+    if (start->count > 1 || fit->group.members[0].clarity > good_clarity) {
+        return true;
+    }
+    BandFit other = {.group = scan_glides(band, steady)};
+    if (other.group.glide == 0.0 && start->glide == 0.0) {
+        return true;
+    }
+    const bool ok = bs_band_fit(band, BS_FIT_GLIDE, &other, error);
+    *fit = other.residual < fit->residual ? other : *fit;
+    return ok;
+}
+
 /* Fits without a glide and with one, and keeps the glide if it explains enough. */
 static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error *error)
 {
@@ -68,15 +93,9 @@ static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error
     for (size_t m = 0; m < start->count; m++) {
         fit->group.members[m].pole += bs_complex(0.0, 0.2 * start->glide);
     }
-    if (!bs_band_fit(band, BS_FIT_POLES, fit, error)) {
-        return false;
-    }
-    if (start->glide == 0.0 && fit->peak_energy < 3.0 * fit->noise_density) {
-        return true;
-    }
-    BandFit gliding = {.group = start->glide != 0.0 ? *start : start_glide(band, fit)};
-    gliding.group.glide_rate = bs_band_glide_rate(band);
-    if (!bs_band_fit(band, BS_FIT_GLIDE, &gliding, error)) {
+    BandFit gliding;
+    if (!bs_band_fit(band, BS_FIT_POLES, fit, error) ||
+        !fit_glide(band, start, fit, &gliding, error)) {
         return false;
     }
     if (fit->residual - gliding.residual < glide_evidence * gliding.near_density) {
@@ -189,7 +208,7 @@ bool bs_sine_group_resolve(Baseband *band, SineGroups groups, size_t own, double
     }
     BandFit best = single;
     const bool unexplained =
-        single.group.glide != 0.0 || single.peak_energy > 8.0 * single.noise_density;
+        single.group.glide != 0.0 || single.peak_energy > 5.0 * single.noise_density;
     if ((unexplained || split > 0.0) && !find_pair(band, &single, split, &best, error)) {
         return false;
     }

@@ -10,7 +10,7 @@ enum { NOISE_BLOCKS = 400, QUIET_BLOCKS = 8 };
 
 static const double frame_seconds = 0.021, block_seconds = 0.00025;
 static const double least_rise = 1.5, least_flux = 0.2;
-static const double attack_seconds = 0.06; /* within which a second rise is the same onset */
+static const double attack_seconds = 0.08; /* within which a second rise is the same onset */
 
 double bs_sound_power(const Sound *sound, size_t start, size_t length)
 {

@@ -10,11 +10,10 @@
 static const double shortest_seconds = 0.05, longest_seconds = 12.0;
 static const double alone_seconds = 0.8; /* a stroke needs this long, unless it dies sooner */
 static const double least_peak = 1e-4;   /* of full scale; three steps of a 16-bit file */
-static const double least_fall_db = 0.5;
 
 /* As ratios of powers: an onset that counts as a stroke, against the loudest; how far a stroke must
  * rise above what still rings; and how far it must fall to have died. */
-static const double weakest_stroke = 0.01, least_rise = 30.0, died = 1e-3;
+static const double weakest_stroke = 0.01, least_rise = 10.0, died = 1e-3;
 
 static const char remedy[] = "record one stroke and let it ring";
 
@@ -58,12 +57,17 @@ static bool is_sequence(const Sound *sound, Onsets strokes)
 static double time_alone(const Sound *sound, Onsets strokes, size_t i)
 {
     const Onset *stroke = &strokes.items[i];
-    const bool last = i + 1 == strokes.count;
-    const double seconds =
-        seconds_of(sound, (last ? sound->length : stroke[1].sample) - stroke->sample);
-    const bool ends_alone =
-        last || seconds >= alone_seconds || stroke[1].power / stroke[1].rise < died * stroke->power;
-    return ends_alone && (i == 0 || stroke->rise >= least_rise) ? seconds : 0.0;
+    const size_t end = i + 1 < strokes.count ? stroke[1].sample : sound->length;
+    const double seconds = seconds_of(sound, end - stroke->sample);
+    if (strokes.count == 1) {
+        return seconds;
+    }
+    const size_t frame = bs_sound_samples(sound, fmin(0.02, seconds));
+    const bool dies = bs_sound_power(sound, end - frame, frame) < died * stroke->power;
+    /* A much softer stroke that follows is a stray one, and not the next note. */
+    const bool stray = i + 1 < strokes.count && stroke[1].power < 0.25 * stroke->power;
+    const bool lasts = seconds >= (stray ? 0.4 : 1.0) * alone_seconds;
+    return (dies || lasts) && (i == 0 || stroke->rise >= least_rise) ? seconds : 0.0;
 }
 
 /* The stroke that is loudest and rings longest, or NULL if none rings alone. */
@@ -163,7 +167,7 @@ static bool check_clipping(const char *name, RecordedStroke *stroke, Warnings *w
 
 static bool check_decay(const char *name, const Sound *sound, Error *error)
 {
-    return bs_stroke_fall(sound) >= least_fall_db ||
+    return bs_stroke_decays(sound) ||
            BS_FAIL(error, BS_BAD_INPUT,
                    "%s has no stroke that dies away, only noise, a steady tone or a roll; %s", name,
                    remedy);

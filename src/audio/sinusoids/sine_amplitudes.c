@@ -2,7 +2,7 @@
 
 #include "audio/analysis/partials.h"
 #include "audio/analysis/periodogram.h"
-#include "audio/sinusoids/sound_spectrum.h"
+#include "audio/sinusoids/settled_sound.h"
 #include "base/complex_number.h"
 #include "base/lapack.h"
 
@@ -121,12 +121,13 @@ bool bs_sines_amplitudes(const Sound *sound, DampedSines sines, Error *error)
     return ok;
 }
 
-static void add_sine(Sound *sound, const DampedSine *sine)
+static void add_sine(Sound *sound, double start, const DampedSine *sine)
 {
-    const double complex step = cexp(bs_complex(-sine->rate, 2.0 * M_PI * sine->hz) / sound->rate);
+    const double complex pole = bs_complex(-sine->rate, 2.0 * M_PI * sine->hz);
+    const double complex step = cexp(pole / sound->rate);
     const size_t length = bs_sound_samples(sound, 20.0 / fmax(sine->rate, least_rate));
     for (size_t c = 0; c < sound->channels; c++) {
-        double complex value = sine->amplitudes[c];
+        double complex value = sine->amplitudes[c] * cexp(pole * start);
         for (size_t i = 0; i < length; i++, value *= step) {
             sound->samples[c][i] += (float)creal(value);
         }
@@ -151,9 +152,10 @@ static double explained_share(const Periodogram *heard, const Periodogram *model
     return total > 0.0 ? explained / total : 0.0;
 }
 
-bool bs_sines_share(const Sound *sound, DampedSines sines, double *share, Error *error)
+static bool measure_share(const SettledSound *settled, DampedSines sines, double *share,
+                          Error *error)
 {
-    *share = 0.0;
+    const Sound *sound = &settled->sound;
     const size_t length = bs_sound_samples(sound, BS_LEVEL_SECONDS);
     if (length == 0) {
         return true;
@@ -168,7 +170,7 @@ bool bs_sines_share(const Sound *sound, DampedSines sines, double *share, Error 
     const bool ok = heard && model && bs_arena_ok(&arena, error);
     if (ok) {
         for (size_t i = 0; i < sines.count; i++) {
-            add_sine(&sum, &sines.items[i]);
+            add_sine(&sum, settled->start, &sines.items[i]);
         }
         bs_periodogram_take(heard, 0);
         bs_periodogram_take(model, 0);
@@ -177,5 +179,15 @@ bool bs_sines_share(const Sound *sound, DampedSines sines, double *share, Error 
     bs_periodogram_destroy(heard);
     bs_periodogram_destroy(model);
     bs_arena_free(&arena);
+    return ok;
+}
+
+bool bs_sines_share(const Sound *sound, DampedSines sines, double *share, Error *error)
+{
+    *share = 0.0;
+    SettledSound settled = {0};
+    const bool ok = bs_settled_sound_begin(&settled, sound, 0.0, error) &&
+                    measure_share(&settled, sines, share, error);
+    bs_settled_sound_end(&settled);
     return ok;
 }

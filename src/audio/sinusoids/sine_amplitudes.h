@@ -9,12 +9,13 @@
 #include "audio/sinusoids/damped_sine.h"
 
 /* Fills in `amplitudes` alone. Sines with equal poles share their amplitude evenly. Modes that are
- * not in the list, and the first milliseconds, have little effect. */
+ * not in the list, and the first milliseconds, have little effect. The sound must keep its pitch: a
+ * glide of several radians makes them far too low, and needs bs_sines_follow. */
 bool bs_sines_amplitudes(const Sound *sound, DampedSines sines, Error *error);
 
 /* The share, from 0 to 1, of the power of the first half second that the sines account for. It
- * compares smoothed spectra, so a glide or a room hardly lowers it. It fails only for want of
- * memory. */
+ * compares smoothed spectra, so a room hardly lowers it, and starts once a deep glide has settled.
+ * It fails only for want of memory. */
 bool bs_sines_share(const Sound *sound, DampedSines sines, double *share, Error *error);
 
 #endif

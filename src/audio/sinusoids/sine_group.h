@@ -1,7 +1,9 @@
 /* One partial as it is fitted: a damped sine, or a close pair of them, whose pitch may glide. Each
- * sine is the real part of
+ * sine's angular frequency is
  *
- *     amplitude exp(pole t + i glide (1 - exp(-glide_rate t)) / glide_rate) */
+ *     omega + glide (exp(-glide_rate t) - exp(-glide_rate settled))
+ *
+ * so omega is what it has when it is last heard well, and needs no extrapolation. */
 #ifndef BS_AUDIO_SINUSOIDS_SINE_GROUP_H
 #define BS_AUDIO_SINUSOIDS_SINE_GROUP_H
 
@@ -21,8 +23,9 @@ typedef struct {
 typedef struct {
     GroupMember members[2];
     size_t count;      /* 0 if it has been dropped */
-    double glide;      /* how far above its final frequency it starts, rad/s */
-    double glide_rate; /* 1/s; it has no meaning without a glide */
+    double glide;      /* rad/s; without it, the next two have no meaning */
+    double glide_rate; /* 1/s */
+    double settled;    /* s */
 } SineGroup;
 
 typedef struct {

@@ -2,58 +2,68 @@
 
 #include "audio/analysis/partials.h"
 #include "audio/analysis/peaks.h"
+#include "audio/analysis/quantile.h"
 #include "audio/sinusoids/group_estimate.h"
 #include "audio/sinusoids/hum.h"
+#include "audio/sinusoids/settled_sound.h"
 #include "base/complex_number.h"
-#include "base/lapack.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SWEEPS = 3 };
 
 static const double least_clarity = 25.0, least_signal_to_noise = 30.0;
-static const double faintest = 1e-6;                  /* in power, against the strongest */
+static const double faintest = 2e-7;                  /* in early energy, against the strongest */
 static const double widest_beat = 2.0 * M_PI * 10.0;  /* rad/s */
 static const double lowest_omega = 2.0 * M_PI * 20.0; /* rad/s */
-static const double least_rate = 1e-3;                /* 1/s */
+static const double least_rate = 1e-3, most_rate = 400.0; /* 1/s */
+static const double most_growth = 4.0; /* from a skipped stretch back to the onset, nepers */
+static const double ranking_seconds = 2.0;
 
 /* How far from its expected frequency a sine is looked for, and is likely to be: 35 and 8 cents. */
 static const double follow_reach = 0.02, follow_likely = 0.0046;
 
 typedef struct {
+    SettledSound settled;
     Baseband *band;
     SineGroups groups;
     size_t capacity;
     Arena arena;
 } Search;
 
-static bool search_begin(Search *search, const Sound *sound, size_t capacity, Error *error)
+static bool search_begin(Search *search, const Sound *sound, double skip, size_t capacity,
+                         Error *error)
 {
     search->capacity = capacity;
     search->groups.items = BS_NEW(&search->arena, SineGroup, capacity);
-    search->band = BS_NEW(&search->arena, Baseband, 1);
-    if (!bs_arena_ok(&search->arena, error) || !bs_lapack_prepare(error)) {
-        return false;
-    }
-    search->band->spectrum = bs_spectrum_create(sound, error);
-    return search->band->spectrum != NULL;
+    const bool ok = bs_arena_ok(&search->arena, error) &&
+                    bs_settled_sound_begin(&search->settled, sound, skip, error);
+    search->band = search->settled.band;
+    return ok;
 }
 
 static void search_end(Search *search)
 {
-    bs_spectrum_destroy(search->band ? search->band->spectrum : NULL);
+    bs_settled_sound_end(&search->settled);
     bs_arena_free(&search->arena);
 }
 
-static DampedSine sine_of(const GroupMember *member)
+/* The sine as it was at the onset, before any stretch that was skipped. */
+static DampedSine sine_of(const Search *search, const GroupMember *member)
 {
+    const SettledSound *settled = &search->settled;
     DampedSine sine = {.hz = bs_member_omega(member) / (2.0 * M_PI),
                        .rate = fmax(bs_member_rate(member), least_rate),
-                       .hz_error = cimag(member->error) / (2.0 * M_PI),
                        .rate_error = creal(member->error)};
+    /* Partials do not glide quite alike, and one that dies before the glide shows that most. */
+    const double unshared = 0.05 * settled->depth * sine.rate / (sine.rate + settled->rate);
+    sine.hz_error = hypot(cimag(member->error) / (2.0 * M_PI), unshared * sine.hz);
+    const double complex growth = cexp(bs_complex(fmin(sine.rate * settled->start, most_growth),
+                                                  -bs_member_omega(member) * settled->start));
     for (size_t c = 0; c < BS_MAX_KEPT_CHANNELS; c++) {
-        sine.amplitudes[c] = member->amplitudes[c];
+        sine.amplitudes[c] = growth * member->amplitudes[c];
     }
     return sine;
 }
@@ -92,7 +102,8 @@ static void prune(Search *search, size_t own)
         const GroupMember *member = &group->members[m];
         const double omega = bs_member_omega(member);
         if (!(member->signal_to_noise >= least_signal_to_noise) || omega < lowest_omega ||
-            omega < 6.0 * bs_member_rate(member) || is_sideband(search, own, member)) {
+            bs_member_rate(member) > fmin(most_rate, omega / 6.0) ||
+            is_sideband(search, own, member)) {
             group->members[m] = group->members[--group->count];
         }
     }
@@ -109,9 +120,12 @@ static void separate(Search *search, size_t own)
     }
 }
 
+/* Heights count against pink noise, so that a crowd of high modes cannot displace the low ones. */
 static int by_height(const void *a, const void *b)
 {
-    const double difference = ((const Peak *)b)->height - ((const Peak *)a)->height;
+    const Peak *first = a;
+    const Peak *second = b;
+    const double difference = second->height - first->height - 10.0 * log10(second->hz / first->hz);
     return (difference > 0.0) - (difference < 0.0);
 }
 
@@ -173,13 +187,14 @@ static bool sweep(Search *search, bool last, Error *error)
 
 typedef struct {
     DampedSine sine;
-    double energy;
+    double energy; /* in the first half second */
+    double merit;
     size_t group;
 } Candidate;
 
-static int by_energy(const void *a, const void *b)
+static int by_merit(const void *a, const void *b)
 {
-    const double difference = ((const Candidate *)b)->energy - ((const Candidate *)a)->energy;
+    const double difference = ((const Candidate *)b)->merit - ((const Candidate *)a)->merit;
     return (difference > 0.0) - (difference < 0.0);
 }
 
@@ -189,28 +204,54 @@ static int by_frequency(const void *a, const void *b)
     return (difference > 0.0) - (difference < 0.0);
 }
 
-/* The clear sines that are not hum, extrapolated back over the clipped stretch. */
-static size_t list_candidates(const Search *search, const RecordedStroke *stroke,
+static double energy_of(const DampedSine *sine, double seconds)
+{
+    GroupMember member = {.pole = -sine->rate};
+    memcpy(member.amplitudes, sine->amplitudes, sizeof(member.amplitudes));
+    return bs_member_energy(&member, seconds);
+}
+
+/* Adds the group's sines that are clear and are not hum. Returns how many there are. */
+static size_t list_candidates(const Search *search, const RecordedStroke *stroke, size_t own,
                               Candidate *candidates)
 {
-    const double most_extrapolation = 4.0; /* nepers */
+    const SineGroup *group = &search->groups.items[own];
     size_t count = 0;
-    for (size_t g = 0; g < search->groups.count; g++) {
-        const SineGroup *group = &search->groups.items[g];
-        for (size_t m = 0; m < group->count; m++) {
-            GroupMember member = group->members[m];
-            for (size_t c = 0; c < stroke->sound.channels; c++) {
-                member.amplitudes[c] *= cexp(-member.pole * stroke->clipped);
-            }
-            const DampedSine sine = sine_of(&member);
-            if (member.clarity >= least_clarity &&
-                sine.rate * stroke->clipped < most_extrapolation && !bs_is_hum(stroke, &sine)) {
-                candidates[count++] =
-                    (Candidate){sine, bs_member_energy(&member, BS_LEVEL_SECONDS), g};
-            }
+    for (size_t m = 0; m < group->count; m++) {
+        const DampedSine sine = sine_of(search, &group->members[m]);
+        if (group->members[m].clarity >= least_clarity &&
+            sine.rate * search->settled.start < most_growth && !bs_is_hum(stroke, &sine)) {
+            candidates[count++] = (Candidate){sine, energy_of(&sine, BS_LEVEL_SECONDS),
+                                              energy_of(&sine, ranking_seconds) / sine.hz, own};
+        }
+    }
+    /* The weaker of a pair shapes the stronger's decay, so it ranks up to 30 dB higher. */
+    if (count == 2) {
+        const double most = fmax(candidates[0].merit, candidates[1].merit);
+        for (size_t m = 0; m < 2; m++) {
+            candidates[m].merit =
+                fmax(candidates[m].merit, fmin(0.999 * most, 1e3 * candidates[m].merit));
         }
     }
     return count;
+}
+
+/* Keeps the best `most` that are not too faint, ascending. Returns how many there are. */
+static size_t select_candidates(Candidate *candidates, size_t count, size_t most)
+{
+    double loudest = 0.0;
+    for (size_t i = 0; i < count; i++) {
+        loudest = fmax(loudest, candidates[i].energy);
+    }
+    qsort(candidates, count, sizeof(Candidate), by_merit);
+    size_t kept = 0;
+    for (size_t i = 0; i < count && kept < most; i++) {
+        if (candidates[i].energy >= faintest * loudest) {
+            candidates[kept++] = candidates[i];
+        }
+    }
+    qsort(candidates, kept, sizeof(Candidate), by_frequency);
+    return kept;
 }
 
 static bool choose_sines(Search *search, const RecordedStroke *stroke, size_t most,
@@ -221,14 +262,11 @@ static bool choose_sines(Search *search, const RecordedStroke *stroke, size_t mo
     if (!bs_arena_ok(&search->arena, error) || !bs_arena_ok(arena, error)) {
         return false;
     }
-    const size_t count = list_candidates(search, stroke, candidates);
-    qsort(candidates, count, sizeof(Candidate), by_energy);
-    /* A partial that dies early has less energy than its level at the onset suggests. */
-    while (sines->count < count && sines->count < most &&
-           candidates[sines->count].energy >= 0.1 * faintest * candidates[0].energy) {
-        sines->count++;
+    size_t count = 0;
+    for (size_t g = 0; g < search->groups.count; g++) {
+        count += list_candidates(search, stroke, g, &candidates[count]);
     }
-    qsort(candidates, sines->count, sizeof(Candidate), by_frequency);
+    sines->count = select_candidates(candidates, count, most);
     for (size_t i = 0; i < sines->count; i++) {
         sines->items[i] = candidates[i].sine;
         sines->items[i].beats =
@@ -241,12 +279,10 @@ bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines
                    Error *error)
 {
     *sines = (DampedSines){0};
-    const size_t skipped = bs_sound_samples(&stroke->sound, stroke->clipped);
-    const Sound sound = bs_sound_excerpt(&stroke->sound, skipped, stroke->sound.length - skipped);
     const size_t seeds = most + most / 2 + 16;
     Search search = {0};
-    bool ok = search_begin(&search, &sound, 2 * seeds, error) &&
-              seed_groups(&search, &sound, seeds, error);
+    bool ok = search_begin(&search, &stroke->sound, stroke->clipped, 2 * seeds, error) &&
+              seed_groups(&search, &search.settled.sound, seeds, error);
     for (int i = 1; ok && i <= SWEEPS; i++) {
         ok = sweep(&search, i == SWEEPS, error);
     }
@@ -278,6 +314,45 @@ static SineGroup group_of(DampedSines sines)
     return group;
 }
 
+/* One sine in the middle of the group. */
+static SineGroup merged(const SineGroup *group)
+{
+    const double complex pole = bs_complex(-bs_sine_group_rate(group), bs_sine_group_omega(group));
+    return (SineGroup){.members = {{.pole = pole}}, .count = 1};
+}
+
+/* The share of its frequency by which the group's peak lies above it, as if it were alone. */
+static double lone_shift(Search *search, const SineGroup *group)
+{
+    const double omega = bs_sine_group_omega(group);
+    SineGroup trial = merged(group);
+    bs_sine_group_locate(search->band, (SineGroups){&trial, 1}, 0, -follow_reach * omega,
+                         follow_reach * omega, follow_likely * omega);
+    return bs_sine_group_omega(&trial) / omega - 1.0;
+}
+
+/* An error that all the expected frequencies share would lead each to its neighbour's peak, so the
+ * median of the lowest groups' shifts is applied to all. */
+static void shift_together(Search *search)
+{
+    enum { LEAST_VOTES = 3, MOST_VOTES = 15 };
+    const size_t count = search->groups.count < MOST_VOTES ? search->groups.count : MOST_VOTES;
+    if (count < LEAST_VOTES) {
+        return;
+    }
+    double shifts[MOST_VOTES];
+    for (size_t g = 0; g < count; g++) {
+        shifts[g] = lone_shift(search, &search->groups.items[g]);
+    }
+    const double shift = bs_quantile(shifts, count, 0.5);
+    for (size_t g = 0; g < search->groups.count; g++) {
+        SineGroup *group = &search->groups.items[g];
+        for (size_t m = 0; m < group->count; m++) {
+            group->members[m].pole += bs_complex(0.0, shift * bs_member_omega(&group->members[m]));
+        }
+    }
+}
+
 /* Looks for the group no further than halfway to the groups beside it. */
 static bool follow_group(Search *search, size_t own, DampedSines expected, Error *error)
 {
@@ -292,8 +367,7 @@ static bool follow_group(Search *search, size_t own, DampedSines expected, Error
     if (own + 1 < search->groups.count) {
         above = fmin(above, fmax(0.5 * (bs_sine_group_omega(&group[1]) - omega), split));
     }
-    *group = (SineGroup){.members = {{.pole = bs_complex(-bs_sine_group_rate(group), omega)}},
-                         .count = 1};
+    *group = merged(group);
     bs_sine_group_locate(search->band, search->groups, own, -below, above,
                          follow_likely * omega + split);
     return expected.count == 2
@@ -309,7 +383,8 @@ static bool answers(const GroupMember *member, const DampedSine *expected)
 }
 
 /* Keeps the sines that answer expected ones. The others are left with no frequency in `found`. */
-static void answer_group(SineGroup *group, DampedSines expected, DampedSine *found)
+static void answer_group(const Search *search, SineGroup *group, DampedSines expected,
+                         DampedSine *found)
 {
     const bool short_of_one = group->count < expected.count;
     for (size_t m = group->count; m-- > 0;) {
@@ -320,7 +395,7 @@ static void answer_group(SineGroup *group, DampedSines expected, DampedSine *fou
                     cabs(member->pole - pole_of(&expected.items[0]));
         }
         if (answers(member, &expected.items[place])) {
-            found[place] = sine_of(member);
+            found[place] = sine_of(search, member);
         } else {
             group->members[m] = group->members[--group->count];
         }
@@ -338,7 +413,7 @@ static bool fill_missing(Search *search, DampedSines expected, DampedSines found
             if (!bs_sine_group_weigh(search->band, search->groups, own, error)) {
                 return false;
             }
-            *sine = sine_of(&search->groups.items[own].members[0]);
+            *sine = sine_of(search, &search->groups.items[own].members[0]);
             sine->hz_error = follow_reach * sine->hz;
             sine->rate_error = sine->rate;
             search->groups.count--;
@@ -348,24 +423,37 @@ static bool fill_missing(Search *search, DampedSines expected, DampedSines found
     return true;
 }
 
+static bool follow_groups(Search *search, DampedSines expected, DampedSines found, Error *error)
+{
+    SineGroups *groups = &search->groups;
+    for (size_t i = 0; i < expected.count; i += next_expected(expected, i).count) {
+        groups->items[groups->count++] = group_of(next_expected(expected, i));
+    }
+    shift_together(search);
+    for (size_t g = 0, i = 0; g < groups->count; g++, i += next_expected(expected, i).count) {
+        if (!follow_group(search, g, next_expected(expected, i), error)) {
+            return false;
+        }
+    }
+    /* Each is measured again, now that its neighbours are known. */
+    for (size_t g = 0, i = 0; g < groups->count; g++, i += next_expected(expected, i).count) {
+        if (!bs_sine_group_measure(search->band, *groups, g, error)) {
+            return false;
+        }
+        answer_group(search, &groups->items[g], next_expected(expected, i), &found.items[i]);
+    }
+    return true;
+}
+
 bool bs_sines_follow(const Sound *sound, DampedSines expected, DampedSines *found, Arena *arena,
                      Error *error)
 {
     *found = (DampedSines){BS_NEW(arena, DampedSine, expected.count), expected.count};
     Search search = {0};
-    bool ok = bs_arena_ok(arena, error) && search_begin(&search, sound, expected.count + 1, error);
-    for (size_t i = 0; ok && i < expected.count; i += next_expected(expected, i).count) {
-        search.groups.items[search.groups.count++] = group_of(next_expected(expected, i));
-    }
-    for (size_t i = 0, g = 0; ok && i < expected.count; i += next_expected(expected, i).count) {
-        ok = follow_group(&search, g++, next_expected(expected, i), error);
-    }
-    for (size_t i = 0, g = 0; ok && i < expected.count;
-         i += next_expected(expected, i).count, g++) {
-        ok = bs_sine_group_measure(search.band, search.groups, g, error);
-        answer_group(&search.groups.items[g], next_expected(expected, i), &found->items[i]);
-    }
-    ok = ok && fill_missing(&search, expected, *found, error);
+    const bool ok = bs_arena_ok(arena, error) &&
+                    search_begin(&search, sound, 0.0, expected.count + 1, error) &&
+                    follow_groups(&search, expected, *found, error) &&
+                    fill_missing(&search, expected, *found, error);
     search_end(&search);
     return ok;
 }

@@ -191,9 +191,25 @@ bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error)
     return ok;
 }
 
-double bs_stroke_fall(const Sound *sound)
+/* The sum of the squared differences of successive samples, which weights the treble. */
+static double treble_energy(const Sound *sound, size_t start, size_t length)
 {
+    double sum = 0.0;
+    for (size_t c = 0; c < sound->channels; c++) {
+        for (size_t i = start + 1; i < start + length; i++) {
+            sum += pow(sound->samples[c][i] - sound->samples[c][i - 1], 2);
+        }
+    }
+    return sum;
+}
+
+/* A slow beat can raise the level of a long partial, but the treble dies sooner. */
+bool bs_stroke_decays(const Sound *sound)
+{
+    const double least_fall_db = 0.5;
     const size_t third = sound->length / 3;
-    return bs_power_db(bs_sound_power(sound, 0, third)) -
-           bs_power_db(bs_sound_power(sound, 2 * third, third));
+    const double fall = bs_power_db(bs_sound_power(sound, 0, third)) -
+                        bs_power_db(bs_sound_power(sound, 2 * third, third));
+    return fall >= least_fall_db ||
+           treble_energy(sound, 0, third) > 2.0 * treble_energy(sound, 2 * third, third);
 }

@@ -8,7 +8,7 @@
  * a hand or a fade. `before` is its lead-in, which may be empty. */
 bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error);
 
-/* How far the level falls from the sound's first third to its last, dB. */
-double bs_stroke_fall(const Sound *sound);
+/* Whether the sound, or its treble, falls from its first third to its last. */
+bool bs_stroke_decays(const Sound *sound);
 
 #endif
