@@ -195,7 +195,7 @@ bool bs_partials_find(const Sound *sound, size_t count, Partials *partials, Aren
                       Error *error)
 {
     Peaks peaks;
-    bool ok = bs_peaks_find(sound, &peaks, arena, error);
+    bool ok = bs_peaks_find(sound, BS_CERTAIN_PEAKS, &peaks, arena, error);
     for (size_t i = 0; ok && i < peaks.count; i++) {
         ok = estimate(sound, &peaks.items[i], error);
     }

@@ -12,8 +12,7 @@ enum { SHORTEST_WINDOW = 16, SURROUNDINGS = 32, MOST_PEAKS = 8192 };
 static const double longest_seconds = 2.0, shortest_seconds = 0.02;
 static const double lowest_hz = 15.0, beating_hz = 6.0;
 
-/* In dB. A bin of noise passes its median by 14 dB less than once in ten million. */
-static const double least_prominence = 14.0;
+/* In dB. */
 static const double deepest_peak = 80.0; /* below the highest, to stay above the window's leakage */
 static const double clearly_better = 6.0;
 
@@ -68,7 +67,8 @@ static void add_peak(Peaks *peaks, size_t known, Peak peak)
     }
 }
 
-static void add_peaks(Peaks *peaks, const Periodogram *spectrum, double seconds)
+static void add_peaks(Peaks *peaks, const Periodogram *spectrum, double seconds,
+                      double least_prominence)
 {
     const double *power = spectrum->power;
     const size_t first = bs_periodogram_bin(spectrum, fmax(lowest_hz, BS_MAIN_LOBE / seconds));
@@ -118,7 +118,7 @@ static void measure_clearances(Peaks *peaks, double rate)
     }
 }
 
-bool bs_peaks_find(const Sound *sound, Peaks *peaks, Arena *arena, Error *error)
+bool bs_peaks_find(const Sound *sound, PeakSearch search, Peaks *peaks, Arena *arena, Error *error)
 {
     *peaks = (Peaks){BS_NEW(arena, Peak, MOST_PEAKS), 0};
     if (!bs_arena_ok(arena, error)) {
@@ -132,8 +132,8 @@ bool bs_peaks_find(const Sound *sound, Peaks *peaks, Arena *arena, Error *error)
         }
         const double seconds = (double)spectrum->length / sound->rate;
         bs_periodogram_take(spectrum, 0);
-        add_peaks(peaks, spectrum, seconds);
-        length = seconds > 2.0 * shortest_seconds ? spectrum->length / 4 : 0;
+        add_peaks(peaks, spectrum, seconds, search.least_prominence);
+        length = seconds > 2.0 * shortest_seconds ? spectrum->length / search.shortening : 0;
         bs_periodogram_destroy(spectrum);
     }
     qsort(peaks->items, peaks->count, sizeof(Peak), by_frequency);

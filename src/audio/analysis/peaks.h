@@ -19,8 +19,16 @@ typedef struct {
     size_t count;
 } Peaks;
 
+typedef struct {
+    size_t shortening;       /* each window is this many times shorter than the last */
+    double least_prominence; /* dB */
+} PeakSearch;
+
+/* A bin of noise passes its median by 14 dB less than once in ten million. */
+#define BS_CERTAIN_PEAKS ((PeakSearch){.shortening = 4, .least_prominence = 14.0})
+
 /* Looks at the first two seconds. Of peaks so close that they are heard as one beating partial,
  * only the highest is given. The result lives in `arena`. */
-bool bs_peaks_find(const Sound *sound, Peaks *peaks, Arena *arena, Error *error);
+bool bs_peaks_find(const Sound *sound, PeakSearch search, Peaks *peaks, Arena *arena, Error *error);
 
 #endif

@@ -45,8 +45,8 @@ static void project(const Baseband *band, SineGroup *group, Projection *projecti
     }
     const double apart = norms[1] * norms[1] / (norms[1] * norms[1] + bs_squared_modulus(cross));
     for (size_t m = 0; m < group->count; m++) {
-        projection->energies[m] =
-            bs_member_power(&group->members[m]) * norms[m] * norms[m] * (m == 0 ? apart : 1.0);
+        projection->energies[m] = bs_total_power(group->members[m].amplitudes) * norms[m] *
+                                  norms[m] * (m == 0 ? apart : 1.0);
     }
 }
 
@@ -96,6 +96,17 @@ static bool lies_in_band(const Baseband *band, const SineGroup *group)
                  bs_member_rate(member) * band->span > -1.0;
     }
     return inside;
+}
+
+/* A rate that suited the last band may be too fast for this one, or grow too much within it. */
+static void limit_rates(const Baseband *band, SineGroup *group)
+{
+    for (size_t m = 0; m < group->count; m++) {
+        GroupMember *member = &group->members[m];
+        const double rate =
+            fmin(fmax(bs_member_rate(member), -0.5 / band->span), 0.8 / band->sigma);
+        member->pole = bs_complex(-rate, bs_member_omega(member));
+    }
 }
 
 static void fill_residuals(Problem *problem, SineGroup *group, const double *x, double *residuals)
@@ -212,8 +223,12 @@ bool bs_band_fit(Baseband *band, Freedom freedom, BandFit *fit, Error *error)
     Problem problem;
     problem.band = band;
     problem.start = fit;
-    const bool usable = band->count >= FEWEST_SAMPLES && lies_in_band(band, &fit->group);
-    if (usable && freedom != BS_FIT_NOTHING) {
+    const bool moves = freedom != BS_FIT_NOTHING && band->count >= FEWEST_SAMPLES;
+    if (moves) {
+        limit_rates(band, &fit->group);
+    }
+    const bool usable = moves && lies_in_band(band, &fit->group);
+    if (usable) {
         double x[MOST_UNKNOWNS] = {0};
         const LeastSquares search = {.unknown_count = count_unknowns(fit),
                                      .residual_count = count_residuals(band),

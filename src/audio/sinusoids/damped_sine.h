@@ -22,4 +22,17 @@ typedef struct {
     size_t count;
 } DampedSines;
 
+/* -rate + 2 pi i hz, 1/s. */
+double complex bs_sine_pole(const DampedSine *sine);
+
+/* The sum over the channels of the squared amplitudes. */
+double bs_total_power(const double complex amplitudes[BS_MAX_KEPT_CHANNELS]);
+
+/* The same for a sine that decays at `rate`, integrated from the onset over that long. */
+double bs_total_energy(const double complex amplitudes[BS_MAX_KEPT_CHANNELS], double rate,
+                       double seconds);
+
+/* Adds the sine, times `factor`, to the samples of `sound`. */
+void bs_sine_add(Sound *sound, const DampedSine *sine, double complex factor);
+
 #endif

@@ -8,7 +8,7 @@
 enum { MOST_BANDS = 5 };
 
 /* What a glide and a second sine must explain, in units of the residual's density. */
-static const double glide_evidence = 6.0, pair_evidence = 25.0;
+static const double glide_evidence = 10.0, pair_evidence = 25.0;
 
 /* A sine with less clarity than this is tried with glides that gain these phases, rad. */
 static const double good_clarity = 100.0;
@@ -85,6 +85,11 @@ static bool fit_glide(Baseband *band, const SineGroup *start, const BandFit *ste
     return ok;
 }
 
+static bool explains_more(const BandFit *fit, const BandFit *simpler, double evidence)
+{
+    return simpler->residual - fit->residual > evidence * fit->near_density;
+}
+
 /* Fits without a glide and with one, and keeps the glide if it explains enough. */
 static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error *error)
 {
@@ -98,11 +103,12 @@ static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error
         !fit_glide(band, start, fit, &gliding, error)) {
         return false;
     }
-    if (fit->residual - gliding.residual < glide_evidence * gliding.near_density) {
-        return true;
+    if (explains_more(&gliding, fit, 0.15 * glide_evidence) &&
+        !bs_band_fit(band, BS_FIT_GLIDE_RATE, &gliding, error)) {
+        return false;
     }
-    *fit = gliding;
-    return bs_band_fit(band, BS_FIT_GLIDE_RATE, fit, error);
+    *fit = explains_more(&gliding, fit, glide_evidence) ? gliding : *fit;
+    return true;
 }
 
 /* The band depends on the result, so the two are iterated until they agree. */
@@ -146,15 +152,15 @@ bool bs_sine_group_measure(Baseband *band, SineGroups groups, size_t own, Error 
     return true;
 }
 
-/* Two poles that differ more in rate than in frequency are one partial that decays in two stages,
- * or the first two terms of a glide's series. */
+/* Two poles that differ about as much in rate as in frequency are one partial that decays in two
+ * stages, or the first two terms of a glide's series. */
 static bool is_pair(const Baseband *band, const BandFit *single, const BandFit *pair)
 {
     const GroupMember *members = pair->group.members;
     const double complex apart = members[1].pole - members[0].pole;
     const double split = fabs(cimag(apart));
-    return split > fabs(creal(apart)) && split > 0.2 * band->linewidth &&
-           single->residual - pair->residual > pair_evidence * pair->near_density &&
+    return split > 2.0 * fabs(creal(apart)) && split > 0.2 * band->linewidth &&
+           explains_more(pair, single, pair_evidence) &&
            fmin(members[0].clarity, members[1].clarity) > pair_evidence;
 }
 
@@ -207,9 +213,9 @@ bool bs_sine_group_resolve(Baseband *band, SineGroups groups, size_t own, double
         return false;
     }
     BandFit best = single;
-    const bool unexplained =
-        single.group.glide != 0.0 || single.peak_energy > 5.0 * single.noise_density;
-    if ((unexplained || split > 0.0) && !find_pair(band, &single, split, &best, error)) {
+    const bool promising = single.group.members[0].signal_to_noise > 4.0 * pair_evidence ||
+                           single.peak_energy > 5.0 * single.noise_density;
+    if ((promising || split > 0.0) && !find_pair(band, &single, split, &best, error)) {
         return false;
     }
     conclude(band, &best, &groups.items[own]);

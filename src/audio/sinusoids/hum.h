@@ -1,12 +1,15 @@
-/* Tells mains hum, and other steady tones in a recording, from the partials of its stroke. */
+/* Mains hum, and other steady tones that lie under a stroke. */
 #ifndef BS_AUDIO_SINUSOIDS_HUM_H
 #define BS_AUDIO_SINUSOIDS_HUM_H
 
-#include "audio/sinusoids/damped_sine.h"
 #include "audio/sinusoids/recorded_stroke.h"
 
-/* Whether the sine was already there before the stroke, or is a harmonic of 50 or 60 Hz that does
- * not decay. */
+/* Subtracts the steady harmonics of 50 or 60 Hz from the stroke's samples, and lists them in its
+ * `hum`, which lives in `arena`. They are measured in the lead-in, or in the stroke's second half
+ * if the lead-in is short. */
+bool bs_hum_subtract(RecordedStroke *stroke, Arena *arena, Error *error);
+
+/* Whether a sine was already there in the lead-in, or is what remains of mains hum. */
 bool bs_is_hum(const RecordedStroke *stroke, const DampedSine *sine);
 
 #endif

@@ -118,22 +118,28 @@ static void add_frame(const Sound *sound, Onsets *onsets, size_t start, size_t l
     }
 }
 
-static void place_onsets(const Sound *sound, Onsets *onsets, size_t length)
+static void place_onsets(const Sound *sound, Onsets *onsets)
 {
     size_t kept = 0;
     for (size_t i = 0; i < onsets->count; i++) {
-        Onset onset = onsets->items[i];
-        onset.sample = bs_onset_place(sound, onset.sample);
-        const size_t lead = onset.sample < length ? onset.sample : length;
-        const double before = lead > 0 ? bs_sound_power(sound, onset.sample - lead, lead) : 0.0;
-        onset.rise = before > 0.0 ? onset.power / before : INFINITY;
-        if (kept > 0 && onset.sample <= onsets->items[kept - 1].sample) {
-            onsets->items[kept - 1].power = fmax(onsets->items[kept - 1].power, onset.power);
-        } else if (onset.sample < sound->length) {
-            onsets->items[kept++] = onset;
+        const size_t sample = bs_onset_place(sound, onsets->items[i].sample);
+        if (sample < sound->length && (kept == 0 || sample > onsets->items[kept - 1].sample)) {
+            onsets->items[kept++].sample = sample;
         }
     }
     onsets->count = kept;
+}
+
+static void weigh_onset(const Sound *sound, Onset *onset, size_t end, size_t frame)
+{
+    onset->power = 0.0;
+    for (size_t start = onset->sample; start == onset->sample || start + frame <= end;
+         start += frame) {
+        onset->power = fmax(onset->power, bs_sound_power(sound, start, frame));
+    }
+    const size_t lead = onset->sample < frame ? onset->sample : frame;
+    const double before = lead > 0 ? bs_sound_power(sound, onset->sample - lead, lead) : 0.0;
+    onset->rise = before > 0.0 ? onset->power / before : INFINITY;
 }
 
 bool bs_onsets_find(const Sound *sound, Onsets *onsets, Arena *arena, Error *error)
@@ -154,7 +160,11 @@ bool bs_onsets_find(const Sound *sound, Onsets *onsets, Arena *arena, Error *err
         add_frame(sound, onsets, frame * hop, length,
                   take_flux(spectrum, history, frame) > least_flux);
     }
-    place_onsets(sound, onsets, length);
+    place_onsets(sound, onsets);
+    for (size_t i = 0; i < onsets->count; i++) {
+        const size_t end = i + 1 < onsets->count ? onsets->items[i + 1].sample : sound->length;
+        weigh_onset(sound, &onsets->items[i], end, length);
+    }
     bs_periodogram_destroy(spectrum);
     bs_arena_free(&scratch);
     return ok;

@@ -1,6 +1,7 @@
 #include "audio/sinusoids/recorded_stroke.h"
 
 #include "audio/sinusoids/clipping.h"
+#include "audio/sinusoids/hum.h"
 #include "audio/sinusoids/onsets.h"
 #include "audio/sinusoids/stroke_end.h"
 
@@ -22,7 +23,19 @@ static double seconds_of(const Sound *sound, size_t samples)
     return (double)samples / sound->rate;
 }
 
-/* The onsets that are loud enough to be strokes. The noise that a file begins with is none. */
+/* Whether the first stroke is only the steady noise or hum that the file begins with. */
+static bool is_lead_in(const Sound *sound, Onsets strokes)
+{
+    const Onset *first = strokes.items;
+    if (strokes.count < 2 || first[1].power < 4.0 * first->power) {
+        return false;
+    }
+    const size_t half = (first[1].sample - first->sample + 1) / 2;
+    return bs_sound_power(sound, first[1].sample - half, half) >
+           0.6 * bs_sound_power(sound, first->sample, half);
+}
+
+/* The onsets that are loud enough to be strokes. */
 static Onsets list_strokes(const Sound *sound, Onsets onsets, Arena *arena)
 {
     double loudest = 0.0;
@@ -31,15 +44,11 @@ static Onsets list_strokes(const Sound *sound, Onsets onsets, Arena *arena)
     }
     Onsets strokes = {BS_NEW(arena, Onset, onsets.count), 0};
     for (size_t i = 0; strokes.items && i < onsets.count; i++) {
-        const Onset *onset = &onsets.items[i];
-        const bool is_lead_in = i == 0 && onsets.count > 1 && onset[1].power > 4.0 * onset->power &&
-                                onset[1].power / onset[1].rise > 0.25 * onset->power &&
-                                seconds_of(sound, onset->sample) < shortest_seconds;
-        if (onset->power >= weakest_stroke * loudest && !is_lead_in) {
-            strokes.items[strokes.count++] = *onset;
+        if (onsets.items[i].power >= weakest_stroke * loudest) {
+            strokes.items[strokes.count++] = onsets.items[i];
         }
     }
-    return strokes;
+    return is_lead_in(sound, strokes) ? (Onsets){strokes.items + 1, strokes.count - 1} : strokes;
 }
 
 /* Whether most of several strokes follow too closely on another. */
@@ -144,19 +153,17 @@ static bool check_length(const char *name, const Sound *sound, Error *error)
                    name, 1e3 * seconds, 1e3 * shortest_seconds, remedy);
 }
 
-static bool check_clipping(const char *name, RecordedStroke *stroke, Warnings *warnings,
+static bool check_clipping(const char *name, const RecordedStroke *stroke, Warnings *warnings,
                            Error *error)
 {
     const Sound *sound = &stroke->sound;
-    const size_t end = bs_clipping_end(sound);
-    stroke->clipped = seconds_of(sound, end);
-    if (2 * end > sound->length) {
+    if (2.0 * stroke->clipped > seconds_of(sound, sound->length)) {
         return BS_FAIL(error, BS_BAD_INPUT,
                        "%s is clipped for %.3g s of the stroke's %.3g s; record it again with less "
                        "gain",
                        name, stroke->clipped, seconds_of(sound, sound->length));
     }
-    if (end > 0) {
+    if (stroke->clipped > 0.0) {
         bs_warn(warnings,
                 "%s is clipped for the first %.3g s of the stroke, so its partials are measured "
                 "from what follows; a recording with less gain would be better",
@@ -171,6 +178,19 @@ static bool check_decay(const char *name, const Sound *sound, Error *error)
            BS_FAIL(error, BS_BAD_INPUT,
                    "%s has no stroke that dies away, only noise, a steady tone or a roll; %s", name,
                    remedy);
+}
+
+/* Flat tops are looked for first, since subtracting hum bends them. A steady tone is refused before
+ * it can be subtracted as hum. */
+static bool finish_stroke(const char *name, RecordedStroke *stroke, Arena *arena,
+                          Warnings *warnings, Error *error)
+{
+    Sound *sound = &stroke->sound;
+    stroke->clipped = seconds_of(sound, bs_clipping_end(sound));
+    return check_length(name, sound, error) && check_decay(name, sound, error) &&
+           bs_hum_subtract(stroke, arena, error) && bs_stroke_trim(sound, error) &&
+           check_length(name, sound, error) && check_decay(name, sound, error) &&
+           check_clipping(name, stroke, warnings, error);
 }
 
 bool bs_recorded_stroke_read(const char *path, RecordedStroke *stroke, Arena *arena,
@@ -192,10 +212,7 @@ bool bs_recorded_stroke_read(const char *path, RecordedStroke *stroke, Arena *ar
     }
     return check_length(name, whole, error) &&
            find_stroke(name, whole, stroke, arena, warnings, error) &&
-           bs_stroke_trim(&stroke->sound, &stroke->before, error) &&
-           check_length(name, &stroke->sound, error) &&
-           check_clipping(name, stroke, warnings, error) &&
-           check_decay(name, &stroke->sound, error);
+           finish_stroke(name, stroke, arena, warnings, error);
 }
 
 bool bs_sound_of_audio(const AudioBuffer *audio, Sound *sound, Arena *arena, Error *error)

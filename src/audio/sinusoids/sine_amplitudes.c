@@ -121,19 +121,6 @@ bool bs_sines_amplitudes(const Sound *sound, DampedSines sines, Error *error)
     return ok;
 }
 
-static void add_sine(Sound *sound, double start, const DampedSine *sine)
-{
-    const double complex pole = bs_complex(-sine->rate, 2.0 * M_PI * sine->hz);
-    const double complex step = cexp(pole / sound->rate);
-    const size_t length = bs_sound_samples(sound, 20.0 / fmax(sine->rate, least_rate));
-    for (size_t c = 0; c < sound->channels; c++) {
-        double complex value = sine->amplitudes[c] * cexp(pole * start);
-        for (size_t i = 0; i < length; i++, value *= step) {
-            sound->samples[c][i] += (float)creal(value);
-        }
-    }
-}
-
 /* Each bin counts in full where the sines have most of the power around it. */
 static double explained_share(const Periodogram *heard, const Periodogram *model)
 {
@@ -170,7 +157,8 @@ static bool measure_share(const SettledSound *settled, DampedSines sines, double
     const bool ok = heard && model && bs_arena_ok(&arena, error);
     if (ok) {
         for (size_t i = 0; i < sines.count; i++) {
-            add_sine(&sum, settled->start, &sines.items[i]);
+            const DampedSine *sine = &sines.items[i];
+            bs_sine_add(&sum, sine, cexp(bs_sine_pole(sine) * settled->start));
         }
         bs_periodogram_take(heard, 0);
         bs_periodogram_take(model, 0);

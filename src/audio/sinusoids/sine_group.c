@@ -1,23 +1,6 @@
 #include "audio/sinusoids/sine_group.h"
 
-#include "base/complex_number.h"
-
 #include <math.h>
-
-double bs_member_power(const GroupMember *member)
-{
-    double power = 0.0;
-    for (size_t c = 0; c < BS_MAX_KEPT_CHANNELS; c++) {
-        power += bs_squared_modulus(member->amplitudes[c]);
-    }
-    return power;
-}
-
-double bs_member_energy(const GroupMember *member, double seconds)
-{
-    const double fall = fmax(2.0 * bs_member_rate(member) * seconds, 1e-9);
-    return bs_member_power(member) * seconds * -expm1(-fall) / fall;
-}
 
 double bs_sine_group_rate(const SineGroup *group)
 {

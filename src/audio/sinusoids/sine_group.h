@@ -7,9 +7,7 @@
 #ifndef BS_AUDIO_SINUSOIDS_SINE_GROUP_H
 #define BS_AUDIO_SINUSOIDS_SINE_GROUP_H
 
-#include "audio/analysis/recording.h"
-
-#include <complex.h>
+#include "audio/sinusoids/damped_sine.h"
 
 typedef struct {
     double complex pole;  /* -rate + i omega, 1/s */
@@ -42,12 +40,6 @@ static inline double bs_member_omega(const GroupMember *member)
 {
     return cimag(member->pole);
 }
-
-/* The sum over the channels of the squared amplitudes. */
-double bs_member_power(const GroupMember *member);
-
-/* The same, integrated from the onset over that long. */
-double bs_member_energy(const GroupMember *member, double seconds);
 
 /* The lesser of its members' rates, and the mean of their frequencies. */
 double bs_sine_group_rate(const SineGroup *group);

@@ -10,15 +10,14 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { SWEEPS = 3 };
 
-static const double least_clarity = 25.0, least_signal_to_noise = 30.0;
-static const double faintest = 2e-7;                  /* in early energy, against the strongest */
-static const double widest_beat = 2.0 * M_PI * 10.0;  /* rad/s */
-static const double lowest_omega = 2.0 * M_PI * 20.0; /* rad/s */
-static const double least_rate = 1e-3, most_rate = 400.0; /* 1/s */
+static const double least_clarity = 25.0, least_signal_to_noise = 35.0;
+static const double faintest = 1e-6, faintest_nearby = 3e-5; /* as ratios of powers */
+static const double widest_beat = 2.0 * M_PI * 10.0;         /* rad/s */
+static const double lowest_omega = 2.0 * M_PI * 20.0;        /* rad/s */
+static const double least_rate = 1e-3, most_rate = 400.0;    /* 1/s */
 static const double most_growth = 4.0; /* from a skipped stretch back to the onset, nepers */
 static const double ranking_seconds = 2.0;
 
@@ -73,6 +72,12 @@ static double linewidth(const Search *search, const GroupMember *member)
     return fmax(bs_member_rate(member), 2.0 / search->band->spectrum->duration);
 }
 
+static double member_energy(const Search *search, const GroupMember *member)
+{
+    return bs_total_energy(member->amplitudes, bs_member_rate(member),
+                           search->band->spectrum->duration);
+}
+
 /* Whether `member` lies on the line of a stronger sine, or on the stretch that it glides over. */
 static bool is_sideband(const Search *search, size_t own, const GroupMember *member)
 {
@@ -85,8 +90,7 @@ static bool is_sideband(const Search *search, size_t own, const GroupMember *mem
             const double offset = bs_member_omega(member) - bs_member_omega(other);
             if (offset > fmin(group->glide, 0.0) - reach &&
                 offset < fmax(group->glide, 0.0) + reach &&
-                bs_member_energy(other, search->band->spectrum->duration) >
-                    bs_member_energy(member, search->band->spectrum->duration)) {
+                member_energy(search, other) > member_energy(search, member)) {
                 return true;
             }
         }
@@ -144,10 +148,11 @@ static bool is_known(const Search *search, const Peak *peak)
 }
 
 /* The highest peaks come first, so that the sidebands of a partial find it already explained. */
-static bool seed_groups(Search *search, const Sound *sound, size_t most, Error *error)
+static bool seed_groups(Search *search, PeakSearch kind, size_t most, Error *error)
 {
+
     Peaks peaks;
-    if (!bs_peaks_find(sound, &peaks, &search->arena, error)) {
+    if (!bs_peaks_find(&search->settled.sound, kind, &peaks, &search->arena, error)) {
         return false;
     }
     qsort(peaks.items, peaks.count, sizeof(Peak), by_height);
@@ -206,9 +211,7 @@ static int by_frequency(const void *a, const void *b)
 
 static double energy_of(const DampedSine *sine, double seconds)
 {
-    GroupMember member = {.pole = -sine->rate};
-    memcpy(member.amplitudes, sine->amplitudes, sizeof(member.amplitudes));
-    return bs_member_energy(&member, seconds);
+    return bs_total_energy(sine->amplitudes, sine->rate, seconds);
 }
 
 /* Adds the group's sines that are clear and are not hum. Returns how many there are. */
@@ -236,19 +239,37 @@ static size_t list_candidates(const Search *search, const RecordedStroke *stroke
     return count;
 }
 
-/* Keeps the best `most` that are not too faint, ascending. Returns how many there are. */
+/* Whether the candidate is too faint against another. Lossy coding puts sidebands around a strong
+ * partial, which decay with it, so less is tolerated nearby. */
+static bool is_masked(const Candidate *candidates, size_t count, const Candidate *candidate)
+{
+    const DampedSine *sine = &candidate->sine;
+    for (size_t i = 0; i < count; i++) {
+        const DampedSine *other = &candidates[i].sine;
+        const bool nearby = fabs(sine->hz - other->hz) < 0.35 * other->hz &&
+                            other->rate < 2.0 * sine->rate &&
+                            candidates[i].group != candidate->group;
+        const double least = nearby ? faintest_nearby : faintest;
+        if (candidate->energy < least * candidates[i].energy &&
+            bs_total_power(sine->amplitudes) < least * bs_total_power(other->amplitudes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Keeps the best `most` that are not masked, ascending. Returns how many there are. */
 static size_t select_candidates(Candidate *candidates, size_t count, size_t most)
 {
-    double loudest = 0.0;
     for (size_t i = 0; i < count; i++) {
-        loudest = fmax(loudest, candidates[i].energy);
+        if (is_masked(candidates, count, &candidates[i])) {
+            candidates[i].merit = 0.0;
+        }
     }
     qsort(candidates, count, sizeof(Candidate), by_merit);
     size_t kept = 0;
-    for (size_t i = 0; i < count && kept < most; i++) {
-        if (candidates[i].energy >= faintest * loudest) {
-            candidates[kept++] = candidates[i];
-        }
+    while (kept < count && kept < most && candidates[kept].merit > 0.0) {
+        kept++;
     }
     qsort(candidates, kept, sizeof(Candidate), by_frequency);
     return kept;
@@ -280,9 +301,12 @@ bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines
 {
     *sines = (DampedSines){0};
     const size_t seeds = most + most / 2 + 16;
+    /* Some of these peaks are noise, which the fit then rejects. */
+    const PeakSearch doubtful = {.shortening = 2, .least_prominence = 11.0};
     Search search = {0};
-    bool ok = search_begin(&search, &stroke->sound, stroke->clipped, 2 * seeds, error) &&
-              seed_groups(&search, &search.settled.sound, seeds, error);
+    bool ok = search_begin(&search, &stroke->sound, stroke->clipped, 3 * seeds, error) &&
+              seed_groups(&search, BS_CERTAIN_PEAKS, seeds, error) &&
+              seed_groups(&search, doubtful, seeds, error);
     for (int i = 1; ok && i <= SWEEPS; i++) {
         ok = sweep(&search, i == SWEEPS, error);
     }
@@ -291,17 +315,13 @@ bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines
     return ok;
 }
 
-static double complex pole_of(const DampedSine *sine)
-{
-    return bs_complex(-sine->rate, 2.0 * M_PI * sine->hz);
-}
-
 /* The expected sines from number `first` on that form one group: one, or a pair. */
 static DampedSines next_expected(DampedSines expected, size_t first)
 {
     const DampedSine *sine = &expected.items[first];
-    const bool pair = first + 1 < expected.count &&
-                      (sine->beats || cabs(pole_of(&sine[1]) - pole_of(sine)) < sine->rate);
+    const bool pair =
+        first + 1 < expected.count &&
+        (sine->beats || cabs(bs_sine_pole(&sine[1]) - bs_sine_pole(sine)) < sine->rate);
     return (DampedSines){&expected.items[first], pair ? 2 : 1};
 }
 
@@ -309,7 +329,7 @@ static SineGroup group_of(DampedSines sines)
 {
     SineGroup group = {.count = sines.count};
     for (size_t m = 0; m < sines.count; m++) {
-        group.members[m].pole = pole_of(&sines.items[m]);
+        group.members[m].pole = bs_sine_pole(&sines.items[m]);
     }
     return group;
 }
@@ -379,7 +399,7 @@ static bool answers(const GroupMember *member, const DampedSine *expected)
 {
     const double reach = 2.0 * follow_reach * 2.0 * M_PI * expected->hz + expected->rate;
     return member->clarity >= 0.2 * least_clarity &&
-           fabs(cimag(member->pole - pole_of(expected))) < reach;
+           fabs(cimag(member->pole - bs_sine_pole(expected))) < reach;
 }
 
 /* Keeps the sines that answer expected ones. The others are left with no frequency in `found`. */
@@ -391,8 +411,8 @@ static void answer_group(const Search *search, SineGroup *group, DampedSines exp
         const GroupMember *member = &group->members[m];
         size_t place = m;
         if (short_of_one) {
-            place = cabs(member->pole - pole_of(&expected.items[1])) <
-                    cabs(member->pole - pole_of(&expected.items[0]));
+            place = cabs(member->pole - bs_sine_pole(&expected.items[1])) <
+                    cabs(member->pole - bs_sine_pole(&expected.items[0]));
         }
         if (answers(member, &expected.items[place])) {
             found[place] = sine_of(search, member);
@@ -423,26 +443,47 @@ static bool fill_missing(Search *search, DampedSines expected, DampedSines found
     return true;
 }
 
+typedef struct {
+    size_t group, first; /* its number, and that of its first expected sine */
+    double rate;
+} Turn;
+
+static int by_rate(const void *a, const void *b)
+{
+    const Turn *first = a;
+    const Turn *second = b;
+    const double difference = first->rate != second->rate
+                                  ? first->rate - second->rate
+                                  : (double)first->group - (double)second->group;
+    return (difference > 0.0) - (difference < 0.0);
+}
+
+/* Narrow lines come first, since a broad one can be measured only once they are projected out. Then
+ * each is measured again, with all its neighbours known. */
 static bool follow_groups(Search *search, DampedSines expected, DampedSines found, Error *error)
 {
+    Turn *turns = BS_NEW(&search->arena, Turn, expected.count);
+    if (!bs_arena_ok(&search->arena, error)) {
+        return false;
+    }
     SineGroups *groups = &search->groups;
     for (size_t i = 0; i < expected.count; i += next_expected(expected, i).count) {
-        groups->items[groups->count++] = group_of(next_expected(expected, i));
+        const size_t g = groups->count++;
+        groups->items[g] = group_of(next_expected(expected, i));
+        turns[g] = (Turn){g, i, bs_sine_group_rate(&groups->items[g])};
     }
+    qsort(turns, groups->count, sizeof(Turn), by_rate);
     shift_together(search);
-    for (size_t g = 0, i = 0; g < groups->count; g++, i += next_expected(expected, i).count) {
-        if (!follow_group(search, g, next_expected(expected, i), error)) {
-            return false;
-        }
+    bool ok = true;
+    for (const Turn *turn = turns; ok && turn < turns + groups->count; turn++) {
+        ok = follow_group(search, turn->group, next_expected(expected, turn->first), error);
     }
-    /* Each is measured again, now that its neighbours are known. */
-    for (size_t g = 0, i = 0; g < groups->count; g++, i += next_expected(expected, i).count) {
-        if (!bs_sine_group_measure(search->band, *groups, g, error)) {
-            return false;
-        }
-        answer_group(search, &groups->items[g], next_expected(expected, i), &found.items[i]);
+    for (const Turn *turn = turns; ok && turn < turns + groups->count; turn++) {
+        ok = bs_sine_group_measure(search->band, *groups, turn->group, error);
+        answer_group(search, &groups->items[turn->group], next_expected(expected, turn->first),
+                     &found.items[turn->first]);
     }
-    return true;
+    return ok;
 }
 
 bool bs_sines_follow(const Sound *sound, DampedSines expected, DampedSines *found, Arena *arena,

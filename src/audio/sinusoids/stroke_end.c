@@ -5,13 +5,11 @@
 #include "audio/analysis/quantile.h"
 #include "audio/sinusoids/onsets.h"
 
-#include <string.h>
-
 enum { NOISE_FRAMES = 8, NOISE_BINS = 32 };
 
 static const double level_seconds = 0.025, spectrum_seconds = 0.085;
 static const double deepest_db = 90.0;   /* below the peak, where any stroke is over */
-static const double above_noise = 25.0;  /* the power of a bin that noise does not reach */
+static const double above_noise = 15.0;  /* the power of a bin that noise does not reach */
 static const double cut_off_db = 15.0;   /* how far a hand or a fade must lower the level */
 static const double earliest_cut = 0.25; /* s after the peak */
 
@@ -37,15 +35,15 @@ static Crest measure_crest(const Sound *sound, Arena *arena)
     return crest;
 }
 
-/* The frame at which the level stands highest above the chord from the peak to frame `last`. */
-static size_t find_knee(const Crest *crest, size_t last, double *height)
+/* The frame at which the level stands highest above the chord from frame `first` to `last`. */
+static size_t find_knee(const Crest *crest, size_t first, size_t last, double *height)
 {
     const double *db = crest->db;
-    const double slope = (db[last] - db[crest->peak]) / (double)(last - crest->peak);
-    size_t knee = crest->peak;
+    const double slope = (db[last] - db[first]) / (double)(last - first);
+    size_t knee = first;
     *height = 0.0;
-    for (size_t i = crest->peak; i < last; i++) {
-        const double above = db[i] - db[crest->peak] - slope * (double)(i - crest->peak);
+    for (size_t i = first; i < last; i++) {
+        const double above = db[i] - db[first] - slope * (double)(i - first);
         if (above > *height) {
             *height = above;
             knee = i;
@@ -68,7 +66,7 @@ static size_t frames_before_cut(const Crest *crest)
         return crest->count;
     }
     double height = 0.0;
-    size_t knee = find_knee(crest, last, &height);
+    size_t knee = find_knee(crest, crest->peak, last, &height);
     const double before =
         (crest->db[0] - crest->db[knee]) / fmax((double)(knee - crest->peak), 1.0);
     const double after = (crest->db[knee] - crest->db[last]) / (double)(last - knee);
@@ -77,44 +75,33 @@ static size_t frames_before_cut(const Crest *crest)
         return crest->count;
     }
     /* A fade bends the level gradually, and begins well before its sharpest bend. */
-    for (size_t sooner = find_knee(crest, knee, &height);
-         height > 0.7 && sooner >= earliest && 2 * sooner > last;
-         sooner = find_knee(crest, knee, &height)) {
+    const size_t soonest = earliest > last / 3 ? earliest : last / 3;
+    while (knee > soonest) {
+        const size_t sooner = find_knee(crest, soonest, knee, &height);
+        if (height < 0.25) {
+            break;
+        }
         knee = sooner;
     }
     return knee;
 }
 
-/* Adds the mean spectrum of the last frames of `sound`, which has at least one, to `mean`. */
-static bool average_end(const Sound *sound, size_t length, double *mean, Error *error)
+/* The mean spectrum of the sound's last frames, with each bin replaced by the median of its block.
+ */
+static void measure_noise(Periodogram *spectrum, size_t end, double *noise)
 {
-    Periodogram *spectrum = bs_periodogram_create(sound, BS_WINDOW_NUTTALL, length, length, error);
-    if (!spectrum) {
-        return false;
-    }
-    const size_t hop = length / 2;
-    const size_t available = (sound->length - length) / hop + 1;
-    const size_t frames = available < NOISE_FRAMES ? available : NOISE_FRAMES;
-    for (size_t i = 0; i < frames; i++) {
-        bs_periodogram_take(spectrum, sound->length - length - i * hop);
+    for (size_t i = 0; i < NOISE_FRAMES; i++) {
+        bs_periodogram_take(spectrum, end - spectrum->length - i * spectrum->length / 2);
         for (size_t bin = 0; bin < spectrum->bins; bin++) {
-            mean[bin] += spectrum->power[bin] / (double)frames;
+            noise[bin] += spectrum->power[bin] / NOISE_FRAMES;
         }
     }
-    bs_periodogram_destroy(spectrum);
-    return true;
-}
-
-/* Replaces each bin by the median of its block, or raises it to that if `keep_tones`. */
-static void smooth_noise(double *noise, size_t bins, bool keep_tones)
-{
-    for (size_t first = 0; first < bins; first += NOISE_BINS) {
-        const size_t count = bins - first < NOISE_BINS ? bins - first : NOISE_BINS;
-        double block[NOISE_BINS];
-        memcpy(block, &noise[first], count * sizeof(double));
-        const double median = bs_quantile(block, count, 0.5);
+    for (size_t first = 0; first < spectrum->bins; first += NOISE_BINS) {
+        const size_t count =
+            spectrum->bins - first < NOISE_BINS ? spectrum->bins - first : NOISE_BINS;
+        const double median = bs_quantile(&noise[first], count, 0.5);
         for (size_t bin = first; bin < first + count; bin++) {
-            noise[bin] = keep_tones ? fmax(noise[bin], median) : median;
+            noise[bin] = median;
         }
     }
 }
@@ -130,8 +117,8 @@ static bool stands_out(const Periodogram *spectrum, const double *noise)
 }
 
 /* A partial can be followed far below the level of the noise as a whole, so the sound goes on
- * while any bin stands out. The noise is that of the lead-in, or else of the sound's own end. */
-static bool trim_noise(Sound *sound, const Sound *before, size_t least, Arena *arena, Error *error)
+ * while any bin stands out.  */
+static bool trim_noise(Sound *sound, size_t least, Arena *arena, Error *error)
 {
     const size_t length = 2 * (size_t)ceil(0.5 * spectrum_seconds * sound->rate);
     if (sound->length < least + NOISE_FRAMES * length) {
@@ -142,13 +129,9 @@ static bool trim_noise(Sound *sound, const Sound *before, size_t least, Arena *a
         return false;
     }
     double *noise = BS_NEW(arena, double, spectrum->bins);
-    const bool has_lead_in = before->length >= 3 * length &&
-                             bs_sound_power(before, before->length - 3 * length, 3 * length) >
-                                 0.25 * bs_sound_power(sound, sound->length - length, length);
-    const bool ok = bs_arena_ok(arena, error) &&
-                    average_end(has_lead_in ? before : sound, length, noise, error);
+    const bool ok = bs_arena_ok(arena, error);
     if (ok) {
-        smooth_noise(noise, spectrum->bins, has_lead_in);
+        measure_noise(spectrum, sound->length, noise);
         size_t end = sound->length;
         for (; end >= least + 2 * length; end -= length) {
             bs_periodogram_take(spectrum, end - length);
@@ -172,7 +155,7 @@ static size_t frames_above(const Crest *crest, double db)
     return count;
 }
 
-bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error)
+bool bs_stroke_trim(Sound *sound, Error *error)
 {
     Arena arena = {0};
     const Crest crest = measure_crest(sound, &arena);
@@ -184,7 +167,7 @@ bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error)
             sound->length = crest.frame * (uncut < audible ? uncut : audible);
         } else {
             const size_t loud = frames_above(&crest, crest.db[crest.count - 1] + 3.0);
-            ok = trim_noise(sound, before, loud * crest.frame, &arena, error);
+            ok = trim_noise(sound, loud * crest.frame, &arena, error);
         }
     }
     bs_arena_free(&arena);

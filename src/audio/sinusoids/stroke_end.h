@@ -5,8 +5,8 @@
 #include "audio/analysis/recording.h"
 
 /* Shortens `sound`, which starts at an onset, to where it has sunk into the noise or is cut off by
- * a hand or a fade. `before` is its lead-in, which may be empty. */
-bool bs_stroke_trim(Sound *sound, const Sound *before, Error *error);
+ * a hand or a fade.  */
+bool bs_stroke_trim(Sound *sound, Error *error);
 
 /* Whether the sound, or its treble, falls from its first third to its last. */
 bool bs_stroke_decays(const Sound *sound);
