@@ -69,14 +69,15 @@ static size_t pick(const Instrument *instrument, const void *spec, const BeadSys
             continue;
         }
         const bool doubled = mode + 1 < end && mode[1].omega < mode->omega * (1.0 + same_pitch);
+        const bool second = number > 1 && bs_same_frequency(mode[-1].omega, mode->omega);
         if (found > 0 && mode->omega < pitches[found - 1].mode.omega * (1.0 + same_pitch)) {
             pitches[found - 1].mode.shapes[1] = mode->shape;
-            pitches[found - 1].numbers[1] = number;
             single = NULL;
         } else if (single && !doubled && are_split_pair(system, single, mode)) {
             single = NULL;
         } else if (found < count) {
-            pitches[found++] = (Pitch){mode->hz, {mode->omega, {mode->shape}}, {number}};
+            pitches[found++] =
+                (Pitch){mode->hz, {mode->omega, {mode->shape}}, number - second, second || doubled};
             single = mode;
         } else {
             break;

@@ -8,7 +8,8 @@
 typedef struct {
     double hz; /* 0 if it is overdamped */
     OwnMode mode;
-    size_t numbers[2]; /* of those shapes among the listed modes; 0 for none */
+    size_t number; /* among the listed modes; of the first, if it is paired */
+    bool paired;   /* whether two modes have its frequency */
 } Pitch;
 
 /* Writes the lowest `count`, whose shapes live in `arena`. The two modes of a pair count once, at

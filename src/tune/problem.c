@@ -50,8 +50,8 @@ static bool build_on(const TuneProblem *problem, const void *plan, BodySpec *spe
 /* Of a pair, the first that has one. */
 static const Trim *trim_of(Trims trims, const Pitch *pitch)
 {
-    const Trim *trim = bs_trims_find(trims, pitch->numbers[0]);
-    return trim ? trim : bs_trims_find(trims, pitch->numbers[1]);
+    const Trim *trim = bs_trims_find(trims, pitch->number);
+    return trim || !pitch->paired ? trim : bs_trims_find(trims, pitch->number + 1);
 }
 
 /* The pitches were found without the part's trims, so that those cannot change which is which. */

@@ -4,6 +4,9 @@
 
 #include "solver/air/played_mode.h"
 
+/* Two resonances overlap if they are closer than this many times the sum of their decay rates. */
+#define BS_OVERLAP_WIDTHS 2.0
+
 /* The part of a region's field that one block has in one phase. */
 typedef struct {
     size_t region, block, phase;

@@ -1,17 +1,18 @@
 #include "solver/air/network_damping.h"
 
 #include "base/lapack.h"
-#include "solver/air/damped_modes.h"
 #include "solver/air/network_mass.h"
+#include "solver/air/ringing.h"
 #include "solver/air_field/region_sound.h"
-#include "solver/analysis/mode_matching.h"
 #include "solver/sparse/eigenpairs.h"
 
 #include <string.h>
 
-/* How far the air's decay rate may exceed a trim's, relatively. */
-static const double rate_tolerance = 0.003;
-enum { MOST_FITS = 12 };
+/* How far a decay rate may be from a trim's, relatively. */
+static const double rate_tolerance = 0.005;
+enum { MOST_FITS = 6 };
+/* This limits what the body adds to a mode that it hardly damps. */
+static const double least_fitted_share = 0.2;
 
 /* The matrices are among the coupled modes. */
 typedef struct {
@@ -23,12 +24,10 @@ typedef struct {
     Arena *scratch;
 } Losses;
 
-/* The modes that the air's losses alone give, as mixtures of the coupled ones. */
+/* The body gives a coupled mode what the air's decay rate lacks, over its share of the energy. */
 typedef struct {
-    DampedModes damped;
-    double *shares;     /* of each one's potential energy that is the body's */
-    const Trim **trims; /* of each one's owner */
-} Ringing;
+    double air, share;
+} BodyPart;
 
 static double amplitude(const CoupledModes *modes, size_t mode, size_t coordinate)
 {
@@ -94,81 +93,6 @@ static void add_walls(const Losses *self)
     add_gram(self, 1.0, self->total);
 }
 
-/* The share of a damped mode's potential energy that one of the body's modes has. */
-static double coordinate_share(const CoupledModes *modes, const double complex *shape,
-                               size_t coordinate)
-{
-    double complex sum = 0.0;
-    for (size_t j = 0; j < modes->count; j++) {
-        sum += bs_coupled_strain(modes, j, coordinate) * shape[j];
-    }
-    return pow(cabs(sum), 2);
-}
-
-/* The damped modes' indices, from the lowest in pitch. NULL if the arena has failed. */
-static size_t *order_of(const DampedModes *damped, Arena *arena)
-{
-    size_t *order = BS_NEW(arena, size_t, damped->count);
-    for (size_t c = 0; order && c < damped->count; c++) {
-        size_t rank = 0;
-        for (size_t other = 0; other < damped->count; other++) {
-            const double gap = cimag(damped->roots[c]) - cimag(damped->roots[other]);
-            rank += gap > 0.0 || (gap == 0.0 && other < c);
-        }
-        order[rank] = c;
-    }
-    return order;
-}
-
-/* Each of the body's modes owns one damped mode, as it does in a list of the wet modes. */
-static bool find_ringing(const Losses *self, Ringing *ringing, Error *error)
-{
-    const CoupledModes *modes = self->modes;
-    const DampedModes *damped = &ringing->damped;
-    if (!bs_damped_modes_find(modes->count, modes->omegas, self->total, &ringing->damped,
-                              self->scratch, error)) {
-        return false;
-    }
-    ringing->shares = BS_NEW(self->scratch, double, modes->count);
-    ringing->trims = BS_NEW(self->scratch, const Trim *, modes->count);
-    const size_t *order = order_of(damped, self->scratch);
-    Matches matches = {0};
-    for (size_t k = 0; !self->scratch->failed && k < damped->count; k++) {
-        for (size_t s = 0; s < modes->plan->mode_count; s++) {
-            const double share =
-                coordinate_share(modes, damped->shapes + order[k] * modes->count, s);
-            ringing->shares[order[k]] += share;
-            const Coordinate *own = &modes->plan->coordinates[s];
-            bs_matches_add(&matches,
-                           bs_match_by_energy(k, cabs(damped->roots[order[k]]), own->mode->number,
-                                              own->vacuum_omega, share),
-                           self->scratch);
-        }
-    }
-    bs_matches_choose(&matches, self->scratch);
-    for (size_t k = 0; k < matches.count; k++) {
-        const FieldMode *owner = &modes->field->modes[matches.items[k].candidate];
-        ringing->trims[order[matches.items[k].mode]] =
-            bs_group_trim(&modes->field->groups[owner->group], owner->index);
-    }
-    return bs_arena_ok(self->scratch, error);
-}
-
-/* The damped mode that has most of an undamped one and of the body, or BS_NONE. */
-static size_t ringing_of(const Ringing *ringing, size_t count, size_t mode)
-{
-    size_t found = BS_NONE;
-    double most = 0.0;
-    for (size_t c = 0; c < ringing->damped.count; c++) {
-        const double overlap = pow(cabs(ringing->damped.shapes[c * count + mode]), 2);
-        if (overlap * ringing->shares[c] > most) {
-            found = c;
-            most = overlap * ringing->shares[c];
-        }
-    }
-    return found;
-}
-
 /* Shrinks the air's losses on the modes whose trims ask for a slower decay than those give. Rows
  * and columns are scaled alike, so both matrices stay positive and one a part of the other. Returns
  * whether any changed. */
@@ -177,7 +101,7 @@ static bool fit_air_to_trims(const Losses *self, const Ringing *ringing)
     const size_t count = self->modes->count;
     bool changed = false;
     for (size_t j = 0; j < count; j++) {
-        const size_t c = ringing_of(ringing, count, j);
+        const size_t c = bs_ringing_trimmed(ringing, j);
         if (c == BS_NONE || !bs_trim_has_rate(ringing->trims[c])) {
             continue;
         }
@@ -195,40 +119,99 @@ static bool fit_air_to_trims(const Losses *self, const Ringing *ringing)
 }
 
 /* A measured decay is that of the body's own ringing. So an undamped mode takes the air's loss from
- * the damped mode that has most of it and of the body, and the body adds what is lacking. It takes
- * that mode's trim too. */
-static void describe_body_loss(const Losses *self, const Ringing *ringing, size_t mode)
+ * the damped mode that has most of it and of the body, and the body adds what is lacking. */
+static BodyPart body_part_of(const Losses *self, const Ringing *ringing, size_t mode)
 {
-    const CoupledModes *modes = self->modes;
-    const size_t c = ringing_of(ringing, modes->count, mode);
-    const Trim *trim = self->trims[mode] = c == BS_NONE ? NULL : ringing->trims[c];
-    const double air = c == BS_NONE ? HUGE_VAL : -creal(ringing->damped.roots[c]);
-    const double share = c == BS_NONE ? 1.0 : fmax(ringing->shares[c], 0.5);
-    for (size_t s = 0; s < modes->plan->mode_count; s++) {
-        const BodyLoss loss =
-            bs_trim_has_rate(trim)
-                ? (BodyLoss){.measured = bs_trim_rate(trim, modes->omegas[mode])}
-                : bs_body_loss(modes->field->system, modes->plan->coordinates[s].mode,
-                               modes->omegas[mode]);
-        self->vectors[mode * modes->size + s] =
-            bs_coupled_strain(modes, mode, s) *
-            sqrt(2.0 * (loss.own + fmax(loss.measured - air, 0.0)) / share);
-    }
+    const size_t trimmed = bs_ringing_trimmed(ringing, mode);
+    self->trims[mode] = trimmed == BS_NONE ? NULL : ringing->trims[trimmed];
+    const size_t c = bs_trim_has_rate(self->trims[mode]) ? trimmed : bs_ringing_of(ringing, mode);
+    return c == BS_NONE
+               ? (BodyPart){HUGE_VAL, 1.0}
+               : (BodyPart){-creal(ringing->damped.roots[c]), fmax(ringing->shares[c], 0.5)};
 }
 
-/* Where modes overlap, a decay does not follow the losses in proportion, so they are fitted again.
- */
+static void add_body_parts(const Losses *self, const BodyPart *parts)
+{
+    const CoupledModes *modes = self->modes;
+    for (size_t j = 0; j < modes->count; j++) {
+        const Trim *trim = self->trims[j];
+        for (size_t s = 0; s < modes->plan->mode_count; s++) {
+            const BodyLoss loss =
+                bs_trim_has_rate(trim)
+                    ? (BodyLoss){.measured = bs_trim_rate(trim, modes->omegas[j])}
+                    : bs_body_loss(modes->field->system, modes->plan->coordinates[s].mode,
+                                   modes->omegas[j]);
+            self->vectors[j * modes->size + s] =
+                bs_coupled_strain(modes, j, s) *
+                sqrt(2.0 * (loss.own + fmax(loss.measured - parts[j].air, 0.0)) / parts[j].share);
+        }
+    }
+    add_gram(self, 1.0, self->total);
+}
+
+/* Corrects the body's loss on the modes whose decay, with it, is not their trim's. Returns whether
+ * any changed. */
+static bool fit_body_to_trims(const Losses *self, const Ringing *ringing, BodyPart *parts)
+{
+    bool changed = false;
+    for (size_t j = 0; j < self->modes->count; j++) {
+        const size_t c = bs_ringing_trimmed(ringing, j);
+        if (c == BS_NONE || !bs_trim_has_rate(self->trims[j]) ||
+            ringing->trims[c] != self->trims[j]) {
+            continue;
+        }
+        const double wanted = bs_trim_rate(self->trims[j], self->modes->omegas[j]);
+        const double rate = -creal(ringing->damped.roots[c]);
+        if (wanted > parts[j].air && fabs(rate / wanted - 1.0) > rate_tolerance) {
+            const double excess = (rate - parts[j].air) / (wanted - parts[j].air);
+            parts[j].share = fmax(parts[j].share * fmax(excess, 0.5), least_fitted_share);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static bool has_rates(const Losses *self)
+{
+    bool found = false;
+    for (size_t j = 0; j < self->modes->count; j++) {
+        found = found || bs_trim_has_rate(self->trims[j]);
+    }
+    return found;
+}
+
+static bool find_ringing(const Losses *self, Ringing *ringing, Error *error)
+{
+    return bs_ringing_find(self->modes, self->total, ringing, self->scratch, error);
+}
+
+/* Where modes overlap, a decay does not follow a loss in proportion. So for a trim's sake the air's
+ * losses and then the body's are fitted by iteration. */
 static bool add_body(const Losses *self, Error *error)
 {
+    const size_t count = self->modes->count;
     Ringing ringing;
     bool ok = find_ringing(self, &ringing, error);
     for (int pass = 0; ok && pass < MOST_FITS && fit_air_to_trims(self, &ringing); pass++) {
         ok = find_ringing(self, &ringing, error);
     }
-    for (size_t j = 0; ok && j < self->modes->count; j++) {
-        describe_body_loss(self, &ringing, j);
+    BodyPart *parts = BS_NEW(self->scratch, BodyPart, count);
+    const double *air = bs_arena_copy(self->scratch, self->total, count * count, 0, sizeof(double));
+    if (!ok || !bs_arena_ok(self->scratch, error)) {
+        return false;
     }
-    add_gram(self, 1.0, self->total);
+    for (size_t j = 0; j < count; j++) {
+        parts[j] = body_part_of(self, &ringing, j);
+    }
+    add_body_parts(self, parts);
+    for (int pass = 0; pass < MOST_FITS && has_rates(self); pass++) {
+        ok = find_ringing(self, &ringing, error);
+        if (!ok || !fit_body_to_trims(self, &ringing, parts)) {
+            break;
+        }
+        memcpy(self->total, air, count * count * sizeof(double));
+        add_body_parts(self, parts);
+    }
     return ok;
 }
 

@@ -17,6 +17,8 @@ static const double open_strength = 0.15;
 static const double sealed_strength = 10.0;
 /* Of a rigid motion on the air, rad/s. */
 static const double least_bounce = 2.0 * M_PI * 5.0;
+/* A weakened coupling gives this share of a trim's decay, and the body's own loss the rest. */
+static const double weakened_share = 0.8;
 /* At normal quality, in all the networks; stepped modes come on top. */
 static const double most_modes = 100.0;
 static const double most_oscillators = 48.0;
@@ -191,6 +193,29 @@ static void fill(NetworkPlan *plan, const NetworkPlan *all, const size_t *member
     }
 }
 
+/* A mode that overlaps a resonance loses its energy through it, as a bar does through its tube.
+ * With a coupling k and the resonance's decay rate g, the pair's roots obey r (g - r) = k^2, where
+ * r is their decay rate. Less damping on the resonance would only split them, so a trim that asks
+ * for a slower decay weakens the coupling instead. */
+static void weaken_couplings(const NetworkPlan *plan)
+{
+    for (size_t k = 0; k < plan->oscillator_count * plan->mode_count; k++) {
+        const AirOscillator *air = &plan->oscillators[k / plan->mode_count];
+        const Coordinate *own = &plan->coordinates[k % plan->mode_count];
+        if (!bs_trim_has_rate(own->mode->trim)) {
+            continue;
+        }
+        const double rate = own->mode->trim->rate;
+        const double width = air->radiation + 0.5 * air->wall_loss * air->omega;
+        const double coupling = 0.5 * fabs(plan->couplings[k]) / sqrt(1.0 + own->mass);
+        const double gap = own->omega - air->omega;
+        if (2.0 * rate < width && coupling < width && fabs(gap) < BS_OVERLAP_WIDTHS * width) {
+            const double allowed = rate * (width - rate + gap * gap / (width - rate));
+            plan->couplings[k] *= fmin(1.0, sqrt(weakened_share * allowed) / coupling);
+        }
+    }
+}
+
 NetworkPlan *bs_networks_plan(const AirField *field, const PlayedMode *modes, double effort,
                               size_t *count, Arena *arena)
 {
@@ -221,6 +246,9 @@ NetworkPlan *bs_networks_plan(const AirField *field, const PlayedMode *modes, do
         if (plan.mode_count + plan.oscillator_count > 1 ||
             (plan.mode_count == 1 && bs_mode_needs_network(self.all.coordinates[s].mode))) {
             fill(&plan, &self.all, members, arena);
+            if (!arena->failed) {
+                weaken_couplings(&plan);
+            }
             plans[(*count)++] = plan;
         }
     }

@@ -170,6 +170,8 @@ bool bs_modes_find_owners(const BeadSystem *system, Modes *modes, double top_ome
     return true;
 }
 
+/* A mode whose decay is given takes the small shift in pitch that the damping's filters cause into
+ * its omega. The air's model then knows how far it lies from a resonance, and so what it loses. */
 static void apply_trim(const BeadSystem *system, Mode *mode)
 {
     const Damping *damping = &system->parts[mode->owner.part].damping;
@@ -180,7 +182,7 @@ static void apply_trim(const BeadSystem *system, Mode *mode)
     mode->rate = bs_trim_has_rate(mode->trim) ? bs_trim_rate(mode->trim, omega)
                                               : fmax(mode->rate + change, 0.0);
     mode->hz = sqrt(fmax(undamped * undamped - mode->rate * mode->rate, 0.0)) / (2.0 * M_PI);
-    mode->omega = omega;
+    mode->omega = bs_trim_has_rate(mode->trim) ? undamped : omega;
 }
 
 /* An insertion sort, which keeps equals in order. */

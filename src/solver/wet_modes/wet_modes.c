@@ -235,6 +235,22 @@ static bool find_dry_modes(PlayedBody body, size_t wanted, Modes *dry, Error *er
            bs_modes_trim(system, dry, HUGE_VAL, error);
 }
 
+/* Modes that are alike in pitch and decay come in any order, so their owners are put in theirs. */
+static void sort_owners(Modes *modes)
+{
+    for (size_t m = 1; m < modes->count; m++) {
+        Mode *pair = modes->modes + m - 1;
+        if (bs_same_frequency(pair[0].omega, pair[1].omega) &&
+            fabs(pair[0].rate - pair[1].rate) <= 1e-3 * pair[0].rate &&
+            pair[0].owner.part == pair[1].owner.part && pair[1].owner.number > 0 &&
+            pair[0].owner.number > pair[1].owner.number) {
+            const ModeOwner first = pair[0].owner;
+            pair[0].owner = pair[1].owner;
+            pair[1].owner = first;
+        }
+    }
+}
+
 /* A sheet is light enough for the air to mix its modes, and to change their order. */
 bool bs_played_modes_find(PlayedBody body, size_t wanted, Modes *modes, Error *error)
 {
@@ -258,6 +274,7 @@ bool bs_played_modes_find(PlayedBody body, size_t wanted, Modes *modes, Error *e
         bs_arena_free(&dry.arena);
     }
     ok = ok && (!body.reduced || bs_reduced_modes_find_owners(body.reduced, modes, error));
+    sort_owners(modes);
     keep_lowest(modes, wanted, top_omega);
     return ok;
 }
