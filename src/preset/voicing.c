@@ -223,6 +223,36 @@ bool bs_voicing_range(const char *by_note, double range[2])
     return range[1] > 0.0;
 }
 
+/* The lowest note of any curve that lies above `hz`, or infinity. */
+static double note_above(const cJSON *curves, double hz)
+{
+    double next = HUGE_VAL;
+    for (const cJSON *curve = curves ? curves->child : NULL; curve; curve = curve->next) {
+        for (const cJSON *point = curve->child; point; point = point->next) {
+            next = pitch_of(point) > hz * (1.0 + 1e-4) ? fmin(next, pitch_of(point)) : next;
+        }
+    }
+    return next;
+}
+
+List bs_voicing_notes(const char *by_note, Arena *arena)
+{
+    Error ignored;
+    cJSON *curves = by_note ? bs_json_parse(by_note, &ignored) : NULL;
+    List notes = {0};
+    double hz = note_above(curves, 0.0);
+    while (isfinite(hz) && !arena->failed) {
+        double *longer = bs_arena_copy(arena, notes.items, notes.count, 1, sizeof(double));
+        if (longer) {
+            longer[notes.count] = hz;
+            notes = (List){longer, notes.count + 1};
+        }
+        hz = note_above(curves, hz);
+    }
+    cJSON_Delete(curves);
+    return notes;
+}
+
 bool bs_voicing_spares_body(const char *by_note)
 {
     Error ignored;

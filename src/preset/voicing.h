@@ -18,6 +18,9 @@ bool bs_voicing_override(Preset *preset, const char *const *sets, size_t set_cou
 /* The lowest and highest notes, Hz, that a checked `by_note` names. False if it names none. */
 bool bs_voicing_range(const char *by_note, double range[2]);
 
+/* All of them, as a rising list of doubles. On failure the arena is marked. */
+List bs_voicing_notes(const char *by_note, Arena *arena);
+
 /* Whether it changes nothing but `play`, `damper` and `render.duration`. */
 bool bs_voicing_spares_body(const char *by_note);
 

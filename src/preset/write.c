@@ -6,6 +6,7 @@
 #include "preset/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 100, INDENT = 2 };
@@ -281,4 +282,19 @@ void bs_document_write(FILE *out, const Param *root, const void *spec)
     Writer writer = {.out = out};
     put_line_by_line(&writer, (Value){.param = root, .field = spec}, 0);
     fputc('\n', out);
+}
+
+const char *bs_document_text(const Param *root, const void *spec, Arena *arena)
+{
+    char *written = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&written, &size);
+    if (out) {
+        bs_document_write(out, root, spec);
+    }
+    const bool ok = out && fclose(out) == 0;
+    arena->failed = arena->failed || !ok;
+    const char *text = bs_arena_print(arena, "%s", ok ? written : "");
+    free(written);
+    return text;
 }

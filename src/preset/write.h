@@ -11,4 +11,7 @@
  * member. Reading the text gives an identical spec. The caller checks `out` for errors. */
 void bs_document_write(FILE *out, const Param *root, const void *spec);
 
+/* The same as text. If it fails, the arena is marked and the text is empty. */
+const char *bs_document_text(const Param *root, const void *spec, Arena *arena);
+
 #endif

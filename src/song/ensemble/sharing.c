@@ -8,30 +8,15 @@ typedef struct {
     const char *body, *whole;
 } Description;
 
-static const char *text_of(const Preset *preset, Arena *arena)
-{
-    char *written = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&written, &size);
-    if (out) {
-        bs_document_write(out, &bs_preset_param, preset);
-    }
-    const bool ok = out && fclose(out) == 0;
-    arena->failed = arena->failed || !ok;
-    const char *text = bs_arena_print(arena, "%s", ok ? written : "");
-    free(written);
-    return text;
-}
-
 static Description describe(Preset preset, Arena *arena)
 {
     preset.schema = preset.name = preset.description = NULL;
     preset.render.duration = preset.render.frame_rate = NAN;
     preset.render.seed = BS_NONE;
-    const char *whole = text_of(&preset, arena);
+    const char *whole = bs_document_text(&bs_preset_param, &preset, arena);
     preset.play = (List){0};
     preset.damper = (MuteSpec){0};
-    return (Description){text_of(&preset, arena), whole};
+    return (Description){bs_document_text(&bs_preset_param, &preset, arena), whole};
 }
 
 static bool intersect(const bool *a, const bool *b, size_t count)
