@@ -361,6 +361,14 @@ static PlayDefaults play_defaults(const void *spec)
     return play_defaults;
 }
 
+/* A drum's depth. */
+static const Freedom freedoms[] = {
+    {.paths = "parts.*.position.z parts.*.instrument.height parts.*.instrument.profile.*.z "
+              "parts.*.instrument.vents.*.centre.z",
+     .spread = 0.25},
+    {0},
+};
+
 const Instrument bs_assembly = {
     .param = {.key = "assembly",
               .kind = BS_OBJECT,
@@ -372,5 +380,6 @@ const Instrument bs_assembly = {
     .assemble = assemble,
     .locate = locate,
     .play_defaults = play_defaults,
+    .fitter = {.freedoms = freedoms},
     .damping_offset = BS_NONE,
 };

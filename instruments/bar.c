@@ -201,6 +201,24 @@ static const ShapeModel arch = {.key = "undercut",
                                 .high = {0.5, -0.02, 2.5},
                                 .apply = cut_arch};
 
+/* A plain bar gets an undercut of no depth. */
+static void prepare_fit(void *spec, bool beats, Arena *arena)
+{
+    (void)beats;
+    BarSpec *bar = spec;
+    if (!bar->undercut.items) {
+        cut_arch(bar, (const double[]){0.0, log(0.8), 0.0}, arena);
+    }
+}
+
+static const Freedom freedoms[] = {
+    {.paths = "thickness undercut.*.thickness", .spread = 0.25},
+    {.paths = "width", .spread = 0.2},
+    {.paths = "undercut.*.thickness", .spread = 0.3, .series = BS_ARCHES},
+    {.paths = "undercut.*.fraction", .spread = 0.1, .centre = 0.5},
+    {0},
+};
+
 const Instrument bs_bar = {
     .param = {.key = "bar",
               .kind = BS_OBJECT,
@@ -220,6 +238,7 @@ const Instrument bs_bar = {
               .shape_model = &arch,
               .has_rough_mesh = true,
               .pitched = true},
+    .fitter = {.freedoms = freedoms, .prepare = prepare_fit},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -64,6 +64,13 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
+static const Freedom freedoms[] = {
+    {.paths = "tension", .spread = 0.6},
+    {.paths = "thickness", .spread = 0.3},
+    {.paths = "width", .spread = 0.15},
+    {0},
+};
+
 const Instrument bs_membrane = {
     .param = {.key = "membrane",
               .kind = BS_OBJECT,
@@ -78,6 +85,7 @@ const Instrument bs_membrane = {
     .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.by = "tension", .guess = 2000.0},
+    .fitter = {.freedoms = freedoms},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -204,6 +204,15 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
+static void prepare_fit(void *spec, bool beats, Arena *arena)
+{
+    (void)beats;
+    (void)arena;
+    bs_default(&((MeshSpec *)spec)->scale, 1.0);
+}
+
+static const Freedom freedoms[] = {{.paths = "thickness", .spread = 0.3}, {0}};
+
 const Instrument bs_mesh = {
     .param = {.key = "mesh",
               .kind = BS_OBJECT,
@@ -220,6 +229,7 @@ const Instrument bs_mesh = {
     .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.scale = &members[SCALE_MEMBER]},
+    .fitter = {.freedoms = freedoms, .prepare = prepare_fit},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -134,6 +134,12 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
+static const Freedom freedoms[] = {
+    {.paths = "thickness", .spread = 0.3},
+    {.paths = "width outline.*.y", .spread = 0.2},
+    {0},
+};
+
 const Instrument bs_plate = {
     .param = {.key = "plate",
               .kind = BS_OBJECT,
@@ -148,6 +154,7 @@ const Instrument bs_plate = {
     .locate = locate,
     .place_of = place_of,
     .play_defaults = play_defaults,
+    .fitter = {.freedoms = freedoms},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -274,6 +274,14 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
+static const Freedom freedoms[] = {
+    {.paths = "diameter thickness", .spread = 0.25},
+    {.paths = "width", .spread = 0.25},
+    {.paths = "path.*.x helix.radius", .spread = 0.1},
+    {.paths = "path.*.y helix.length", .spread = 0.1},
+    {0},
+};
+
 const Instrument bs_rod = {
     .param = {.key = "rod",
               .kind = BS_OBJECT,
@@ -287,6 +295,7 @@ const Instrument bs_rod = {
     .locate = locate,
     .place_of = place_of,
     .play_defaults = play_defaults,
+    .fitter = {.freedoms = freedoms},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

@@ -149,6 +149,39 @@ static PlayDefaults play_defaults(const void *spec)
                           .microphones = true};
 }
 
+/* A profile of a few straight pieces, such as a tube's, gets points along them. */
+static void prepare_fit(void *spec, bool beats, Arena *arena)
+{
+    enum { LEAST_PIECES = 6 };
+    ShellSpec *shell = spec;
+    if (beats && !(shell->asymmetry.amount > 0.0)) {
+        shell->asymmetry.amount = 1e-3;
+    }
+    const ProfilePoint *given = shell->profile.items;
+    const size_t pieces = shell->profile.count - 1;
+    if (!given || shell->smooth == BS_YES || pieces >= LEAST_PIECES) {
+        return;
+    }
+    const size_t cuts = (LEAST_PIECES + pieces - 1) / pieces;
+    ProfilePoint *points = BS_NEW(arena, ProfilePoint, pieces * cuts + 1);
+    for (size_t i = 0; points && i <= pieces * cuts; i++) {
+        const ProfilePoint from = given[i / cuts];
+        const ProfilePoint to = given[(i + cuts - 1) / cuts];
+        const double share = (double)(i % cuts) / (double)cuts;
+        points[i] =
+            (ProfilePoint){from.r + share * (to.r - from.r), from.z + share * (to.z - from.z),
+                           from.thickness + share * (to.thickness - from.thickness)};
+    }
+    shell->profile = points ? (List){points, pieces * cuts + 1} : shell->profile;
+}
+
+static const Freedom freedoms[] = {
+    {.paths = "profile.*.r", .spread = 0.1, .series = BS_COSINES},
+    {.paths = "profile.*.z rise", .spread = 0.2, .series = BS_COSINES},
+    {.paths = "profile.*.thickness thickness", .spread = 0.3, .series = BS_COSINES},
+    {0},
+};
+
 const Instrument bs_shell = {
     .param = {.key = "shell",
               .kind = BS_OBJECT,
@@ -162,6 +195,7 @@ const Instrument bs_shell = {
     .locate = locate,
     .place_of = place_of,
     .play_defaults = play_defaults,
+    .fitter = {.freedoms = freedoms, .prepare = prepare_fit},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

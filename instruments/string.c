@@ -122,6 +122,12 @@ static PlayDefaults play_defaults(const void *spec)
                           .contact_force = bridged};
 }
 
+static const Freedom freedoms[] = {
+    {.paths = "tension", .spread = 0.6},
+    {.paths = "diameter", .spread = 0.4},
+    {0},
+};
+
 const Instrument bs_string = {
     .param = {.key = "string",
               .kind = BS_OBJECT,
@@ -135,6 +141,7 @@ const Instrument bs_string = {
     .place_of = place_of,
     .play_defaults = play_defaults,
     .tuner = {.by = "tension", .guess = 100.0, .pitched = true},
+    .fitter = {.freedoms = freedoms},
     .damping_offset = offsetof(BodySpec, damping),
     .has_body = true,
 };

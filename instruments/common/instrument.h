@@ -4,6 +4,7 @@
 #define BS_INSTRUMENTS_COMMON_INSTRUMENT_H
 
 #include "instruments/common/body_spec.h"
+#include "instruments/common/freedom.h"
 #include "model/system.h"
 
 /* How an instrument is played and heard when the preset does not say. */
@@ -72,6 +73,7 @@ typedef struct {
 
     PlayDefaults (*play_defaults)(const void *spec);
     Tuner tuner;
+    Fitter fitter;
 
     size_t damping_offset;    /* of the DampingSpec in its spec, or BS_NONE */
     bool has_body;            /* whether its spec starts with a BodySpec */

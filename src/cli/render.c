@@ -28,17 +28,6 @@ static bool read_paths(const Arguments *arguments, OutputPaths *paths, char besi
     return bs_options_exclusive(arguments, "--trace", "--no-trace", error);
 }
 
-static bool takes_standard_output(const OutputPaths *paths)
-{
-    const char *const files[] = {paths->audio, paths->trace, paths->frames, paths->page};
-    bool taken = false;
-    for (size_t f = 0; f < BS_COUNT_OF(files); f++) {
-        taken = taken || (files[f] && !bs_same_file(files[f], "/dev/null") &&
-                          bs_same_file(files[f], "/dev/stdout"));
-    }
-    return taken;
-}
-
 typedef struct {
     const Arguments *arguments;
     double start;
@@ -121,7 +110,7 @@ static Status run_render(const Arguments *arguments, Error *error)
         !read_paths(arguments, &request.options.paths, trace, error)) {
         return error->status;
     }
-    const bool piped = takes_standard_output(&request.options.paths);
+    const bool piped = bs_outputs_take_standard_output(&request.options.paths);
     if (piped && arguments->json) {
         bs_error_set(error, BS_BAD_INPUT,
                      "--json needs standard output; write the files elsewhere");

@@ -3,12 +3,12 @@
 #include "base/texts.h"
 #include "report/frames.h"
 
-enum { FIRST_ARRAY = 3, MOST_FILES = FIRST_ARRAY + BS_FRAMES_FILES };
+enum { FIRST_ARRAY = 4, MOST_FILES = FIRST_ARRAY + BS_FRAMES_FILES };
 
 static bool check(const OutputPaths *paths, Inputs *inputs, Error *error)
 {
-    const char *roles[MOST_FILES] = {"the audio", "the trace", "the page"};
-    const char *files[MOST_FILES] = {paths->audio, paths->trace, paths->page};
+    const char *roles[MOST_FILES] = {"the audio", "the trace", "the page", "the fitted preset"};
+    const char *files[MOST_FILES] = {paths->audio, paths->trace, paths->page, paths->preset};
     for (size_t array = 0; paths->frames && array < bs_frames_file_count(paths->frames); array++) {
         roles[FIRST_ARRAY + array] = array == 0 ? "the frames" : "an array of the frames";
         files[FIRST_ARRAY + array] = bs_frames_path(paths->frames, array, &inputs->arena);
@@ -45,4 +45,16 @@ bool bs_outputs_check_preset(const OutputPaths *paths, const Preset *preset, con
     const bool ok = bs_arena_ok(&arena, error) && bs_outputs_check_all(paths, inputs, error);
     bs_arena_free(&arena);
     return ok;
+}
+
+bool bs_outputs_take_standard_output(const OutputPaths *paths)
+{
+    const char *const files[] = {paths->audio, paths->trace, paths->frames, paths->page,
+                                 paths->preset};
+    bool taken = false;
+    for (size_t f = 0; f < BS_COUNT_OF(files); f++) {
+        taken = taken || (files[f] && !bs_same_file(files[f], "/dev/null") &&
+                          bs_same_file(files[f], "/dev/stdout"));
+    }
+    return taken;
 }

@@ -1,0 +1,139 @@
+#include "fit/partial_fit.h"
+
+#include "fit/beat_fit.h"
+#include "fit/cents.h"
+#include "fit/shape_fit.h"
+
+enum { FIRST_ROUNDS = 3, LATER_ROUNDS = 4, SPARE_MODES = 6 };
+
+/* It has settled once no matched mode moves by this many cents, or by this share of the noise. */
+static const double settled_cents = 3.0, settled_share = 0.5;
+/* A mode may lie this far from where the linear model of the body puts it, cents: at the start, and
+ * at the least. */
+static const double first_noise = 25.0, least_noise = 3.0;
+/* After the first solution, the body is taken to be within this share of its prior spread. */
+static const double later_reach = 0.3;
+
+SurveyRequest bs_pairing_request(const FitTarget *target, size_t count)
+{
+    return (SurveyRequest){.count = count, .strength = 0.1, .rule = target->rule};
+}
+
+size_t bs_modes_to_reach(const FitTarget *target, const ModeSurvey *survey, double cents)
+{
+    const Clusters partials = target->clusters;
+    const double top_hz = partials.count > 0 ? partials.items[partials.count - 1].hz : 0.0;
+    size_t count = 0;
+    while (count < survey->sines.count &&
+           survey->modes[count].hz * bs_ratio_of(cents) < 1.25 * top_hz) {
+        count++;
+    }
+    count += count / 4 + SPARE_MODES;
+    return count < BS_MOST_PAIRED_MODES ? count : BS_MOST_PAIRED_MODES;
+}
+
+static ShapeProblem problem_of(PartialFit *fit)
+{
+    return (ShapeProblem){fit->target, fit->survey, &fit->model, fit->biases};
+}
+
+/* Bands count from a little over the highest match, as far as modes are listed. */
+static void set_goals(const PartialFit *fit, Matches matches, Goals *goals)
+{
+    const double highest = matches.count > 0 ? matches.items[matches.count - 1].sine->hz : 0.0;
+    goals->matches = matches;
+    goals->mode_count = fit->count + SPARE_MODES;
+    goals->top_hz = fmax(fmin(1.15 * highest, bs_mode_survey_top(fit->survey)), 1.02 * highest);
+}
+
+static bool pair(PartialFit *fit, const ModeSurvey *survey, Goals *goals, Error *error)
+{
+    const FitTarget *target = fit->target;
+    WorkingPreset *working = fit->working;
+    fit->biases = fit->biases ? fit->biases : BS_NEW(&fit->arena, double, target->clusters.count);
+    fit->survey = survey;
+    const ShapeProblem problem = problem_of(fit);
+    const bool first = fit->rounds == 0;
+    Association association;
+    if (!bs_arena_ok(&fit->arena, error) ||
+        !bs_pitch_model_create(&fit->model, working, &fit->parameters->body, fit->survey, error) ||
+        !bs_shape_associate(&problem, first ? 1.0 : later_reach,
+                            first ? first_noise : fmax(2.0 * fit->noise, least_noise), &association,
+                            &fit->arena, error)) {
+        return false;
+    }
+    set_goals(fit, bs_matches_of(target, fit->survey, &association, &fit->arena), goals);
+    DEBUG("pair: %zu modes wet %d evidence %.1f matches %zu of %zu (%.1f s)\n", fit->count,
+          fit->model.wet, association.evidence, goals->matches.count, target->sines.count,
+          (double)clock() / CLOCKS_PER_SEC);
+    for (size_t k = 0; k < goals->matches.count; k++) {
+        const Match *l = &goals->matches.items[k];
+        DEBUG("  %.1f Hz %.0f dB <- %.1f (own %zd) %+.1f\n", l->sine->hz, l->db, l->modes[0].hz,
+              l->modes[0].own, bs_cents_of(l->modes[0].hz / l->sine->hz));
+    }
+    return bs_arena_ok(&fit->arena, error);
+}
+
+bool bs_partial_fit_pair(PartialFit *fit, Goals *goals, Error *error)
+{
+    return bs_mode_survey(fit->working, &fit->working->preset,
+                          bs_pairing_request(fit->target, fit->count), &fit->own_survey, error) &&
+           pair(fit, &fit->own_survey, goals, error);
+}
+
+/* Tuned walls follow the lowest mode. */
+static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *error)
+{
+    const ShapeProblem problem = problem_of(fit);
+    const double lowest = fit->model.cents[0];
+    double factor = 1.0;
+    if (!bs_shape_solve(&problem, matches, fit->parameters->body.x, &fit->noise, moved, error) ||
+        !bs_beat_fit(fit->target, fit->survey, matches, &fit->parameters->asymmetry, &factor,
+                     error)) {
+        return false;
+    }
+    for (const Match *match = matches.items; match < matches.items + matches.count; match++) {
+        const double upper = match[match->beats].modes[match->mode_count - 1].hz;
+        *moved = fmax(*moved, 0.5 * fabs(factor - 1.0) * bs_cents_of(upper / match->modes->hz));
+    }
+    bs_unknowns_apply(&fit->parameters->body, fit->parameters->body.x);
+    bs_pitch_model_predict(&fit->model, fit->parameters->body.x, fit->model.sorted);
+    const double cents = fit->model.sorted[0] - lowest;
+    bs_working_retune_walls(fit->working, bs_ratio_of(cents));
+    fit->cents += cents;
+    fit->rounds++;
+    DEBUG("solved: noise %.2f moved %.1f (%.1f s) x", fit->noise, *moved,
+          (double)clock() / CLOCKS_PER_SEC);
+    for (size_t u = 0; u < fit->parameters->body.count; u++)
+        DEBUG(" %.2f", fit->parameters->body.x[u]);
+    DEBUG("\n");
+    return true;
+}
+
+bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals, Error *error)
+{
+    for (size_t k = 0; comparison && k < goals->matches.count; k++) {
+        const Match *match = &goals->matches.items[k];
+        const bool fainter = k > 0 && match[-1].beats && match[-1].db > match->db;
+        if (!isnan(comparison->readings[k].hz) && !fainter) {
+            fit->biases[match->cluster] = comparison->readings[k].bias;
+        }
+    }
+    bool ok = !comparison || pair(fit, &comparison->survey, goals, error);
+    for (int round = 0; ok && round < (comparison ? LATER_ROUNDS : FIRST_ROUNDS); round++) {
+        double moved = 0.0;
+        ok = solve_once(fit, goals->matches, &moved, error);
+        if (ok && moved < fmax(settled_cents, settled_share * fit->noise)) {
+            break;
+        }
+        ok = ok && bs_partial_fit_pair(fit, goals, error);
+    }
+    return ok;
+}
+
+void bs_partial_fit_free(PartialFit *fit)
+{
+    bs_pitch_model_free(&fit->model);
+    bs_mode_survey_free(&fit->own_survey);
+    bs_arena_free(&fit->arena);
+}
