@@ -329,6 +329,7 @@ bool bs_scene_reuse(Scene *scene, const Source *source, Error *error)
     scene->path = scene->source.path;
     preset->play = own.play;
     preset->damper = own.damper;
+    own.render.engine = preset->render.engine;
     preset->render = own.render;
     if (!take_note(scene, source->note, error) ||
         !bs_defaults_fill(preset, &scene->system, &scene->arena, error) ||

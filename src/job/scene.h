@@ -30,8 +30,9 @@ typedef struct Scene {
     DropPlan drops;
     bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
     struct Scene *fallback;           /* see fallback.h */
-    bool retuned;                     /* whether its note is not the preset's own */
-    struct Scene *original;           /* see tuned_body.h */
+    bool needs_modal;       /* whether its trims make the modal engine play in place of auto */
+    bool retuned;           /* whether its note is not the preset's own */
+    struct Scene *original; /* see tuned_body.h */
     unsigned sample_rate, oversampling;
     double cap; /* s at which a render without a duration is ended regardless, or 0 */
     /* Whether the schedule is many notes of a score. Each may leave as large an error in the ledger

@@ -3,6 +3,7 @@
 #include "job/own_modes.h"
 #include "job/transposed_trims.h"
 #include "job/tuned_body.h"
+#include "model/part_kind.h"
 #include "solver/run/engine_registry.h"
 
 /* Own modes above the highest that is wanted, which keep it from being mistaken for them. */
@@ -29,8 +30,15 @@ static void warn_of_part(Scene *scene, size_t rank)
     if (trims.count > 0 && !is_played_as_modes(scene, rank)) {
         bs_warn(&scene->warnings, "%sinstrument.trim is not played, since %s", path,
                 bs_engine_type_at(scene->preset.render.engine)
-                    ? "this engine steps the beads and has no modes; use --engine auto"
+                    ? "this engine plays the body as beads, which have no modes; use --engine auto"
                     : "the body can be played only as beads, which have no modes");
+    }
+    if (trims.count > 0 && scene->needs_modal &&
+        bs_part_is_unpinned(&scene->system, &scene->system.parts[rank])) {
+        bs_warn(&scene->warnings,
+                "%sinstrument.trim is on a part that its joints hold, so the modal engine plays "
+                "the whole body",
+                path);
     }
     for (size_t t = 0; t < trims.count; t++) {
         if (trims.items[t].gain_count > scene->preset.pickups.count) {

@@ -2,7 +2,9 @@
 
 #include "base/lapack.h"
 #include "job/transposed_trims.h"
+#include "model/part_kind.h"
 #include "solver/leapfrog/leapfrog.h"
+#include "solver/modal/modal.h"
 #include "solver/run/engine_registry.h"
 
 /* A list of TrimSpec for each part. */
@@ -45,8 +47,13 @@ void bs_trims_copy(const Tagged *to, const Tagged *from)
 
 static bool read_preset(Scene *scene, Error *error)
 {
-    return bs_source_read(&scene->source, &scene->preset, &scene->arena, error) &&
-           bs_source_check_note(&scene->source, &scene->preset, &scene->warnings, error) &&
+    if (!bs_source_read(&scene->source, &scene->preset, &scene->arena, error)) {
+        return false;
+    }
+    if (scene->needs_modal) {
+        scene->preset.render.engine = bs_choice_index(bs_engine_names, "modal");
+    }
+    return bs_source_check_note(&scene->source, &scene->preset, &scene->warnings, error) &&
            bs_source_load_parts(&scene->source, &scene->preset, &scene->arena, &scene->warnings,
                                 error);
 }
@@ -104,6 +111,31 @@ bool bs_tuned_body_original(Scene *scene, const BeadSystem **original, Error *er
     return true;
 }
 
+/* Starts again from the source, with these trims. */
+static bool rebuild(Scene *scene, const PartTrims *trims, Error *error)
+{
+    bs_arena_free(&scene->system.arena);
+    scene->warnings = (Warnings){0};
+    if (!read_preset(scene, error)) {
+        return false;
+    }
+    set_trims(&scene->preset.instrument, trims);
+    return build(scene, error);
+}
+
+/* A part that joints have unpinned has no basis in which its own modes appear. They do appear among
+ * the modes of the whole body. */
+static bool needs_modal_engine(const Scene *scene)
+{
+    const BeadSystem *system = &scene->system;
+    bool found = false;
+    for (const Part *part = system->parts; part < system->parts + system->part_count; part++) {
+        found = found || (part->trims.count > 0 && bs_part_is_unpinned(system, part));
+    }
+    return found && !bs_engine_type_at(scene->preset.render.engine) &&
+           !bs_modal_engine.cannot_follow(system);
+}
+
 /* Carries the trims that are given to the system as it has been built. */
 static bool transpose(Scene *scene, const PartTrims *given, PartTrims *transposed, bool *reordered,
                       Error *error)
@@ -129,24 +161,13 @@ static bool transpose(Scene *scene, const PartTrims *given, PartTrims *transpose
 
 /* The body has been tuned with its trims as they are given. If the modes have changed places, the
  * wrong ones may have counted towards the note, so it is tuned again. */
-static bool follow_note(Scene *scene, Error *error)
+static bool follow_note(Scene *scene, const PartTrims *given, Error *error)
 {
-    const PartTrims given = get_trims(&scene->preset.instrument);
     PartTrims transposed;
     bool reordered = false;
-    if (!transpose(scene, &given, &transposed, &reordered, error)) {
-        return false;
-    }
-    if (!reordered) {
-        return true;
-    }
-    bs_arena_free(&scene->system.arena);
-    scene->warnings = (Warnings){0};
-    if (!read_preset(scene, error)) {
-        return false;
-    }
-    set_trims(&scene->preset.instrument, &transposed);
-    return build(scene, error) && transpose(scene, &given, &transposed, &reordered, error);
+    return transpose(scene, given, &transposed, &reordered, error) &&
+           (!reordered || (rebuild(scene, &transposed, error) &&
+                           transpose(scene, given, &transposed, &reordered, error)));
 }
 
 /* On a set of strings a note only chooses the course. */
@@ -164,6 +185,12 @@ bool bs_tuned_body_build(Scene *scene, Error *error)
         return false;
     }
     scene->retuned = is_retuned(&scene->preset, scene->source.note);
-    return build(scene, error) &&
-           (!scene->retuned || !bs_system_is_trimmed(&scene->system) || follow_note(scene, error));
+    const PartTrims given = get_trims(&scene->preset.instrument);
+    if (!build(scene, error)) {
+        return false;
+    }
+    scene->needs_modal = needs_modal_engine(scene);
+    return (!scene->needs_modal || rebuild(scene, &given, error)) &&
+           (!scene->retuned || !bs_system_is_trimmed(&scene->system) ||
+            follow_note(scene, &given, error));
 }

@@ -24,6 +24,15 @@ bool bs_part_bounds_air(const BeadSystem *system, const Part *part)
     return !part->drop && bs_part_is_sheet_or_solid(system, part);
 }
 
+bool bs_part_is_unpinned(const BeadSystem *system, const Part *part)
+{
+    bool found = false;
+    for (size_t i = 0; part->alone && i < part->count; i++) {
+        found = found || system->nodes[part->first + i].kind != part->alone->nodes[i].kind;
+    }
+    return found;
+}
+
 bool bs_system_is_all(const BeadSystem *system, PartKind kind)
 {
     bool all = true;

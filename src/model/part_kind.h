@@ -20,6 +20,9 @@ bool bs_part_is_sheet_or_solid(const BeadSystem *system, const Part *part);
  * are too slender to. */
 bool bs_part_bounds_air(const BeadSystem *system, const Part *part);
 
+/* Whether a joint holds beads that are pinned when the part is alone, as it does a string's end. */
+bool bs_part_is_unpinned(const BeadSystem *system, const Part *part);
+
 bool bs_system_is_all(const BeadSystem *system, PartKind kind);
 
 /* The frequency, at most `top_hz`, up to which the modes of all its solids and rods are played. */

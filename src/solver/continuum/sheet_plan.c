@@ -159,7 +159,8 @@ static bool needs_mesh_bases(const SheetPlan *plan)
 }
 
 /* Only modes can be trimmed. So a trimmed part has its mesh's for a basis where it would otherwise
- * be beads, unless the modal engine can play the whole body and no part loses a basis by that. */
+ * be beads, unless the modal engine can play the whole body and no part loses a basis by that. The
+ * mesh of a part that joints have unpinned has other modes than its own. */
 static bool trims_need_mesh(const SheetPlan *plan, const Part *trimmed)
 {
     const BeadSystem *system = plan->body->system;
@@ -169,7 +170,7 @@ static bool trims_need_mesh(const SheetPlan *plan, const Part *trimmed)
             apart || part->drop || part->stringing || (part->continuum && system->part_count > 1);
     }
     return plan->options.meshes && trimmed->trims.count > 0 && !trimmed->drop &&
-           (apart || needs_mesh_bases(plan));
+           !bs_part_is_unpinned(system, trimmed) && (apart || needs_mesh_bases(plan));
 }
 
 /* Why it can have no basis of either kind. */
