@@ -22,7 +22,7 @@ static bool start(Analysis *analysis, Scene *scene, size_t count, Error *error)
 {
     *analysis = (Analysis){
         .plan = &scene->sheets, .air = &scene->air, .own_air.options = scene->air.options};
-    if (!bs_trims_sample_own_modes(scene, count, error)) {
+    if (!bs_trims_sample_own_modes(&scene->tuned, &scene->sheets, count, error)) {
         return false;
     }
     if (bs_system_pbd_parts(&scene->system) == 0) {
@@ -85,7 +85,7 @@ bool bs_mode_list(Scene *scene, size_t count, ListedMode **modes, size_t *found,
     *found = 0;
     const bool ok = start(&analysis, scene, count, error) && bs_arena_ok(arena, error) &&
                     find_modes(&analysis, count, &all, error) &&
-                    bs_trims_renumber_owners(scene, &all, error);
+                    bs_trims_renumber_owners(&scene->tuned, &all, error);
     for (size_t m = 0; ok && m < all.count && *found < count; m++) {
         if (all.modes[m].listed && all.modes[m].hz < played_top_hz(scene)) {
             (*modes)[(*found)++] = bs_listed_mode(&all.modes[m]);
@@ -104,7 +104,7 @@ bool bs_mode_list_with_energies(Scene *scene, size_t count, Modes *modes, double
     const bool ok = start(&analysis, scene, count, error) &&
                     bs_modal_energies(analysis.plan, &analysis.own_air, &scene->schedule, count,
                                       modes, energies, error) &&
-                    bs_trims_renumber_owners(scene, modes, error);
+                    bs_trims_renumber_owners(&scene->tuned, modes, error);
     return finish(&analysis, scene, ok, error);
 }
 

@@ -5,7 +5,6 @@
 #include "job/schedule/defaults.h"
 #include "job/schedule/performance.h"
 #include "job/trims.h"
-#include "job/tuned_body.h"
 #include "model/part_kind.h"
 #include "model/pbd.h"
 #include "solver/engine/bend.h"
@@ -81,7 +80,8 @@ static bool plan_body(Scene *scene, Error *error)
            bs_defaults_fill(&scene->preset, &scene->system, &scene->arena, error) &&
            bs_body_settle(&scene->body, &scene->system, &scene->arena, error) &&
            bs_sheet_plan_create(&scene->sheets, &scene->body, played, error) &&
-           check_sheets(scene, error) && bs_trims_prepare(scene, error) && plan_drops(scene, error);
+           check_sheets(scene, error) && bs_trims_prepare(&scene->tuned, &scene->sheets, error) &&
+           plan_drops(scene, error);
 }
 
 /* What gives a part a finer mesh, or a coarser one, for a message. */
@@ -254,7 +254,7 @@ static bool prepare(Scene *scene, Error *error)
         bs_error_prefix(error, "%s: ", scene->name);
         return false;
     }
-    bs_trims_keep_playable(scene);
+    bs_trims_keep_playable(&scene->tuned, &scene->sheets, &scene->drops);
     warn_of_engine(scene);
     warn_of_pegs(scene);
     bs_warn_of_other_strings(&scene->preset, &scene->system, &scene->warnings);
@@ -292,7 +292,14 @@ Scene *bs_scene_create_with_beads(const Source *source, const bool kept_as_beads
     }
     scene->name = bs_source_name(source);
     memcpy(scene->kept_as_beads, kept_as_beads, sizeof(scene->kept_as_beads));
-    if (keep_source(scene, source, error) && bs_tuned_body_build(scene, error) &&
+    scene->tuned = (TunedBody){.source = &scene->source,
+                               .kept_as_beads = scene->kept_as_beads,
+                               .preset = &scene->preset,
+                               .tuning = &scene->tuning,
+                               .system = &scene->system,
+                               .arena = &scene->arena,
+                               .warnings = &scene->warnings};
+    if (keep_source(scene, source, error) && bs_tuned_body_build(&scene->tuned, error) &&
         prepare(scene, error) && bs_scene_replay(scene, scene->events, error)) {
         scene->path = scene->source.path;
         return scene;

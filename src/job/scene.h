@@ -3,7 +3,7 @@
 #define BS_JOB_SCENE_H
 
 #include "job/solver_options.h"
-#include "job/source.h"
+#include "job/tuned_body.h"
 #include "solver/drop/plan.h"
 #include "solver/engine/engine_type.h"
 #include "solver/leapfrog/step_plan.h"
@@ -16,6 +16,7 @@ typedef struct Scene {
     const char *path; /* of the preset, or NULL */
     Preset preset;    /* with every default filled in */
     BeadSystem system;
+    TunedBody tuned; /* which points to the fields that it fills in */
     Body body;
     List events;   /* the preset's, with repeats written out */
     List played;   /* those of the schedule */
@@ -30,9 +31,6 @@ typedef struct Scene {
     DropPlan drops;
     bool kept_as_beads[BS_MAX_PARTS]; /* by part, whether or not it could have a basis */
     struct Scene *fallback;           /* see fallback.h */
-    bool needs_modal;       /* whether its trims make the modal engine play in place of auto */
-    bool retuned;           /* whether its note is not the preset's own */
-    struct Scene *original; /* see tuned_body.h */
     unsigned sample_rate, oversampling;
     double cap; /* s at which a render without a duration is ended regardless, or 0 */
     /* Whether the schedule is many notes of a score. Each may leave as large an error in the ledger

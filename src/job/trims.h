@@ -1,21 +1,22 @@
-/* What a scene does about its parts' trims (model/trim.h). */
+/* What a scene does about its parts' trims (model/trim.h), once their engines are planned. */
 #ifndef BS_JOB_TRIMS_H
 #define BS_JOB_TRIMS_H
 
-#include "job/scene.h"
+#include "job/tuned_body.h"
+#include "solver/drop/plan.h"
 
-/* Once the scene's bases have been planned: lets the engines find the modes that the trims name. */
-bool bs_trims_prepare(Scene *scene, Error *error);
+/* Lets the engines find the modes that the trims name. It comes before the drops are planned. */
+bool bs_trims_prepare(const TunedBody *body, const SheetPlan *plan, Error *error);
 
-/* Once its drops have been too: takes the trims from the parts that are played as beads, with a
- * warning. */
-void bs_trims_keep_playable(Scene *scene);
+/* Takes the trims from the parts that are played as beads, with a warning. */
+void bs_trims_keep_playable(const TunedBody *body, const SheetPlan *plan, const DropPlan *drops);
 
 /* Gives `own_modes` to each part that has none, if the modes that it is played in may differ from
  * its own in order. About `count` of them are told apart. */
-bool bs_trims_sample_own_modes(Scene *scene, size_t count, Error *error);
+bool bs_trims_sample_own_modes(const TunedBody *body, const SheetPlan *plan, size_t count,
+                               Error *error);
 
-/* Gives the owners of a scene's modes the numbers that they have at the preset's own note. */
-bool bs_trims_renumber_owners(Scene *scene, Modes *modes, Error *error);
+/* Gives the owners of the body's modes the numbers that they have at the preset's own note. */
+bool bs_trims_renumber_owners(TunedBody *body, Modes *modes, Error *error);
 
 #endif

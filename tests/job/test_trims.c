@@ -236,7 +236,7 @@ START_TEST(the_note_includes_its_trim_and_the_decay_follows_the_damping)
     const double curve =
         (1.0 + 1e-7 * pow(2.0 * M_PI * note, 2)) / (1.0 + 1e-7 * pow(2.0 * M_PI * 400.0, 2));
     ASSERT_RELATIVE(first.rate, curve * BS_T60_NEPERS / 5.0, 1e-3);
-    ck_assert(_i || !scene->original);
+    ck_assert(_i || !scene->tuned.original);
     bs_scene_destroy(scene);
 }
 END_TEST

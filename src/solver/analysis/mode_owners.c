@@ -1,8 +1,9 @@
 #include "solver/analysis/mode_owners.h"
 
 #include "model/mass.h"
-#include "solver/analysis/mode_matching.h"
 #include "solver/sparse/eigen.h"
+
+#include <assert.h>
 
 /* A part's own modes are sought among those that have this share of their mass in it, and among so
  * many of them for each. */
@@ -71,7 +72,18 @@ static double mass_share(const BeadSystem *system, size_t part, const Mode *mode
                : bs_part_mass_product(system, &system->parts[part], mode->shape, mode->shape);
 }
 
-/* The candidate for a part's own mode k, from 0, is k times the count of parts, plus the part. */
+void bs_modes_set_owners(const BeadSystem *system, Matches *matches, Modes *modes, Arena *arena)
+{
+    const size_t parts = system->part_count;
+    assert(parts > 0);
+    bs_matches_choose(matches, arena);
+    for (size_t k = 0; k < matches->count; k++) {
+        const Match match = matches->items[k];
+        modes->modes[match.mode].owner =
+            (ModeOwner){match.candidate % parts, match.candidate / parts, match.share};
+    }
+}
+
 static void match_part(const BeadSystem *system, size_t index, const Modes *modes, Matches *matches,
                        Arena *arena)
 {
@@ -92,7 +104,7 @@ static void match_part(const BeadSystem *system, size_t index, const Modes *mode
     const double *criteria = bs_sampled_modes_compare(&sampled, own, arena);
     for (size_t k = 0; criteria && k < sampled.count * own->count; k++) {
         const Match row = rows[k / own->count];
-        const size_t candidate = k % own->count * system->part_count + index;
+        const size_t candidate = bs_owner_candidate(system, index, k % own->count + 1);
         bs_matches_add(matches, bs_match_by_shape(row.mode, candidate, row.share * criteria[k]),
                        arena);
     }
@@ -102,18 +114,12 @@ static bool match_own_modes(const BeadSystem *system, Modes *modes, Error *error
 {
     Arena scratch = {0};
     Matches matches = {0};
-    const size_t parts = system->part_count;
-    for (size_t p = 0; p < parts; p++) {
+    for (size_t p = 0; p < system->part_count; p++) {
         if (system->parts[p].own_modes) {
             match_part(system, p, modes, &matches, &scratch);
         }
     }
-    bs_matches_choose(&matches, &scratch);
-    for (size_t k = 0; k < matches.count; k++) {
-        const Match match = matches.items[k];
-        modes->modes[match.mode].owner =
-            (ModeOwner){match.candidate % parts, match.candidate / parts + 1, match.share};
-    }
+    bs_modes_set_owners(system, &matches, modes, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
     bs_arena_free(&scratch);
     return ok;

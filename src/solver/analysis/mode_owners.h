@@ -4,7 +4,18 @@
 #ifndef BS_SOLVER_ANALYSIS_MODE_OWNERS_H
 #define BS_SOLVER_ANALYSIS_MODE_OWNERS_H
 
+#include "solver/analysis/mode_matching.h"
 #include "solver/analysis/modes.h"
+
+/* A part's own mode as the candidate of a Match. */
+static inline size_t bs_owner_candidate(const BeadSystem *system, size_t part, size_t number)
+{
+    return number * system->part_count + part;
+}
+
+/* Chooses among matches with such candidates, and makes them the modes' owners. On failure the
+ * arena is marked. */
+void bs_modes_set_owners(const BeadSystem *system, Matches *matches, Modes *modes, Arena *arena);
 
 /* Modes of one frequency come in any mixture. This turns them so that each lies in one part if it
  * can, and the first moves most along that part's z axis: a string's vertical polarisation. */

@@ -1,6 +1,6 @@
 #include "solver/continuum/sheet_modes.h"
 
-#include "solver/analysis/mode_matching.h"
+#include "solver/analysis/mode_owners.h"
 #include "solver/continuum/sheet_port.h"
 
 /* A basis that joints couple has this many times the modes that are wanted, or reaches this many
@@ -50,12 +50,11 @@ bool bs_reduced_modes_find(const ReducedBody *reduced, size_t wanted, Modes *mod
            unlist_swings(reduced, wanted, modes, error);
 }
 
-/* The candidate for a part's own mode is its number times the count of parts, plus the part. */
 static void match_basis(const ReducedBody *reduced, size_t part, const Modes *modes,
                         Matches *matches, Arena *arena)
 {
     const SheetBasis *basis = reduced->plan->parts[part].basis;
-    const size_t parts = reduced->plan->body->system->part_count;
+    const BeadSystem *whole = reduced->plan->body->system;
     double *amplitudes = BS_NEW(arena, double, basis->count);
     for (size_t m = 0; amplitudes && m < modes->count; m++) {
         const Mode *mode = &modes->modes[m];
@@ -64,10 +63,12 @@ static void match_basis(const ReducedBody *reduced, size_t part, const Modes *mo
             const double omega = bs_sheet_basis_omega(basis, k);
             const double strain = amplitudes[k] * omega / mode->omega;
             if (basis->numbers[k] > 0) {
-                bs_matches_add(matches,
-                               bs_match_by_energy(m, mode->omega, basis->numbers[k] * parts + part,
-                                                  omega, strain * strain),
-                               arena);
+                bs_matches_add(
+                    matches,
+                    bs_match_by_energy(m, mode->omega,
+                                       bs_owner_candidate(whole, part, basis->numbers[k]), omega,
+                                       strain * strain),
+                    arena);
             }
         }
     }
@@ -75,20 +76,15 @@ static void match_basis(const ReducedBody *reduced, size_t part, const Modes *mo
 
 bool bs_reduced_modes_find_owners(const ReducedBody *reduced, Modes *modes, Error *error)
 {
-    const size_t parts = reduced->plan->body->system->part_count;
+    const BeadSystem *whole = reduced->plan->body->system;
     Arena scratch = {0};
     Matches matches = {0};
-    for (size_t p = 0; p < parts; p++) {
+    for (size_t p = 0; p < whole->part_count; p++) {
         if (bs_sheet_plan_has(reduced->plan, p) && reduced->plan->parts[p].part->takes_trims) {
             match_basis(reduced, p, modes, &matches, &scratch);
         }
     }
-    bs_matches_choose(&matches, &scratch);
-    for (size_t k = 0; k < matches.count; k++) {
-        const Match match = matches.items[k];
-        modes->modes[match.mode].owner =
-            (ModeOwner){match.candidate % parts, match.candidate / parts, match.share};
-    }
+    bs_modes_set_owners(whole, &matches, modes, &scratch);
     const bool ok = bs_arena_ok(&scratch, error);
     bs_arena_free(&scratch);
     return ok;

@@ -291,7 +291,7 @@ void bs_drop_pickups_listen(DropPickups *pickups)
     const double shares[2] = {1.0 - share, share};
     const Vec3 acceleration = pickups->frame ? read_sources(pickups) : (Vec3){0};
     for (DropProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
-        if (own->probe->kind == BS_PROBE_MOTION) {
+        if (pickups->frame && own->probe->kind == BS_PROBE_MOTION) {
             bs_delay_line_feed(&own->line, read_contact(pickups->frame, own->probe) - own->datum);
             continue;
         }
@@ -323,7 +323,7 @@ void bs_drop_pickups_rebase(DropPickups *pickups, double sign)
         pickups->positions[RIGID_SOURCES + m] += sign * pickups->frame->amplitudes[m];
     }
     for (DropProbe *own = pickups->probes; own < pickups->probes + pickups->count; own++) {
-        if (own->probe->kind == BS_PROBE_MOTION && own->probe->derivative > 0) {
+        if (pickups->frame && own->probe->kind == BS_PROBE_MOTION && own->probe->derivative > 0) {
             own->datum += sign * read_contact(pickups->frame, own->probe);
         }
     }
