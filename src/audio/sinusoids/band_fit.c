@@ -58,6 +58,9 @@ typedef struct {
 
 static size_t count_unknowns(const BandFit *fit)
 {
+    if (fit->freedom == BS_FIT_COMMON_RATE) {
+        return 1 + fit->group.count;
+    }
     return 2 * fit->group.count + (fit->freedom >= BS_FIT_GLIDE) +
            (fit->freedom >= BS_FIT_GLIDE_RATE);
 }
@@ -73,6 +76,12 @@ static SineGroup group_at(const Problem *problem, const double *x)
 {
     const double unit = problem->band->linewidth;
     SineGroup group = problem->start->group;
+    if (problem->start->freedom == BS_FIT_COMMON_RATE) {
+        for (size_t m = 0; m < group.count; m++) {
+            group.members[m].pole += unit * bs_complex(x[0], x[1 + m]);
+        }
+        return group;
+    }
     for (size_t m = 0; m < group.count; m++, x += 2) {
         group.members[m].pole += unit * bs_complex(x[0], x[1]);
     }
@@ -251,6 +260,7 @@ bool bs_band_fit(Baseband *band, Freedom freedom, BandFit *fit, Error *error)
     }
     for (size_t m = 0; m < fit->group.count; m++) {
         const double energy = usable ? problem.projection.energies[m] : 0.0;
+        fit->group.members[m].explained = energy * band->hop;
         fit->group.members[m].clarity = energy / fit->near_density;
         fit->group.members[m].signal_to_noise = energy / fit->noise_density;
     }

@@ -11,7 +11,13 @@
 #include "audio/sinusoids/baseband.h"
 
 /* What moves. Each includes those before it. */
-typedef enum { BS_FIT_NOTHING, BS_FIT_POLES, BS_FIT_GLIDE, BS_FIT_GLIDE_RATE } Freedom;
+typedef enum {
+    BS_FIT_NOTHING,
+    BS_FIT_COMMON_RATE, /* a pair's two frequencies, and their rates together */
+    BS_FIT_POLES,
+    BS_FIT_GLIDE,
+    BS_FIT_GLIDE_RATE,
+} Freedom;
 
 typedef struct {
     SineGroup group;

@@ -262,6 +262,15 @@ static const SineGroup *next_nearest(const Baseband *band, SineGroups groups, si
 
 void bs_baseband_exclude(Baseband *band, SineGroups groups, size_t own)
 {
+    /* A real sine has an image at the negative frequency, which a low, broad band takes in. */
+    SineGroup image = groups.items[own];
+    image.glide = -image.glide;
+    for (size_t m = 0; m < image.count; m++) {
+        image.members[m].pole = conj(image.members[m].pole);
+    }
+    if (reaches_into(band, &image)) {
+        exclude_group(band, &image);
+    }
     double distance = -1.0;
     for (const SineGroup *group = NULL; (group = next_nearest(band, groups, own, &distance));) {
         if (!coincides(band, group, &groups.items[own])) {

@@ -159,7 +159,8 @@ static bool is_pair(const Baseband *band, const BandFit *single, const BandFit *
     const GroupMember *members = pair->group.members;
     const double complex apart = members[1].pole - members[0].pole;
     const double split = fabs(cimag(apart));
-    return split > 2.0 * fabs(creal(apart)) && split > 0.2 * band->linewidth &&
+    const double least = fmax(0.2 * band->linewidth, 0.4 * fabs(pair->group.glide));
+    return split > 2.0 * fabs(creal(apart)) && split > least &&
            explains_more(pair, single, pair_evidence) &&
            fmin(members[0].clarity, members[1].clarity) > pair_evidence;
 }
@@ -171,8 +172,12 @@ static bool try_pair(Baseband *band, const BandFit *single, const SineGroup *fir
     SineGroup start = *first;
     start.count = 2;
     start.members[1] = (GroupMember){.pole = bs_complex(creal(start.members[0].pole), omega)};
+    /* With free rates from the start, a close pair tends to one sine that grows and one that dies.
+     */
+    BandFit tied = {.group = start};
     BandFit pair;
-    if (!fit_best(band, &start, &pair, error)) {
+    if (!bs_band_fit(band, BS_FIT_COMMON_RATE, &tied, error) ||
+        !fit_best(band, &tied.group, &pair, error)) {
         return false;
     }
     if (pair.residual < best->residual && is_pair(band, single, &pair)) {

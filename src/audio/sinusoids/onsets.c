@@ -57,12 +57,10 @@ size_t bs_onset_place(const Sound *sound, size_t near)
     while (bs_sound_power(sound, onset, block) < loud) {
         onset += block;
     }
-    /* The stretch just before the attack may hold noise where the file has no more lead-in. */
-    const size_t lead = onset > QUIET_BLOCKS * block ? onset - QUIET_BLOCKS * block : 0;
-    const double quiet =
-        fmax(4e-4 * peak, first >= QUIET_BLOCKS * block
-                              ? noise
-                              : fmin(noise_ceiling(sound, lead, block), 0.01 * peak));
+    /* With little lead-in, the noise is taken from just before the attack. */
+    const size_t lead = QUIET_BLOCKS * block;
+    const double nearby = noise_ceiling(sound, onset > lead ? onset - lead : 0, block);
+    const double quiet = fmax(4e-4 * peak, first >= lead ? noise : fmin(nearby, 0.01 * peak));
     const size_t earliest = first > reach ? first - reach : 0;
     for (size_t i = onset; i >= earliest + block && onset - i < QUIET_BLOCKS * block;) {
         i -= block;

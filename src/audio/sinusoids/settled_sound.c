@@ -12,12 +12,14 @@ enum { HALF_TAPS = 12, TAPS = 2 * HALF_TAPS, PHASES = 1024 };
 static const double doubtful_phase = 2.5, certain_phase = 4.0;
 
 static const double settled_depth = 0.025; /* what is left to the warp */
-static const double most_skipped = 0.3;    /* of the sound's length */
+/* The most that is skipped: a share of the sound's length, and nepers of its strongest partial. */
+static const double most_skipped = 0.3, most_decayed = 1.5;
 static const double least_clarity = 10.0;
 
 typedef struct {
     double depth, rate; /* a share of the frequency, and 1/s */
     double phase;       /* rad */
+    double decay;       /* the rate of the partial that it was measured on, 1/s */
 } Glide;
 
 static bool renew_spectrum(SettledSound *settled, Error *error)
@@ -63,9 +65,9 @@ static bool measure_glide(Baseband *band, double *omega, Glide *glide, Error *er
     *omega = bs_sine_group_omega(&group);
     *glide = (Glide){.rate = 1.0};
     if (group.glide > 0.0 && group.members[0].clarity > least_clarity) {
-        *glide =
-            (Glide){group.glide / *omega, group.glide_rate,
-                    group.glide / group.glide_rate * -expm1(-group.glide_rate * group.settled)};
+        *glide = (Glide){group.glide / *omega, group.glide_rate,
+                         group.glide / group.glide_rate * -expm1(-group.glide_rate * group.settled),
+                         bs_sine_group_rate(&group)};
     }
     return true;
 }
@@ -139,7 +141,9 @@ bool bs_settled_sound_begin(SettledSound *settled, const Sound *sound, double sk
     }
     /* A glide slows down as the quick modes die, so what is left of it is measured anew. */
     const double unsettled = fmax(log(glide.depth / settled_depth), 0.0) / glide.rate;
-    skip_ahead(settled, trust * fmin(unsettled, most_skipped * settled->band->spectrum->duration));
+    const double longest = fmin(most_skipped * settled->band->spectrum->duration,
+                                most_decayed / fmax(glide.decay, 1e-3));
+    skip_ahead(settled, trust * fmin(unsettled, longest));
     if (!renew_spectrum(settled, error) || !measure_glide(settled->band, &omega, &glide, error)) {
         return false;
     }

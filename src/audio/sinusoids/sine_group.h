@@ -13,9 +13,10 @@ typedef struct {
     double complex pole;  /* -rate + i omega, 1/s */
     double complex error; /* one standard deviation of the real part and of the imaginary */
     double complex amplitudes[BS_MAX_KEPT_CHANNELS];
-    /* Its energy over the spectral density of what the fit leaves: close by, and in the whole band.
-     */
+    double explained; /* the energy in its band that no other sine can account for */
+    /* That over the spectral density of what the fit leaves: close by, and in the whole band. */
     double clarity, signal_to_noise;
+    bool prominent; /* whether it was found as a peak far above the spectrum around it */
 } GroupMember;
 
 typedef struct {

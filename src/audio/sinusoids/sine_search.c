@@ -13,7 +13,9 @@
 
 enum { SWEEPS = 3 };
 
-static const double least_clarity = 25.0, least_signal_to_noise = 35.0;
+/* What a sine needs to be reported, to be kept as a neighbour of others, and to be there at all. */
+static const double least_clarity = 25.0, least_signal_to_noise = 35.0, least_audible = 5.0;
+static const double great_prominence = 19.5;                 /* dB */
 static const double faintest = 1e-6, faintest_nearby = 3e-5; /* as ratios of powers */
 static const double widest_beat = 2.0 * M_PI * 10.0;         /* rad/s */
 static const double lowest_omega = 2.0 * M_PI * 20.0;        /* rad/s */
@@ -72,12 +74,6 @@ static double linewidth(const Search *search, const GroupMember *member)
     return fmax(bs_member_rate(member), 2.0 / search->band->spectrum->duration);
 }
 
-static double member_energy(const Search *search, const GroupMember *member)
-{
-    return bs_total_energy(member->amplitudes, bs_member_rate(member),
-                           search->band->spectrum->duration);
-}
-
 /* Whether `member` lies on the line of a stronger sine, or on the stretch that it glides over. */
 static bool is_sideband(const Search *search, size_t own, const GroupMember *member)
 {
@@ -85,17 +81,21 @@ static bool is_sideband(const Search *search, size_t own, const GroupMember *mem
         const SineGroup *group = &search->groups.items[g];
         for (size_t m = 0; g != own && m < group->count; m++) {
             const GroupMember *other = &group->members[m];
-            const double reach = fmax(linewidth(search, other),
-                                      fabs(bs_member_rate(member) - bs_member_rate(other)));
+            const double reach = 2.0 * fmax(linewidth(search, other), linewidth(search, member));
             const double offset = bs_member_omega(member) - bs_member_omega(other);
             if (offset > fmin(group->glide, 0.0) - reach &&
-                offset < fmax(group->glide, 0.0) + reach &&
-                member_energy(search, other) > member_energy(search, member)) {
+                offset < fmax(group->glide, 0.0) + reach && other->explained > member->explained) {
                 return true;
             }
         }
     }
     return false;
+}
+
+/* A room scatters a short partial, which then fits badly however far it stands out. */
+static bool suffices(const GroupMember *member, double ratio, double least)
+{
+    return ratio >= (member->prominent ? least_audible : least);
 }
 
 /* Drops the sines of a group that cannot be partials. */
@@ -105,8 +105,8 @@ static void prune(Search *search, size_t own)
     for (size_t m = group->count; m-- > 0;) {
         const GroupMember *member = &group->members[m];
         const double omega = bs_member_omega(member);
-        if (!(member->signal_to_noise >= least_signal_to_noise) || omega < lowest_omega ||
-            bs_member_rate(member) > fmin(most_rate, omega / 6.0) ||
+        if (!suffices(member, member->signal_to_noise, least_signal_to_noise) ||
+            omega < lowest_omega || bs_member_rate(member) > fmin(most_rate, omega / 6.0) ||
             is_sideband(search, own, member)) {
             group->members[m] = group->members[--group->count];
         }
@@ -167,27 +167,29 @@ static bool seed_groups(Search *search, PeakSearch kind, size_t most, Error *err
         if (!bs_sine_group_measure(search->band, search->groups, own, error)) {
             return false;
         }
+        GroupMember *member = &search->groups.items[own].members[0];
+        member->prominent = peak->prominence > great_prominence &&
+                            fabs(cimag(member->pole - pole)) < 2.0 * M_PI / peak->seconds;
         prune(search, own);
     }
     return true;
 }
 
-static bool sweep(Search *search, bool last, Error *error)
+/* Measures every group again. If `resolves`, single sines may become two. */
+static bool sweep(Search *search, bool resolves, Error *error)
 {
-    for (size_t g = 0; g < search->groups.count; g++) {
+    bool ok = true;
+    for (size_t g = 0; ok && g < search->groups.count; g++) {
         const size_t count = search->groups.items[g].count;
-        if (count == 0) {
-            continue;
-        }
-        if (!(count == 2 || last
-                  ? bs_sine_group_measure(search->band, search->groups, g, error)
-                  : bs_sine_group_resolve(search->band, search->groups, g, 0.0, error))) {
-            return false;
+        if (count == 1 && resolves) {
+            ok = bs_sine_group_resolve(search->band, search->groups, g, 0.0, error);
+        } else if (count > 0) {
+            ok = bs_sine_group_measure(search->band, search->groups, g, error);
         }
         prune(search, g);
         separate(search, g);
     }
-    return true;
+    return ok;
 }
 
 typedef struct {
@@ -222,7 +224,7 @@ static size_t list_candidates(const Search *search, const RecordedStroke *stroke
     size_t count = 0;
     for (size_t m = 0; m < group->count; m++) {
         const DampedSine sine = sine_of(search, &group->members[m]);
-        if (group->members[m].clarity >= least_clarity &&
+        if (suffices(&group->members[m], group->members[m].clarity, least_clarity) &&
             sine.rate * search->settled.start < most_growth && !bs_is_hum(stroke, &sine)) {
             candidates[count++] = (Candidate){sine, energy_of(&sine, BS_LEVEL_SECONDS),
                                               energy_of(&sine, ranking_seconds) / sine.hz, own};
@@ -308,7 +310,7 @@ bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines
               seed_groups(&search, BS_CERTAIN_PEAKS, seeds, error) &&
               seed_groups(&search, doubtful, seeds, error);
     for (int i = 1; ok && i <= SWEEPS; i++) {
-        ok = sweep(&search, i == SWEEPS, error);
+        ok = sweep(&search, i < SWEEPS, error);
     }
     ok = ok && choose_sines(&search, stroke, most, sines, arena, error);
     search_end(&search);
@@ -398,7 +400,7 @@ static bool follow_group(Search *search, size_t own, DampedSines expected, Error
 static bool answers(const GroupMember *member, const DampedSine *expected)
 {
     const double reach = 2.0 * follow_reach * 2.0 * M_PI * expected->hz + expected->rate;
-    return member->clarity >= 0.2 * least_clarity &&
+    return member->clarity >= least_audible &&
            fabs(cimag(member->pole - bs_sine_pole(expected))) < reach;
 }
 

@@ -75,7 +75,7 @@ static size_t frames_before_cut(const Crest *crest)
         return crest->count;
     }
     /* A fade bends the level gradually, and begins well before its sharpest bend. */
-    const size_t soonest = earliest > last / 3 ? earliest : last / 3;
+    const size_t soonest = (size_t)fmax(2.0 * (double)earliest, 0.45 * (double)last);
     while (knee > soonest) {
         const size_t sooner = find_knee(crest, soonest, knee, &height);
         if (height < 0.25) {
