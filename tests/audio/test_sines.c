@@ -11,7 +11,7 @@ static const double noise = 0.003;
 /* A slow beat, a T60 of 55 s on a harmonic of the mains, a fast beat and a T60 of 0.1 s. */
 static const MadeSine bell[] = {SINE(220.0, 0.3, 0.2),   SINE(220.3, 0.3, 0.1),
                                 SINE(600.0, 0.125, 0.1), SINE(1400.0, 2.0, 0.05),
-                                SINE(1406.0, 2.2, 0.2),  SINE(3100.0, 69.0, 0.3)};
+                                SINE(1409.0, 2.2, 0.2),  SINE(3100.0, 69.0, 0.3)};
 
 static Sound make(const MadeSine *sines, size_t count, double seconds, Arena *arena)
 {
@@ -175,6 +175,23 @@ START_TEST(following_corrects_rough_poles_and_answers_each)
 }
 END_TEST
 
+START_TEST(a_silent_mode_does_not_take_its_neighbours_peak)
+{
+    Arena arena = {0};
+    const MadeSine made[] = {SINE(165.3, 2.0, 0.0), SINE(168.7, 4.1, 0.3)};
+    const Sound sound = make(made, 2, 3.0, &arena);
+    const DampedSines expected = poles_of(made, 2, &arena);
+    expected.items[1].hz *= 1.002;
+    expected.items[1].rate *= 1.4;
+    DampedSines found;
+    Error error;
+    ck_assert(bs_sines_follow(&sound, expected, &found, &arena, &error));
+    ck_assert_double_lt(cabs(found.items[0].amplitudes[1]), 1e-3);
+    assert_sine(&found.items[1], &made[1]);
+    bs_arena_free(&arena);
+}
+END_TEST
+
 static const double awkward_seconds[] = {0.0, 0.0001, 0.004, 0.3};
 
 START_TEST(any_sound_and_any_poles_give_finite_answers)
@@ -256,6 +273,7 @@ void add_tests(TCase *tests)
                         BS_COUNT_OF(glides));
     tcase_add_test(tests, a_tone_of_the_lead_in_and_mains_hum_are_left_out);
     tcase_add_test(tests, following_corrects_rough_poles_and_answers_each);
+    tcase_add_test(tests, a_silent_mode_does_not_take_its_neighbours_peak);
     tcase_add_loop_test(tests, any_sound_and_any_poles_give_finite_answers, 0,
                         BS_COUNT_OF(awkward_seconds));
     tcase_add_test(tests, amplitudes_ignore_other_modes_and_the_contact);

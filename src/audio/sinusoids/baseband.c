@@ -109,12 +109,13 @@ static void apply_glide(const Baseband *band, const SineGroup *group, double com
     const double step = exp(-group->glide_rate * band->hop);
     const double last = group->glide * exp(-group->glide_rate * group->settled);
     double left = group->glide * exp(-group->glide_rate * band->start);
-    for (size_t i = 0; i < band->count; i++, left *= step) {
+    for (size_t i = 0; i < band->count; i++) {
         const double excess = left - last;
         const double phase = (group->glide - left) / group->glide_rate -
                              last * (band->start + (double)i * band->hop);
         waveform[i] *= cexp(bs_complex(-half * excess * (excess + 2.0 * cimag(p)),
                                        phase + 2.0 * half * excess * creal(p)));
+        left *= step;
     }
 }
 

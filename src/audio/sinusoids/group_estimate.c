@@ -112,12 +112,13 @@ static bool fit_best(Baseband *band, const SineGroup *start, BandFit *fit, Error
 }
 
 /* The band depends on the result, so the two are iterated until they agree. */
-static bool settle(Baseband *band, SineGroups groups, size_t own, BandFit *fit, Error *error)
+static bool settle(Baseband *band, SineGroups groups, size_t own, double reach, BandFit *fit,
+                   Error *error)
 {
     SineGroup *group = &groups.items[own];
     bool settled = false;
     for (int pass = 0; pass < MOST_BANDS && !settled; pass++) {
-        take_band(band, groups, own, 0.0);
+        take_band(band, groups, own, reach);
         if (!fit_best(band, group, fit, error)) {
             return false;
         }
@@ -145,7 +146,7 @@ static void conclude(const Baseband *band, BandFit *fit, SineGroup *group)
 bool bs_sine_group_measure(Baseband *band, SineGroups groups, size_t own, Error *error)
 {
     BandFit fit;
-    if (!settle(band, groups, own, &fit, error)) {
+    if (!settle(band, groups, own, 0.0, &fit, error)) {
         return false;
     }
     conclude(band, &fit, &groups.items[own]);
@@ -214,7 +215,7 @@ bool bs_sine_group_resolve(Baseband *band, SineGroups groups, size_t own, double
                            Error *error)
 {
     BandFit single;
-    if (!settle(band, groups, own, &single, error)) {
+    if (!settle(band, groups, own, 1.5 * split, &single, error)) {
         return false;
     }
     BandFit best = single;

@@ -48,11 +48,11 @@ static double lead_in_power(const Sound *before, double hz)
 }
 
 /* Whether the sine is what subtracting a line of hum has left, because the line drifts. */
-static bool is_remnant(const RecordedStroke *stroke, const DampedSine *sine)
+static bool is_remnant(const Sound *sound, DampedSines hum, const DampedSine *sine)
 {
-    const double resolution = stroke->sound.rate / (double)stroke->sound.length;
-    for (size_t i = 0; i < stroke->hum.count; i++) {
-        const DampedSine *line = &stroke->hum.items[i];
+    const double resolution = sound->rate / (double)sound->length;
+    for (size_t i = 0; i < hum.count; i++) {
+        const DampedSine *line = &hum.items[i];
         if (fabs(sine->hz - line->hz) < resolution + mains_drift * line->hz &&
             bs_total_power(sine->amplitudes) < 4.0 * bs_total_power(line->amplitudes)) {
             return true;
@@ -61,11 +61,9 @@ static bool is_remnant(const RecordedStroke *stroke, const DampedSine *sine)
     return false;
 }
 
-bool bs_is_hum(const RecordedStroke *stroke, const DampedSine *sine)
+bool bs_is_hum(const Sound *sound, const Sound *before, DampedSines hum, const DampedSine *sine)
 {
-    const Sound *sound = &stroke->sound;
-    const Sound *before = &stroke->before;
-    if (is_remnant(stroke, sine)) {
+    if (is_remnant(sound, hum, sine)) {
         return true;
     }
     if (is_mains_harmonic(sine->hz) && sine->rate < steady_rate + 3.0 * sine->rate_error &&
@@ -127,10 +125,10 @@ static bool is_steady(const GroupMember *line, bool in_lead_in)
            (in_lead_in || doubt < 3.0 * steady_rate);
 }
 
-bool bs_hum_subtract(RecordedStroke *stroke, Arena *arena, Error *error)
+bool bs_hum_subtract(Sound *sound, const Sound *before, DampedSines *hum, Arena *arena,
+                     Error *error)
 {
-    Sound *sound = &stroke->sound;
-    const Sound *before = &stroke->before;
+    *hum = (DampedSines){0};
     const bool in_lead_in = (double)before->length >= shortest_stretch * sound->rate;
     const Sound *source = in_lead_in ? before : sound;
     const size_t length =
@@ -141,7 +139,7 @@ bool bs_hum_subtract(RecordedStroke *stroke, Arena *arena, Error *error)
     }
     const Sound stretch = bs_sound_excerpt(source, source->length - length, length);
     const double start = in_lead_in ? -duration : (double)(sound->length - length) / sound->rate;
-    stroke->hum = (DampedSines){BS_NEW(arena, DampedSine, 2 * (size_t)MOST_LINES), 0};
+    *hum = (DampedSines){BS_NEW(arena, DampedSine, 2 * (size_t)MOST_LINES), 0};
     Arena scratch = {0};
     SineGroup groups[MOST_LINES];
     SineGroups lines = {groups, 0};
@@ -149,13 +147,12 @@ bool bs_hum_subtract(RecordedStroke *stroke, Arena *arena, Error *error)
     for (size_t g = 0; ok && g < lines.count; g++) {
         for (size_t m = 0; m < groups[g].count && groups[g].glide == 0.0; m++) {
             if (is_steady(&groups[g].members[m], in_lead_in)) {
-                stroke->hum.items[stroke->hum.count++] =
-                    steady_sine(&groups[g].members[m], start, duration);
+                hum->items[hum->count++] = steady_sine(&groups[g].members[m], start, duration);
             }
         }
     }
-    for (size_t i = 0; i < stroke->hum.count; i++) {
-        bs_sine_add(sound, &stroke->hum.items[i], -1.0);
+    for (size_t i = 0; i < hum->count; i++) {
+        bs_sine_add(sound, &hum->items[i], -1.0);
     }
     bs_arena_free(&scratch);
     return ok;

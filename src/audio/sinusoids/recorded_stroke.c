@@ -188,9 +188,9 @@ static bool finish_stroke(const char *name, RecordedStroke *stroke, Arena *arena
     Sound *sound = &stroke->sound;
     stroke->clipped = seconds_of(sound, bs_clipping_end(sound));
     return check_length(name, sound, error) && check_decay(name, sound, error) &&
-           bs_hum_subtract(stroke, arena, error) && bs_stroke_trim(sound, error) &&
-           check_length(name, sound, error) && check_decay(name, sound, error) &&
-           check_clipping(name, stroke, warnings, error);
+           bs_hum_subtract(sound, &stroke->before, &stroke->hum, arena, error) &&
+           bs_stroke_trim(sound, error) && check_length(name, sound, error) &&
+           check_decay(name, sound, error) && check_clipping(name, stroke, warnings, error);
 }
 
 bool bs_recorded_stroke_read(const char *path, RecordedStroke *stroke, Arena *arena,

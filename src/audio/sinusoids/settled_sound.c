@@ -15,6 +15,7 @@ static const double settled_depth = 0.025; /* what is left to the warp */
 /* The most that is skipped: a share of the sound's length, and nepers of its strongest partial. */
 static const double most_skipped = 0.3, most_decayed = 1.5;
 static const double least_clarity = 10.0;
+static const double least_rate = 1e-3; /* 1/s */
 
 typedef struct {
     double depth, rate; /* a share of the frequency, and 1/s */
@@ -142,7 +143,7 @@ bool bs_settled_sound_begin(SettledSound *settled, const Sound *sound, double sk
     /* A glide slows down as the quick modes die, so what is left of it is measured anew. */
     const double unsettled = fmax(log(glide.depth / settled_depth), 0.0) / glide.rate;
     const double longest = fmin(most_skipped * settled->band->spectrum->duration,
-                                most_decayed / fmax(glide.decay, 1e-3));
+                                most_decayed / fmax(glide.decay, least_rate));
     skip_ahead(settled, trust * fmin(unsettled, longest));
     if (!renew_spectrum(settled, error) || !measure_glide(settled->band, &omega, &glide, error)) {
         return false;
@@ -156,4 +157,21 @@ void bs_settled_sound_end(SettledSound *settled)
 {
     bs_spectrum_destroy(settled->band ? settled->band->spectrum : NULL);
     bs_arena_free(&settled->arena);
+}
+
+DampedSine bs_settled_sine(const SettledSound *settled, const GroupMember *member)
+{
+    DampedSine sine = {.hz = bs_member_omega(member) / (2.0 * M_PI),
+                       .rate = fmax(bs_member_rate(member), least_rate),
+                       .rate_error = creal(member->error)};
+    /* Partials do not glide quite alike, and one that dies before the glide shows that most. */
+    const double unshared = 0.05 * settled->depth * sine.rate / (sine.rate + settled->rate);
+    sine.hz_error = hypot(cimag(member->error) / (2.0 * M_PI), unshared * sine.hz);
+    const double complex growth =
+        cexp(bs_complex(fmin(sine.rate * settled->start, BS_MOST_EXTRAPOLATION),
+                        -bs_member_omega(member) * settled->start));
+    for (size_t c = 0; c < BS_MAX_KEPT_CHANNELS; c++) {
+        sine.amplitudes[c] = growth * member->amplitudes[c];
+    }
+    return sine;
 }

@@ -22,4 +22,10 @@ typedef struct {
 bool bs_settled_sound_begin(SettledSound *settled, const Sound *sound, double skip, Error *error);
 void bs_settled_sound_end(SettledSound *settled);
 
+/* An amplitude is taken back over a skipped stretch by at most this many nepers. */
+#define BS_MOST_EXTRAPOLATION 4.0
+
+/* A sine of the settled sound, as it was at the original's onset. */
+DampedSine bs_settled_sine(const SettledSound *settled, const GroupMember *member);
+
 #endif

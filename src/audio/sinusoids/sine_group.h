@@ -9,6 +9,9 @@
 
 #include "audio/sinusoids/damped_sine.h"
 
+/* With less clarity than this, a fitted sine is not there at all. */
+#define BS_LEAST_CLARITY 5.0
+
 typedef struct {
     double complex pole;  /* -rate + i omega, 1/s */
     double complex error; /* one standard deviation of the real part and of the imaginary */

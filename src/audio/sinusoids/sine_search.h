@@ -6,16 +6,11 @@
 
 #include "audio/sinusoids/damped_sine.h"
 #include "audio/sinusoids/recorded_stroke.h"
+#include "audio/sinusoids/sine_follow.h"
 
 /* The `most` strongest that stand clear of the noise, down to 60 dB under the strongest, without
  * mains hum or any steady tone of the lead-in. There may be none. The result lives in `arena`. */
 bool bs_sines_find(const RecordedStroke *stroke, size_t most, DampedSines *sines, Arena *arena,
                    Error *error);
-
-/* Measures the `expected` sines in the same way. Each must be within about 30 cents and a factor of
- * 2 in rate. `found->items[i]` answers `expected.items[i]`: where the sound has nothing, with the
- * expected pole, the amplitudes there, and large errors. The result lives in `arena`. */
-bool bs_sines_follow(const Sound *sound, DampedSines expected, DampedSines *found, Arena *arena,
-                     Error *error);
 
 #endif
