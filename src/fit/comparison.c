@@ -189,7 +189,7 @@ bool bs_compare_render(const WorkingPreset *working, const Preset *preset, const
 {
     const LevelRule rule = goals->target->rule;
     ModeSurvey *survey = &comparison->survey;
-    const SurveyRequest request = {goals->mode_count, goals->seconds, 1.0, rule};
+    const SurveyRequest request = {goals->mode_count, goals->seconds, false, rule};
     if (!bs_mode_survey(working, preset, request, survey, error) ||
         !read_matches(goals, comparison, error) ||
         !bs_span_spectrum(&survey->sound, 0.0, rule.span, &comparison->early, &survey->arena,

@@ -50,7 +50,7 @@ static bool add_partials(WorkingPreset *working, const Goals *goals, const Compa
 {
     set_damping(working, &(DecayPoint){1000.0, 1e5}, 1);
     ModeSurvey lossless = {0};
-    const SurveyRequest request = {goals->mode_count, 0.0, 0.01, goals->target->rule};
+    const SurveyRequest request = {goals->mode_count, 0.0, true, goals->target->rule};
     const bool ok = bs_arena_ok(&working->arena, error) &&
                     bs_mode_survey(working, &working->preset, request, &lossless, error);
     for (size_t k = 0; ok && k < goals->matches.count; k++) {

@@ -244,13 +244,12 @@ static bool finish(Fit *fit, Error *error)
     working->preset.description =
         bs_arena_print(&working->arena, "%s, fitted to a recording.",
                        working->preset.name ? working->preset.name : "A preset");
-    const bool ok =
-        (!fit->request->trims ||
-         (announce(fit, "Trimming", 0.75) &&
-          bs_trim_fit(working, &fit->goals, &fit->comparison, &result->trim_count, error))) &&
-        announce(fit, "Checking the result", 0.9) &&
-        bs_keyboard_restore(working, bs_ratio_of(fit->partials.cents), &result->note, error) &&
-        compare(fit, error) && account(fit, BS_AFTER, error);
+    const bool ok = (!fit->request->trims || (announce(fit, "Trimming", 0.75) &&
+                                              bs_trim_fit(working, &fit->goals, &fit->comparison,
+                                                          &result->trim_count, error))) &&
+                    announce(fit, "Checking the result", 0.9) &&
+                    bs_keyboard_restore(working, fit->partials.cents, &result->note, error) &&
+                    compare(fit, error) && account(fit, BS_AFTER, error);
     result->preset = bs_document_text(&bs_preset_param, &working->preset, &result->arena);
     return ok && bs_arena_ok(&result->arena, error);
 }

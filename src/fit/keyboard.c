@@ -141,19 +141,20 @@ static bool voice(WorkingPreset *working, size_t lead, double note, bool by_size
     return kept;
 }
 
-bool bs_keyboard_restore(WorkingPreset *working, double ratio, double *note, Error *error)
+bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Error *error)
 {
     const Tagged *written = &working->written.instrument;
     const size_t lead = bs_tune_lead(written);
     *note = NAN;
     if (lead == BS_NONE || isnan(bs_tune_note(written)) || !bs_working_fits(working, lead)) {
+        bs_working_release_walls(working, cents);
         return true;
     }
     const Tagged own = bs_member_at(&working->preset.instrument, lead).instrument;
     TuneSpec *tune = &bs_working_body(working, lead)->tune;
     *tune = ((const BodySpec *)bs_member_at(written, lead).instrument.spec)->tune;
     tune->partials = (List){0};
-    tune->note = bs_round_digits(tune->note * ratio, DIGITS);
+    tune->note = bs_round_digits(tune->note * bs_ratio_of(cents), DIGITS);
     TuneVariable variable;
     if (!bs_tune_variable_find(bs_instrument_of(&own), own.spec, tune->by, &variable, error)) {
         return false;
@@ -167,5 +168,6 @@ bool bs_keyboard_restore(WorkingPreset *working, double ratio, double *note, Err
         bs_tune_variable_set(&variable, NAN, own.spec, &working->arena);
     }
     *note = tune->note;
+    bs_working_release_walls(working, cents);
     return voice(working, lead, *note, variable.is_size, error);
 }

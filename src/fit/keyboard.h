@@ -5,8 +5,8 @@
 
 #include "fit/working_preset.h"
 
-/* Does nothing if the start plays no notes. `ratio` is roughly how far the fit has moved its pitch.
- * `note` receives the note, Hz, or NAN. */
-bool bs_keyboard_restore(WorkingPreset *working, double ratio, double *note, Error *error);
+/* `cents` is how far the fit has moved the lowest mode. `note` receives the note, Hz, or NAN if the
+ * start has none. */
+bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Error *error);
 
 #endif

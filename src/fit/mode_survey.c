@@ -5,6 +5,8 @@
 
 /* Amplitudes are found from so many of the rule's spans. */
 static const double spans = 2.0;
+/* Of a probing stroke: against the preset's, and as a share of the width or the radius. */
+static const double probing_strength = 0.1, probing_offset = 0.2;
 
 static bool list(Scene *scene, size_t count, ModeSurvey *survey, Error *error)
 {
@@ -28,14 +30,18 @@ static bool list(Scene *scene, size_t count, ModeSurvey *survey, Error *error)
                     scene->name));
 }
 
-static void soften(Scene *scene, double strength)
+static void probe(Scene *scene, bool polar)
 {
     for (size_t e = 0; e < scene->events.count; e++) {
         const Tagged *event = (const Tagged *)scene->events.items + e;
         if (bs_event_type_of(event)->vary) {
-            bs_event_type_of(event)->vary(event->spec, strength, 0.0, &scene->arena);
+            bs_event_type_of(event)->vary(event->spec, probing_strength, 0.0, &scene->arena);
         }
     }
+    Pair *at = &((EventSpec *)((const Tagged *)scene->events.items)->spec)->at.pair;
+    double *centred = polar ? &at->u : &at->v;
+    const double middle = polar ? 0.0 : 0.5;
+    *centred = fabs(*centred - middle) < probing_offset ? middle + probing_offset : *centred;
 }
 
 bool bs_mode_survey(const WorkingPreset *working, const Preset *preset, SurveyRequest request,
@@ -46,7 +52,9 @@ bool bs_mode_survey(const WorkingPreset *working, const Preset *preset, SurveyRe
     if (!scene) {
         return false;
     }
-    soften(scene, request.strength);
+    if (request.probing) {
+        probe(scene, working->polar);
+    }
     const double early = spans * request.rule.span;
     bool ok = (request.count == 0 || list(scene, request.count, survey, error)) &&
               bs_working_render(working, scene, fmax(request.seconds, early), &survey->sound,

@@ -16,9 +16,11 @@ typedef struct {
 } ModeSurvey;
 
 typedef struct {
-    size_t count;    /* of modes, if the band has so many */
-    double seconds;  /* of sound, at least */
-    double strength; /* of the stroke, against the preset's; a soft one does not glide */
+    size_t count;   /* of modes, if the band has so many */
+    double seconds; /* of sound, at least */
+    /* Whether the stroke is made soft, so that nothing glides, and is moved off any line of
+     * symmetry, so that the modes that it would miss there are heard. */
+    bool probing;
     LevelRule rule;
 } SurveyRequest;
 

@@ -16,7 +16,7 @@ static const double later_reach = 0.3;
 
 SurveyRequest bs_pairing_request(const FitTarget *target, size_t count)
 {
-    return (SurveyRequest){.count = count, .strength = 0.1, .rule = target->rule};
+    return (SurveyRequest){.count = count, .probing = true, .rule = target->rule};
 }
 
 size_t bs_modes_to_reach(const FitTarget *target, const ModeSurvey *survey, double cents)
@@ -81,6 +81,21 @@ bool bs_partial_fit_pair(PartialFit *fit, Goals *goals, Error *error)
            pair(fit, &fit->own_survey, goals, error);
 }
 
+/* Modes that have crossed have new numbers. The model's `sorted` has its rows' pitches. */
+static void renumber(const PartialFit *fit, Matches matches)
+{
+    const PitchModel *model = &fit->model;
+    for (Match *match = matches.items; !model->wet && match < matches.items + matches.count;
+         match++) {
+        for (size_t k = 0; k < match->mode_count; k++) {
+            const size_t row = bs_pitch_model_row(model, fit->survey, match->indices[k]);
+            match->modes[k].own = row == BS_NONE
+                                      ? match->modes[k].own
+                                      : 1 + bs_pitch_rank(model->sorted, model->count, row);
+        }
+    }
+}
+
 /* Tuned walls follow the lowest mode. */
 static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *error)
 {
@@ -98,16 +113,15 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
     }
     bs_unknowns_apply(&fit->parameters->body, fit->parameters->body.x);
     bs_pitch_model_predict(&fit->model, fit->parameters->body.x, fit->model.sorted);
-    const double cents = fit->model.sorted[0] - lowest;
-    bs_working_retune_walls(fit->working, bs_ratio_of(cents));
-    fit->cents += cents;
+    fit->cents += fit->model.sorted[0] - lowest;
+    renumber(fit, matches);
     fit->rounds++;
     DEBUG("solved: noise %.2f moved %.1f (%.1f s) x", fit->noise, *moved,
           (double)clock() / CLOCKS_PER_SEC);
     for (size_t u = 0; u < fit->parameters->body.count; u++)
         DEBUG(" %.2f", fit->parameters->body.x[u]);
     DEBUG("\n");
-    return true;
+    return bs_working_tune_walls(fit->working, fit->cents, error);
 }
 
 bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals, Error *error)

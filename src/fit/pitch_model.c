@@ -123,6 +123,15 @@ void bs_pitch_model_predict(const PitchModel *model, const double *x, double *ce
     }
 }
 
+size_t bs_pitch_rank(const double *cents, size_t count, size_t row)
+{
+    size_t rank = 0;
+    for (size_t other = 0; other < count; other++) {
+        rank += cents[other] < cents[row] || (cents[other] == cents[row] && other < row);
+    }
+    return rank;
+}
+
 /* A mode that has left the band keeps its prediction. */
 bool bs_pitch_model_evaluate(PitchModel *model, const double *x, double *cents, Error *error)
 {
@@ -138,11 +147,7 @@ bool bs_pitch_model_evaluate(PitchModel *model, const double *x, double *cents, 
     const bool ok = bs_arena_ok(&scratch, error) &&
                     find_pitches(model, x, bs_ratio_of(top), model->sorted, error);
     for (size_t r = 0; ok && r < model->count; r++) {
-        size_t rank = 0;
-        for (size_t other = 0; other < model->count; other++) {
-            rank +=
-                predicted[other] < predicted[r] || (predicted[other] == predicted[r] && other < r);
-        }
+        const size_t rank = bs_pitch_rank(predicted, model->count, r);
         cents[r] = isnan(predicted[r] + model->sorted[rank]) ? predicted[r] : model->sorted[rank];
     }
     bs_arena_free(&scratch);

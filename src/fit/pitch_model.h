@@ -38,6 +38,9 @@ size_t bs_pitch_model_row(const PitchModel *model, const ModeSurvey *survey, siz
 /* The rows' pitches at `x`, by the slopes alone. */
 void bs_pitch_model_predict(const PitchModel *model, const double *x, double *cents);
 
+/* How many of the rows lie under one of them. */
+size_t bs_pitch_rank(const double *cents, size_t count, size_t row);
+
 /* Builds the body at `x`, which stays written in the preset, and finds them. The modes go to the
  * rows in the order that the slopes predict. */
 bool bs_pitch_model_evaluate(PitchModel *model, const double *x, double *cents, Error *error);

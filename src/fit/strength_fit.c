@@ -8,20 +8,27 @@ static const double close_cents = 1.0, close_share = 0.2;
 /* The strength stays within these factors of the start's. */
 static const double softest = 0.03, hardest = 1.6;
 
-/* The peak of a pair, or of one of two near partials, is not where its pitch is. */
-static bool shows_glide(const FitTarget *target, const Match *match)
+/* The peak of a pair, or of one of two near partials, is not where its pitch is. This says whether
+ * a partial has no such neighbour, given the clusters of its sound. */
+static bool stands_alone(Clusters clusters, double hz, double lobe_hz)
 {
-    const Clusters partials = target->clusters;
-    const double hz = match->sine->hz;
-    const double reach = 1.5 * target->early.lobe_hz;
-    bool alone =
-        match->db > -12.0 && partials.items[match->cluster].count == 1 && !bs_match_has_air(match);
-    for (size_t p = 0; p < partials.count; p++) {
-        const Cluster *other = &partials.items[p];
-        alone = alone && (p == match->cluster || other->db < match->db - 12.0 ||
-                          other->hz < hz - reach || other->hz > 1.13 * hz + reach);
+    double loudest[2] = {-HUGE_VAL, -HUGE_VAL};
+    for (const Cluster *other = clusters.items; other < clusters.items + clusters.count; other++) {
+        if (other->hz > hz - 1.5 * lobe_hz && other->hz < 1.13 * hz + 1.5 * lobe_hz) {
+            loudest[1] = fmax(loudest[1], fmin(loudest[0], other->db));
+            loudest[0] = fmax(loudest[0], other->db);
+        }
     }
-    return alone;
+    return loudest[1] < loudest[0] - 12.0;
+}
+
+static bool shows_glide(const FitTarget *target, const Comparison *comparison, const Match *match,
+                        double hz)
+{
+    const double lobe_hz = target->early.lobe_hz;
+    return match->db > -12.0 && target->clusters.items[match->cluster].count == 1 &&
+           !bs_match_has_air(match) && stands_alone(target->clusters, match->sine->hz, lobe_hz) &&
+           stands_alone(comparison->survey.clusters, hz, lobe_hz);
 }
 
 /* Means by power, in cents: the recording's, and the render's. */
@@ -33,7 +40,7 @@ static void measure_glides(const Goals *goals, const Comparison *comparison, dou
     for (size_t k = 0; k < goals->matches.count; k++) {
         const Match *match = &goals->matches.items[k];
         const double hz = comparison->readings[k].hz;
-        if (shows_glide(target, match) && !isnan(hz)) {
+        if (!isnan(hz) && shows_glide(target, comparison, match, hz)) {
             const double weight = bs_db_power(match->db);
             glides[0] +=
                 weight * bs_span_peak_cents(&target->early, target->rule.channels, match->sine->hz);

@@ -63,8 +63,7 @@ static bool score_preset(const FitTarget *target, bool dense, Source source, Tri
     source.sets = sets;
     WorkingPreset working = {0};
     ModeSurvey survey = {0};
-    SurveyRequest request = {MODE_COUNT, dense ? dense_seconds : 0.0, dense ? 1.0 : 0.1,
-                             target->rule};
+    SurveyRequest request = {MODE_COUNT, dense ? dense_seconds : 0.0, !dense, target->rule};
     request.rule.channels = 1;
     *score = -HUGE_VAL;
     const bool ok = bs_arena_ok(&arena, error) && bs_source_load(&source, &arena, error) &&

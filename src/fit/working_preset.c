@@ -1,8 +1,10 @@
 #include "fit/working_preset.h"
 
 #include "audio/sinusoids/recorded_stroke.h"
+#include "fit/cents.h"
 #include "preset/lead_path.h"
 #include "preset/write.h"
+#include "tune/resonator.h"
 
 /* A render runs this much longer than is asked for, s, since sound takes time to arrive. */
 static const double travel_time = 0.02;
@@ -85,11 +87,7 @@ static void release(WorkingPreset *working)
     for (size_t rank = 0; rank < bs_member_count(&working->preset.instrument); rank++) {
         const Member member = bs_member_at(&working->preset.instrument, rank);
         const void *written = bs_member_at(&working->written.instrument, rank).instrument.spec;
-        if (bs_member_is_wall(&member) && !isnan(((const WallSpec *)written)->tune.note)) {
-            WallSpec *wall = member.instrument.spec;
-            wall->tune = ((const WallSpec *)written)->tune;
-            wall->height = NAN;
-        } else if (bs_instrument_of(&member.instrument)->has_body) {
+        if (bs_instrument_of(&member.instrument)->has_body) {
             BodySpec *body = member.instrument.spec;
             body->spacing = isnan(((const BodySpec *)written)->spacing) ? NAN : body->spacing;
             body->trim = (List){0};
@@ -149,13 +147,47 @@ const char *bs_member_prefix(const Preset *preset, size_t rank, Arena *arena)
     return bs_arena_print(arena, "%sinstrument", bs_member_path(&member, path));
 }
 
-void bs_working_retune_walls(WorkingPreset *working, double ratio)
+/* The `tune` that the start gives a member, if that is a tuned wall. */
+static const WallTune *wall_tune(const WorkingPreset *working, size_t rank)
+{
+    const Member member = bs_member_at(&working->written.instrument, rank);
+    const WallSpec *wall = member.instrument.spec;
+    return bs_member_is_wall(&member) && !isnan(wall->tune.note) ? &wall->tune : NULL;
+}
+
+static WallSpec *wall_at(const Preset *preset, size_t rank)
+{
+    return bs_member_at(&preset->instrument, rank).instrument.spec;
+}
+
+void bs_working_release_walls(WorkingPreset *working, double cents)
 {
     for (size_t rank = 0; rank < bs_member_count(&working->preset.instrument); rank++) {
-        const Member member = bs_member_at(&working->preset.instrument, rank);
-        if (bs_member_is_wall(&member)) {
-            WallTune *tune = &((WallSpec *)member.instrument.spec)->tune;
-            tune->note = isnan(tune->note) ? tune->note : bs_round_digits(tune->note * ratio, 6);
+        const WallTune *tune = wall_tune(working, rank);
+        if (tune) {
+            WallSpec *wall = wall_at(&working->preset, rank);
+            wall->tune =
+                (WallTune){bs_round_digits(tune->note * bs_ratio_of(cents), 6), tune->ratio};
+            wall->height = NAN;
         }
     }
+}
+
+bool bs_working_tune_walls(WorkingPreset *working, double cents, Error *error)
+{
+    if (!bs_resonators_wanted(&working->written.instrument)) {
+        return true;
+    }
+    bs_working_release_walls(working, cents);
+    Scene *scene = bs_working_scene(working, &working->preset, error);
+    for (size_t rank = 0; scene && rank < bs_member_count(&working->preset.instrument); rank++) {
+        if (wall_tune(working, rank)) {
+            WallSpec *wall = wall_at(&working->preset, rank);
+            wall->tune = (WallTune){NAN, NAN};
+            wall->height = wall_at(&scene->preset, rank)->height;
+        }
+    }
+    const bool ok = scene != NULL;
+    bs_scene_destroy(scene);
+    return ok;
 }

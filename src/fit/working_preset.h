@@ -18,7 +18,7 @@ typedef struct {
     Source source; /* of the start, loaded */
     TrialOptions trials;
     Preset written; /* the start as it is written, at the source's note */
-    /* The same with every value given, and only its walls still tuned. Its meshes follow its
+    /* The same with every value given, and nothing tuned. Its meshes follow its
      * dimensions unless the start gave a spacing. */
     Preset preset;
     size_t struck; /* the rank of the part that its first event is on */
@@ -79,7 +79,10 @@ static inline Evaluation bs_trial_failure(const Error *error)
     return error->status == BS_INTERRUPTED ? BS_ABANDONED : BS_INFEASIBLE;
 }
 
-/* Moves the notes of its tuned walls by a ratio. */
-void bs_working_retune_walls(WorkingPreset *working, double ratio);
+/* Gives the walls that the start tunes their `tune` back, so many cents above the start's. */
+void bs_working_release_walls(WorkingPreset *working, double cents);
+
+/* Tunes them so, and keeps the heights that are found, which spares every trial that search. */
+bool bs_working_tune_walls(WorkingPreset *working, double cents, Error *error);
 
 #endif
