@@ -279,6 +279,8 @@ static const Freedom freedoms[] = {
     {.paths = "width", .spread = 0.25},
     {.paths = "path.*.x helix.radius", .spread = 0.1},
     {.paths = "path.*.y helix.length", .spread = 0.1},
+    {.paths = "path.*.x", .spread = 0.08, .series = BS_ARCHES},
+    {.paths = "path.*.y", .spread = 0.08, .series = BS_ARCHES},
     {0},
 };
 

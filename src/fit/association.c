@@ -29,9 +29,11 @@ typedef struct {
     const double *unlikenesses; /* by partial and mode, the cost of their levels and decays */
 } Search;
 
-static double chance_heard(const Cluster *mode)
+/* The cost of a mode's not being heard. One of the loudest of all seldom fails to be. */
+static double silence(const Cluster *mode)
 {
-    return mode->hz < 25.0 ? 0.0 : 0.7 / (1.0 + exp(-(mode->salience + 15.0) / 6.0));
+    const double heard = 0.7 / (1.0 + exp(-(mode->salience + 15.0) / 6.0));
+    return mode->hz < 25.0 ? 0.0 : -log(1.0 - heard) + 2.0 * fmax(1.0 + mode->db / 15.0, 0.0);
 }
 
 /* A stroke elsewhere may ring a mode that this one misses. What is damped by its radiation or its
@@ -176,7 +178,7 @@ static const Gaussian *prepare(Search *search, Arena *arena)
     }
     for (size_t m = 0; m < modes.count; m++) {
         means[m] = bs_cents_of(modes.items[m].hz);
-        silences[m] = is_excluded(search, m) ? 0.0 : -log(1.0 - chance_heard(&modes.items[m]));
+        silences[m] = is_excluded(search, m) ? 0.0 : silence(&modes.items[m]);
     }
     for (size_t p = 0; p < partials.count; p++) {
         size_t place = p;
