@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const double shortest_seconds = 0.05, longest_seconds = 12.0;
-static const double alone_seconds = 0.8; /* a stroke needs this long, unless it dies sooner */
+static const double alone_seconds = 0.8; /* a stroke needs this long, or less if it dies */
 static const double least_peak = 1e-4;   /* of full scale; three steps of a 16-bit file */
 
 /* As ratios of powers: an onset that counts as a stroke, against the loudest; how far a stroke must
@@ -51,7 +51,7 @@ static Onsets list_strokes(const Sound *sound, Onsets onsets, Arena *arena)
     return is_lead_in(sound, strokes) ? (Onsets){strokes.items + 1, strokes.count - 1} : strokes;
 }
 
-/* Whether most of several strokes follow too closely on another. */
+/* Whether several strokes follow too closely on one another, on average or most of them. */
 static bool is_sequence(const Sound *sound, Onsets strokes)
 {
     size_t close = 0;
@@ -59,7 +59,9 @@ static bool is_sequence(const Sound *sound, Onsets strokes)
         const size_t gap = strokes.items[i].sample - strokes.items[i - 1].sample;
         close += seconds_of(sound, gap) < alone_seconds;
     }
-    return close >= 2 && 2 * close >= strokes.count - 1;
+    const bool crowded = strokes.count >= 3 && seconds_of(sound, sound->length) <
+                                                   1.25 * alone_seconds * (double)strokes.count;
+    return crowded || (close >= 2 && 2 * close >= strokes.count - 1);
 }
 
 /* How long stroke number `i` rings alone, s; 0 if it does not for long enough. */
@@ -75,8 +77,8 @@ static double time_alone(const Sound *sound, Onsets strokes, size_t i)
     const bool dies = bs_sound_power(sound, end - frame, frame) < died * stroke->power;
     /* A much softer stroke that follows is a stray one, and not the next note. */
     const bool stray = i + 1 < strokes.count && stroke[1].power < 0.25 * stroke->power;
-    const bool lasts = seconds >= (stray ? 0.4 : 1.0) * alone_seconds;
-    return (dies || lasts) && (i == 0 || stroke->rise >= least_rise) ? seconds : 0.0;
+    const bool lasts = seconds >= (stray ? 0.4 : dies ? 0.6 : 1.0) * alone_seconds;
+    return lasts && (i == 0 || stroke->rise >= least_rise) ? seconds : 0.0;
 }
 
 /* The stroke that is loudest and rings longest, or NULL if none rings alone. */

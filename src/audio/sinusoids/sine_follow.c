@@ -25,6 +25,7 @@ typedef struct {
     SettledSound settled;
     SineGroups groups;
     Target *targets;
+    double shift; /* the share by which all the expected frequencies are raised */
 } Follower;
 
 static SineGroup group_of(DampedSines sines)
@@ -76,13 +77,13 @@ static double lone_shift(Baseband *band, const SineGroup *group)
 }
 
 /* An error that all the expected frequencies share would lead each to its neighbour's peak, so the
- * median of the lowest groups' shifts is applied to all. */
-static void shift_together(Baseband *band, SineGroups groups)
+ * median of the lowest groups' shifts is applied to all, and returned. */
+static double shift_together(Baseband *band, SineGroups groups)
 {
     enum { LEAST_VOTES = 3, MOST_VOTES = 15 };
     const size_t count = groups.count < MOST_VOTES ? groups.count : MOST_VOTES;
     if (count < LEAST_VOTES) {
-        return;
+        return 0.0;
     }
     double shifts[MOST_VOTES];
     for (size_t g = 0; g < count; g++) {
@@ -94,6 +95,7 @@ static void shift_together(Baseband *band, SineGroups groups)
             group->members[m].pole += bs_complex(0.0, shift * bs_member_omega(&group->members[m]));
         }
     }
+    return shift;
 }
 
 /* Each may lie up to halfway to the next, so that a silent mode cannot take its neighbour's peak.
@@ -169,7 +171,7 @@ static bool answer_target(Follower *follower, const Target *target, Error *error
     drop_strays(group, target, BS_LEAST_CLARITY);
     const DampedSine *expected = target->expected.items;
     for (size_t m = 0; m < group->count; m++) {
-        const double complex pole = group->members[m].pole;
+        const double complex pole = group->members[m].pole / (1.0 + follower->shift);
         const size_t place =
             group->count == target->expected.count
                 ? m
@@ -199,7 +201,7 @@ static bool fill_missing(Follower *follower, DampedSine *expected, DampedSine *f
 static bool follow(Follower *follower, DampedSines expected, DampedSines found, Error *error)
 {
     list_targets(follower, expected, found);
-    shift_together(follower->settled.band, follower->groups);
+    follower->shift = shift_together(follower->settled.band, follower->groups);
     bound_targets(follower);
     const size_t count = follower->groups.count;
     qsort(follower->targets, count, sizeof(Target), by_rate);
