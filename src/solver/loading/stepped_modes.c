@@ -34,7 +34,8 @@ bool bs_stepped_air_acts(const EngineContext *context)
     return acts;
 }
 
-size_t bs_stepped_mode_budget(const EngineContext *context)
+/* How many elastic modes are worth their cost beside leapfrog's steps. */
+static size_t mode_budget(const EngineContext *context)
 {
     const BeadSystem *system = context->body->system;
     const Method *method = context->method;
@@ -55,7 +56,7 @@ double bs_stepped_air_cost(const EngineContext *context)
     if (!bs_stepped_air_acts(context)) {
         return 0.0;
     }
-    const size_t count = bs_stepped_mode_budget(context);
+    const size_t count = mode_budget(context);
     const double tick_rate = context->schedule->tick_rate;
     return bs_cost_bead_air(context->body->system, count, tick_rate) +
            bs_cost_networks(count, tick_rate);
@@ -168,7 +169,7 @@ bool bs_stepped_air_model(const EngineContext *context, SteppedModes *modes, Air
                           Error *error)
 {
     *model = NULL;
-    if (!bs_stepped_modes_find(modes, context, NULL, bs_stepped_mode_budget(context), error)) {
+    if (!bs_stepped_modes_find(modes, context, NULL, mode_budget(context), error)) {
         return false;
     }
     if (modes->group.count > 0) {

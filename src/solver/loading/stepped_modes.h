@@ -18,10 +18,7 @@ typedef struct {
 /* Whether the air acts on the context's beads at all. */
 bool bs_stepped_air_acts(const EngineContext *context);
 
-/* How many elastic modes are worth their cost beside leapfrog's steps. */
-size_t bs_stepped_mode_budget(const EngineContext *context);
-
-/* Processor seconds that they and their networks add to each second of sound. */
+/* Processor seconds that the modes and their networks add to each second of sound. */
 double bs_stepped_air_cost(const EngineContext *context);
 
 /* Finds about `wanted` elastic modes of the context's body, and its rigid ones. `subsystem` is what
