@@ -49,7 +49,8 @@ const Param bs_mallet_pickup = BS_VARIANT(PickupSpec, "mallet", no_members, chan
                                           "The mallets' summed normal force, N.");
 const Param bs_microphone_pickup =
     BS_VARIANT(PickupSpec, "microphone", microphone_members, channel_members,
-               "Sound pressure, Pa, with each bead delayed by its own distance.");
+               "Sound pressure, Pa, as the air carries it round the bodies. In a vacuum or with a "
+               "baffle, it is a sum over the surface, each point delayed by its own distance.");
 
 static const Choice quality_names[] = {
     {"draft", NULL, "A coarse mesh, for trying things out."},
@@ -76,9 +77,11 @@ static const Param render_members[] = {
      .help = "A plate's or shell's steps to each step of its hinges. Left out, as many as are "
              "stable; 1 steps everything at one rate. Any value turns a held plate's ballast off."},
     {BS_KEY(RenderSpec, quality, BS_CHOICE), .choices = quality_names, .fallback = "\"normal\"",
-     .help = "Sets the default spacing."},
+     .help = "Sets the default spacing, how far the spectral engine's bases reach, how many modes "
+             "couple nonlinearly or play a set of strings, and how finely the air is solved."},
     {BS_KEY(RenderSpec, engine, BS_CHOICE), .choices = bs_engine_names, .fallback = "\"auto\"",
-     .help = "What moves the beads."},
+     .help = "How the motion is computed: by stepping the beads, from their modes, or in a basis "
+             "of the part's own."},
     {BS_QUANTITY(RenderSpec, frame_rate, BS_HERTZ, 0.01, 80000), .fallback = "60",
      .help = "Of --frames."},
     {BS_KEY(RenderSpec, seed, BS_COUNT), .max = 0x1p53, .fallback = "0",
