@@ -7,6 +7,7 @@
 #include "cli/options/preset_options.h"
 #include "cli/options/progress.h"
 #include "report/fit_json.h"
+#include "report/page/fit_page.h"
 
 typedef struct {
     Progress progress;
@@ -85,7 +86,8 @@ static bool fit_into_files(const Arguments *arguments, const FitRequest *request
     bool ok = files[0] && (!page || files[1]) && bs_fit(request, result, error);
     if (ok) {
         fputs(result->preset, bs_outfile_stream(files[0]));
-        ok = bs_outfiles_commit(files, BS_COUNT_OF(files), error);
+        ok = (!page || bs_fit_page_write(result, bs_outfile_stream(files[1]), error)) &&
+             bs_outfiles_commit(files, BS_COUNT_OF(files), error);
     }
     bs_outfile_destroy(files[0]);
     bs_outfile_destroy(files[1]);

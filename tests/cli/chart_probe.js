@@ -28,7 +28,7 @@ addEventListener("load", () => {
     };
     const [x, y] = [axis("center", 1), axis("right", 2)];
     const points = own
-      .filter((call) => call.method === "lineTo" && call.ink === INKS[0])
+      .filter((call) => call.method === "lineTo" && call.ink === colourNamed("ink-0"))
       .map(({ values }) => [x.at(values[0]), y.at(values[1])]);
     return { points, upper: points.slice(0, points.length / 2), pixel: x.pixel, margin: 0.01 * y.pixel };
   };

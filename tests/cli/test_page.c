@@ -1,5 +1,6 @@
 /* The web pages, as files and in headless Chromium. */
 #include "report/page/display_mesh.h"
+#include "report/page/fit_page.h"
 #include "tests/support/json.h"
 #include "tests/support/near.h"
 #include "tests/support/rendering.h"
@@ -298,6 +299,93 @@ START_TEST(a_page_stands_alone_and_changes_nothing_else)
 }
 END_TEST
 
+/* Equal sines at `count` multiples of `hz`, which decay together from a peak of 1 at most. */
+static Sound tones(double rate, double seconds, double hz, int count, Arena *arena)
+{
+    Sound sound = {.rate = rate, .channels = 1, .length = (size_t)(rate * seconds), .scale = 1.0};
+    sound.samples[0] = BS_NEW(arena, float, sound.length);
+    for (size_t i = 0; i < sound.length; i++) {
+        const double time = (double)i / rate;
+        for (int k = 1; k <= count; k++) {
+            sound.samples[0][i] += (float)(exp(-5 * time) * sin(2 * M_PI * k * hz * time) / count);
+        }
+    }
+    return sound;
+}
+
+/* Writes the page of a fit whose two sounds differ in rate, length, pitch and crest factor. */
+static Bytes fit_page(Scratch *scratch, bool by_bands)
+{
+    FittedPartial partial = {
+        {{1000, -3, 2}, {2000, -9, 1}, {500, -1, 3}, {1000, -3, NAN}}, true, NASTY, 7};
+    FitChange changes[] = {
+        {"instrument.radius", 0.1, 0.2, BS_METRE},    {"instrument.tension", 10, 30, BS_NEWTON},
+        {"instrument.profile.0.0", 1, 2.2, BS_METRE}, {"instrument.profile.0.1", 1, 2.1, BS_METRE},
+        {"instrument.profile.1.0", 1, 1.5, BS_METRE}, {"instrument.profile.1.1", 1, 1.9, BS_METRE}};
+    FitResult result = {.start = "folder/bowl.json",
+                        .recording = "folder/<b id=intruder>.wav",
+                        .by_bands = by_bands,
+                        .partials = &partial,
+                        .partial_count = !by_bands,
+                        .misfits = {{0}, {80, 90, 6, 2}, {8, 9, 3, 1.5}, {0.5, 1, 1, 1.1}},
+                        .start_note = NAN,
+                        .size = 2,
+                        .changes = changes,
+                        .change_count = BS_COUNT_OF(changes),
+                        .suggestion = "gong",
+                        .recorded = tones(22050, 0.7, 1000, 1, &scratch->arena),
+                        .fitted = tones(96000, 0.5, 1500, 4, &scratch->arena),
+                        .warnings = {1, {NASTY}}};
+    memcpy(result.bands[0], partial.stages, sizeof partial.stages);
+    FILE *stream = fopen(scratch_path(scratch, "out.html"), "w");
+    Error error;
+    ck_assert(stream && bs_fit_page_write(&result, stream, &error) && fclose(stream) == 0);
+    return scratch_read(scratch, "out.html");
+}
+
+static void check_fits_sounds(const cJSON *seen)
+{
+    ck_assert_double_eq(json_number(seen, "seconds.0"), 0.5);
+    ck_assert_double_eq(json_number(seen, "seconds.1"), 0.5);
+    ASSERT_CENTS(json_number(seen, "spectrograms.0.0"), 1000.0, 60.0);
+    ASSERT_CENTS(json_number(seen, "spectra.0"), 1000.0, 3.0);
+    ck_assert_double_eq_tol(remainder(json_number(seen, "spectra.1"), 1500.0), 0.0, 10.0);
+    /* At equal loudness and on one scale, each of four sines is 6 dB under a lone one. */
+    ck_assert_double_eq(json_number(seen, "spectrograms.0.1"), 0);
+    ck_assert_double_eq_tol(json_number(seen, "spectrograms.1.1"), -6.0, 1.5);
+    ASSERT_CONTAINS(json_text(seen, "readout"), " Hz: recorded -");
+    ck_assert_double_eq(json_number(seen, "switched_at"), 0.25);
+}
+
+START_TEST(the_page_of_a_fit_works_in_a_browser)
+{
+    Scratch scratch = scratch_create();
+    const bool by_bands = _i;
+    const Bytes page = fit_page(&scratch, by_bands);
+    ck_assert(same_bytes(page, fit_page(&scratch, by_bands)));
+    ck_assert(!strstr(page.data, "://") && !strstr(page.data, "folder/"));
+    cJSON *seen = probed(&scratch, "fit_probe.js", by_bands ? DESKTOP : PHONE);
+    check_fits_sounds(seen);
+    ck_assert_str_eq(json_text(seen, "title"), "bowl.json, fitted to <b id=intruder>.wav");
+    ck_assert_str_eq(json_text(seen, "warning"), NASTY);
+    ASSERT_CONTAINS(json_text(seen, "suggestion"), "gong");
+    ck_assert_double_eq(json_number(seen, "injected"), 0);
+    ck_assert(cJSON_IsTrue(json_at(seen, "fits")));
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(seen, "rows")), by_bands ? BS_BAND_COUNT : 1);
+    ck_assert_str_eq(json_text(seen, "rows.0"),
+                     by_bands ? "1000 -3.0 2 -6.0 +2.0 0.0 -50 +50 –"
+                              : "1000.00 -3.0 2 +1200.0 -1200.0 0.0 -6.0 +2.0 0.0 -50 +50 – " NASTY
+                                " 7");
+    ck_assert_str_eq(json_text(seen, "errors.3"), "T60, % 100 50 10");
+    ck_assert_str_eq(json_text(seen, "changes.1"), "instrument.tension from 10 to 30 N");
+    ck_assert_str_eq(json_text(seen, "changes.2"),
+                     "instrument.profile 4 numbers, by up to 25% beside the size");
+    ck_assert_double_eq(json_number(seen, "folded"), 5);
+    cJSON_Delete(seen);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(the_gallery_links_each_presets_page)
 {
     Scratch scratch = scratch_create();
@@ -331,5 +419,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_long_render_shows_each_blow_once_and_whole);
     tcase_add_loop_test(tests, the_charts_hold_to_the_trace_which_a_page_does_not_change, 0,
                         BS_COUNT_OF(charted));
+    tcase_add_loop_test(tests, the_page_of_a_fit_works_in_a_browser, 0, 2);
     tcase_add_loop_test(tests, the_page_of_modes_works_in_a_browser, 0, BS_COUNT_OF(instruments));
 }

@@ -1,4 +1,4 @@
-// Axes against time.
+// Axes against time or frequency.
 
 const MARGIN = { left: 58, right: 26, top: 8, bottom: 22 };
 
@@ -36,16 +36,33 @@ function onPoint(canvas, point) {
   }
 }
 
-// `view` has the times at the `start` and `end`, and `ticks` are the left axis' [label, share of
-// the height]. Returns the pen, the box, and a function that places a time in it.
-function drawAxes(canvas, view, ticks) {
+// Round times within a view, as [label, time], for an axis of so many pixels.
+function timeTicks(view, width) {
+  const { step, values } = roundTicks(view.start, view.end, Math.max(3, width / 70));
+  return values.map((time) => [timeText(time, step, view.end), time]);
+}
+
+// Round frequencies for a logarithmic axis, as [label, hertz], and about `most` of them or fewer.
+function frequencyTicks(low, high, most) {
+  const within = (factors) =>
+    [10, 100, 1000, 10000].flatMap((power) => factors.map((factor) => factor * power)).filter((hz) => hz >= low && hz <= high);
+  const spread = within([1, 2, 5]).length <= most ? within([1, 2, 5]) : within([1, 3]).length <= most ? within([1, 3]) : within([1]);
+  const values = high / low > 6 ? spread : roundTicks(low, high, Math.max(3, 0.6 * most)).values;
+  return values.map((hz) => [hz < 1000 ? `${short(hz, 5)} Hz` : `${short(hz / 1000, 5)} kHz`, hz]);
+}
+
+// `view` has the places at the `start` and `end` of the lower axis, which are times unless
+// `lowerTicks` labels them otherwise. `ticks` are the left axis' [label, share of the height].
+// Returns the pen, the box, and a function that finds a place in it.
+function drawAxes(canvas, view, ticks, lowerTicks = timeTicks) {
   const { pen, height } = penFor(canvas);
   const box = boxOf(canvas);
-  const xOf = (time) => box.x + (box.width * (time - view.start)) / (view.end - view.start);
+  const xOf = (place) => box.x + (box.width * (place - view.start)) / (view.end - view.start);
+  const [grid, faint] = ["grid", "faint"].map(colourNamed);
   const mark = (label, x, y, line) => {
-    pen.fillStyle = "#2e333d";
+    pen.fillStyle = grid;
     pen.fillRect(...line);
-    pen.fillStyle = "#a9b1bf";
+    pen.fillStyle = faint;
     pen.fillText(label, x, y);
   };
   pen.textBaseline = "middle";
@@ -55,9 +72,8 @@ function drawAxes(canvas, view, ticks) {
     mark(label, box.x - 6, y, [box.x - 3, y, box.width + 3, 1]);
   }
   pen.textAlign = "center";
-  const { step, values } = roundTicks(view.start, view.end, Math.max(3, box.width / 70));
-  for (const time of values) {
-    mark(timeText(time, step, view.end), xOf(time), height - 8, [xOf(time), box.y, 1, box.height + 3]);
+  for (const [label, place] of lowerTicks(view, box.width)) {
+    mark(label, xOf(place), height - 8, [xOf(place), box.y, 1, box.height + 3]);
   }
   return { pen, box, xOf };
 }

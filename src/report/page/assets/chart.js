@@ -4,7 +4,6 @@
 // `start` and `end`, and their least and greatest values, `low` and `high`. The order of the samples
 // within it is unknown, so it is drawn as a band, and never as a path from one value to the other.
 
-const INKS = ["#5bb5ff", "#ff9d5c", "#7bd88f", "#d59bff", "#f2d35b", "#ff7b9c"];
 const POINTER_REACH = 10; // pixels
 
 const extremeOf = ({ low, high }) => (-low > high ? low : high);
@@ -35,15 +34,15 @@ function marksOf(spans, view, pixel) {
 
 class Chart {
   // Each of `lines` has a `name` and `spans`, at the same times as the others'. Times are told to
-  // within `grain` seconds. `remark` may add to what is said of the peak value.
-  constructor(canvas, { lines, unit, grain, remark = () => "" }) {
-    Object.assign(this, { canvas, lines, unit, grain, remark });
+  // within `grain` seconds. `remark` may add to what is said of the peak value. The axis ends at `extent`.
+  constructor(canvas, { lines, unit, grain, remark = () => "", extent = facts.duration }) {
+    Object.assign(this, { canvas, lines, unit, grain, remark, extent: Math.max(extent, grain) });
     this.cursor = null; // the index of a span, and a time within it
-    this.home = this.view = { start: 0, end: Math.max(facts.duration, grain) };
+    this.home = this.view = { start: 0, end: this.extent };
     const add = (className) => Object.assign(append(canvas.parentElement, "p"), { className });
     if (lines.length > 1) {
       const key = add("key");
-      lines.forEach(({ name }, number) => addSwatch(key, name, INKS[number]));
+      lines.forEach(({ name }, number) => addSwatch(key, name, `var(--ink-${number})`));
     }
     this.peak = add("note");
     this.readout = add(lines.length > 1 ? "readout long" : "readout");
@@ -62,14 +61,13 @@ class Chart {
       Home: () => this.goTo(this.view.start),
       End: () => this.goTo(this.view.end),
     });
-    addEventListener("resize", () => this.look(this.view));
+    onRestyle(() => this.look(this.view));
   }
 
   // Shows a stretch of time, moved or cut to lie within the render.
   look(view) {
-    const whole = Math.max(facts.duration, this.grain);
-    const length = Math.min(whole, Math.max(view.end - view.start, 20 * this.grain));
-    const start = clamp(view.start, 0, whole - length);
+    const length = Math.min(this.extent, Math.max(view.end - view.start, 20 * this.grain));
+    const start = clamp(view.start, 0, this.extent - length);
     this.view = { start, end: start + length };
     this.shown = this.lines.map(({ spans }) => marksOf(spans, this.view, length / boxOf(this.canvas).width));
     const { marks } = this.shown[0];
@@ -137,13 +135,17 @@ class Chart {
     return first === last ? `at ${first}` : sometime ? `between ${first} and ${last}` : `from ${first} to ${last}`;
   }
 
+  valueText(value) {
+    return short(value);
+  }
+
   describePeak() {
     const value = this.top ? extremeOf(this.top) : 0;
     const part = this.lines[0].spans.some((span) => Math.abs(extremeOf(span)) > Math.abs(value)) ? " in view" : "";
     const name = this.lines.length > 1 ? ` ${this.lines[0].name}` : "";
     const span = this.lines[0].spans[this.top?.top];
     const when = value ? ` ${this.whenOf(span, span.low !== span.high)}${this.remark(value)}` : "";
-    this.peak.textContent = `Peak${name}${part} ${short(value)}${this.unit}${when}.`;
+    this.peak.textContent = `Peak${name}${part} ${this.valueText(value)}${this.unit}${when}.`;
   }
 
   describeCursor() {
@@ -153,19 +155,32 @@ class Chart {
     }
     const values = this.lines.map(({ name, spans }) => {
       const { low, high } = spans[this.cursor.index];
-      return `${name} ${[...new Set([short(low), short(high)])].join(" to ")}${this.unit}`;
+      return `${name} ${[...new Set([this.valueText(low), this.valueText(high)])].join(" to ")}${this.unit}`;
     });
     this.readout.textContent = `${capital(this.whenOf(this.lines[0].spans[this.cursor.index]))}: ${values.join(", ")}`;
   }
 
-  draw() {
+  // Returns what drawAxes does, and a function that places a value.
+  drawFrame() {
     const all = this.shown.flatMap(({ marks }) => marks);
     const low = all.reduce((least, mark) => Math.min(least, mark.low), 0);
     const high = all.reduce((most, mark) => Math.max(most, mark.high), 0) || (low ? 0 : 1);
     const share = (value) => (value - low) / (high - low);
     const ticks = roundTicks(low, high, 7).values.map((value) => [short(value), share(value)]);
-    const { pen, box, xOf } = drawAxes(this.canvas, this.view, ticks);
-    const yOf = (value) => box.y + box.height * (1 - share(value));
+    const frame = drawAxes(this.canvas, this.view, ticks);
+    return { ...frame, yOf: (value) => frame.box.y + frame.box.height * (1 - share(value)) };
+  }
+
+  drawLine({ pen, xOf, yOf }, marks) {
+    const edge = (side) => marks.flatMap((mark) => [[mark.start, mark[side]], [mark.end, mark[side]]]);
+    [...edge("high"), ...edge("low").reverse()].forEach(([time, value]) => pen.lineTo(xOf(time), yOf(value)));
+    pen.fill();
+    pen.stroke();
+  }
+
+  draw() {
+    const frame = this.drawFrame();
+    const { pen, box, xOf, yOf } = frame;
     pen.save();
     pen.rect(box.x - 1, box.y - 2, box.width + 2, box.height + 4);
     pen.clip();
@@ -173,16 +188,13 @@ class Chart {
     pen.lineJoin = "round";
     // The first line is drawn last, so that none hides it.
     [...this.shown.entries()].reverse().forEach(([number, { before, marks, after }]) => {
-      const edge = (side) => [...before, ...marks, ...after].flatMap((mark) => [[mark.start, mark[side]], [mark.end, mark[side]]]);
-      pen.strokeStyle = pen.fillStyle = INKS[number];
+      pen.strokeStyle = pen.fillStyle = colourNamed(`ink-${number}`);
       pen.beginPath();
-      [...edge("high"), ...edge("low").reverse()].forEach(([time, value]) => pen.lineTo(xOf(time), yOf(value)));
-      pen.fill();
-      pen.stroke();
+      this.drawLine(frame, [...before, ...marks, ...after]);
     });
     pen.restore();
     if (this.cursor) {
-      pen.fillStyle = "#fff";
+      pen.fillStyle = colourNamed("text");
       pen.fillRect(xOf(this.cursor.time) - 0.5, box.y, 1, box.height);
       for (const { spans } of this.lines) {
         pen.fillRect(xOf(this.cursor.time) - 2.5, yOf(extremeOf(spans[this.cursor.index])) - 2.5, 5, 5);

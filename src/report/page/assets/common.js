@@ -1,4 +1,4 @@
-// The page's data, and what both kinds of page show. Text enters only through textContent.
+// The page's data, and what all kinds of page use. Text enters only through textContent.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -73,11 +73,19 @@ function penFor(canvas) {
   return { pen, width, height };
 }
 
-document.title = byId("name").textContent = facts.name || facts.source;
-byId("description").textContent = facts.description;
-facts.warnings.forEach((warning) => append(byId("warnings"), "li", warning));
-summarise("Body", `${facts.type} of ${facts.beads} beads, ${facts.springs} springs and ${facts.hinges} hinges`);
-summarise("Bandwidth", `${short(facts.bandwidth)} Hz, with modes up to ${short(facts.cutoff)} Hz`);
-if (facts.parts.length) {
-  summarise("Parts", facts.parts.map(({ name, type }) => `${name} (${type})`).join(", "));
+// A colour of page.css, for drawing on a canvas.
+function colourNamed(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue("--" + name);
+}
+
+// Calls `draw` when the page's size or colours change.
+function onRestyle(draw) {
+  addEventListener("resize", draw);
+  matchMedia("(prefers-color-scheme: light)").addEventListener("change", draw);
+}
+
+function showHeader(name, description) {
+  document.title = byId("name").textContent = name;
+  byId("description").textContent = description;
+  facts.warnings.forEach((warning) => append(byId("warnings"), "li", warning));
 }

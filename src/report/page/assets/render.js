@@ -13,7 +13,15 @@ function showSummary() {
   summarise("Stretch", `at most ${short(100 * facts.max_stretch, 2)}%`);
 }
 
+function showRenderedSound() {
+  const sound = soundNamed("sound");
+  showSound(sound);
+  if (sound.seconds < facts.duration - 0.01) {
+    byId("sound-note").append(` This is the first ${short(sound.seconds)} s.`);
+  }
+}
+
 showSummary();
-showSound();
+showRenderedSound();
 const charts = showCharts();
 showAnimation();

@@ -38,16 +38,22 @@ function spectrogramCursor(canvas, first, changed) {
   return cursor;
 }
 
-function showSound() {
+function soundNamed(name) {
+  const sound = { ...facts[name], samples: arrayNamed(name, Int16Array) };
+  return { ...sound, seconds: Math.max(1, sound.samples.length / sound.channels) / sound.rate };
+}
+
+const indexOfMost = (values) => values.reduce((best, value, index) => (value > values[best] ? index : best), 0);
+
+// Fills the elements whose ids start with `prefix`. `levels` are the sound's spectrogram, and
+// `brightest` is the level at the top of the scale of colours.
+function showSound(sound, { prefix = "", levels = spectrogramLevels(sound), brightest } = {}) {
   const { columns, rows, range } = SPECTROGRAM;
-  const sound = { ...facts.sound, samples: arrayNamed("sound", Int16Array) };
-  sound.seconds = Math.max(1, sound.samples.length / sound.channels) / sound.rate;
-  const player = byId("player");
-  const canvas = byId("spectrogram");
-  const levels = spectrogramLevels(sound);
-  const top = levels.reduce((best, level, index) => (level > levels[best] ? index : best), 0);
+  const player = byId(prefix + "player");
+  const canvas = byId(prefix + "spectrogram");
+  const top = indexOfMost(levels);
   const loudest = { column: top % columns, row: Math.floor(top / columns) };
-  const floor = Math.max(0, levels[top] - range);
+  const floor = Math.max(0, (brightest ?? levels[top]) - range);
   const image = spectrogramImage(levels, floor);
   const timeOf = ({ column }) => ((column + 0.5) / columns) * sound.seconds;
   const hzOf = ({ row }) => short(hzAt(1 - (row + 0.5) / rows, sound));
@@ -56,7 +62,7 @@ function showSound() {
   const cursor = spectrogramCursor(canvas, loudest, (cell) => {
     const level = levels[cell.row * columns + cell.column] - floor - range;
     const text = level < -range ? `under -${range}` : Math.round(level);
-    byId("spectrogram-readout").textContent = `At ${whenOf(cell)} and ${hzOf(cell)} Hz: ${text} dB`;
+    byId(prefix + "spectrogram-readout").textContent = `At ${whenOf(cell)} and ${hzOf(cell)} Hz: ${text} dB`;
     draw();
   });
   const draw = () => drawSpectrogram(canvas, sound, image, player.currentTime, cursor.cell);
@@ -72,12 +78,11 @@ function showSound() {
   player.addEventListener("seeked", draw);
   canvas.addEventListener("click", seek);
   onKeys(canvas, { Enter: seek });
-  addEventListener("resize", draw);
+  onRestyle(draw);
   draw();
-  addScale(byId("spectrogram-key"), HEAT)(`-${range} dB`, "0 dB");
-  byId("sound-note").textContent =
+  addScale(byId(prefix + "spectrogram-key"), HEAT)(`-${range} dB`, "0 dB");
+  byId(prefix + "sound-note").textContent =
     (levels[top] > 0 ? `Peak near ${short(loudestHz(sound, loudest.column))} Hz at ${whenOf(loudest)}.` : "It is silent.") +
     " Click or press Enter to seek." +
-    (sound.seconds < facts.duration - 0.01 ? ` This is the first ${short(sound.seconds)} s.` : "") +
     (sound.channels < facts.channels ? ` These are the first two of ${facts.channels} channels.` : "");
 }

@@ -39,19 +39,23 @@ function taperFor(sound) {
   return Float64Array.from({ length: size }, (_, i) => Math.sin((Math.PI * i) / size) ** 4);
 }
 
-// The power of both channels together, which one complex transform gives, in a column.
-function powerIn(sound, column, taper) {
+// The power of both channels together, which one complex transform gives, from frame `first` on.
+function powerFrom(sound, first, taper) {
   const size = taper.length;
-  const middle = Math.round(((column + 0.5) * sound.samples.length) / sound.channels / SPECTROGRAM.columns);
   const parts = [new Float64Array(size), new Float64Array(size)];
   for (let i = 0; i < size; i++) {
     for (let channel = 0; channel < sound.channels; channel++) {
-      parts[channel][i] = taper[i] * (sound.samples[(middle - size / 2 + i) * sound.channels + channel] ?? 0);
+      parts[channel][i] = taper[i] * (sound.samples[(first + i) * sound.channels + channel] ?? 0);
     }
   }
   fourier(...parts);
   const at = (bin) => parts[0][bin] ** 2 + parts[1][bin] ** 2;
   return Float64Array.from({ length: size / 2 + 2 }, (_, bin) => at(bin) + at((size - bin) % size));
+}
+
+function powerIn(sound, column, taper) {
+  const middle = Math.round(((column + 0.5) * sound.samples.length) / sound.channels / SPECTROGRAM.columns);
+  return powerFrom(sound, middle - taper.length / 2, taper);
 }
 
 function heightOf(hz, sound) {
@@ -113,9 +117,7 @@ function spectrogramImage(levels, floor) {
 }
 
 function drawSpectrogram(canvas, sound, image, now, cell) {
-  const ticks = [50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000]
-    .filter((hz) => hz < sound.rate / 2)
-    .map((hz) => [hz < 1000 ? `${hz} Hz` : `${hz / 1000} kHz`, heightOf(hz, sound)]);
+  const ticks = frequencyTicks(SPECTROGRAM.lowest, sound.rate / 2, 10).map(([label, hz]) => [label, heightOf(hz, sound)]);
   const { pen, box, xOf } = drawAxes(canvas, { start: 0, end: sound.seconds }, ticks);
   pen.drawImage(image, box.x, box.y, box.width, box.height);
   pen.fillStyle = "#fff";
