@@ -236,6 +236,40 @@ bool bs_associate(const FitTarget *target, const ModeSurvey *survey, PitchPrior 
     return ok && bs_arena_ok(arena, error);
 }
 
+static bool is_taken(const Search *search, const Association *association, size_t mode)
+{
+    bool taken = search->survey->modes[search->survey->clusters.items[mode].louder].acoustic;
+    for (size_t p = 0; p < search->target->clusters.count; p++) {
+        taken = taken || association->modes[p] == mode;
+    }
+    return taken;
+}
+
+bool bs_associate_rest(const FitTarget *target, const ModeSurvey *survey, double noise,
+                       Association *association, Error *error)
+{
+    Arena arena = {0};
+    const size_t count = survey->clusters.count;
+    Search search = {.target = target,
+                     .survey = survey,
+                     .prior = {BS_NEW(&arena, double, count *count), noise, NULL}};
+    const Hypothesis root = {.pitches = prepare(&search, &arena)};
+    const bool ok = bs_arena_ok(&arena, error);
+    for (size_t rank = 0; ok && rank < target->clusters.count; rank++) {
+        const size_t partial = search.order[rank];
+        double least = association->modes[partial] == BS_NONE ? 0.0 : -HUGE_VAL;
+        for (size_t m = 0; m < count; m++) {
+            const double cost = extended(&search, &root, partial, m).cost;
+            if (cost < least && !is_taken(&search, association, m)) {
+                least = cost;
+                association->modes[partial] = m;
+            }
+        }
+    }
+    bs_arena_free(&arena);
+    return ok;
+}
+
 /* Modes that are within an octave or so are taken to move alike. */
 bool bs_associate_roughly(const FitTarget *target, const ModeSurvey *survey,
                           Association *association, Arena *arena, Error *error)

@@ -29,8 +29,13 @@ typedef struct {
 bool bs_associate(const FitTarget *target, const ModeSurvey *survey, PitchPrior prior,
                   Association *association, Arena *arena, Error *error);
 
-/* The same where the body may be of any size, and nothing is known of how its shape moves its
- * modes. */
+/* Gives each partial that has no mode the likeliest of those that are free, if any is likelier than
+ * that the partial is not the body's. The modes may be `noise` cents out. */
+bool bs_associate_rest(const FitTarget *target, const ModeSurvey *survey, double noise,
+                       Association *association, Error *error);
+
+/* As bs_associate, where the body may be of any size, and nothing is known of how its shape moves
+ * its modes. */
 bool bs_associate_roughly(const FitTarget *target, const ModeSurvey *survey,
                           Association *association, Arena *arena, Error *error);
 

@@ -84,3 +84,14 @@ Clusters bs_clusters_of(DampedSines sines, LevelRule rule, Arena *arena)
     clusters.strongest = bs_db_power(strongest);
     return clusters;
 }
+
+size_t bs_cluster_with(Clusters clusters, size_t sine)
+{
+    for (size_t k = 0; k < clusters.count; k++) {
+        if (sine >= clusters.items[k].first &&
+            sine - clusters.items[k].first < clusters.items[k].count) {
+            return k;
+        }
+    }
+    return BS_NONE;
+}

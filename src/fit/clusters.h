@@ -38,4 +38,7 @@ double bs_sines_mean_power(const DampedSine *sines, size_t count, LevelRule rule
  * is marked. */
 Clusters bs_clusters_of(DampedSines sines, LevelRule rule, Arena *arena);
 
+/* The index of the one that has a sine, or BS_NONE. */
+size_t bs_cluster_with(Clusters clusters, size_t sine);
+
 #endif

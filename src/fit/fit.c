@@ -13,7 +13,9 @@
 #include "preset/write.h"
 
 /* Partials are paired if those that the listed modes can reach have this share of the power. */
-static const double least_tonal_share = 0.45;
+static const double least_tonal_share = 0.7;
+/* A start with few modes has nothing to fill bands with, so for it less will do. */
+static const double least_sparse_share = 0.3;
 /* Bands are compared over at most so many seconds. */
 static const double band_seconds = 3.0;
 enum { BAND_DECAY_PASSES = 2 };
@@ -112,7 +114,8 @@ static bool approach(Fit *fit, Error *error)
     fit->sparse = survey.sines.count < BS_MOST_PAIRED_MODES || bs_mode_survey_top(&survey) > 6000.0;
     const double top_hz =
         bs_mode_survey_top(&survey) * bs_ratio_of(fit->sparse ? rough.cents : 0.0);
-    const bool by_bands = share_under(target, fit->sparse ? HUGE_VAL : top_hz) < least_tonal_share;
+    const bool by_bands = fit->sparse ? target->tonal_share < least_sparse_share
+                                      : share_under(target, top_hz) < least_tonal_share;
     DEBUG("share %.2f under %.2f sparse %d rough %.0f evidence %.1f\n", target->tonal_share,
           share_under(target, top_hz), fit->sparse, rough.cents, rough.evidence);
     size_t lowest = 0;
@@ -184,14 +187,18 @@ static bool fit_partials(Fit *fit, Error *error)
     partials->target = &fit->target;
     partials->working = &fit->working;
     partials->parameters = &fit->parameters;
-    const bool ok = announce(fit, "Pairing partials with modes", 0.1) &&
-                    bs_partial_fit_pair(partials, &fit->goals, error) && compare(fit, error) &&
-                    account(fit, BS_BEFORE, error) && announce(fit, "Fitting the shape", 0.2) &&
-                    bs_partial_fit_solve(partials, NULL, &fit->goals, error) &&
-                    compare(fit, error) && fit_strength(fit, error) && fit_stroke(fit, error) &&
-                    fit_strength(fit, error) && announce(fit, "Refining the shape", 0.6) &&
-                    bs_partial_fit_solve(partials, &fit->comparison, &fit->goals, error) &&
-                    compare(fit, error);
+    bool more = false;
+    const bool ok =
+        announce(fit, "Pairing partials with modes", 0.1) &&
+        bs_partial_fit_pair(partials, &fit->goals, error) && compare(fit, error) &&
+        account(fit, BS_BEFORE, error) && announce(fit, "Fitting the shape", 0.2) &&
+        bs_partial_fit_solve(partials, NULL, &fit->goals, error) && compare(fit, error) &&
+        fit_strength(fit, error) && fit_stroke(fit, error) && fit_strength(fit, error) &&
+        announce(fit, "Refining the shape", 0.6) &&
+        bs_partial_fit_solve(partials, &fit->comparison, &fit->goals, error) &&
+        compare(fit, error) &&
+        bs_partial_fit_complete(partials, &fit->comparison, &fit->goals, &more, error) &&
+        (!more || compare(fit, error));
     fit->result->paired_share = ok ? bs_matches_share(&fit->target, fit->goals.matches) : NAN;
     return ok;
 }

@@ -57,6 +57,18 @@ Matches bs_matches_of(const FitTarget *target, const ModeSurvey *survey,
     return matches;
 }
 
+Matches bs_matches_join(Matches first, Matches second, Arena *arena)
+{
+    Matches both = {BS_NEW(arena, Match, first.count + second.count), 0};
+    for (size_t i = 0, j = 0; both.items && i + j < first.count + second.count;) {
+        const bool from_first =
+            j == second.count ||
+            (i < first.count && first.items[i].cluster < second.items[j].cluster);
+        both.items[both.count++] = from_first ? first.items[i++] : second.items[j++];
+    }
+    return both;
+}
+
 /* A resonance of the air has no owner, and is known only by its pitch. */
 size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey)
 {

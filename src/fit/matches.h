@@ -38,6 +38,9 @@ typedef struct {
 Matches bs_matches_of(const FitTarget *target, const ModeSurvey *survey,
                       const Association *association, Arena *arena);
 
+/* Two lists that share no partial, as one. On failure the arena is marked. */
+Matches bs_matches_join(Matches first, Matches second, Arena *arena);
+
 /* Where a matched mode is in a later survey of much the same body, or BS_NONE. */
 size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey);
 

@@ -13,6 +13,9 @@ static const double settled_cents = 3.0, settled_share = 0.5;
 static const double first_noise = 25.0, least_noise = 3.0;
 /* After the first solution, the body is taken to be within this share of its prior spread. */
 static const double later_reach = 0.3;
+/* A body is known if it matches more partials than it has unknowns within the first of these,
+ * cents. Otherwise a mode that is left may be out by the second. */
+static const double exact_noise = 2.0, rest_noise = 70.0;
 
 SurveyRequest bs_pairing_request(const FitTarget *target, size_t count)
 {
@@ -143,6 +146,43 @@ bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *
         ok = ok && bs_partial_fit_pair(fit, goals, error);
     }
     return ok;
+}
+
+bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, Goals *goals,
+                             bool *more, Error *error)
+{
+    const FitTarget *target = fit->target;
+    const ModeSurvey *survey = &comparison->survey;
+    const Matches old = goals->matches;
+    Association association = {.modes = BS_NEW(&fit->arena, size_t, target->clusters.count)};
+    *more = false;
+    if (!bs_arena_ok(&fit->arena, error)) {
+        return false;
+    }
+    size_t paired = 0;
+    for (size_t p = 0; p < target->clusters.count; p++) {
+        association.modes[p] = BS_NONE;
+    }
+    for (size_t k = 0; k < old.count; k += 1 + old.items[k].beats, paired++) {
+        association.modes[old.items[k].cluster] =
+            bs_cluster_with(survey->clusters, comparison->readings[k].modes[0]);
+    }
+    if (fit->noise < exact_noise && paired > fit->parameters->body.count) {
+        return true;
+    }
+    if (!bs_associate_rest(target, survey, rest_noise, &association, error)) {
+        return false;
+    }
+    for (size_t k = 0; k < old.count; k++) {
+        association.modes[old.items[k].cluster] = BS_NONE;
+    }
+    const Matches added = bs_matches_of(target, survey, &association, &fit->arena);
+    *more = added.count > 0;
+    if (*more) {
+        fit->survey = survey;
+        set_goals(fit, bs_matches_join(old, added, &fit->arena), goals);
+    }
+    return bs_arena_ok(&fit->arena, error);
 }
 
 void bs_partial_fit_free(PartialFit *fit)

@@ -41,6 +41,12 @@ bool bs_partial_fit_pair(PartialFit *fit, Goals *goals, Error *error);
 bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals,
                           Error *error);
 
+/* Pairs what is left with modes that are further off than the shape could make up for, unless the
+ * body is known too well for that. `comparison` is of it as it stands. `more` receives whether
+ * there are new matches. */
+bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, Goals *goals,
+                             bool *more, Error *error);
+
 void bs_partial_fit_free(PartialFit *fit);
 
 #endif

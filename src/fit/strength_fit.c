@@ -23,12 +23,17 @@ static bool stands_alone(Clusters clusters, double hz, double lobe_hz)
 }
 
 static bool shows_glide(const FitTarget *target, const Comparison *comparison, const Match *match,
-                        double hz)
+                        const Reading *reading)
 {
     const double lobe_hz = target->early.lobe_hz;
+    const ModeSurvey *survey = &comparison->survey;
+    const Cluster *own =
+        &survey->clusters.items[bs_cluster_with(survey->clusters, reading->modes[0])];
     return match->db > -12.0 && target->clusters.items[match->cluster].count == 1 &&
-           !bs_match_has_air(match) && stands_alone(target->clusters, match->sine->hz, lobe_hz) &&
-           stands_alone(comparison->survey.clusters, hz, lobe_hz);
+           !survey->modes[own->first].acoustic &&
+           !survey->modes[own->first + own->count - 1].acoustic &&
+           stands_alone(target->clusters, match->sine->hz, lobe_hz) &&
+           stands_alone(survey->clusters, own->hz, lobe_hz);
 }
 
 /* Means by power, in cents: the recording's, and the render's. */
@@ -40,7 +45,7 @@ static void measure_glides(const Goals *goals, const Comparison *comparison, dou
     for (size_t k = 0; k < goals->matches.count; k++) {
         const Match *match = &goals->matches.items[k];
         const double hz = comparison->readings[k].hz;
-        if (!isnan(hz) && shows_glide(target, comparison, match, hz)) {
+        if (!isnan(hz) && shows_glide(target, comparison, match, &comparison->readings[k])) {
             const double weight = bs_db_power(match->db);
             glides[0] +=
                 weight * bs_span_peak_cents(&target->early, target->rule.channels, match->sine->hz);
