@@ -5,10 +5,10 @@
 
 /* The places that are tried along a line, and along each coordinate of a surface. Dense modes hear
  * less of the place, and are slow to render. */
-enum { LINE_PLACES = 100, SURFACE_PLACES = 16, WIDTH_PLACES = 5, DENSE_PLACES = 5 };
+enum { LINE_PLACES = 100, SURFACE_PLACES = 14, WIDTH_PLACES = 5, DENSE_PLACES = 5 };
 /* Degrees each way that are tried round an axis. */
 static const double turn_range = 45.0;
-enum { MOST_ITERATIONS = 4, DENSE_ITERATIONS = 2 };
+enum { MOST_ITERATIONS = 3, DENSE_ITERATIONS = 2 };
 /* Of an unknown, for a forward difference. A cymbal's sound is chaotic, and needs a long one. */
 static const double difference = 0.02, dense_difference = 0.3;
 /* No stroke lies nearer than this to an end, where a string is held. */

@@ -8,7 +8,7 @@
 enum { MOST_PASSES = 5, MOST_TRIMS = 400 };
 
 /* A smaller error is left. */
-static const double close_cents = 0.15, close_db = 0.3, close_decay = 0.03;
+static const double close_cents = 0.2, close_db = 0.4, close_decay = 0.03;
 static const double close_band_db = 1.0, close_band_decay = 0.15;
 /* A mode that needs more gain lies on a node, and would be far too loud under another stroke. */
 static const double most_gain = 45.0, most_band_gain = 18.0, least_gain = -80.0;
@@ -20,6 +20,10 @@ typedef struct {
     size_t part, mode, last; /* `last` is BS_NONE for one mode */
     double cents, t60;       /* the second is NAN if the damping's stands */
     double gains[BS_MAX_KEPT_CHANNELS];
+    /* A mode that shares its sound with another answers its gain too strongly. The share of an
+     * error that is corrected is halved whenever the last correction overshot. */
+    double last_excess;
+    int halvings;
 } Correction;
 
 typedef struct {
@@ -65,8 +69,12 @@ static void correct_gains(Trimmer *trimmer, Correction *trim, const double *exce
     double changes[BS_MAX_KEPT_CHANNELS] = {0};
     double mean_change = 0.0;
     double mean_db = 0.0;
+    trim->halvings +=
+        excess[0] * trim->last_excess < -0.4 * pow(trim->last_excess, 2) && fabs(excess[0]) > close;
+    trim->last_excess = excess[0];
     for (size_t c = 0; c < fitted; c++) {
-        const double gain = bs_clamp(trim->gains[c] - excess[c], least_gain, most);
+        const double gain =
+            bs_clamp(trim->gains[c] - ldexp(excess[c], -trim->halvings), least_gain, most);
         changes[c] = fabs(gain - trim->gains[c]) > close ? gain - trim->gains[c] : 0.0;
         mean_change += changes[c] / (double)fitted;
         mean_db += bs_power_db(powers[c]) / (double)fitted;
