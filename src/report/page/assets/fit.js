@@ -71,8 +71,9 @@ function showMeasurements() {
   byId("measurements-title").textContent = byBands ? "Octave bands" : "Partials";
 }
 
+// A place's second number is marked as an angle on every body, so degrees are left out.
 function changeText({ from, to, unit }) {
-  return `${from === null ? "set" : `from ${short(from, 4)}`} to ${short(to, 4)} ${unit}`.trim();
+  return `${from === null ? "set" : `from ${short(from, 4)}`} to ${short(to, 4)} ${unit === "deg" ? "" : unit}`.trim();
 }
 
 // A length's change is taken beside that of the size.
