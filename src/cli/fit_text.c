@@ -121,8 +121,7 @@ static void print_run(const FitResult *result, const FitChange *run, size_t coun
         const char *unit = bs_units_symbol(change->unit);
         if (change->unit != BS_METRE || !(own_change(result, change) < 1e-4)) {
             printf("  %s from %.4g to %.4g%s%s\n", change->path, change->from, change->to,
-                   *unit && change->unit != BS_DEGREE ? " " : "",
-                   change->unit != BS_DEGREE ? unit : "");
+                   *unit ? " " : "", unit);
         }
     }
 }

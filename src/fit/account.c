@@ -142,12 +142,17 @@ List bs_account_numbers(FitResult *result, Preset *preset)
     return (List){values, values ? numbers.count : 0};
 }
 
-void bs_account_changes(FitResult *result, List before, Preset *preset)
+void bs_account_changes(FitResult *result, List before, WorkingPreset *working)
 {
-    const List after = bs_account_numbers(result, preset);
+    const List after = bs_account_numbers(result, &working->preset);
     result->changes = after.items;
     for (size_t n = 0; n < after.count; n++) {
         FitChange change = result->changes[n];
+        /* The table of a place gives its second coordinate in degrees, whatever the body. */
+        change.unit =
+            !working->polar && strcmp(change.path, "play.0.at.1") == 0 && change.unit == BS_DEGREE
+                ? BS_PLAIN
+                : change.unit;
         for (const FitChange *old = before.items; old < (FitChange *)before.items + before.count;
              old++) {
             change.from = strcmp(old->path, change.path) == 0 ? old->to : change.from;

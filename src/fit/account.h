@@ -14,6 +14,6 @@ void bs_account_stage(FitResult *result, FitStage stage, const WorkingPreset *wo
 
 /* The numbers of a preset, to be held against its later ones. */
 List bs_account_numbers(FitResult *result, Preset *preset);
-void bs_account_changes(FitResult *result, List before, Preset *preset);
+void bs_account_changes(FitResult *result, List before, WorkingPreset *working);
 
 #endif

@@ -4,7 +4,9 @@
 #include "audio/analysis/window.h"
 #include "fit/cents.h"
 
-static const double widest_pair = 16.0;  /* cents */
+/* A pair is within the first of these, in cents. It may reach the second if the two decay alike and
+ * lie `isolation` times as far from any other. */
+static const double widest_pair = 16.0, widest_lone_pair = 60.0, isolation = 4.0;
 static const double neighbourhood = 750; /* cents */
 /* The share of a neighbourhood's level, against the strongest of all, that counts in a salience. */
 static const double distant_share = 0.3;
@@ -46,11 +48,21 @@ static double gap_after(DampedSines sines, size_t index)
                : bs_cents_of(sines.items[index + 1].hz / sines.items[index].hz);
 }
 
+static bool starts_pair(DampedSines sines, size_t first)
+{
+    const double gap = gap_after(sines, first);
+    const double next = gap_after(sines, first + 1);
+    if (gap < widest_pair || gap > widest_lone_pair) {
+        return gap < widest_pair && gap <= next;
+    }
+    return isolation * gap < fmin(next, first > 0 ? gap_after(sines, first - 1) : HUGE_VAL) &&
+           fabs(log(sines.items[first + 1].rate / sines.items[first].rate)) < 0.3;
+}
+
 static Cluster cluster_at(DampedSines sines, size_t first, LevelRule rule)
 {
     const DampedSine *own = sines.items + first;
-    const double gap = gap_after(sines, first);
-    const bool pair = gap < widest_pair && gap <= gap_after(sines, first + 1);
+    const bool pair = starts_pair(sines, first);
     const double lower = bs_sines_mean_power(own, 1, rule);
     const double upper = pair ? bs_sines_mean_power(own + 1, 1, rule) : 0.0;
     return (Cluster){.first = first,

@@ -14,13 +14,11 @@ static const double loud_db = -35.0;
 /* A free mode beside a partial must be this far under it, dB, not to beat with it. */
 static const double masked_db = -25.0;
 
-bool bs_goal_band(const Goals *goals, size_t band, double edges[2])
+bool bs_goal_range(const Goals *goals, double low_hz, double high_hz, double edges[2])
 {
-    const FitTarget *target = goals->target;
-    edges[0] = fmax(target->bands[band].hz * M_SQRT1_2, goals->top_hz);
-    edges[1] =
-        fmin(target->bands[band].hz * M_SQRT2, fmin(20000.0, 0.45 * target->stroke.sound.rate));
-    return edges[1] > 1.05 * edges[0];
+    edges[0] = fmax(low_hz, goals->top_hz);
+    edges[1] = fmin(high_hz, fmin(20000.0, 0.45 * goals->target->stroke.sound.rate));
+    return edges[1] > 1.02 * edges[0];
 }
 
 double bs_goal_floor(const Goals *goals)

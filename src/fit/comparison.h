@@ -37,8 +37,21 @@ typedef struct {
 bool bs_compare_render(const WorkingPreset *working, const Preset *preset, const Goals *goals,
                        Comparison *comparison, Error *error);
 
-/* The part of an octave band that counts, Hz. False if there is none. */
-bool bs_goal_band(const Goals *goals, size_t band, double edges[2]);
+/* The part of a range of frequencies that counts for bands, Hz. False if there is none. */
+bool bs_goal_range(const Goals *goals, double low_hz, double high_hz, double edges[2]);
+
+/* The same for an octave band. */
+static inline bool bs_goal_band(const Goals *goals, size_t band, double edges[2])
+{
+    const double hz = goals->target->bands[band].hz;
+    return bs_goal_range(goals, hz * M_SQRT1_2, hz * M_SQRT2, edges);
+}
+
+/* Above a sound's partials, an octave band that does not decay is noise. It need not be reached. */
+static inline bool bs_goal_is_noise(const Goals *goals, size_t band)
+{
+    return goals->mode_count > 0 && isnan(goals->target->bands[band].t60);
+}
 
 /* The power, in the recording, under which a partial or a band is not heard. */
 double bs_goal_floor(const Goals *goals);

@@ -25,12 +25,9 @@ typedef struct {
     size_t knot_count;
 } DecayProblem;
 
-double bs_decay_curve_rate(const WorkingPreset *working, double hz)
+static double rate_of(const Damping *damping, double hz)
 {
-    Warnings ignored = {0};
-    const Damping damping =
-        bs_damping_spec_resolve(&bs_working_body(working, working->struck)->damping, &ignored);
-    return fmax(bs_damping_rate(&damping, 2.0 * M_PI * hz), least_rate);
+    return fmax(bs_damping_rate(damping, 2.0 * M_PI * hz), least_rate);
 }
 
 static void set_damping(WorkingPreset *working, const DecayPoint *points, size_t count)
@@ -70,16 +67,15 @@ static bool add_partials(WorkingPreset *working, const Goals *goals, const Compa
 
 /* A band's decay is not quite the damping's, since it holds many modes and is fed by others. So the
  * damping is moved by the ratio that the band is out by. */
-static void add_bands(const WorkingPreset *working, const Goals *goals,
-                      const Comparison *comparison, DecayProblem *curve)
+static void add_bands(const Damping *start, const Goals *goals, const Comparison *comparison,
+                      DecayProblem *curve)
 {
     for (size_t b = 0; b < BS_BAND_COUNT; b++) {
         const Band wanted = goals->target->bands[b];
         const double ratio = comparison->bands[b].t60 / wanted.t60;
         if (wanted.hz * M_SQRT1_2 >= goals->top_hz && !isnan(ratio) && wanted.db > BS_FIT_FLOOR) {
-            curve->decays[curve->count++] =
-                (Decay){wanted.hz, bs_decay_curve_rate(working, wanted.hz) * ratio, 0.0,
-                        band_noise * pow(10.0, -wanted.db / 60.0)};
+            curve->decays[curve->count++] = (Decay){wanted.hz, rate_of(start, wanted.hz) * ratio,
+                                                    0.0, band_noise * pow(10.0, -wanted.db / 60.0)};
         }
     }
 }
@@ -99,7 +95,7 @@ static void place_knots(DecayProblem *curve, const Damping *start)
         const double hz = k > gaps ? fmin(3.0 * high, 20000.0)
                                    : low * pow(high / low, (double)k / fmax((double)gaps, 1.0));
         curve->knots[k] = log(bs_round_digits(hz, 3));
-        curve->starts[k] = log(fmax(bs_damping_rate(start, 2.0 * M_PI * hz), least_rate));
+        curve->starts[k] = log(rate_of(start, hz));
     }
 }
 
@@ -181,7 +177,7 @@ bool bs_decay_fit(WorkingPreset *working, const Goals *goals, const Comparison *
     DecayProblem curve = {.decays = BS_NEW(&arena, Decay, goals->matches.count + BS_BAND_COUNT)};
     bool ok = bs_arena_ok(&arena, error);
     if (ok) {
-        add_bands(working, goals, comparison, &curve);
+        add_bands(&start, goals, comparison, &curve);
     }
     for (size_t rank = 0; ok && rank < members; rank++) {
         given[rank] =

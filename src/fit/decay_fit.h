@@ -10,7 +10,4 @@
 bool bs_decay_fit(WorkingPreset *working, const Goals *goals, const Comparison *comparison,
                   Error *error);
 
-/* The decay rate, 1/s, that the struck part's damping now gives at a frequency. */
-double bs_decay_curve_rate(const WorkingPreset *working, double hz);
-
 #endif

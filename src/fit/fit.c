@@ -25,6 +25,8 @@ enum { BAND_DECAY_PASSES = 2 };
 static const double near_share = 0.7, near_cents = 35.0, near_band_db = 7.0;
 /* A body so many octaves from the start is another instrument. */
 static const double near_octaves = 2.5;
+/* So is one whose unknowns, but for its size, have moved by this many standard deviations. */
+static const double near_spreads = 3.5;
 
 typedef struct {
     const FitRequest *request;
@@ -130,7 +132,8 @@ static bool approach(Fit *fit, Error *error)
     fit->goals =
         (Goals){.target = target,
                 .seconds = by_bands ? fmin(target->seconds, band_seconds) : target->seconds};
-    return by_bands || retune(fit, lowest_hz, error);
+    return by_bands ? bs_target_use_bands(&fit->target, &fit->arena, error)
+                    : retune(fit, lowest_hz, error);
 }
 
 static bool start(Fit *fit, Error *error)
@@ -247,7 +250,7 @@ static bool finish(Fit *fit, Error *error)
     balance_pickups(fit);
     suit_duration(fit);
     result->size = bs_parameters_size(&fit->parameters);
-    bs_account_changes(result, fit->numbers, &working->preset);
+    bs_account_changes(result, fit->numbers, working);
     working->preset.description =
         bs_arena_print(&working->arena, "%s, fitted to a recording.",
                        working->preset.name ? working->preset.name : "A preset");
@@ -261,33 +264,54 @@ static bool finish(Fit *fit, Error *error)
     return ok && bs_arena_ok(&result->arena, error);
 }
 
+/* Why the start is not near the recording, as a clause; or NULL if it is. */
+static const char *shortfall(Fit *fit)
+{
+    const FitResult *result = fit->result;
+    const Misfit misfit = result->misfits[BS_PHYSICS];
+    Arena *arena = &fit->arena;
+    if (result->by_bands) {
+        return fit->sparse ? "it has far fewer modes"
+               : misfit.db > near_band_db
+                   ? bs_arena_print(arena, "its octave bands stay %.0f dB off", misfit.db)
+                   : NULL;
+    }
+    const double share = result->paired_share * fit->target.tonal_share;
+    const double octaves =
+        fabs((isnan(result->start_note) ? 0.0 : fit->retuned) + fit->partials.cents) / 1200.0;
+    double squares = 0.0;
+    for (size_t u = 1; u < fit->parameters.body.count; u++) {
+        squares += pow(fit->parameters.body.x[u], 2);
+    }
+    DEBUG("judge share %.2f cents %.1f dB %.1f octaves %.1f squares %.1f\n", share, misfit.cents,
+          misfit.db, octaves, squares);
+    if (share < near_share) {
+        return bs_arena_print(arena, "its modes play only %.0f%% of the sound", 100.0 * share);
+    }
+    if (misfit.cents > near_cents) {
+        return bs_arena_print(arena, "its modes stay %.0f cents off", misfit.cents);
+    }
+    if (octaves > near_octaves) {
+        return bs_arena_print(arena, "it had to move by %.1f octaves", octaves);
+    }
+    return sqrt(squares) > near_spreads ? "it had to be bent far out of shape" : NULL;
+}
+
 static bool judge(Fit *fit, Error *error)
 {
     FitResult *result = fit->result;
-    const Misfit misfit = result->misfits[BS_PHYSICS];
-    const double octaves =
-        fabs(fit->retuned + (isnan(result->start_note) ? 0.0 : fit->partials.cents)) / 1200.0;
-    const char *why =
-        result->by_bands
-            ? (fit->sparse ? "it has far fewer modes"
-               : misfit.db > near_band_db
-                   ? bs_arena_print(&fit->arena, "its octave bands stay %.0f dB off", misfit.db)
-                   : NULL)
-        : result->paired_share < near_share
-            ? bs_arena_print(&fit->arena, "its modes play only %.0f%% of the partials' power",
-                             100.0 * result->paired_share)
-        : misfit.cents > near_cents
-            ? bs_arena_print(&fit->arena, "its modes stay %.0f cents off", misfit.cents)
-        : octaves > near_octaves
-            ? bs_arena_print(&fit->arena, "it had to move by %.1f octaves", octaves)
-            : NULL;
+    const char *why = shortfall(fit);
     result->near = !why;
     if (!why) {
         return true;
     }
+    const char *const *starts = result->by_bands || fit->target.tonal_share < least_tonal_share
+                                    ? bs_dense_starts
+                                    : bs_tonal_starts;
     if (!announce(fit, "Looking for a better start", 0.95) ||
-        !bs_suggest_preset(&fit->target, result->by_bands, &fit->working, &result->suggestion,
-                           &result->arena, error)) {
+        !bs_suggest_start(&fit->target, starts == bs_dense_starts, &fit->working,
+                          fit->request->starts ? fit->request->starts : starts, &result->suggestion,
+                          error)) {
         return false;
     }
     bs_warn(&result->warnings, "%s cannot get near %s, since %s; %s%s", result->start,

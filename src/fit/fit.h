@@ -11,6 +11,8 @@ typedef struct {
     const char *const *varied; /* paths of more numbers that may change */
     size_t varied_count;
     bool trims;
+    const char *const
+        *starts; /* presets that may be suggested, ending with NULL; or NULL for the usual ones */
     TrialOptions trials;
     /* If not NULL, it is told what the fit turns to, and the share of the work that is then done.
      * It gets the observer's context. */

@@ -49,6 +49,22 @@ static void set_goals(const PartialFit *fit, Matches matches, Goals *goals)
     goals->top_hz = fmax(fmin(1.15 * highest, bs_mode_survey_top(fit->survey)), 1.02 * highest);
 }
 
+/* A body that matches some partials exactly may only have been bent to suit them, and is trusted as
+ * far as it has paired all that it could reach. */
+static double later_noise(const PartialFit *fit, const Goals *goals)
+{
+    const Clusters partials = fit->target->clusters;
+    double amplitudes[2] = {0.0, 1e-30}; /* of those that are matched, and of all */
+    for (size_t p = 0; p < partials.count && partials.items[p].hz < goals->top_hz; p++) {
+        amplitudes[1] += bs_db_power(0.5 * partials.items[p].db);
+    }
+    for (size_t k = 0; k < goals->matches.count; k += 1 + goals->matches.items[k].beats) {
+        amplitudes[0] += bs_db_power(0.5 * partials.items[goals->matches.items[k].cluster].db);
+    }
+    const double unpaired = fmax(0.0, 1.0 - amplitudes[0] / amplitudes[1]);
+    return fmax(fmax(2.0 * fit->noise, least_noise), first_noise * sqrt(unpaired));
+}
+
 static bool pair(PartialFit *fit, const ModeSurvey *survey, Goals *goals, Error *error)
 {
     const FitTarget *target = fit->target;
@@ -61,7 +77,7 @@ static bool pair(PartialFit *fit, const ModeSurvey *survey, Goals *goals, Error 
     if (!bs_arena_ok(&fit->arena, error) ||
         !bs_pitch_model_create(&fit->model, working, &fit->parameters->body, fit->survey, error) ||
         !bs_shape_associate(&problem, first ? 1.0 : later_reach,
-                            first ? first_noise : fmax(2.0 * fit->noise, least_noise), &association,
+                            first ? first_noise : later_noise(fit, goals), &association,
                             &fit->arena, error)) {
         return false;
     }

@@ -100,13 +100,12 @@ static size_t list_levels(const StrokeErrors *errors, const SpanSpectrum *played
         const size_t span = k / BS_BAND_COUNT;
         double edges[2];
         if (bs_goal_band(goals, k % BS_BAND_COUNT, edges)) {
-            /* A band that does not decay is noise. */
-            levels[count++] = (Level){
-                sqrt(edges[0] * edges[1]),
-                bs_span_power(&played[span], channel, edges[0], edges[1]),
-                bs_span_power(&errors->recorded[span], channel, edges[0], edges[1]),
-                goals->mode_count > 0 ? partial_noise : band_noise,
-                goals->mode_count > 0 && isnan(goals->target->bands[k % BS_BAND_COUNT].t60)};
+            levels[count++] =
+                (Level){sqrt(edges[0] * edges[1]),
+                        bs_span_power(&played[span], channel, edges[0], edges[1]),
+                        bs_span_power(&errors->recorded[span], channel, edges[0], edges[1]),
+                        goals->mode_count > 0 ? partial_noise : band_noise,
+                        bs_goal_is_noise(goals, k % BS_BAND_COUNT)};
         }
     }
     return count;

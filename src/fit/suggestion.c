@@ -2,9 +2,15 @@
 
 #include "fit/association.h"
 #include "fit/cents.h"
-#include "preset/shipped.h"
 
-enum { MODE_COUNT = 60 };
+const char *const bs_tonal_starts[] = {
+    "singing-bowl", "church-bell", "tubular-bell", "wine-glass", "cowbell", "woodblock",
+    "glockenspiel", "marimba",     "xylophone",    "triangle",   "kalimba", "steel-string",
+    "tom",          "timpani",     "gong",         NULL};
+const char *const bs_dense_starts[] = {"crash", "ride",    "splash", "hi-hat",
+                                       "gong",  "tam-tam", "snare",  NULL};
+
+enum { MODE_COUNT = 60, PARTIAL_COUNT = 8 };
 /* A preset is dense if it has that many modes under this frequency. */
 static const double dense_hz = 2500.0;
 static const double dense_seconds = 0.7;
@@ -29,6 +35,23 @@ static bool score_bands(const FitTarget *target, const ModeSurvey *survey, doubl
         *score -= wanted.db > floor && !isnan(wanted.t60) ? fmin(octaves, 3.0) : 0.0;
     }
     return true;
+}
+
+/* Any body with many modes matches many faint partials, by chance. On failure the arena is marked.
+ */
+static Clusters strongest_of(Clusters all, Arena *arena)
+{
+    Clusters kept = {BS_NEW(arena, Cluster, PARTIAL_COUNT), 0, all.strongest};
+    for (size_t p = 0; kept.items && p < all.count && kept.count < PARTIAL_COUNT; p++) {
+        size_t stronger = 0;
+        for (size_t other = 0; other < all.count; other++) {
+            stronger += all.items[other].db > all.items[p].db;
+        }
+        if (stronger < PARTIAL_COUNT) {
+            kept.items[kept.count++] = all.items[p];
+        }
+    }
+    return kept;
 }
 
 /* A body that fits the partials but rings ten times too long or too short is of another material.
@@ -78,23 +101,25 @@ static bool score_preset(const FitTarget *target, bool dense, Source source, Tri
     return ok || error->status != BS_INTERRUPTED;
 }
 
-bool bs_suggest_preset(const FitTarget *target, bool dense, const WorkingPreset *start,
-                       const char **name, Arena *arena, Error *error)
+bool bs_suggest_start(const FitTarget *target, bool dense, const WorkingPreset *own,
+                      const char *const *starts, const char **name, Error *error)
 {
-    const ShippedPresets shipped = bs_shipped_presets(arena);
-    Source own = start->source;
-    own.note = 0.0;
+    Arena arena = {0};
+    FitTarget strongest = *target;
+    strongest.clusters = strongest_of(target->clusters, &arena);
+    Source source = own->source;
+    source.note = 0.0;
     double best = -HUGE_VAL;
-    bool ok =
-        bs_arena_ok(arena, error) && score_preset(target, dense, own, start->trials, &best, error);
+    bool ok = bs_arena_ok(&arena, error) &&
+              score_preset(&strongest, dense, source, own->trials, &best, error);
     best += margin;
     *name = NULL;
-    for (size_t p = 0; ok && p < shipped.count; p++) {
+    for (; ok && *starts; starts++) {
         double score = -HUGE_VAL;
-        ok = score_preset(target, dense, (Source){.name = shipped.paths[p]}, start->trials, &score,
-                          error);
-        *name = score > best ? shipped.names[p] : *name;
+        ok = score_preset(&strongest, dense, (Source){.name = *starts}, own->trials, &score, error);
+        *name = score > best ? *starts : *name;
         best = fmax(best, score);
     }
+    bs_arena_free(&arena);
     return ok;
 }

@@ -1,13 +1,17 @@
-/* Finds the shipped preset that is most like a recording, by trying each at draft quality. */
+/* Finds the shipped preset that is most like a recording, by trying some at draft quality. */
 #ifndef BS_FIT_SUGGESTION_H
 #define BS_FIT_SUGGESTION_H
 
 #include "fit/target.h"
 #include "fit/working_preset.h"
 
-/* `name` receives it, in `arena`, or NULL if none is clearly better than `start`. A `dense`
- * recording is compared by its octave bands, and any other by its partials. */
-bool bs_suggest_preset(const FitTarget *target, bool dense, const WorkingPreset *start,
-                       const char **name, Arena *arena, Error *error);
+/* The shipped presets that are good starts, for a recording that is fitted by its partials and for
+ * one that is fitted by its bands. Each list ends with NULL. */
+extern const char *const bs_tonal_starts[], *const bs_dense_starts[];
+
+/* `name` receives the best of `starts`, or NULL if none is clearly better than the fit's own. A
+ * `dense` recording is compared by its octave bands, and any other by its strongest partials. */
+bool bs_suggest_start(const FitTarget *target, bool dense, const WorkingPreset *own,
+                      const char *const *starts, const char **name, Error *error);
 
 #endif

@@ -82,6 +82,18 @@ bool bs_target_read(const char *path, size_t pickups, FitTarget *target, Arena *
            bs_bands_measure(&fitted, target->bands, error);
 }
 
+bool bs_target_use_bands(FitTarget *target, Arena *arena, Error *error)
+{
+    const Band *loudest = target->bands;
+    for (const Band *band = target->bands; band < target->bands + BS_BAND_COUNT; band++) {
+        loudest = band->db > loudest->db ? band : loudest;
+    }
+    target->rule.span =
+        fmin(fmax(fmin(0.3 * loudest->t60, longest_span), shortest_span), target->seconds);
+    return bs_span_spectrum(&target->stroke.sound, 0.0, target->rule.span, &target->early, arena,
+                            error);
+}
+
 bool bs_target_beats(const FitTarget *target)
 {
     return target->clusters.count < target->sines.count;

@@ -25,6 +25,9 @@ typedef struct {
 bool bs_target_read(const char *path, size_t pickups, FitTarget *target, Arena *arena,
                     Warnings *warnings, Error *error);
 
+/* Takes its levels over the span that suits bands, in place of that which suits partials. */
+bool bs_target_use_bands(FitTarget *target, Arena *arena, Error *error);
+
 /* Whether any of its partials is a close pair. */
 bool bs_target_beats(const FitTarget *target);
 

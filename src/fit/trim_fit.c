@@ -2,14 +2,13 @@
 
 #include "audio/analysis/decay.h"
 #include "fit/cents.h"
-#include "fit/decay_fit.h"
 #include "instruments/common/trim_spec.h"
 
-enum { MOST_PASSES = 5, MOST_TRIMS = 400 };
+enum { MOST_PASSES = 5, MOST_TRIMS = 400, THIRDS = 3 * BS_BAND_COUNT };
 
 /* A smaller error is left. */
 static const double close_cents = 0.2, close_db = 0.4, close_decay = 0.03;
-static const double close_band_db = 1.0, close_band_decay = 0.15;
+static const double close_band_db = 1.0;
 /* A mode that needs more gain lies on a node, and would be far too loud under another stroke. */
 static const double most_gain = 45.0, most_band_gain = 18.0, least_gain = -80.0;
 /* A pickup with no channel to be fitted to keeps this much of its difference from the others, dB.
@@ -33,7 +32,7 @@ typedef struct {
     size_t channels; /* of a render */
     Correction trims[MOST_TRIMS];
     size_t count;
-    size_t band_firsts[BS_MAX_PARTS][BS_BAND_COUNT + 1]; /* the first mode of each band */
+    size_t band_firsts[BS_MAX_PARTS][THIRDS + 1]; /* the first mode of each third of an octave */
     bool changed;
 } Trimmer;
 
@@ -161,14 +160,20 @@ static void quieten(Trimmer *trimmer, const Cluster *cluster)
     }
 }
 
+/* The part of a third of an octave that counts, Hz. False if there is none. */
+static bool band_edges(const Goals *goals, size_t band, double edges[2])
+{
+    const double low = goals->target->bands[0].hz * M_SQRT1_2 * exp2((double)band / 3.0);
+    return bs_goal_range(goals, band > 0 ? low : 20.0, low * exp2(1.0 / 3.0), edges);
+}
+
 static void correct_band(Trimmer *trimmer, size_t part, size_t band)
 {
     const Goals *goals = trimmer->goals;
     const Comparison *comparison = trimmer->comparison;
-    const Band wanted = goals->target->bands[band];
     const size_t *firsts = trimmer->band_firsts[part] + band;
     double edges[2];
-    Correction *trim = bs_goal_band(goals, band, edges) && firsts[1] > firsts[0]
+    Correction *trim = band_edges(goals, band, edges) && firsts[1] > firsts[0]
                            ? trim_of(trimmer, part, firsts[0], firsts[1] - 1)
                            : NULL;
     if (!trim) {
@@ -180,22 +185,13 @@ static void correct_band(Trimmer *trimmer, size_t part, size_t band)
         powers[c] = bs_span_power(&comparison->early, c, edges[0], edges[1]);
     }
     for (size_t c = 0; c < goals->target->rule.channels; c++) {
-        const double floor = bs_goal_floor(goals);
+        const double floor = bs_goal_floor(goals) / 3.0;
         const double recorded = bs_span_power(&goals->target->early, c, edges[0], edges[1]);
         excess[c] = bs_power_db((powers[c] * bs_db_power(-comparison->offsets[c]) + floor) /
                                 (recorded + floor));
-        /* A band that does not decay is noise, which is not to be matched. */
-        excess[c] = isnan(wanted.t60) ? fmax(excess[c], 0.0) : excess[c];
+        excess[c] = bs_goal_is_noise(goals, band / 3) ? fmax(excess[c], 0.0) : excess[c];
     }
     correct_gains(trimmer, trim, excess, powers, close_band_db, most_band_gain);
-    const double slower = wanted.t60 / comparison->bands[band].t60;
-    if (goals->mode_count == 0 && fabs(log(slower)) > close_band_decay &&
-        wanted.db > 0.7 * BS_FIT_FLOOR) {
-        const double usual = BS_T60_NEPERS / bs_decay_curve_rate(trimmer->working, wanted.hz);
-        trim->t60 =
-            bs_clamp((isnan(trim->t60) ? usual : trim->t60) * slower, usual / 4.0, usual * 4.0);
-        trimmer->changed = true;
-    }
 }
 
 static void correct(Trimmer *trimmer)
@@ -213,9 +209,9 @@ static void correct(Trimmer *trimmer)
     for (size_t k = 0; k < survey->clusters.count; k++) {
         quieten(trimmer, &survey->clusters.items[k]);
     }
-    for (size_t k = 0;
-         k < bs_member_part_count(&trimmer->working->preset.instrument) * BS_BAND_COUNT; k++) {
-        correct_band(trimmer, k / BS_BAND_COUNT, k % BS_BAND_COUNT);
+    for (size_t k = 0; k < bs_member_part_count(&trimmer->working->preset.instrument) * THIRDS;
+         k++) {
+        correct_band(trimmer, k / THIRDS, k % THIRDS);
     }
 }
 
@@ -235,10 +231,10 @@ static bool find_bands(Trimmer *trimmer, Error *error)
             firsts[0] =
                 mode->part == part && under && mode->own >= firsts[0] ? mode->own + 1 : firsts[0];
         }
-        for (size_t b = 0; ok && b < BS_BAND_COUNT; b++) {
+        for (size_t b = 0; ok && b < THIRDS; b++) {
             double edges[2];
             size_t below = 0;
-            ok = !bs_goal_band(trimmer->goals, b, edges) || !bs_working_fits(working, part) ||
+            ok = !band_edges(trimmer->goals, b, edges) || !bs_working_fits(working, part) ||
                  bs_own_modes_below(scene, part, edges[1], &below, error);
             firsts[b + 1] = below + 1 > firsts[b] ? below + 1 : firsts[b];
         }
