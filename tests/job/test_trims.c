@@ -1,6 +1,7 @@
 /* instrument.trim, against the values that are asked for, the list of modes and the rendered audio.
  */
 #include "job/mode_list.h"
+#include "tests/support/json.h"
 #include "tests/support/near.h"
 #include "tests/support/program.h"
 #include "tests/support/rendering.h"
@@ -258,6 +259,26 @@ START_TEST(show_carries_the_trims_to_its_note)
 }
 END_TEST
 
+/* The longer bar is the lower, and the weak spring hardly mixes them. */
+START_TEST(modes_names_each_owner)
+{
+    Scratch scratch = scratch_create();
+    preset_write(&scratch, "a.json", JOINED_BARS, "");
+    cJSON *json = cJSON_Parse(RUN(&scratch, "modes", "a.json", "--count", "8", "--json").out);
+    const cJSON *mode = NULL;
+    char firsts[3] = "";
+    cJSON_ArrayForEach (mode, json_at(json, "modes")) {
+        if (cJSON_GetNumberValue(json_at(mode, "own_mode")) == 1.0 && strlen(firsts) < 2) {
+            firsts[strlen(firsts)] = json_text(mode, "part")[0];
+            ck_assert_double_gt(json_number(mode, "share"), 0.99);
+        }
+    }
+    ck_assert_str_eq(firsts, "ab");
+    cJSON_Delete(json);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 START_TEST(own_modes_are_counted_as_they_are_listed)
 {
     Scene *scene = _i ? scene_on("auto", WIRE, "") : scene_on("auto", DISC, "");
@@ -382,6 +403,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_note_includes_its_trim_and_the_decay_follows_the_damping, 0, 2);
     tcase_add_test(tests, show_carries_the_trims_to_its_note);
     tcase_add_loop_test(tests, own_modes_are_counted_as_they_are_listed, 0, 2);
+    tcase_add_test(tests, modes_names_each_owner);
     tcase_add_test(tests, a_dropped_part_keeps_its_trims);
     tcase_add_test(tests, a_bend_moves_a_trimmed_mode_by_its_interval);
     tcase_add_test(tests, leapfrog_warns_and_plays_the_body_untrimmed);

@@ -291,8 +291,10 @@ static bool limit_damping(const Losses *self, double *damping, double *radiation
     for (size_t i = 0; i < size; i++) {
         scales[i] = i < self->modes->plan->mode_count ? 1.0 / sqrt(1.0 + self->diagonal[i]) : 1.0;
     }
-    for (size_t k = 0; k < size * size; k++) {
-        vectors[k] = scales[k / size] * damping[k] * scales[k % size];
+    for (size_t j = 0; j < size; j++) {
+        for (size_t i = 0; i < size; i++) {
+            vectors[j * size + i] = scales[j] * damping[j * size + i] * scales[i];
+        }
     }
     if (cblas_dnrm2((int)(size * size), vectors, 1) <= fastest) {
         return true;
