@@ -112,8 +112,8 @@ static void print_run(const FitResult *result, const FitChange *run, size_t coun
     }
     if (damping) {
         printf("  %.*s is a new curve\n", (int)list_length(run->path), run->path);
-    } else if (count > MOST_LISTED && most > 1e-4) {
-        printf("  %.*s in %zu numbers, by up to %.2g%% beside the size\n",
+    } else if (count > MOST_LISTED && most > 5e-4) {
+        printf("  %.*s in %zu numbers, by up to %.1f%% beside the size\n",
                (int)list_length(run->path), run->path, count, 100.0 * most);
     }
     for (const FitChange *change = run; !damping && count <= MOST_LISTED && change < run + count;

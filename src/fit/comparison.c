@@ -17,7 +17,7 @@ static const double masked_db = -25.0;
 bool bs_goal_range(const Goals *goals, double low_hz, double high_hz, double edges[2])
 {
     edges[0] = fmax(low_hz, goals->top_hz);
-    edges[1] = fmin(high_hz, fmin(20000.0, 0.45 * goals->target->stroke.sound.rate));
+    edges[1] = fmin(high_hz, fmin(BS_FIT_TOP_HZ, 0.45 * goals->target->stroke.sound.rate));
     return edges[1] > 1.02 * edges[0];
 }
 
@@ -190,8 +190,8 @@ bool bs_compare_render(const WorkingPreset *working, const Preset *preset, const
     const SurveyRequest request = {goals->mode_count, goals->seconds, false, rule};
     if (!bs_mode_survey(working, preset, request, survey, error) ||
         !read_matches(goals, comparison, error) ||
-        !bs_span_spectrum(&survey->sound, 0.0, rule.span, &comparison->early, &survey->arena,
-                          error)) {
+        !bs_span_spectrum(&survey->sound, goals->target->window, 0.0, rule.span, &comparison->early,
+                          &survey->arena, error)) {
         return false;
     }
     double *gaps = BS_NEW(&survey->arena, double, goals->matches.count + BS_BAND_COUNT);

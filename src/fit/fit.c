@@ -76,12 +76,14 @@ static double share_under(const FitTarget *target, double hz)
     return target->tonal_share * sums[0] / sums[1];
 }
 
-/* A start that plays notes is retuned, so that its `by_note` gives it the body for that register. A
- * note that it cannot reach is left to the fit. */
+/* The start is retuned, so that the shape is not bent for the sake of the pitch, and so that its
+ * `by_note` gives it the body for that register. A note that it cannot reach is left to the fit, as
+ * is a drum with two heads. */
 static bool retune(Fit *fit, double lowest_hz, Error *error)
 {
     const Preset *written = &fit->working.written;
-    if (!bs_preset_is_pitched(written) || bs_tune_lead(&written->instrument) == BS_NONE) {
+    if (bs_tune_lead(&written->instrument) == BS_NONE ||
+        !(fit->working.pitched || bs_member_part_count(&written->instrument) == 1)) {
         return true;
     }
     Source source = fit->request->source;
@@ -94,6 +96,7 @@ static bool retune(Fit *fit, double lowest_hz, Error *error)
         return error->status != BS_INTERRUPTED;
     }
     bs_arena_free(&fit->working.arena);
+    moved.pitched = fit->working.pitched;
     fit->working = moved;
     fit->result->start_note = source.note;
     return true;

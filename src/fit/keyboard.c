@@ -146,7 +146,8 @@ bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Err
     const Tagged *written = &working->written.instrument;
     const size_t lead = bs_tune_lead(written);
     *note = NAN;
-    if (lead == BS_NONE || isnan(bs_tune_note(written)) || !bs_working_fits(working, lead)) {
+    if (!working->pitched || lead == BS_NONE || isnan(bs_tune_note(written)) ||
+        !bs_working_fits(working, lead)) {
         bs_working_release_walls(working, cents);
         return true;
     }

@@ -4,7 +4,8 @@
 #include "fit/cents.h"
 #include "fit/shape_fit.h"
 
-enum { FIRST_ROUNDS = 3, LATER_ROUNDS = 4, SPARE_MODES = 6 };
+/* The rounds are more where the body can match the partials exactly. */
+enum { ROUGH_ROUNDS = 2, EXACT_ROUNDS = 4, SPARE_MODES = 6 };
 
 /* It has settled once no matched mode moves by this many cents, or by this share of the noise. */
 static const double settled_cents = 3.0, settled_share = 0.5;
@@ -153,10 +154,11 @@ bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *
         }
     }
     bool ok = !comparison || pair(fit, &comparison->survey, goals, error);
-    for (int round = 0; ok && round < (comparison ? LATER_ROUNDS : FIRST_ROUNDS); round++) {
+    for (int round = 1; ok; round++) {
         double moved = 0.0;
         ok = solve_once(fit, goals->matches, &moved, error);
-        if (ok && moved < fmax(settled_cents, settled_share * fit->noise)) {
+        if (round >= (fit->noise < exact_noise ? EXACT_ROUNDS : ROUGH_ROUNDS) ||
+            moved < fmax(settled_cents, settled_share * fit->noise)) {
             break;
         }
         ok = ok && bs_partial_fit_pair(fit, goals, error);

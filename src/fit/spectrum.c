@@ -5,8 +5,8 @@
 
 enum { PADDING = 2 };
 
-bool bs_span_spectrum(const Sound *sound, double from, double to, SpanSpectrum *spectrum,
-                      Arena *arena, Error *error)
+bool bs_span_spectrum(const Sound *sound, WindowShape shape, double from, double to,
+                      SpanSpectrum *spectrum, Arena *arena, Error *error)
 {
     const size_t end = bs_sound_samples(sound, to);
     const size_t start = bs_sound_samples(sound, from) < end ? bs_sound_samples(sound, from) : 0;
@@ -14,8 +14,8 @@ bool bs_span_spectrum(const Sound *sound, double from, double to, SpanSpectrum *
                                .channels = sound->channels};
     for (size_t c = 0; c < sound->channels; c++) {
         const Sound one = {sound->rate, 1, sound->length, {sound->samples[c]}, sound->scale};
-        Periodogram *own = bs_periodogram_create(&one, BS_WINDOW_NUTTALL, end - start,
-                                                 PADDING * (end - start), error);
+        Periodogram *own =
+            bs_periodogram_create(&one, shape, end - start, PADDING * (end - start), error);
         if (!own) {
             return false;
         }

@@ -1,12 +1,13 @@
-/* The power spectrum of one span of a sound, channel by channel, under the Nuttall window. */
+/* The power spectrum of one span of a sound, channel by channel. */
 #ifndef BS_FIT_SPECTRUM_H
 #define BS_FIT_SPECTRUM_H
 
 #include "audio/analysis/recording.h"
+#include "audio/analysis/window.h"
 
 typedef struct {
     double bin_hz;
-    double lobe_hz; /* a steady sine's power lies within this of it */
+    double lobe_hz; /* under the Nuttall window, a steady sine's power lies within this of it */
     size_t bins;
     /* The bins of a steady sine sum to the square of its amplitude. */
     const double *power[BS_MAX_KEPT_CHANNELS];
@@ -14,8 +15,8 @@ typedef struct {
 } SpanSpectrum;
 
 /* From and to so many seconds after the onset, as far as the sound goes. It lives in `arena`. */
-bool bs_span_spectrum(const Sound *sound, double from, double to, SpanSpectrum *spectrum,
-                      Arena *arena, Error *error);
+bool bs_span_spectrum(const Sound *sound, WindowShape shape, double from, double to,
+                      SpanSpectrum *spectrum, Arena *arena, Error *error);
 
 /* In one channel, between two frequencies. */
 double bs_span_power(const SpanSpectrum *spectrum, size_t channel, double low_hz, double high_hz);

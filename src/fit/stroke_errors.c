@@ -40,8 +40,8 @@ bool bs_stroke_errors_create(StrokeErrors *errors, const Goals *goals, const Com
     for (size_t s = 0; ok && s < (goals->mode_count > 0 ? 1 : BS_MOST_SPANS); s++) {
         const double end = goals->mode_count > 0 ? target->rule.span : dense_ends[s];
         if (s == 0 || end <= target->seconds) {
-            ok = bs_span_spectrum(&target->stroke.sound, errors->seconds, end, &errors->recorded[s],
-                                  arena, error);
+            ok = bs_span_spectrum(&target->stroke.sound, BS_WINDOW_NUTTALL, errors->seconds, end,
+                                  &errors->recorded[s], arena, error);
             errors->seconds = errors->ends[errors->span_count++] = end;
         }
     }
@@ -193,8 +193,8 @@ bool bs_stroke_errors(const StrokeErrors *errors, const Sound *sound, bool rough
     Level *levels = BS_NEW(&arena, Level, errors->count);
     bool ok = bs_arena_ok(&arena, error) && write_balances(errors, sound, residuals, &arena, error);
     for (size_t s = 0; ok && s < errors->span_count; s++) {
-        ok = bs_span_spectrum(sound, s > 0 ? errors->ends[s - 1] : 0.0, errors->ends[s], &played[s],
-                              &arena, error);
+        ok = bs_span_spectrum(sound, BS_WINDOW_NUTTALL, s > 0 ? errors->ends[s - 1] : 0.0,
+                              errors->ends[s], &played[s], &arena, error);
     }
     for (size_t c = 0, written = goals->matches.count; ok && c < goals->target->rule.channels;
          c++) {

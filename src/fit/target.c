@@ -1,5 +1,6 @@
 #include "fit/target.h"
 
+#include "audio/analysis/partials.h"
 #include "audio/sinusoids/sine_amplitudes.h"
 #include "audio/sinusoids/sine_search.h"
 #include "fit/cents.h"
@@ -26,7 +27,8 @@ static void keep_audible(FitTarget *target)
     size_t kept = 0;
     for (size_t k = 0; k < target->clusters.count; k++) {
         const Cluster *cluster = &target->clusters.items[k];
-        for (size_t s = 0; s < cluster->count && cluster->db > BS_FIT_FLOOR; s++) {
+        for (size_t s = 0;
+             s < cluster->count && cluster->db > BS_FIT_FLOOR && cluster->hz < BS_FIT_TOP_HZ; s++) {
             target->sines.items[kept++] = target->sines.items[cluster->first + s];
         }
     }
@@ -61,7 +63,7 @@ static bool check_channels(const char *path, const FitTarget *target, Warnings *
 bool bs_target_read(const char *path, size_t pickups, FitTarget *target, Arena *arena,
                     Warnings *warnings, Error *error)
 {
-    *target = (FitTarget){0};
+    *target = (FitTarget){.window = BS_WINDOW_NUTTALL};
     if (!bs_recorded_stroke_read(path, &target->stroke, arena, warnings, error) ||
         !bs_sines_find(&target->stroke, MOST_SINES, &target->sines, arena, error)) {
         return false;
@@ -77,21 +79,18 @@ bool bs_target_read(const char *path, size_t pickups, FitTarget *target, Arena *
     target->clusters = bs_clusters_of(target->sines, target->rule, arena);
     const Sound fitted = bs_fitted_channels(target, *sound);
     return bs_sines_share(sound, target->sines, &target->tonal_share, error) &&
-           bs_span_spectrum(sound, 0.0, target->rule.span, &target->early, arena, error) &&
+           bs_span_spectrum(sound, target->window, 0.0, target->rule.span, &target->early, arena,
+                            error) &&
            check_channels(path, target, warnings, error) &&
            bs_bands_measure(&fitted, target->bands, error);
 }
 
 bool bs_target_use_bands(FitTarget *target, Arena *arena, Error *error)
 {
-    const Band *loudest = target->bands;
-    for (const Band *band = target->bands; band < target->bands + BS_BAND_COUNT; band++) {
-        loudest = band->db > loudest->db ? band : loudest;
-    }
-    target->rule.span =
-        fmin(fmax(fmin(0.3 * loudest->t60, longest_span), shortest_span), target->seconds);
-    return bs_span_spectrum(&target->stroke.sound, 0.0, target->rule.span, &target->early, arena,
-                            error);
+    target->rule.span = fmin(BS_LEVEL_SECONDS, target->seconds);
+    target->window = BS_WINDOW_FADED;
+    return bs_span_spectrum(&target->stroke.sound, target->window, 0.0, target->rule.span,
+                            &target->early, arena, error);
 }
 
 bool bs_target_beats(const FitTarget *target)

@@ -9,6 +9,8 @@
 
 /* What is this far under the strongest partial or band, dB, need not be matched. */
 #define BS_FIT_FLOOR (-50.0)
+/* Nor need what is above this. */
+#define BS_FIT_TOP_HZ 20000.0
 
 typedef struct {
     RecordedStroke stroke;
@@ -17,6 +19,7 @@ typedef struct {
     DampedSines sines;
     Clusters clusters;
     double tonal_share; /* of its early power that lies in the sines */
+    WindowShape window;
     SpanSpectrum early; /* over the rule's span */
     Band bands[BS_BAND_COUNT];
 } FitTarget;
@@ -25,7 +28,7 @@ typedef struct {
 bool bs_target_read(const char *path, size_t pickups, FitTarget *target, Arena *arena,
                     Warnings *warnings, Error *error);
 
-/* Takes its levels over the span that suits bands, in place of that which suits partials. */
+/* Takes its early spectrum as octave bands are measured, which counts the attack whole. */
 bool bs_target_use_bands(FitTarget *target, Arena *arena, Error *error);
 
 /* Whether any of its partials is a close pair. */

@@ -8,7 +8,7 @@ enum { MOST_PASSES = 5, MOST_TRIMS = 400, THIRDS = 3 * BS_BAND_COUNT };
 
 /* A smaller error is left. */
 static const double close_cents = 0.2, close_db = 0.4, close_decay = 0.03;
-static const double close_band_db = 1.0;
+static const double close_band_db = 0.7;
 /* A mode that needs more gain lies on a node, and would be far too loud under another stroke. */
 static const double most_gain = 45.0, most_band_gain = 18.0, least_gain = -80.0;
 /* A pickup with no channel to be fitted to keeps this much of its difference from the others, dB.
@@ -167,31 +167,43 @@ static bool band_edges(const Goals *goals, size_t band, double edges[2])
     return bs_goal_range(goals, band > 0 ? low : 20.0, low * exp2(1.0 / 3.0), edges);
 }
 
-static void correct_band(Trimmer *trimmer, size_t part, size_t band)
+/* How much too loud an octave band is in a channel, dB; NAN if it does not count. */
+static double band_excess(const Trimmer *trimmer, size_t band, size_t channel)
 {
     const Goals *goals = trimmer->goals;
-    const Comparison *comparison = trimmer->comparison;
-    const size_t *firsts = trimmer->band_firsts[part] + band;
     double edges[2];
-    Correction *trim = band_edges(goals, band, edges) && firsts[1] > firsts[0]
+    if (band >= BS_BAND_COUNT || !bs_goal_band(goals, band, edges)) {
+        return NAN;
+    }
+    const double floor = bs_goal_floor(goals);
+    const double played = bs_span_power(&trimmer->comparison->early, channel, edges[0], edges[1]) *
+                          bs_db_power(-trimmer->comparison->offsets[channel]);
+    const double recorded = bs_span_power(&goals->target->early, channel, edges[0], edges[1]);
+    const double excess = bs_power_db((played + floor) / (recorded + floor));
+    return bs_goal_is_noise(goals, band) ? fmax(excess, 0.0) : excess;
+}
+
+/* The thirds take the octaves' errors by interpolation, which keeps the gains smooth. */
+static void correct_band(Trimmer *trimmer, size_t part, size_t third)
+{
+    const size_t *firsts = trimmer->band_firsts[part] + third;
+    double edges[2];
+    Correction *trim = band_edges(trimmer->goals, third, edges) && firsts[1] > firsts[0]
                            ? trim_of(trimmer, part, firsts[0], firsts[1] - 1)
                            : NULL;
-    if (!trim) {
-        return;
-    }
     double powers[BS_MAX_KEPT_CHANNELS] = {0};
     double excess[BS_MAX_KEPT_CHANNELS] = {0};
-    for (size_t c = 0; c < trimmer->channels; c++) {
-        powers[c] = bs_span_power(&comparison->early, c, edges[0], edges[1]);
+    for (size_t c = 0; trim && c < trimmer->channels; c++) {
+        powers[c] = bs_span_power(&trimmer->comparison->early, c, edges[0], edges[1]);
     }
-    for (size_t c = 0; c < goals->target->rule.channels; c++) {
-        const double floor = bs_goal_floor(goals) / 3.0;
-        const double recorded = bs_span_power(&goals->target->early, c, edges[0], edges[1]);
-        excess[c] = bs_power_db((powers[c] * bs_db_power(-comparison->offsets[c]) + floor) /
-                                (recorded + floor));
-        excess[c] = bs_goal_is_noise(goals, band / 3) ? fmax(excess[c], 0.0) : excess[c];
+    for (size_t c = 0; trim && c < trimmer->goals->target->rule.channels; c++) {
+        const double own = band_excess(trimmer, third / 3, c);
+        const double beside = band_excess(trimmer, third / 3 + third % 3 - 1, c);
+        excess[c] = isnan(own) ? 0.0 : isnan(beside) ? own : own + (beside - own) / 3.0;
     }
-    correct_gains(trimmer, trim, excess, powers, close_band_db, most_band_gain);
+    if (trim) {
+        correct_gains(trimmer, trim, excess, powers, close_band_db, most_band_gain);
+    }
 }
 
 static void correct(Trimmer *trimmer)

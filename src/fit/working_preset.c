@@ -118,6 +118,7 @@ bool bs_working_start(WorkingPreset *working, const Source *source, TrialOptions
                     check_stroke(working, error);
     if (ok) {
         working->preset.by_note = NULL;
+        working->pitched = bs_preset_is_pitched(&working->written);
         working->polar = has_polar_places(scene, working->struck);
         release(working);
     }

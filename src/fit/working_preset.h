@@ -22,6 +22,7 @@ typedef struct {
      * dimensions unless the start gave a spacing. */
     Preset preset;
     size_t struck; /* the rank of the part that its first event is on */
+    bool pitched;  /* whether the start plays notes */
     bool polar;    /* whether a place on that part ends in an angle */
 } WorkingPreset;
 
