@@ -11,7 +11,8 @@ enum { SEED_PARTIALS = 2, BEAM = 12 };
 /* Peaks that are not the body's, in an octave, among those as strong as the strongest. There are
  * ten times as many for each `clutter_db` further down. */
 static const double clutter_density = 0.02;
-static const double clutter_db = 25.0;
+static const double clutter_db = 19.0;
+static const double strong_db = -20.0;
 
 typedef struct Hypothesis {
     const Gaussian *pitches;
@@ -129,15 +130,24 @@ static Beam advance(const Search *search, const Beam *beam, size_t partial, Aren
     return next;
 }
 
-/* The modes over the highest partial may be missing because the mallet was soft. */
+/* The modes over the highest partial may be missing because the mallet was soft. Those under the
+ * lowest strong one count double, since a body that is taken as too large always has some. */
 static double whole_cost(const Search *search, const Hypothesis *hypothesis)
 {
     const Clusters partials = search->target->clusters;
     const double top = bs_cents_of(partials.items[partials.count - 1].hz);
+    const Cluster *lowest = partials.items;
+    while (lowest->db < strong_db && lowest + 1 < partials.items + partials.count) {
+        lowest++;
+    }
     double cost = hypothesis->cost;
     for (size_t m = 0; m < search->survey->clusters.count; m++) {
-        const bool expected = hypothesis->pitches->means[m] < top || has_mode(hypothesis, m);
-        cost += expected ? search->silences[m] : 0.0;
+        const double cents = hypothesis->pitches->means[m];
+        const double weight = has_mode(hypothesis, m)           ? 1.0
+                              : cents > top                     ? 0.0
+                              : cents < bs_cents_of(lowest->hz) ? 2.0
+                                                                : 1.0;
+        cost += weight * search->silences[m];
     }
     return cost;
 }

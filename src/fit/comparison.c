@@ -58,18 +58,33 @@ static int by_mode(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static size_t find_groups(const Goals *goals, Comparison *comparison, Group *groups)
+/* The strongest partials choose first. */
+static void find_modes(Matches matches, Comparison *comparison, bool *taken, bool *done)
+{
+    for (size_t turn = 0; turn < matches.count; turn++) {
+        size_t next = BS_NONE;
+        for (size_t k = 0; k < matches.count; k++) {
+            next = !done[k] && (next == BS_NONE || matches.items[k].db > matches.items[next].db)
+                       ? k
+                       : next;
+        }
+        const Match *match = &matches.items[next];
+        Reading *reading = &comparison->readings[next];
+        *reading = (Reading){.hz = NAN, .rate = NAN};
+        done[next] = true;
+        for (size_t m = 0; m < match->mode_count; m++) {
+            const size_t found = bs_match_find(&match->modes[m], &comparison->survey, taken);
+            reading->modes[m] = reading->modes[1] = found;
+            if (found != BS_NONE) {
+                taken[found] = true;
+            }
+        }
+    }
+}
+
+static size_t find_groups(const Goals *goals, const Reading *readings, Group *groups)
 {
     const Match *matches = goals->matches.items;
-    Reading *readings = comparison->readings;
-    for (size_t k = 0; k < goals->matches.count; k++) {
-        const size_t last = matches[k].mode_count - 1;
-        readings[k] =
-            (Reading){.hz = NAN,
-                      .rate = NAN,
-                      .modes = {bs_match_find(matches[k].modes, &comparison->survey),
-                                bs_match_find(matches[k].modes + last, &comparison->survey)}};
-    }
     size_t count = 0;
     for (size_t k = 0; k < goals->matches.count; k += 1 + matches[k].beats) {
         const size_t one = readings[k].modes[0];
@@ -130,11 +145,13 @@ static bool read_matches(const Goals *goals, Comparison *comparison, Error *erro
     const size_t matches = goals->matches.count;
     comparison->readings = BS_NEW(&survey->arena, Reading, matches);
     Group *groups = BS_NEW(&survey->arena, Group, matches);
+    bool *flags = BS_NEW(&survey->arena, bool, matches + survey->sines.count);
     DampedSines expected = {BS_NEW(&survey->arena, DampedSine, 2 * matches), 0};
     if (!bs_arena_ok(&survey->arena, error) || matches == 0) {
         return !survey->arena.failed;
     }
-    const size_t count = find_groups(goals, comparison, groups);
+    find_modes(goals->matches, comparison, flags + matches, flags);
+    const size_t count = find_groups(goals, comparison->readings, groups);
     for (size_t g = 0; g < count; g++) {
         expect(goals, survey, &groups[g], &expected);
     }

@@ -53,7 +53,7 @@ static bool add_partials(WorkingPreset *working, const Goals *goals, const Compa
     for (size_t k = 0; ok && k < goals->matches.count; k++) {
         const Match *match = &goals->matches.items[k];
         const Reading *reading = &comparison->readings[k];
-        const size_t mode = bs_match_find(bs_match_body_mode(match), &lossless);
+        const size_t mode = bs_match_find(bs_match_body_mode(match), &lossless, NULL);
         if (mode != BS_NONE && !isnan(reading->hz) && !lossless.modes[mode].acoustic) {
             curve->decays[curve->count++] = (Decay){
                 match->sine->hz, match->sine->rate / reading->haste, lossless.modes[mode].rate,

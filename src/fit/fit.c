@@ -15,14 +15,14 @@
 /* Partials are paired if those that the listed modes can reach have this share of the power. */
 static const double least_tonal_share = 0.7;
 /* A start with few modes has nothing to fill bands with, so for it less will do. */
-static const double least_sparse_share = 0.3;
+static const double least_sparse_share = 0.1;
 /* Bands are compared over at most so many seconds. */
 static const double band_seconds = 3.0;
 enum { BAND_DECAY_PASSES = 2 };
 
 /* A start is near if it pairs this share of the partials' power, and its physics leaves no more
  * than these errors. */
-static const double near_share = 0.7, near_cents = 35.0, near_band_db = 7.0;
+static const double near_share = 0.7, near_cents = 50.0, near_band_db = 7.0;
 /* A body so many octaves from the start is another instrument. */
 static const double near_octaves = 2.5;
 /* So is one whose unknowns, but for its size, have moved by this many standard deviations. */

@@ -6,6 +6,9 @@
 /* Two modes that are closer than this, in cents, are one by symmetry, and cannot be made to beat.
  */
 static const double degenerate = 0.01;
+/* A mode is sought this far from where it is expected, and so much further if it has the same
+ * owner, cents. */
+static const double furthest = 100.0, owner_cents = 80.0;
 
 static Match match_of(const FitTarget *target, size_t cluster, size_t first, size_t count)
 {
@@ -69,16 +72,20 @@ Matches bs_matches_join(Matches first, Matches second, Arena *arena)
     return both;
 }
 
-/* A resonance of the air has no owner, and is known only by its pitch. */
-size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey)
+/* Its owner tells a mode only if that has most of it. Where the air shares modes between two heads,
+ * they change owners as either is retuned, and the pitch tells more. */
+size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey, const bool *taken)
 {
     size_t found = BS_NONE;
-    double nearest = HUGE_VAL;
+    double least = furthest;
     for (size_t m = 0; m < survey->sines.count; m++) {
         const ListedMode *other = &survey->modes[m];
-        if (other->part == mode->part && other->own == mode->own &&
-            fabs(other->hz - mode->hz) < nearest) {
-            nearest = fabs(other->hz - mode->hz);
+        const bool same = other->part == mode->part && other->own == mode->own;
+        const double trust =
+            same ? bs_clamp(2.0 * fmin(mode->share, other->share) - 1.0, 0.15, 1.0) : 0.0;
+        const double distance = fabs(bs_cents_of(other->hz / mode->hz)) - trust * owner_cents;
+        if (distance < least && !(taken && taken[m])) {
+            least = distance;
             found = m;
         }
     }

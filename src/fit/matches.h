@@ -12,8 +12,8 @@ typedef struct {
     double powers[BS_MAX_KEPT_CHANNELS]; /* by the target's rule */
     double db;                           /* against the strongest partial */
     bool beats;                          /* whether the next match is the other of its pair */
-    ListedMode modes[2];                 /* as they were when paired, in rising order */
-    size_t indices[2];                   /* of those in that survey */
+    ListedMode modes[2]; /* in rising order, with the pitches that they are expected to have */
+    size_t indices[2];   /* of those in the survey that they were paired in */
     size_t mode_count;
 } Match;
 
@@ -41,8 +41,9 @@ Matches bs_matches_of(const FitTarget *target, const ModeSurvey *survey,
 /* Two lists that share no partial, as one. On failure the arena is marked. */
 Matches bs_matches_join(Matches first, Matches second, Arena *arena);
 
-/* Where a matched mode is in a later survey of much the same body, or BS_NONE. */
-size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey);
+/* Where a matched mode is in a later survey, or BS_NONE. Modes that are `taken` are passed over,
+ * unless that is NULL. */
+size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey, const bool *taken);
 
 /* The share of the power of the target's partials that is matched. */
 double bs_matches_share(const FitTarget *target, Matches matches);

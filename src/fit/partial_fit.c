@@ -101,17 +101,19 @@ bool bs_partial_fit_pair(PartialFit *fit, Goals *goals, Error *error)
            pair(fit, &fit->own_survey, goals, error);
 }
 
-/* Modes that have crossed have new numbers. The model's `sorted` has its rows' pitches. */
-static void renumber(const PartialFit *fit, Matches matches)
+/* Tells the matches where their modes have gone since the rows had the pitches `before`. Modes that
+ * have crossed in a vacuum have new numbers. */
+static void follow_modes(const PartialFit *fit, const double *before, Matches matches)
 {
     const PitchModel *model = &fit->model;
-    for (Match *match = matches.items; !model->wet && match < matches.items + matches.count;
-         match++) {
+    for (Match *match = matches.items; match < matches.items + matches.count; match++) {
         for (size_t k = 0; k < match->mode_count; k++) {
             const size_t row = bs_pitch_model_row(model, fit->survey, match->indices[k]);
-            match->modes[k].own = row == BS_NONE
-                                      ? match->modes[k].own
-                                      : 1 + bs_pitch_rank(model->sorted, model->count, row);
+            const size_t moved = row == BS_NONE ? 0 : row; /* A tube follows the lowest mode. */
+            match->modes[k].hz *= bs_ratio_of(model->cents[moved] - before[moved]);
+            if (row != BS_NONE && !model->wet) {
+                match->modes[k].own = 1 + bs_pitch_rank(model->cents, model->count, row);
+            }
         }
     }
 }
@@ -120,9 +122,11 @@ static void renumber(const PartialFit *fit, Matches matches)
 static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *error)
 {
     const ShapeProblem problem = problem_of(fit);
-    const double lowest = fit->model.cents[0];
+    const double *before =
+        bs_arena_copy(&fit->arena, fit->model.cents, fit->model.count, 0, sizeof(double));
     double factor = 1.0;
-    if (!bs_shape_solve(&problem, matches, fit->parameters->body.x, &fit->noise, moved, error) ||
+    if (!bs_arena_ok(&fit->arena, error) ||
+        !bs_shape_solve(&problem, matches, fit->parameters->body.x, &fit->noise, moved, error) ||
         !bs_beat_fit(fit->target, fit->survey, matches, &fit->parameters->asymmetry, &factor,
                      error)) {
         return false;
@@ -132,9 +136,8 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
         *moved = fmax(*moved, 0.5 * fabs(factor - 1.0) * bs_cents_of(upper / match->modes->hz));
     }
     bs_unknowns_apply(&fit->parameters->body, fit->parameters->body.x);
-    bs_pitch_model_predict(&fit->model, fit->parameters->body.x, fit->model.sorted);
-    fit->cents += fit->model.sorted[0] - lowest;
-    renumber(fit, matches);
+    fit->cents += fit->model.cents[0] - before[0];
+    follow_modes(fit, before, matches);
     fit->rounds++;
     DEBUG("solved: noise %.2f moved %.1f (%.1f s) x", fit->noise, *moved,
           (double)clock() / CLOCKS_PER_SEC);

@@ -27,8 +27,9 @@ typedef struct {
     size_t count;
     double noise;
     double usual; /* the error, in units of its noise, beyond which one may be an outlier */
-    double *cents, *shifted; /* by row: at the last point, and room for another */
-    double *residuals;       /* room */
+    double last[BS_MOST_UNKNOWNS]; /* the last point that was evaluated */
+    double *cents, *shifted;       /* by row: at that point, and room for another */
+    double *residuals;             /* room */
 } Fit;
 
 static size_t row_of_cluster(const ShapeProblem *problem, const Cluster *cluster)
@@ -207,6 +208,7 @@ static Evaluation evaluate(void *context, const double *x, double *residuals, Er
     } else if (!bs_pitch_model_evaluate(model, x, fit->cents, error)) {
         return bs_trial_failure(error);
     }
+    memcpy(fit->last, x, model->unknowns->count * sizeof(double));
     write_residuals(fit, x, fit->cents, residuals);
     return BS_EVALUATED;
 }
@@ -258,10 +260,13 @@ bool bs_shape_solve(const ShapeProblem *problem, Matches matches, double *x, dou
                                   .first_step = 1.5,
                                   .tolerance = 0.01,
                                   .most_iterations = MOST_ITERATIONS};
-    const bool ok = bs_arena_ok(&arena, error) && bs_least_squares_solve(&squares, x, NULL, error);
+    const bool ok = bs_arena_ok(&arena, error) &&
+                    bs_least_squares_solve(&squares, x, NULL, error) &&
+                    (memcmp(x, fit.last, unknowns * sizeof(double)) == 0 ||
+                     evaluate(&fit, x, fit.residuals, error) == BS_EVALUATED);
     *moved = 0.0;
     if (ok) {
-        bs_pitch_model_predict(model, x, fit.cents);
+        bs_pitch_model_move(model, x, fit.cents);
     }
     for (size_t i = 0; ok && i < fit.count; i++) {
         const Condition *own = &fit.conditions[i];

@@ -26,8 +26,8 @@ typedef struct {
 bool bs_shape_associate(const ShapeProblem *problem, double reach, double noise,
                         Association *association, Arena *arena, Error *error);
 
-/* Moves `x`, which is where the model is. It gives the noise that it took, and the most that a
- * matched mode has moved, in cents. */
+/* Moves `x`, which is where the model is, and the model with it. It gives the noise that it took,
+ * and the most that a matched mode has moved, in cents. */
 bool bs_shape_solve(const ShapeProblem *problem, Matches matches, double *x, double *noise,
                     double *moved, Error *error);
 

@@ -88,9 +88,10 @@ static void correct_gains(Trimmer *trimmer, Correction *trim, const double *exce
     }
 }
 
-/* Where the air shares a mode among parts, its owner moves it by only its own share. */
+/* Where the air shares a mode among parts, its owner moves it by only its own share. `mode` gets
+ * the pitch that it should then have. */
 static void correct_mode(Trimmer *trimmer, const Match *match, const Reading *reading,
-                         const ListedMode *mode)
+                         ListedMode *mode)
 {
     Correction *trim = trim_of_mode(trimmer, mode);
     if (!trim) {
@@ -100,6 +101,7 @@ static void correct_mode(Trimmer *trimmer, const Match *match, const Reading *re
     const double slower = mode->rate * reading->haste / match->sine->rate;
     if (fabs(cents) > close_cents || (match->mode_count == 2 && trim->cents != 0.0)) {
         trim->cents = bs_clamp(trim->cents + cents / fmax(mode->share, 0.6), -600.0, 600.0);
+        mode->hz *= bs_ratio_of(cents);
         trimmer->changed = trimmer->changed || fabs(cents) > close_cents;
     }
     if (fabs(log(slower)) > fmax(close_decay, match->sine->rate_error / match->sine->rate)) {
@@ -212,10 +214,11 @@ static void correct(Trimmer *trimmer)
     const ModeSurvey *survey = &trimmer->comparison->survey;
     trimmer->changed = false;
     for (size_t k = 0; k < goals->matches.count; k++) {
-        const Match *match = &goals->matches.items[k];
+        Match *match = &goals->matches.items[k];
         const Reading *reading = &trimmer->comparison->readings[k];
         for (size_t m = 0; m < match->mode_count && !isnan(reading->hz); m++) {
-            correct_mode(trimmer, match, reading, &survey->modes[reading->modes[m]]);
+            match->modes[m] = survey->modes[reading->modes[m]];
+            correct_mode(trimmer, match, reading, &match->modes[m]);
         }
     }
     for (size_t k = 0; k < survey->clusters.count; k++) {
