@@ -105,6 +105,7 @@ static Status run_fit(const Arguments *arguments, Error *error)
                           .varied_count = varied.count,
                           .trims = !bs_option_given(arguments, "--no-trim"),
                           .trials = {bs_kernels_get(bs_kernels_best()), {observe, &progress}},
+                          .keeps_sound = bs_option_given(arguments, "--page"),
                           .announce = announce};
     Arena arena = {0};
     FitResult result = {0};

@@ -128,7 +128,6 @@ void bs_account_stage(FitResult *result, FitStage stage, const WorkingPreset *wo
     }
     result->misfits[BS_BEFORE] = misfit_of(result, BS_BEFORE);
     result->misfits[stage] = misfit_of(result, stage);
-    result->fitted = copy_of(goals->target, &comparison->survey.sound, &result->arena);
 }
 
 List bs_account_numbers(FitResult *result, Preset *preset)

@@ -8,7 +8,7 @@
 /* The recording's side. This comes first. */
 void bs_account_target(FitResult *result, const FitTarget *target, bool by_bands);
 
-/* A render's. The last one also says which partials are paired, and gives the fitted sound. */
+/* A render's. The last one also says which partials are paired. */
 void bs_account_stage(FitResult *result, FitStage stage, const WorkingPreset *working,
                       const Goals *goals, const Comparison *comparison);
 

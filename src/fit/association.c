@@ -246,13 +246,17 @@ bool bs_associate(const FitTarget *target, const ModeSurvey *survey, PitchPrior 
     return ok && bs_arena_ok(arena, error);
 }
 
-static bool is_taken(const Search *search, const Association *association, size_t mode)
+/* A resonance of the air cannot be trimmed, and so must be at the partial already. */
+static bool is_free(const Search *search, const Association *association, size_t partial,
+                    size_t mode)
 {
-    bool taken = search->survey->modes[search->survey->clusters.items[mode].louder].acoustic;
+    const Cluster *own = &search->survey->clusters.items[mode];
+    bool free = !search->survey->modes[own->louder].acoustic ||
+                fabs(bs_cents_of(own->hz / search->target->clusters.items[partial].hz)) < 10.0;
     for (size_t p = 0; p < search->target->clusters.count; p++) {
-        taken = taken || association->modes[p] == mode;
+        free = free && association->modes[p] != mode;
     }
-    return taken;
+    return free;
 }
 
 bool bs_associate_rest(const FitTarget *target, const ModeSurvey *survey, double noise,
@@ -270,7 +274,7 @@ bool bs_associate_rest(const FitTarget *target, const ModeSurvey *survey, double
         double least = association->modes[partial] == BS_NONE ? 0.0 : -HUGE_VAL;
         for (size_t m = 0; m < count; m++) {
             const double cost = extended(&search, &root, partial, m).cost;
-            if (cost < least && !is_taken(&search, association, m)) {
+            if (cost < least && is_free(&search, association, partial, m)) {
                 least = cost;
                 association->modes[partial] = m;
             }

@@ -199,13 +199,14 @@ static double offset_of(const Goals *goals, const Comparison *comparison, size_t
     return count > 0 ? bs_quantile(gaps, count, 0.5) : 0.0;
 }
 
-bool bs_compare_render(const WorkingPreset *working, const Preset *preset, const Goals *goals,
-                       Comparison *comparison, Error *error)
+bool bs_compare_render(const WorkingPreset *working, const Goals *goals, Comparison *comparison,
+                       Error *error)
 {
     const LevelRule rule = goals->target->rule;
     ModeSurvey *survey = &comparison->survey;
     const SurveyRequest request = {goals->mode_count, goals->seconds, false, rule};
-    if (!bs_mode_survey(working, preset, request, survey, error) ||
+    const Preset preset = bs_goal_preset(goals, working);
+    if (!bs_mode_survey(working, &preset, request, survey, error) ||
         !read_matches(goals, comparison, error) ||
         !bs_span_spectrum(&survey->sound, goals->target->window, 0.0, rule.span, &comparison->early,
                           &survey->arena, error)) {

@@ -33,9 +33,20 @@ typedef struct {
     double top_hz;     /* from which bands count */
 } Goals;
 
+/* The working preset as it is rendered for comparison. A recording's partials are measured where
+ * they have settled, so they are held against a sheet that has no nonlinear force, and does not
+ * glide. That is also far quicker. */
+static inline Preset bs_goal_preset(const Goals *goals, const WorkingPreset *working)
+{
+    Preset preset = working->preset;
+    preset.render.nonlinear_bandwidth =
+        goals->mode_count > 0 ? 0.0 : preset.render.nonlinear_bandwidth;
+    return preset;
+}
+
 /* It replaces what the comparison held. */
-bool bs_compare_render(const WorkingPreset *working, const Preset *preset, const Goals *goals,
-                       Comparison *comparison, Error *error);
+bool bs_compare_render(const WorkingPreset *working, const Goals *goals, Comparison *comparison,
+                       Error *error);
 
 /* The part of a range of frequencies that counts for bands, Hz. False if there is none. */
 bool bs_goal_range(const Goals *goals, double low_hz, double high_hz, double edges[2]);

@@ -54,8 +54,7 @@ static bool announce(const Fit *fit, const char *stage, double done)
 
 static bool compare(Fit *fit, Error *error)
 {
-    return bs_compare_render(&fit->working, &fit->working.preset, &fit->goals, &fit->comparison,
-                             error);
+    return bs_compare_render(&fit->working, &fit->goals, &fit->comparison, error);
 }
 
 static bool account(Fit *fit, FitStage stage, Error *error)
@@ -172,46 +171,54 @@ static void balance_pickups(Fit *fit)
     }
 }
 
-static bool fit_stroke(Fit *fit, Error *error)
+static bool fit_damping_and_stroke(Fit *fit, Error *error)
 {
     return announce(fit, "Fitting the damping", 0.4) &&
            bs_decay_fit(&fit->working, &fit->goals, &fit->comparison, error) &&
            announce(fit, "Fitting the stroke", 0.45) &&
-           bs_stroke_fit(&fit->working, &fit->parameters, &fit->goals, &fit->comparison, error) &&
-           compare(fit, error);
+           bs_stroke_fit(&fit->working, &fit->parameters, &fit->goals, &fit->comparison, error);
 }
 
-static bool fit_strength(Fit *fit, Error *error)
+/* Another mallet or place gives another glide. */
+static bool fit_playing(Fit *fit, Error *error)
 {
-    return bs_strength_fit(&fit->working, &fit->parameters, &fit->goals, &fit->comparison, error);
+    bool glides = false;
+    return bs_strength_fit(&fit->working, &fit->parameters, &fit->goals, &fit->comparison, &glides,
+                           error) &&
+           fit_damping_and_stroke(fit, error) &&
+           (!glides || bs_strength_fit(&fit->working, &fit->parameters, &fit->goals,
+                                       &fit->comparison, &glides, error));
 }
 
-/* How hard it is struck moves a body's partials a little, so its shape is solved again after. */
+/* Once the stroke is right, the modes' levels tell more of which partial is which. So the shape is
+ * solved again. */
 static bool fit_partials(Fit *fit, Error *error)
 {
     PartialFit *partials = &fit->partials;
+    Goals *goals = &fit->goals;
     partials->target = &fit->target;
     partials->working = &fit->working;
     partials->parameters = &fit->parameters;
     bool more = false;
-    const bool ok =
-        announce(fit, "Pairing partials with modes", 0.1) &&
-        bs_partial_fit_pair(partials, &fit->goals, error) && compare(fit, error) &&
-        account(fit, BS_BEFORE, error) && announce(fit, "Fitting the shape", 0.2) &&
-        bs_partial_fit_solve(partials, NULL, &fit->goals, error) && compare(fit, error) &&
-        fit_strength(fit, error) && fit_stroke(fit, error) && fit_strength(fit, error) &&
-        announce(fit, "Refining the shape", 0.6) &&
-        bs_partial_fit_solve(partials, &fit->comparison, &fit->goals, error) &&
-        compare(fit, error) &&
-        bs_partial_fit_complete(partials, &fit->comparison, &fit->goals, &more, error) &&
-        (!more || compare(fit, error));
-    fit->result->paired_share = ok ? bs_matches_share(&fit->target, fit->goals.matches) : NAN;
+    const bool ok = announce(fit, "Pairing partials with modes", 0.1) &&
+                    bs_partial_fit_pair(partials, goals, error) && compare(fit, error) &&
+                    account(fit, BS_BEFORE, error) && announce(fit, "Fitting the shape", 0.2) &&
+                    bs_partial_fit_solve(partials, NULL, goals, error) && compare(fit, error) &&
+                    fit_playing(fit, error) && compare(fit, error) &&
+                    announce(fit, "Refining the shape", 0.6) &&
+                    bs_partial_fit_solve(partials, &fit->comparison, goals, error) &&
+                    compare(fit, error) &&
+                    bs_partial_fit_complete(partials, &fit->comparison, fit->request->trims, goals,
+                                            &more, error) &&
+                    (!more || compare(fit, error));
+    fit->result->paired_share = ok ? bs_matches_share(&fit->target, goals->matches) : NAN;
     return ok;
 }
 
 static bool fit_bands(Fit *fit, Error *error)
 {
-    bool ok = compare(fit, error) && account(fit, BS_BEFORE, error) && fit_stroke(fit, error);
+    bool ok = compare(fit, error) && account(fit, BS_BEFORE, error) &&
+              fit_damping_and_stroke(fit, error) && compare(fit, error);
     for (int pass = 0; ok && pass < BAND_DECAY_PASSES; pass++) {
         ok = announce(fit, "Refining the damping", 0.6 + 0.05 * pass) &&
              bs_decay_fit(&fit->working, &fit->goals, &fit->comparison, error) &&
@@ -243,6 +250,21 @@ static void suit_duration(Fit *fit)
     }
 }
 
+/* The sound that is shown has its nonlinearity. */
+static bool keep_sound(Fit *fit, Error *error)
+{
+    FitResult *result = fit->result;
+    Scene *scene = fit->request->keeps_sound
+                       ? bs_working_scene(&fit->working, &fit->working.preset, error)
+                       : NULL;
+    const bool ok = !fit->request->keeps_sound ||
+                    (scene && bs_working_render(&fit->working, scene, fit->target.seconds,
+                                                &result->fitted, &result->arena, error));
+    result->fitted = bs_fitted_channels(&fit->target, result->fitted);
+    bs_scene_destroy(scene);
+    return ok;
+}
+
 static bool finish(Fit *fit, Error *error)
 {
     FitResult *result = fit->result;
@@ -257,12 +279,14 @@ static bool finish(Fit *fit, Error *error)
     working->preset.description =
         bs_arena_print(&working->arena, "%s, fitted to a recording.",
                        working->preset.name ? working->preset.name : "A preset");
-    const bool ok = (!fit->request->trims || (announce(fit, "Trimming", 0.75) &&
-                                              bs_trim_fit(working, &fit->goals, &fit->comparison,
-                                                          &result->trim_count, error))) &&
-                    announce(fit, "Checking the result", 0.9) &&
-                    bs_keyboard_restore(working, fit->partials.cents, &result->note, error) &&
-                    compare(fit, error) && account(fit, BS_AFTER, error);
+    const bool ok =
+        (!fit->request->trims ||
+         (announce(fit, "Trimming", 0.75) &&
+          bs_trim_fit(working, &fit->goals, &fit->comparison, &result->trim_count, error))) &&
+        announce(fit, "Checking the result", 0.9) &&
+        bs_keyboard_restore(working, fit->partials.cents, fit->partials.wall_cents, &result->note,
+                            error) &&
+        compare(fit, error) && account(fit, BS_AFTER, error) && keep_sound(fit, error);
     result->preset = bs_document_text(&bs_preset_param, &working->preset, &result->arena);
     return ok && bs_arena_ok(&result->arena, error);
 }

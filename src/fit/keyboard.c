@@ -141,14 +141,15 @@ static bool voice(WorkingPreset *working, size_t lead, double note, bool by_size
     return kept;
 }
 
-bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Error *error)
+bool bs_keyboard_restore(WorkingPreset *working, double cents, double wall_cents, double *note,
+                         Error *error)
 {
     const Tagged *written = &working->written.instrument;
     const size_t lead = bs_tune_lead(written);
     *note = NAN;
     if (!working->pitched || lead == BS_NONE || isnan(bs_tune_note(written)) ||
         !bs_working_fits(working, lead)) {
-        bs_working_release_walls(working, cents);
+        bs_working_release_walls(working, wall_cents);
         return true;
     }
     const Tagged own = bs_member_at(&working->preset.instrument, lead).instrument;
@@ -169,6 +170,6 @@ bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Err
         bs_tune_variable_set(&variable, NAN, own.spec, &working->arena);
     }
     *note = tune->note;
-    bs_working_release_walls(working, cents);
+    bs_working_release_walls(working, wall_cents);
     return voice(working, lead, *note, variable.is_size, error);
 }

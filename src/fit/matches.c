@@ -92,16 +92,22 @@ size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey, const boo
     return found;
 }
 
+bool bs_matches_have(Matches matches, size_t cluster)
+{
+    bool found = false;
+    for (size_t k = 0; k < matches.count; k++) {
+        found = found || matches.items[k].cluster == cluster;
+    }
+    return found;
+}
+
 double bs_matches_share(const FitTarget *target, Matches matches)
 {
     double matched = 0.0;
     double all = 1e-30;
-    for (size_t p = 0, k = 0; p < target->clusters.count; p++) {
+    for (size_t p = 0; p < target->clusters.count; p++) {
         const double power = bs_db_power(target->clusters.items[p].db);
-        while (k < matches.count && matches.items[k].cluster < p) {
-            k++;
-        }
-        matched += k < matches.count && matches.items[k].cluster == p ? power : 0.0;
+        matched += bs_matches_have(matches, p) ? power : 0.0;
         all += power;
     }
     return matched / all;

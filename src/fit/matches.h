@@ -45,6 +45,9 @@ Matches bs_matches_join(Matches first, Matches second, Arena *arena);
  * unless that is NULL. */
 size_t bs_match_find(const ListedMode *mode, const ModeSurvey *survey, const bool *taken);
 
+/* Whether one of the target's clusters is matched. */
+bool bs_matches_have(Matches matches, size_t cluster);
+
 /* The share of the power of the target's partials that is matched. */
 double bs_matches_share(const FitTarget *target, Matches matches);
 

@@ -14,6 +14,8 @@ static const double settled_cents = 3.0, settled_share = 0.5;
 static const double first_noise = 25.0, least_noise = 3.0;
 /* After the first solution, the body is taken to be within this share of its prior spread. */
 static const double later_reach = 0.3;
+/* A partial may be a resonator's if it is within so many cents of it, and over this level, dB. */
+static const double resonator_cents = 600.0, resonator_db = -25.0;
 /* A body is known if it matches more partials than it has unknowns within the first of these,
  * cents. Otherwise a mode that is left may be out by the second. */
 static const double exact_noise = 2.0, rest_noise = 70.0;
@@ -118,7 +120,30 @@ static void follow_modes(const PartialFit *fit, const double *before, Matches ma
     }
 }
 
-/* Tuned walls follow the lowest mode. */
+/* A tube that is out of tune with its bar is heard as a partial of its own. This is the interval
+ * from the air's lowest resonance to such a partial, or NAN if there is none. */
+static double resonator_error(const PartialFit *fit, Matches matches)
+{
+    const ModeSurvey *survey = fit->survey;
+    const Clusters partials = fit->target->clusters;
+    size_t air = 0;
+    while (air < survey->sines.count && !survey->modes[air].acoustic) {
+        air++;
+    }
+    double interval = NAN;
+    double loudest = resonator_db;
+    for (size_t p = 0; p < partials.count && air < survey->sines.count; p++) {
+        const double cents = bs_cents_of(partials.items[p].hz / survey->modes[air].hz);
+        if (fabs(cents) < resonator_cents && partials.items[p].db > loudest &&
+            !bs_matches_have(matches, p)) {
+            loudest = partials.items[p].db;
+            interval = cents;
+        }
+    }
+    return interval;
+}
+
+/* Tuned walls follow the lowest mode, unless they are heard apart from it. */
 static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *error)
 {
     const ShapeProblem problem = problem_of(fit);
@@ -137,6 +162,8 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
     }
     bs_unknowns_apply(&fit->parameters->body, fit->parameters->body.x);
     fit->cents += fit->model.cents[0] - before[0];
+    const double resonator = resonator_error(fit, matches);
+    fit->wall_cents = isnan(resonator) ? fit->cents : fit->wall_cents + resonator;
     follow_modes(fit, before, matches);
     fit->rounds++;
     DEBUG("solved: noise %.2f moved %.1f (%.1f s) x", fit->noise, *moved,
@@ -144,7 +171,7 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
     for (size_t u = 0; u < fit->parameters->body.count; u++)
         DEBUG(" %.2f", fit->parameters->body.x[u]);
     DEBUG("\n");
-    return bs_working_tune_walls(fit->working, fit->cents, error);
+    return bs_working_tune_walls(fit->working, fit->wall_cents, error);
 }
 
 bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals, Error *error)
@@ -169,8 +196,8 @@ bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *
     return ok;
 }
 
-bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, Goals *goals,
-                             bool *more, Error *error)
+bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, bool trims,
+                             Goals *goals, bool *more, Error *error)
 {
     const FitTarget *target = fit->target;
     const ModeSurvey *survey = &comparison->survey;
@@ -188,10 +215,9 @@ bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, Goal
         association.modes[old.items[k].cluster] =
             bs_cluster_with(survey->clusters, comparison->readings[k].modes[0]);
     }
-    if (fit->noise < exact_noise && paired > fit->parameters->body.count) {
-        return true;
-    }
-    if (!bs_associate_rest(target, survey, rest_noise, &association, error)) {
+    const bool known = fit->noise < exact_noise && paired > fit->parameters->body.count;
+    if (!bs_associate_rest(target, survey, trims && !known ? rest_noise : least_noise, &association,
+                           error)) {
         return false;
     }
     for (size_t k = 0; k < old.count; k++) {

@@ -21,9 +21,10 @@ typedef struct {
     ModeSurvey own_survey;
     const ModeSurvey *survey; /* of the last pairing */
     PitchModel model;
-    double *biases; /* see ShapeProblem */
-    double noise;   /* of the last solution, cents */
-    double cents;   /* by which the lowest mode has moved */
+    double *biases;    /* see ShapeProblem */
+    double noise;      /* of the last solution, cents */
+    double cents;      /* by which the lowest mode has moved */
+    double wall_cents; /* and the notes of the tuned walls */
     size_t rounds;
 } PartialFit;
 
@@ -41,11 +42,11 @@ bool bs_partial_fit_pair(PartialFit *fit, Goals *goals, Error *error);
 bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals,
                           Error *error);
 
-/* Pairs what is left with modes that are further off than the shape could make up for, unless the
- * body is known too well for that. `comparison` is of it as it stands. `more` receives whether
- * there are new matches. */
-bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, Goals *goals,
-                             bool *more, Error *error);
+/* Pairs what is left with the air's resonances. Given `trims`, it also takes modes that are further
+ * off than the shape could make up for, unless the body is known too well for that. `comparison` is
+ * of it as it stands. `more` receives whether there are new matches. */
+bool bs_partial_fit_complete(PartialFit *fit, const Comparison *comparison, bool trims,
+                             Goals *goals, bool *more, Error *error);
 
 void bs_partial_fit_free(PartialFit *fit);
 

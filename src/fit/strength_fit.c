@@ -4,9 +4,11 @@
 
 enum { MOST_PASSES = 3 };
 /* Glides that differ by less than so many cents and this share are alike. */
-static const double close_cents = 1.0, close_share = 0.2;
+static const double close_cents = 1.0, close_share = 0.1;
 /* The strength stays within these factors of the start's. */
 static const double softest = 0.03, hardest = 1.6;
+/* What follows the strength by less than this share of the square law was no glide. */
+static const double least_response = 0.2;
 
 /* The peak of a pair, or of one of two near partials, is not where its pitch is. This says whether
  * a partial has no such neighbour, given the clusters of its sound. */
@@ -36,61 +38,72 @@ static bool shows_glide(const FitTarget *target, const Comparison *comparison, c
            stands_alone(survey->clusters, own->hz, lobe_hz);
 }
 
-/* Means by power, in cents: the recording's, and the render's. */
-static void measure_glides(const Goals *goals, const Comparison *comparison, double glides[2])
+/* A mean by power, in cents, over the partials that show it: of the recording if `played` is NULL,
+ * and otherwise of a render with that early spectrum. NAN if none does. */
+static double glide_of(const Goals *goals, const Comparison *comparison, const SpanSpectrum *played)
 {
     const FitTarget *target = goals->target;
-    double weights = 1e-30;
-    glides[0] = glides[1] = 0.0;
+    double sum = 0.0;
+    double weights = 0.0;
     for (size_t k = 0; k < goals->matches.count; k++) {
         const Match *match = &goals->matches.items[k];
-        const double hz = comparison->readings[k].hz;
-        if (!isnan(hz) && shows_glide(target, comparison, match, &comparison->readings[k])) {
-            const double weight = bs_db_power(match->db);
-            glides[0] +=
-                weight * bs_span_peak_cents(&target->early, target->rule.channels, match->sine->hz);
-            glides[1] += weight * bs_span_peak_cents(&comparison->early, target->rule.channels, hz);
-            weights += weight;
+        const Reading *reading = &comparison->readings[k];
+        if (!isnan(reading->hz) && shows_glide(target, comparison, match, reading)) {
+            sum += bs_db_power(match->db) *
+                   bs_span_peak_cents(played ? played : &target->early, target->rule.channels,
+                                      played ? reading->hz : match->sine->hz);
+            weights += bs_db_power(match->db);
         }
     }
-    glides[0] /= weights;
-    glides[1] /= weights;
+    return weights > 0.0 ? sum / weights : NAN;
 }
 
-static bool set_strength(WorkingPreset *working, Unknowns *unknowns, double x, const Goals *goals,
-                         Comparison *comparison, Error *error)
+/* Gives the stroke a strength, and renders it with its nonlinearity. */
+static bool try_strength(const WorkingPreset *working, Unknowns *unknowns, double x,
+                         const Goals *goals, const Comparison *comparison, double *glide,
+                         Error *error)
 {
+    const FitTarget *target = goals->target;
+    ModeSurvey survey = {0};
+    SpanSpectrum early;
     unknowns->x[BS_STRENGTH] = x;
-    bs_unknowns_apply(unknowns, unknowns->x);
-    return bs_compare_render(working, &working->preset, goals, comparison, error);
+    bs_unknowns_apply_one(unknowns, BS_STRENGTH);
+    const bool ok = bs_mode_survey(working, &working->preset, (SurveyRequest){.rule = target->rule},
+                                   &survey, error) &&
+                    bs_span_spectrum(&survey.sound, target->window, 0.0, target->rule.span, &early,
+                                     &survey.arena, error);
+    *glide = ok ? glide_of(goals, comparison, &early) : NAN;
+    bs_mode_survey_free(&survey);
+    return ok;
 }
 
-bool bs_strength_fit(WorkingPreset *working, FitParameters *parameters, const Goals *goals,
-                     Comparison *comparison, Error *error)
+bool bs_strength_fit(const WorkingPreset *working, FitParameters *parameters, const Goals *goals,
+                     const Comparison *comparison, bool *glides, Error *error)
 {
     Unknowns *unknowns = &parameters->stroke;
     const double growth = unknowns->numbers->growths[BS_STRENGTH];
-    double glides[2];
-    measure_glides(goals, comparison, glides);
-    for (int pass = 0; pass < MOST_PASSES; pass++) {
-        DEBUG("glides %.2f %.2f\n", glides[0], glides[1]);
-        const double played = fabs(glides[1]);
-        const double wanted = fmax(copysign(1.0, glides[1]) * glides[0], 0.3 * close_cents);
+    const double recorded = glide_of(goals, comparison, NULL);
+    double played = NAN;
+    bool ok = isnan(recorded) || try_strength(working, unknowns, unknowns->x[BS_STRENGTH], goals,
+                                              comparison, &played, error);
+    *glides = fabs(played) > close_cents;
+    for (int pass = 0; ok && pass < MOST_PASSES && fabs(played) > close_cents; pass++) {
+        DEBUG("glides %.2f %.2f\n", recorded, played);
+        const double before = fabs(played);
+        const double wanted = fmax(copysign(1.0, played) * recorded, 0.3 * close_cents);
         const double was = unknowns->x[BS_STRENGTH];
-        const double x = bs_clamp(was + 0.5 * log(wanted / played) / growth, log(softest) / growth,
+        const double x = bs_clamp(was + 0.5 * log(wanted / before) / growth, log(softest) / growth,
                                   log(hardest) / growth);
-        if (played < close_cents || fabs(played - wanted) < close_cents + close_share * wanted ||
-            x == was) {
+        if (fabs(before - wanted) < close_cents + close_share * wanted || x == was) {
             break;
         }
-        if (!set_strength(working, unknowns, x, goals, comparison, error)) {
-            return false;
-        }
-        measure_glides(goals, comparison, glides);
-        /* What does not follow the strength was no glide. */
-        if (log(fabs(glides[1]) / played) / (2.0 * growth * (x - was)) < 0.2) {
-            return set_strength(working, unknowns, was, goals, comparison, error);
+        ok = try_strength(working, unknowns, x, goals, comparison, &played, error);
+        if (log(fabs(played) / before) / (2.0 * growth * (x - was)) < least_response) {
+            unknowns->x[BS_STRENGTH] = was;
+            bs_unknowns_apply_one(unknowns, BS_STRENGTH);
+            *glides = false;
+            break;
         }
     }
-    return true;
+    return ok;
 }

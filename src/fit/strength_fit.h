@@ -6,9 +6,9 @@
 #include "fit/comparison.h"
 #include "fit/parameters.h"
 
-/* `comparison` is of the preset as it stands, and is kept so. A body that hardly glides is left as
- * it is. */
-bool bs_strength_fit(WorkingPreset *working, FitParameters *parameters, const Goals *goals,
-                     Comparison *comparison, Error *error);
+/* `comparison` is of the same body. One that hardly glides is left as it is, and `glides` receives
+ * false. */
+bool bs_strength_fit(const WorkingPreset *working, FitParameters *parameters, const Goals *goals,
+                     const Comparison *comparison, bool *glides, Error *error);
 
 #endif

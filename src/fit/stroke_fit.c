@@ -45,13 +45,11 @@ static void apply(const StrokeSearch *search, const double *x)
     }
 }
 
-/* The body and its air are kept, unless a pickup has moved. A failure loses them. Partials' levels
- * need no nonlinear force, which is most of a short render's cost. */
+/* The body and its air are kept, unless a pickup has moved. A failure loses them. */
 static bool prepare_scene(StrokeSearch *search, Error *error)
 {
     const WorkingPreset *working = search->working;
-    Preset preset = working->preset;
-    preset.render.nonlinear_bandwidth = search->dense ? preset.render.nonlinear_bandwidth : 0.0;
+    const Preset preset = bs_goal_preset(search->errors.goals, working);
     if (!search->scene || search->parameters->moves_pickups) {
         bs_scene_destroy(search->scene);
         search->scene = bs_working_scene(working, &preset, error);

@@ -328,7 +328,7 @@ bool bs_trim_fit(WorkingPreset *working, const Goals *goals, Comparison *compari
         ok = find_bands(trimmer, error);
     }
     for (int pass = 0; ok && trimmer->changed && pass < MOST_PASSES; pass++) {
-        ok = pass == 0 || bs_compare_render(working, &working->preset, goals, comparison, error);
+        ok = pass == 0 || bs_compare_render(working, goals, comparison, error);
         if (ok) {
             correct(trimmer);
             *count = write_trims(trimmer);

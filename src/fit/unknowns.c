@@ -5,6 +5,7 @@
 
 /* The most terms of a series along a list. */
 enum { MOST_COSINES = 7, MOST_ARCHES = 4 };
+enum { DIGITS = 6 };
 
 static VariedNumber *entry_of(Unknowns *unknowns, const SpecNumber *number, double centre)
 {
@@ -64,17 +65,36 @@ void bs_unknowns_add_shifts(Unknowns *unknowns, List numbers, double spread)
     }
 }
 
+static void write_number(const VariedNumber *entry, const double *x, size_t count, int digits)
+{
+    double growth = 0.0;
+    double shift = 0.0;
+    for (size_t u = 0; u < count; u++) {
+        growth += entry->growths[u] * x[u];
+        shift += entry->shifts[u] * x[u];
+    }
+    const double value = entry->centre + (entry->start - entry->centre + shift) * exp(growth);
+    const Range range = bs_table_range(entry->number.param);
+    *entry->number.value = fmax(range.min, fmin(bs_round_digits(value, digits), range.max));
+}
+
 void bs_unknowns_write(const Unknowns *unknowns, const double *x, int digits)
 {
     for (const VariedNumber *entry = unknowns->numbers; entry; entry = entry->next) {
-        double growth = 0.0;
-        double shift = 0.0;
-        for (size_t u = 0; u < unknowns->count; u++) {
-            growth += entry->growths[u] * x[u];
-            shift += entry->shifts[u] * x[u];
+        write_number(entry, x, unknowns->count, digits);
+    }
+}
+
+void bs_unknowns_apply(const Unknowns *unknowns, const double *x)
+{
+    bs_unknowns_write(unknowns, x, DIGITS);
+}
+
+void bs_unknowns_apply_one(const Unknowns *unknowns, size_t unknown)
+{
+    for (const VariedNumber *entry = unknowns->numbers; entry; entry = entry->next) {
+        if (entry->growths[unknown] != 0.0) {
+            write_number(entry, unknowns->x, unknowns->count, DIGITS);
         }
-        const double value = entry->centre + (entry->start - entry->centre + shift) * exp(growth);
-        const Range range = bs_table_range(entry->number.param);
-        *entry->number.value = fmax(range.min, fmin(bs_round_digits(value, digits), range.max));
     }
 }

@@ -37,9 +37,9 @@ void bs_unknowns_add_shifts(Unknowns *unknowns, List numbers, double spread);
 void bs_unknowns_write(const Unknowns *unknowns, const double *x, int digits);
 
 /* The same, to the digits that a preset keeps. */
-static inline void bs_unknowns_apply(const Unknowns *unknowns, const double *x)
-{
-    bs_unknowns_write(unknowns, x, 6);
-}
+void bs_unknowns_apply(const Unknowns *unknowns, const double *x);
+
+/* The same at their present values, for the numbers that one of them multiplies. */
+void bs_unknowns_apply_one(const Unknowns *unknowns, size_t unknown);
 
 #endif
