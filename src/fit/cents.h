@@ -3,10 +3,6 @@
 #define BS_FIT_CENTS_H
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-#define DEBUG(...) (getenv("FITDEBUG") ? fprintf(stderr, __VA_ARGS__) : 0)
 
 /* Of a ratio of frequencies, or of hertz against 1 Hz. */
 static inline double bs_cents_of(double ratio)

@@ -45,7 +45,6 @@ typedef struct {
 
 static bool announce(const Fit *fit, const char *stage, double done)
 {
-    DEBUG("== %s (%.1f s)\n", stage, (double)clock() / CLOCKS_PER_SEC);
     if (fit->request->announce) {
         fit->request->announce(fit->request->trials.observer.context, stage, done);
     }
@@ -120,8 +119,6 @@ static bool approach(Fit *fit, Error *error)
         bs_mode_survey_top(&survey) * bs_ratio_of(fit->sparse ? rough.cents : 0.0);
     const bool by_bands = fit->sparse ? target->tonal_share < least_sparse_share
                                       : share_under(target, top_hz) < least_tonal_share;
-    DEBUG("share %.2f under %.2f sparse %d rough %.0f evidence %.1f\n", target->tonal_share,
-          share_under(target, top_hz), fit->sparse, rough.cents, rough.evidence);
     size_t lowest = 0;
     while (survey.modes[lowest].acoustic && lowest + 1 < survey.sines.count) {
         lowest++;
@@ -310,8 +307,6 @@ static const char *shortfall(Fit *fit)
     for (size_t u = 1; u < fit->parameters.body.count; u++) {
         squares += pow(fit->parameters.body.x[u], 2);
     }
-    DEBUG("judge share %.2f cents %.1f dB %.1f octaves %.1f squares %.1f\n", share, misfit.cents,
-          misfit.db, octaves, squares);
     if (share < near_share) {
         return bs_arena_print(arena, "its modes play only %.0f%% of the sound", 100.0 * share);
     }

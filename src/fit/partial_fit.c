@@ -85,14 +85,6 @@ static bool pair(PartialFit *fit, const ModeSurvey *survey, Goals *goals, Error 
         return false;
     }
     set_goals(fit, bs_matches_of(target, fit->survey, &association, &fit->arena), goals);
-    DEBUG("pair: %zu modes wet %d evidence %.1f matches %zu of %zu (%.1f s)\n", fit->count,
-          fit->model.wet, association.evidence, goals->matches.count, target->sines.count,
-          (double)clock() / CLOCKS_PER_SEC);
-    for (size_t k = 0; k < goals->matches.count; k++) {
-        const Match *l = &goals->matches.items[k];
-        DEBUG("  %.1f Hz %.0f dB <- %.1f (own %zd) %+.1f\n", l->sine->hz, l->db, l->modes[0].hz,
-              l->modes[0].own, bs_cents_of(l->modes[0].hz / l->sine->hz));
-    }
     return bs_arena_ok(&fit->arena, error);
 }
 
@@ -166,11 +158,6 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
     fit->wall_cents = isnan(resonator) ? fit->cents : fit->wall_cents + resonator;
     follow_modes(fit, before, matches);
     fit->rounds++;
-    DEBUG("solved: noise %.2f moved %.1f (%.1f s) x", fit->noise, *moved,
-          (double)clock() / CLOCKS_PER_SEC);
-    for (size_t u = 0; u < fit->parameters->body.count; u++)
-        DEBUG(" %.2f", fit->parameters->body.x[u]);
-    DEBUG("\n");
     return bs_working_tune_walls(fit->working, fit->wall_cents, error);
 }
 

@@ -271,9 +271,6 @@ bool bs_shape_solve(const ShapeProblem *problem, Matches matches, double *x, dou
     for (size_t i = 0; ok && i < fit.count; i++) {
         const Condition *own = &fit.conditions[i];
         *moved = fmax(*moved, fabs(value_of(own, fit.cents) - value_of(own, first)));
-        DEBUG("  cond row %zu err %.2f -> %.2f noise %.2f%s\n", own->rows[0],
-              value_of(own, first) - own->wanted, value_of(own, fit.cents) - own->wanted,
-              noise_of(own, fit.noise), own->shared > 0 ? "" : " split");
     }
     bs_arena_free(&arena);
     return ok;

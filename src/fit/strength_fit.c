@@ -88,7 +88,6 @@ bool bs_strength_fit(const WorkingPreset *working, FitParameters *parameters, co
                                               comparison, &played, error);
     *glides = fabs(played) > close_cents;
     for (int pass = 0; ok && pass < MOST_PASSES && fabs(played) > close_cents; pass++) {
-        DEBUG("glides %.2f %.2f\n", recorded, played);
         const double before = fabs(played);
         const double wanted = fmax(copysign(1.0, played) * recorded, 0.3 * close_cents);
         const double was = unknowns->x[BS_STRENGTH];

@@ -80,18 +80,6 @@ static Evaluation evaluate(StrokeSearch *search, const double *x, bool rough, do
                     bs_stroke_errors(&search->errors, &sound, rough, residuals, error);
     bs_arena_free(&arena);
     memcpy(residuals + search->errors.count, x, search->parameters->stroke.count * sizeof(double));
-    if (getenv("FITDEBUG2")) {
-        double s = 0;
-        for (size_t u = 0; u < search->parameters->stroke.count; u++)
-            DEBUG(" %.2f", x[u]);
-        DEBUG(" |");
-        for (size_t r = 0; r < search->errors.count; r++) {
-            s += residuals[r] * residuals[r];
-            if (fabs(residuals[r]) > 1)
-                DEBUG(" %zu:%.1f", r, residuals[r]);
-        }
-        DEBUG(" = %.1f %s\n", s, ok ? "" : error->message);
-    }
     return ok ? BS_EVALUATED : bs_trial_failure(error);
 }
 

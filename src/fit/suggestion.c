@@ -94,7 +94,6 @@ static bool score_preset(const FitTarget *target, bool dense, Source source, Tri
                     bs_mode_survey(&working, &working.preset, request, &survey, error) &&
                     (dense ? score_bands(target, &survey, score, error)
                            : score_partials(target, &survey, score, error));
-    DEBUG("suggest %s %.1f\n", source.name, *score);
     bs_mode_survey_free(&survey);
     bs_arena_free(&working.arena);
     bs_arena_free(&arena);

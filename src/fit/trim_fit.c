@@ -117,9 +117,6 @@ static void correct_mode(Trimmer *trimmer, const Match *match, const Reading *re
         excess[c] = bs_power_db(reading->powers[c] / match->powers[c]) -
                     trimmer->comparison->offsets[c] + bs_clamp(0.8 * gained, -10.0, 10.0);
     }
-    DEBUG("trim %.1f own %zu hz %.1f share %.2f cents %.2f slower %.2f excess %.1f gain %.1f\n",
-          match->sine->hz, mode->own, mode->hz, mode->share, cents, slower, excess[0],
-          trim->gains[0]);
     correct_gains(trimmer, trim, excess, reading->powers, close_db, most_gain);
 }
 
