@@ -11,11 +11,14 @@
 #include "fit/suggestion.h"
 #include "fit/trim_fit.h"
 #include "preset/write.h"
+#include "solver/leapfrog/leapfrog.h"
+#include "solver/run/engine_registry.h"
 
 /* Partials are paired if those that the listed modes can reach have this share of the power. */
 static const double least_tonal_share = 0.7;
-/* A start with few modes has nothing to fill bands with, so for it less will do. */
-static const double least_sparse_share = 0.1;
+/* A start whose listed modes reach beyond `dense_hz` has too few to fill bands with, so for it less
+ * will do. */
+static const double least_sparse_share = 0.1, dense_hz = 6000.0;
 /* Bands are compared over at most so many seconds. */
 static const double band_seconds = 3.0;
 enum { BAND_DECAY_PASSES = 2 };
@@ -114,10 +117,9 @@ static bool approach(Fit *fit, Error *error)
         bs_mode_survey_free(&survey);
         return false;
     }
-    fit->sparse = survey.sines.count < BS_MOST_PAIRED_MODES || bs_mode_survey_top(&survey) > 6000.0;
-    const double top_hz =
-        bs_mode_survey_top(&survey) * bs_ratio_of(fit->sparse ? rough.cents : 0.0);
-    const bool by_bands = fit->sparse ? target->tonal_share < least_sparse_share
+    const double top_hz = bs_mode_survey_top(&survey);
+    fit->sparse = survey.sines.count < BS_MOST_PAIRED_MODES || top_hz > dense_hz;
+    const bool by_bands = fit->sparse ? share_under(target, HUGE_VAL) < least_sparse_share
                                       : share_under(target, top_hz) < least_tonal_share;
     size_t lowest = 0;
     while (survey.modes[lowest].acoustic && lowest + 1 < survey.sines.count) {
@@ -145,6 +147,13 @@ static bool start(Fit *fit, Error *error)
         return false; /* A mistyped path is refused before the long work. */
     }
     bs_parameters_free(&fit->parameters);
+    if (request->trims &&
+        bs_engine_type_at(fit->working.preset.render.engine) == &bs_leapfrog_engine) {
+        return BS_FAIL(error, BS_BAD_INPUT,
+                       "%s: render.engine is leapfrog, which has no modes to trim; use --engine "
+                       "auto, or --no-trim",
+                       fit->result->start);
+    }
     if (!bs_target_read(request->recording, fit->working.preset.pickups.count, &fit->target,
                         &fit->arena, &fit->result->warnings, error) ||
         !approach(fit, error) ||

@@ -34,6 +34,8 @@ static const char *const json_commands[][2] = {
     {"library", "library ensemble.json --out members" SHORT},
     {"analyze", "analyze library/*vl1*.wav"},
     {"analyze two", "analyze $(ls library/*.wav | head -n 1) $(ls library/*.wav | tail -n 1)"},
+    {"render", "render string.json string.wav"},
+    {"fit", "fit string.json string.wav fitted.json --set instrument.tension=90"},
     {"compare", "compare a.energy.csv b.energy.csv"},
     {"compare", "compare a.energy.csv rope.energy.csv"},
     {"compare", "compare early.csv late.csv"},
@@ -85,6 +87,10 @@ static void write_inputs(Scratch *scratch)
                   "{\"instrument\": {\"type\": \"bar\", \"length\": 0.15, \"width\": 0.02,"
                   "\"thickness\": 0.008, \"spacing\": 0.02, \"tune\": \"A6\"},"
                   "\"play\": [{\"speed\": 1}]}");
+    scratch_write(scratch, "string.json",
+                  "{\"instrument\": {\"type\": \"string\", \"length\": 0.3, \"diameter\": 3e-4,"
+                  "\"tension\": 80, \"spacing\": 0.04, \"damping\": {\"t60\": [[500, 0.4]]}},"
+                  "\"render\": {\"engine\": \"modal\"}}");
     scratch_write(scratch, "ensemble.json",
                   "{\"ensemble\": [{\"preset\": \"network\", \"keys\": 60}]}");
     midi_write(scratch, "song.mid", OCTETS(0, 0x90, 93, 100, 1, 93, 0));

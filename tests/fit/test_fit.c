@@ -251,6 +251,7 @@ static const struct {
     {"start.json odd.wav out.json --vary instrument.lenght", 2, "did you mean instrument.length?"},
     {"start.json odd.wav out.json --vary instrument.damping", 2, "which the fit sets"},
     {"start.json odd.wav out.json --vary render.duration", 2, "expected numbers of the instrument"},
+    {"start.json odd.wav out.json --engine leapfrog", 2, "no modes to trim"},
     {"bowed-string odd.wav out.json", 2, "a strike or a pluck"},
     {"network odd.wav out.json", 2, "cannot be fitted"},
     {"drum-kit odd.wav out.json", 2, "is an ensemble"},
