@@ -78,11 +78,11 @@ static Hypothesis extended(const Search *search, const Hypothesis *parent, size_
 static const Hypothesis *settle(const Search *search, Hypothesis hypothesis, Arena *arena)
 {
     const Cluster *own = &search->target->clusters.items[hypothesis.partial];
-    hypothesis.pitches =
-        hypothesis.pitches
-            ? hypothesis.pitches
-            : bs_gaussian_observe(hypothesis.parent->pitches, hypothesis.mode, bs_cents_of(own->hz),
-                                  noise_of(search, own), arena);
+    if (!hypothesis.pitches && hypothesis.parent) {
+        hypothesis.pitches =
+            bs_gaussian_observe(hypothesis.parent->pitches, hypothesis.mode, bs_cents_of(own->hz),
+                                noise_of(search, own), arena);
+    }
     return hypothesis.pitches ? bs_arena_copy(arena, &hypothesis, 1, 0, sizeof(hypothesis)) : NULL;
 }
 

@@ -99,6 +99,9 @@ bool bs_pitch_model_create(PitchModel *model, const WorkingPreset *working,
     const double top_hz = bs_mode_survey_top(survey);
     Scene *scene =
         bs_arena_ok(&model->arena, error) ? scene_at(model, model->x, top_hz, error) : NULL;
+    if (!scene) {
+        return false;
+    }
     bool ok = list_pitches(scene, count, model->cents, error);
     if (ok && !model->wet && air_matters(model, survey)) {
         model->wet = true;

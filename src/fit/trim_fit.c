@@ -182,7 +182,8 @@ static double band_excess(const Trimmer *trimmer, size_t band, size_t channel)
     return bs_goal_is_noise(goals, band) ? fmax(excess, 0.0) : excess;
 }
 
-/* The thirds take the octaves' errors by interpolation, which keeps the gains smooth. */
+/* The thirds take the octaves' errors by interpolation, which keeps the gains smooth. It is
+ * limited, so that an octave that cannot be matched does not spoil its neighbour. */
 static void correct_band(Trimmer *trimmer, size_t part, size_t third)
 {
     const size_t *firsts = trimmer->band_firsts[part] + third;
@@ -198,7 +199,9 @@ static void correct_band(Trimmer *trimmer, size_t part, size_t third)
     for (size_t c = 0; trim && c < trimmer->goals->target->rule.channels; c++) {
         const double own = band_excess(trimmer, third / 3, c);
         const double beside = band_excess(trimmer, third / 3 + third % 3 - 1, c);
-        excess[c] = isnan(own) ? 0.0 : isnan(beside) ? own : own + (beside - own) / 3.0;
+        const double lean =
+            isnan(beside) ? 0.0 : bs_clamp((beside - own) / 3.0, -0.5 * fabs(own), 0.5 * fabs(own));
+        excess[c] = isnan(own) ? 0.0 : own + lean;
     }
     if (trim) {
         correct_gains(trimmer, trim, excess, powers, close_band_db, most_band_gain);
