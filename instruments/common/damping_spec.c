@@ -55,7 +55,8 @@ bool bs_damping_spec_check(const DampingSpec *spec, Error *error)
         if (points[i].seconds > points[i - 1].seconds) {
             return BS_FAIL(error, BS_BAD_INPUT,
                            "instrument.damping.t60.%zu is %g s at %g Hz; expected at most the %g s "
-                           "before it, since T60 never rises with frequency",
+                           "before it, since T60 never rises with frequency; instrument.trim "
+                           "gives single modes their own",
                            i, points[i].seconds, points[i].hz, points[i - 1].seconds);
         }
     }

@@ -3,7 +3,6 @@
 #include "base/arena.h"
 
 #include <cminpack.h>
-#include <math.h>
 
 /* MINPACK's values of `iflag`, and what a callback returns to end the search. */
 enum { WANTS_RESIDUALS = 1, STOP = -1 };
@@ -86,7 +85,7 @@ static int answer(void *context, int rows, int count, const double *offset, doub
     return search->failed ? STOP : 0;
 }
 
-bool bs_least_squares_solve(const LeastSquares *problem, double *x, double *sum, Error *error)
+bool bs_least_squares_solve(const LeastSquares *problem, double *x, Error *error)
 {
     const size_t count = problem->unknown_count;
     const size_t rows = problem->residual_count;
@@ -119,9 +118,6 @@ bool bs_least_squares_solve(const LeastSquares *problem, double *x, double *sum,
     }
     for (size_t u = 0; ok && u < count; u++) {
         x[u] += offset[u];
-    }
-    if (ok && sum) {
-        *sum = pow(enorm((int)rows, residuals), 2);
     }
     bs_arena_free(&arena);
     return ok;

@@ -30,8 +30,7 @@ typedef struct {
     size_t most_iterations; /* each with one Jacobian */
 } LeastSquares;
 
-/* Moves `x` from a start, which must be feasible, to the best that it finds. Unless it is NULL,
- * `sum` receives the sum of squares there. */
-bool bs_least_squares_solve(const LeastSquares *problem, double *x, double *sum, Error *error);
+/* Moves `x` from a start, which must be feasible, to the best that it finds. */
+bool bs_least_squares_solve(const LeastSquares *problem, double *x, Error *error);
 
 #endif

@@ -108,7 +108,7 @@ static void print_run(const FitResult *result, const FitChange *run, size_t coun
     const bool damping = strstr(run->path, ".damping.") != NULL;
     double most = 0.0;
     for (size_t k = 0; k < count; k++) {
-        most = fmax(most, own_change(result, &run[k]));
+        most = run[k].from == 0.0 ? most : fmax(most, own_change(result, &run[k]));
     }
     if (damping) {
         printf("  %.*s is a new curve\n", (int)list_length(run->path), run->path);
@@ -119,7 +119,9 @@ static void print_run(const FitResult *result, const FitChange *run, size_t coun
     for (const FitChange *change = run; !damping && count <= MOST_LISTED && change < run + count;
          change++) {
         const char *unit = bs_units_symbol(change->unit);
-        if (change->unit != BS_METRE || !(own_change(result, change) < 1e-4)) {
+        if (isnan(change->from)) {
+            printf("  %s is new, at %.4g%s%s\n", change->path, change->to, *unit ? " " : "", unit);
+        } else if (change->unit != BS_METRE || !(own_change(result, change) < 1e-4)) {
             printf("  %s from %.4g to %.4g%s%s\n", change->path, change->from, change->to,
                    *unit ? " " : "", unit);
         }

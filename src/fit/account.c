@@ -19,8 +19,16 @@ static Sound copy_of(const FitTarget *target, const Sound *sound, Arena *arena)
 
 static void account_bands(FitResult *result, FitStage stage, const Band *bands)
 {
+    /* A render may reach higher than the recording can. */
+    double share = 1.0;
+    for (size_t b = 0; b < BS_BAND_COUNT && stage != BS_RECORDED; b++) {
+        share -= isnan(result->bands[b][BS_RECORDED].db) && !isnan(bands[b].db)
+                     ? bs_db_power(bands[b].db)
+                     : 0.0;
+    }
     for (size_t b = 0; b < BS_BAND_COUNT; b++) {
-        result->bands[b][stage] = (Measurement){bands[b].hz, bands[b].db, bands[b].t60};
+        result->bands[b][stage] =
+            (Measurement){bands[b].hz, bands[b].db - bs_power_db(fmax(share, 1e-3)), bands[b].t60};
     }
 }
 

@@ -60,7 +60,7 @@ static bool has_mode(const Hypothesis *hypothesis, size_t mode)
 static double noise_of(const Search *search, const Cluster *partial)
 {
     const DampedSine *sine = &search->target->sines.items[partial->louder];
-    return hypot(search->prior.noise, bs_cents_of(1.0 + sine->hz_error / sine->hz));
+    return hypot(search->prior.noise, bs_error_cents(sine));
 }
 
 /* Its pitches are left for `settle`, since most such hypotheses are dropped at once. */

@@ -4,8 +4,6 @@
 
 /* Of the logarithm of a pair's splitting: an uneven wall splits each pair in its own way. */
 static const double split_noise = 0.3;
-/* A pair that was not seen made less than this share of a beat while it was heard. */
-static const double unseen_beats = 0.1;
 
 typedef struct {
     const FitTarget *target;
@@ -21,7 +19,7 @@ static double unseen_hz(const BeatProblem *problem, const Match *match)
     const double lower = bs_sines_mean_power(sines + match->indices[0], 1, problem->target->rule);
     const double upper = bs_sines_mean_power(sines + match->indices[1], 1, problem->target->rule);
     const double depth = 2.0 * sqrt(lower * upper) / (lower + upper);
-    return unseen_beats / (depth * fmin(problem->target->seconds, 4.0 / match->sine->rate));
+    return bs_unseen_split(match->sine->rate, problem->target->seconds) / depth;
 }
 
 static double error_of(const BeatProblem *problem, const Match *match, double factor)
@@ -68,7 +66,7 @@ bool bs_beat_fit(const FitTarget *target, const ModeSurvey *survey, Matches matc
                                   .first_step = 1.0,
                                   .tolerance = 1e-5,
                                   .most_iterations = 50};
-    if (!bs_least_squares_solve(&squares, asymmetry->x, NULL, error)) {
+    if (!bs_least_squares_solve(&squares, asymmetry->x, error)) {
         return false;
     }
     bs_unknowns_write(asymmetry, asymmetry->x, 3);

@@ -4,6 +4,7 @@
 #define BS_FIT_CLUSTERS_H
 
 #include "audio/sinusoids/damped_sine.h"
+#include "fit/cents.h"
 
 typedef struct {
     size_t first, count; /* of its sines: one or two */
@@ -26,6 +27,19 @@ typedef struct {
     size_t channels;
     double span;
 } LevelRule;
+
+/* How unsure a sine's pitch is, in cents. */
+static inline double bs_error_cents(const DampedSine *sine)
+{
+    return bs_cents_of(1.0 + sine->hz_error / sine->hz);
+}
+
+/* The splitting, Hz, under which a pair that decays at a rate makes too little of a beat to be seen
+ * in so many seconds. */
+static inline double bs_unseen_split(double rate, double seconds)
+{
+    return 0.1 / fmin(seconds, 4.0 / rate);
+}
 
 /* The square of the amplitude of some sines' sum in a channel, as a mean over a span from the onset
  * that is weighted as a SpanSpectrum is. */

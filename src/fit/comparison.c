@@ -5,8 +5,6 @@
 #include "audio/sinusoids/sine_search.h"
 #include "fit/cents.h"
 
-/* Two modes that make less than this share of a beat are measured as one partial. */
-static const double least_beats = 0.1;
 /* A measured pitch or rate that is less sure than this is not trusted over the listed one. */
 static const double sure_cents = 3.0, sure_rate = 0.3;
 /* Only what is within this of the strongest, dB, decides how loud a sound is. */
@@ -103,9 +101,8 @@ static void expect(const Goals *goals, const ModeSurvey *survey, Group *group,
 {
     const DampedSine lower = survey->sines.items[group->modes[0]];
     const DampedSine upper = survey->sines.items[group->modes[1]];
-    const double heard = fmin(goals->seconds, 4.0 / lower.rate);
-    const bool split =
-        goals->matches.items[group->match].beats || (upper.hz - lower.hz) * heard > least_beats;
+    const bool split = goals->matches.items[group->match].beats ||
+                       upper.hz - lower.hz > bs_unseen_split(lower.rate, goals->seconds);
     const double powers[2] = {bs_sines_mean_power(&lower, 1, goals->target->rule),
                               bs_sines_mean_power(&upper, 1, goals->target->rule)};
     const double share = powers[1] / (powers[0] + powers[1]);
@@ -127,7 +124,7 @@ static void read_sines(const DampedSine *found, const DampedSine *expected, size
     const size_t louder =
         count == 2 && bs_sines_mean_power(found + 1, 1, rule) > bs_sines_mean_power(found, 1, rule);
     const DampedSine *sine = found + louder;
-    const bool sure = bs_cents_of(1.0 + sine->hz_error / sine->hz) < sure_cents;
+    const bool sure = bs_error_cents(sine) < sure_cents;
     reading->hz = sine->hz;
     reading->rate = sine->rate;
     reading->bias = sure ? bs_cents_of(sine->hz / expected[louder].hz) : 0.0;

@@ -66,16 +66,19 @@ static bool add_partials(WorkingPreset *working, const Goals *goals, const Compa
 }
 
 /* A band's decay is not quite the damping's, since it holds many modes and is fed by others. So the
- * damping is moved by the ratio that the band is out by. */
+ * damping is moved by the ratio that the band is out by, unless there is none yet. */
 static void add_bands(const Damping *start, const Goals *goals, const Comparison *comparison,
                       DecayProblem *curve)
 {
     for (size_t b = 0; b < BS_BAND_COUNT; b++) {
         const Band wanted = goals->target->bands[b];
-        const double ratio = comparison->bands[b].t60 / wanted.t60;
-        if (wanted.hz * M_SQRT1_2 >= goals->top_hz && !isnan(ratio) && wanted.db > BS_FIT_FLOOR) {
-            curve->decays[curve->count++] = (Decay){wanted.hz, rate_of(start, wanted.hz) * ratio,
-                                                    0.0, band_noise * pow(10.0, -wanted.db / 60.0)};
+        const double played = comparison->bands[b].t60;
+        const double rate =
+            (bs_damping_is_none(start) ? BS_T60_NEPERS : played * rate_of(start, wanted.hz)) /
+            wanted.t60;
+        if (wanted.hz * M_SQRT1_2 >= goals->top_hz && !isnan(rate) && wanted.db > BS_FIT_FLOOR) {
+            curve->decays[curve->count++] =
+                (Decay){wanted.hz, rate, 0.0, band_noise * pow(10.0, -wanted.db / 60.0)};
         }
     }
 }
@@ -146,7 +149,7 @@ static bool solve(WorkingPreset *working, DecayProblem *curve, Error *error)
                                   .first_step = 1.0,
                                   .tolerance = 1e-6,
                                   .most_iterations = 100};
-    if (!bs_least_squares_solve(&squares, x, NULL, error)) {
+    if (!bs_least_squares_solve(&squares, x, error)) {
         return false;
     }
     double rates[MOST_KNOTS] = {0};

@@ -30,6 +30,9 @@ static const double near_share = 0.7, near_cents = 50.0, near_band_db = 7.0;
 static const double near_octaves = 2.5;
 /* So is one whose unknowns, but for its size, have moved by this many standard deviations. */
 static const double near_spreads = 3.5;
+/* With less of its power than this in partials, a recording is held against other starts by bands.
+ */
+static const double noisy_share = 0.4;
 
 typedef struct {
     const FitRequest *request;
@@ -137,16 +140,21 @@ static bool approach(Fit *fit, Error *error)
                     : retune(fit, lowest_hz, error);
 }
 
+static bool choose(Fit *fit, bool beats, Error *error)
+{
+    bs_parameters_free(&fit->parameters);
+    return bs_parameters_choose(&fit->parameters, &fit->working, fit->request->varied,
+                                fit->request->varied_count, beats, error);
+}
+
 static bool start(Fit *fit, Error *error)
 {
     const FitRequest *request = fit->request;
     if (!bs_lapack_prepare(error) ||
         !bs_working_start(&fit->working, &request->source, request->trials, error) ||
-        !bs_parameters_choose(&fit->parameters, &fit->working, request->varied,
-                              request->varied_count, false, error)) {
+        !choose(fit, false, error)) {
         return false; /* A mistyped path is refused before the long work. */
     }
-    bs_parameters_free(&fit->parameters);
     if (request->trims &&
         bs_engine_type_at(fit->working.preset.render.engine) == &bs_leapfrog_engine) {
         return BS_FAIL(error, BS_BAD_INPUT,
@@ -156,14 +164,13 @@ static bool start(Fit *fit, Error *error)
     }
     if (!bs_target_read(request->recording, fit->working.preset.pickups.count, &fit->target,
                         &fit->arena, &fit->result->warnings, error) ||
-        !approach(fit, error) ||
-        !bs_parameters_choose(&fit->parameters, &fit->working, request->varied,
-                              request->varied_count,
-                              !fit->result->by_bands && bs_target_beats(&fit->target), error)) {
+        !approach(fit, error) || !choose(fit, false, error)) {
         return false;
     }
+    /* Any asymmetry that it gains is a change. */
     fit->numbers = bs_account_numbers(fit->result, &fit->working.preset);
-    return bs_arena_ok(&fit->result->arena, error);
+    return bs_arena_ok(&fit->result->arena, error) &&
+           choose(fit, !fit->result->by_bands && bs_target_beats(&fit->target), error);
 }
 
 /* The first pickup keeps its gain, and the others are set against it as the channels are. */
@@ -233,7 +240,8 @@ static bool fit_bands(Fit *fit, Error *error)
     return ok;
 }
 
-/* The render lasts as long, against the slowest strong decay, as the start's did. */
+/* The render of a lone stroke lasts as long, against the slowest strong decay, as the start's did.
+ */
 static void suit_duration(Fit *fit)
 {
     const FitResult *result = fit->result;
@@ -249,24 +257,28 @@ static void suit_duration(Fit *fit)
         }
     }
     double *duration = &fit->working.preset.render.duration;
-    if (slowest[0] > 0.0 && !isnan(*duration)) {
+    const bool alone = fit->working.preset.play.count == 1 &&
+                       bs_working_stroke(&fit->working)->repeat.count == BS_NONE;
+    if (alone && slowest[0] > 0.0 && !isnan(*duration)) {
         const double time = bs_working_stroke(&fit->working)->time;
-        *duration =
-            bs_round_digits(time + bs_clamp(*duration * slowest[1] / slowest[0], 0.2, 60.0), 2);
+        const double tail = bs_clamp((*duration - time) * slowest[1] / slowest[0], 0.2, 60.0);
+        *duration = bs_round_digits(time + bs_round_digits(tail, 2), 6);
     }
 }
 
-/* The sound that is shown has its nonlinearity. */
-static bool keep_sound(Fit *fit, Error *error)
+/* Renders the result as a user will, with its nonlinearity, for its sound and its warnings. Those
+ * come from the stroke, so without a page a short render does. */
+static bool play_result(Fit *fit, Error *error)
 {
     FitResult *result = fit->result;
-    Scene *scene = fit->request->keeps_sound
-                       ? bs_working_scene(&fit->working, &fit->working.preset, error)
-                       : NULL;
-    const bool ok = !fit->request->keeps_sound ||
-                    (scene && bs_working_render(&fit->working, scene, fit->target.seconds,
-                                                &result->fitted, &result->arena, error));
-    result->fitted = bs_fitted_channels(&fit->target, result->fitted);
+    const double seconds = fit->request->keeps_sound ? fit->target.seconds : fit->target.rule.span;
+    Scene *scene = bs_working_scene(&fit->working, &fit->working.preset, error);
+    const bool ok = scene && bs_working_render(&fit->working, scene, seconds, &result->fitted,
+                                               &result->arena, error);
+    if (ok) {
+        result->fitted = bs_fitted_channels(&fit->target, result->fitted);
+        bs_warn_of_new(&result->warnings, &scene->warnings, "in the result, ");
+    }
     bs_scene_destroy(scene);
     return ok;
 }
@@ -290,9 +302,9 @@ static bool finish(Fit *fit, Error *error)
          (announce(fit, "Trimming", 0.75) &&
           bs_trim_fit(working, &fit->goals, &fit->comparison, &result->trim_count, error))) &&
         announce(fit, "Checking the result", 0.9) &&
-        bs_keyboard_restore(working, fit->partials.cents, fit->partials.wall_cents, &result->note,
+        bs_keyboard_restore(working, fit->partials.cents, &result->note, &result->warnings,
                             error) &&
-        compare(fit, error) && account(fit, BS_AFTER, error) && keep_sound(fit, error);
+        compare(fit, error) && account(fit, BS_AFTER, error) && play_result(fit, error);
     result->preset = bs_document_text(&bs_preset_param, &working->preset, &result->arena);
     return ok && bs_arena_ok(&result->arena, error);
 }
@@ -336,7 +348,7 @@ static bool judge(Fit *fit, Error *error)
     if (!why) {
         return true;
     }
-    const char *const *starts = result->by_bands || fit->target.tonal_share < least_tonal_share
+    const char *const *starts = result->by_bands || fit->target.tonal_share < noisy_share
                                     ? bs_dense_starts
                                     : bs_tonal_starts;
     if (!announce(fit, "Looking for a better start", 0.95) ||

@@ -11,7 +11,7 @@ typedef struct {
     const char *const *varied; /* paths of more numbers that may change */
     size_t varied_count;
     bool trims;
-    bool keeps_sound; /* whether the result is to have the fitted sound */
+    bool keeps_sound; /* whether the result is to have all of the fitted sound */
     const char *const
         *starts; /* presets that may be suggested, ending with NULL; or NULL for the usual ones */
     TrialOptions trials;

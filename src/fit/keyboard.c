@@ -45,9 +45,11 @@ static const char *with_curve(const char *curves, const char *path, const double
     curves = bs_arena_print(arena, "%s%s\"%s\": [", curves, *curves ? ", " : "", path);
     for (size_t k = 0; k < count; k++) {
         char texts[2][BS_NUMBER_TEXT_SIZE];
-        curves = bs_arena_print(arena, "%s%s[%s, %s]", curves, k > 0 ? ", " : "",
-                                bs_units_format(bs_round_digits(notes[k], DIGITS), texts[0]),
-                                bs_units_format(bs_round_digits(values[k], DIGITS), texts[1]));
+        curves = bs_arena_print(
+            arena, "%s%s[%s, %s]", curves, k > 0 ? ", " : "",
+            bs_units_format(bs_round_digits(notes[k], DIGITS), texts[0]),
+            isnan(values[k]) ? "null"
+                             : bs_units_format(bs_round_digits(values[k], DIGITS), texts[1]));
     }
     return bs_arena_print(arena, "%s]", curves);
 }
@@ -79,25 +81,43 @@ static bool read_voicing(const WorkingPreset *working, double note, Voicing *voi
     return ok;
 }
 
-/* Adds the start's curve for a number, if it has one, scaled to pass through the number. */
+/* Adds the start's curve for a number, if it has one, scaled to pass through `value`. That is NAN
+ * for a key that is left out at this note, as a plain string's winding is. */
 static const char *with_voiced(const char *curves, const Voicing *voicing, const SpecNumber *number,
-                               Arena *arena)
+                               double value, Arena *arena)
 {
-    const double factor =
-        *number->value / number_at(&voicing->presets[voicing->count], number->path, arena);
+    const double own = number_at(&voicing->presets[voicing->count], number->path, arena);
+    const double factor = isnan(value) && isnan(own) ? 1.0 : value / own;
     double *values = BS_NEW(arena, double, voicing->count);
     bool varies = false;
-    bool valid = values && isfinite(factor);
-    for (size_t k = 0; valid && k < voicing->count; k++) {
+    for (size_t k = 0; values && isfinite(factor) && k < voicing->count; k++) {
         const Range range = bs_table_range(number->param);
         values[k] = factor * number_at(&voicing->presets[k], number->path, arena);
-        valid = !isnan(values[k]);
-        values[k] = bs_clamp(values[k], range.min, range.max);
-        varies = varies || values[k] != values[0];
+        values[k] = isnan(values[k]) ? NAN : bs_clamp(values[k], range.min, range.max);
+        varies = varies || (values[k] != values[0] && !(isnan(values[k]) && isnan(values[0])));
     }
-    return valid && varies
-               ? with_curve(curves, number->path, voicing->notes, values, voicing->count, arena)
-               : curves;
+    return varies ? with_curve(curves, number->path, voicing->notes, values, voicing->count, arena)
+                  : curves;
+}
+
+/* Adds the curves of the numbers that the start has at other notes, and not at this one. */
+static const char *with_absent(const char *curves, const Voicing *voicing, Preset *fitted,
+                               const char *passed_over, Arena *arena)
+{
+    for (size_t k = 0; k < voicing->count; k++) {
+        const List numbers = bs_preset_numbers(&voicing->presets[k], "", arena);
+        for (const SpecNumber *number = numbers.items;
+             number < (SpecNumber *)numbers.items + numbers.count; number++) {
+            const bool known =
+                strstr(curves, bs_arena_print(arena, "\"%s\"", number->path)) != NULL;
+            if (!known && number->items == 0 && !bs_path_is_measured(number->path) &&
+                !(passed_over && bs_path_starts(number->path, passed_over)) &&
+                isnan(number_at(fitted, number->path, arena))) {
+                curves = with_voiced(curves, voicing, number, NAN, arena);
+            }
+        }
+    }
+    return curves;
 }
 
 static const char *with_similar(const char *curves, const Voicing *voicing, double note,
@@ -132,44 +152,74 @@ static bool voice(WorkingPreset *working, size_t lead, double note, bool by_size
                          ? curves
                          : with_similar(curves, &voicing, note, number, &arena);
         } else if (!bs_path_is_measured(number->path)) {
-            curves = with_voiced(curves, &voicing, number, &arena);
+            curves = with_voiced(curves, &voicing, number, *number->value, &arena);
         }
     }
+    curves =
+        ok ? with_absent(curves, &voicing, &working->preset, by_size ? "instrument." : NULL, &arena)
+           : curves;
     working->preset.by_note = *curves ? bs_arena_print(&working->arena, "{%s}", curves) : NULL;
     const bool kept = ok && bs_arena_ok(&arena, error) && bs_arena_ok(&working->arena, error);
     bs_arena_free(&arena);
     return kept;
 }
 
-bool bs_keyboard_restore(WorkingPreset *working, double cents, double wall_cents, double *note,
+/* A failure leaves it untuned. */
+static bool restore_tune(WorkingPreset *working, size_t lead, double cents, TuneVariable *variable,
+                         Error *error)
+{
+    const Tagged own = bs_member_at(&working->preset.instrument, lead).instrument;
+    TuneSpec *tune = &bs_working_body(working, lead)->tune;
+    *tune =
+        ((const BodySpec *)bs_member_at(&working->written.instrument, lead).instrument.spec)->tune;
+    tune->partials = (List){0};
+    tune->note = bs_round_digits(tune->note * bs_ratio_of(cents), DIGITS);
+    bool ok = bs_tune_variable_find(bs_instrument_of(&own), own.spec, tune->by, variable, error);
+    tune->by = ok && variable->is_tension ? tune->by : "size";
+    ok = ok && bs_tune_variable_find(bs_instrument_of(&own), own.spec, tune->by, variable, error) &&
+         find_note(working, tune, variable, error);
+    if (!ok) {
+        *tune = BS_NO_TUNE;
+    } else if (variable->given) {
+        bs_tune_variable_set(variable, NAN, own.spec, &working->arena);
+    }
+    return ok;
+}
+
+static void warn_of_losses(const WorkingPreset *working, bool voiced, Warnings *warnings)
+{
+    for (size_t rank = 0; rank < bs_member_part_count(&working->written.instrument); rank++) {
+        const Member member = bs_member_at(&working->written.instrument, rank);
+        char path[BS_MEMBER_PATH_SIZE];
+        if (working->pitched && bs_instrument_of(&member.instrument)->has_body &&
+            !isnan(((const BodySpec *)member.instrument.spec)->tune.note) &&
+            isnan(bs_working_body(working, rank)->tune.note)) {
+            bs_warn(warnings,
+                    "%sinstrument.tune is left out, and the part has its dimensions instead; give "
+                    "it a note again for --note to move it",
+                    bs_member_path(&member, path));
+        }
+    }
+    if (working->written.by_note && !voiced) {
+        bs_warn(warnings,
+                "by_note is left out, since the result has no note for its curves to pass through");
+    }
+}
+
+bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Warnings *warnings,
                          Error *error)
 {
     const Tagged *written = &working->written.instrument;
     const size_t lead = bs_tune_lead(written);
-    *note = NAN;
-    if (!working->pitched || lead == BS_NONE || isnan(bs_tune_note(written)) ||
-        !bs_working_fits(working, lead)) {
-        bs_working_release_walls(working, wall_cents);
-        return true;
-    }
-    const Tagged own = bs_member_at(&working->preset.instrument, lead).instrument;
-    TuneSpec *tune = &bs_working_body(working, lead)->tune;
-    *tune = ((const BodySpec *)bs_member_at(written, lead).instrument.spec)->tune;
-    tune->partials = (List){0};
-    tune->note = bs_round_digits(tune->note * bs_ratio_of(cents), DIGITS);
-    TuneVariable variable;
-    if (!bs_tune_variable_find(bs_instrument_of(&own), own.spec, tune->by, &variable, error)) {
+    TuneVariable variable = {0};
+    const bool wanted = working->pitched && lead != BS_NONE && !isnan(bs_tune_note(written)) &&
+                        bs_working_fits(working, lead);
+    const bool tuned = wanted && restore_tune(working, lead, cents, &variable, error);
+    if (wanted && !tuned && error->status != BS_BAD_INPUT) {
         return false;
     }
-    tune->by = variable.is_tension ? tune->by : "size";
-    if (!bs_tune_variable_find(bs_instrument_of(&own), own.spec, tune->by, &variable, error) ||
-        !find_note(working, tune, &variable, error)) {
-        return false;
-    }
-    if (variable.given) {
-        bs_tune_variable_set(&variable, NAN, own.spec, &working->arena);
-    }
-    *note = tune->note;
-    bs_working_release_walls(working, wall_cents);
-    return voice(working, lead, *note, variable.is_size, error);
+    *note = tuned ? bs_working_body(working, lead)->tune.note : NAN;
+    bs_working_release_walls(working);
+    warn_of_losses(working, tuned, warnings);
+    return !tuned || voice(working, lead, *note, variable.is_size, error);
 }

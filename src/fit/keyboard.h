@@ -5,9 +5,9 @@
 
 #include "fit/working_preset.h"
 
-/* `cents` is how far the fit has moved the lowest mode, and `wall_cents` the notes of the walls.
- * `note` receives the note, Hz, or NAN if the start has none. */
-bool bs_keyboard_restore(WorkingPreset *working, double cents, double wall_cents, double *note,
+/* `cents` is how far the fit has moved the lowest mode. `note` receives the note, Hz, or NAN if it
+ * gets none. It warns of any `tune` or `by_note` that is lost. */
+bool bs_keyboard_restore(WorkingPreset *working, double cents, double *note, Warnings *warnings,
                          Error *error);
 
 #endif

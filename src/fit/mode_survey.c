@@ -32,13 +32,9 @@ static bool list(Scene *scene, size_t count, ModeSurvey *survey, Error *error)
 
 static void probe(Scene *scene, bool polar)
 {
-    for (size_t e = 0; e < scene->events.count; e++) {
-        const Tagged *event = (const Tagged *)scene->events.items + e;
-        if (bs_event_type_of(event)->vary) {
-            bs_event_type_of(event)->vary(event->spec, probing_strength, 0.0, &scene->arena);
-        }
-    }
-    Pair *at = &((EventSpec *)((const Tagged *)scene->events.items)->spec)->at.pair;
+    const Tagged *stroke = bs_first_stroke(scene);
+    bs_event_type_of(stroke)->vary(stroke->spec, probing_strength, 0.0, &scene->arena);
+    Pair *at = &((EventSpec *)stroke->spec)->at.pair;
     double *centred = polar ? &at->u : &at->v;
     const double middle = polar ? 0.0 : 0.5;
     *centred = fabs(*centred - middle) < probing_offset ? middle + probing_offset : *centred;

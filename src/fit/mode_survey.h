@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     size_t count;   /* of modes, if the band has so many */
     double seconds; /* of sound, at least */
-    /* Whether the stroke is made soft, so that nothing glides, and is moved off any line of
-     * symmetry, so that the modes that it would miss there are heard. */
+    /* Whether the stroke is made soft, so that nothing glides, and is moved off a disc's centre or
+     * the middle of a width, so that the modes that it would miss there are heard. */
     bool probing;
     LevelRule rule;
 } SurveyRequest;

@@ -41,18 +41,22 @@ static void add_freedoms(Unknowns *unknowns, Preset *preset, const char *prefix,
     }
 }
 
-/* An instrument that has a key for its scale is sized by that alone. */
-static bool sets_size(const Preset *preset, const SpecNumber *number)
+/* An instrument that has a key for its scale is sized by that alone. The places on it follow that
+ * key, so a joint's are left as they are. */
+static bool sets_size(const Preset *preset, const SpecNumber *number, Arena *arena)
 {
+    bool scaled = false;
     for (size_t rank = 0; rank < bs_member_count(&preset->instrument); rank++) {
         const Tagged own = bs_member_at(&preset->instrument, rank).instrument;
         const Param *scale = bs_instrument_of(&own)->tuner.scale;
-        const uintptr_t offset = (uintptr_t)number->value - (uintptr_t)own.spec;
-        if (scale && offset < own.type->size) {
+        if (scale &&
+            bs_path_starts(number->path,
+                           bs_arena_print(arena, "%s.", bs_member_prefix(preset, rank, arena)))) {
             return number->param == scale;
         }
+        scaled = scaled || scale;
     }
-    return number->param->unit == BS_METRE;
+    return number->param->unit == BS_METRE && !(scaled && strstr(number->path, ".at."));
 }
 
 /* Microphones move with the size, so that they stay outside the body. */
@@ -65,7 +69,7 @@ static void add_size(Unknowns *unknowns, Preset *preset)
     size_t kept = 0;
     for (size_t n = 0; n < numbers.count; n++) {
         each[kept] = each[n];
-        kept += sets_size(preset, &each[n]);
+        kept += sets_size(preset, &each[n], arena);
     }
     bs_unknowns_add_factors(unknowns, (List){each, kept}, &(Freedom){.spread = size_spread});
 }
@@ -134,7 +138,13 @@ static bool add_path(FitParameters *parameters, Preset *preset, const char *path
                            "of pickups, and not the damping, tune or trim, which the fit sets",
                            path, number->path);
         }
-        add_named(body ? &parameters->body : &parameters->stroke, number);
+        /* No number may be in two sets, since each set writes all of its own. */
+        if (!bs_unknowns_have(&parameters->asymmetry, number->value)) {
+            add_named(body ? &parameters->body : &parameters->stroke, number);
+        }
+        if (pickup) {
+            bs_unknowns_drop(&parameters->body, number->value);
+        }
         parameters->moves_pickups = parameters->moves_pickups || pickup;
     }
     return bs_arena_ok(arena, error) &&

@@ -18,7 +18,7 @@ static const double later_reach = 0.3;
 static const double resonator_cents = 600.0, resonator_db = -25.0;
 /* A body is known if it matches more partials than it has unknowns within the first of these,
  * cents. Otherwise a mode that is left may be out by the second. */
-static const double exact_noise = 2.0, rest_noise = 70.0;
+static const double exact_noise = 2.5, rest_noise = 70.0;
 
 SurveyRequest bs_pairing_request(const FitTarget *target, size_t count)
 {
@@ -155,10 +155,12 @@ static bool solve_once(PartialFit *fit, Matches matches, double *moved, Error *e
     bs_unknowns_apply(&fit->parameters->body, fit->parameters->body.x);
     fit->cents += fit->model.cents[0] - before[0];
     const double resonator = resonator_error(fit, matches);
-    fit->wall_cents = isnan(resonator) ? fit->cents : fit->wall_cents + resonator;
+    double tuned = fit->working->wall_cents;
+    bs_default(&tuned, 0.0);
     follow_modes(fit, before, matches);
     fit->rounds++;
-    return bs_working_tune_walls(fit->working, fit->wall_cents, error);
+    return bs_working_tune_walls(fit->working, isnan(resonator) ? fit->cents : tuned + resonator,
+                                 error);
 }
 
 bool bs_partial_fit_solve(PartialFit *fit, const Comparison *comparison, Goals *goals, Error *error)

@@ -21,10 +21,9 @@ typedef struct {
     ModeSurvey own_survey;
     const ModeSurvey *survey; /* of the last pairing */
     PitchModel model;
-    double *biases;    /* see ShapeProblem */
-    double noise;      /* of the last solution, cents */
-    double cents;      /* by which the lowest mode has moved */
-    double wall_cents; /* and the notes of the tuned walls */
+    double *biases; /* see ShapeProblem */
+    double noise;   /* of the last solution, cents */
+    double cents;   /* by which the lowest mode has moved */
     size_t rounds;
 } PartialFit;
 

@@ -107,7 +107,7 @@ bool bs_pitch_model_create(PitchModel *model, const WorkingPreset *working,
         model->wet = true;
         ok = find_pitches(model, model->x, top_hz, model->cents, error);
     }
-    ok = ok && (!model->wet && scene->sheets.basis_count == 0
+    ok = ok && (!model->wet && bs_has_sensitivities(scene)
                     ? bs_pitch_sensitivities(working, unknowns, scene, count, model->slopes, error)
                     : take_differences(model, top_hz, error));
     bs_scene_destroy(scene);

@@ -84,6 +84,15 @@ static bool differentiate(const Problem *problem, size_t unknown, double *slopes
     return ok || error->status == BS_BAD_INPUT;
 }
 
+bool bs_has_sensitivities(const Scene *scene)
+{
+    const Tagged *whole = &scene->preset.instrument;
+    const Member part = bs_member_at(whole, 0);
+    return scene->sheets.basis_count == 0 &&
+           (!part.name || (bs_length(part.rotation) == 0.0 &&
+                           ((const AssemblySpec *)whole->spec)->joints.count == 0));
+}
+
 bool bs_pitch_sensitivities(const WorkingPreset *working, const Unknowns *unknowns,
                             const Scene *scene, size_t count, double *slopes, Error *error)
 {

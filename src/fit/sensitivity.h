@@ -10,6 +10,9 @@
 #include "fit/unknowns.h"
 #include "fit/working_preset.h"
 
+/* Whether a scene of one part is beads, and is as that part would be by itself. */
+bool bs_has_sensitivities(const Scene *scene);
+
 /* Writes, for each of the lowest `count` listed modes of `scene`, the cents by which it moves for a
  * unit of each unknown. The scene is the working preset's in a vacuum, at the unknowns' present
  * values, and has one part. The preset's numbers are left changed. */

@@ -86,17 +86,12 @@ static Term term_of(const ShapeProblem *problem, const Match *match, size_t k)
                                        problem->biases[match->cluster]};
 }
 
-static double error_cents(const DampedSine *sine)
-{
-    return bs_cents_of(1.0 + sine->hz_error / sine->hz);
-}
-
 static Condition mean_of(const Term terms[2], double share, double cents, const Match *match)
 {
     return (Condition){{terms[0].row, terms[1].row},
                        {1.0 - share, share},
                        cents - (1.0 - share) * terms[0].offset - share * terms[1].offset,
-                       error_cents(match->sine),
+                       bs_error_cents(match->sine),
                        pow(10.0, -match->db / faint_db)};
 }
 
@@ -189,12 +184,20 @@ static double usual_error(const Fit *fit)
     return fit->count > 0 ? fmax(1.0, 0.5 * bs_quantile(fit->residuals, fit->count, 0.7)) : 1.0;
 }
 
+/* Its square is the Cauchy loss, under which a partial that has the wrong mode hardly pulls at all.
+ */
+static double cauchy(double error)
+{
+    const double scale = 2.0;
+    return copysign(scale * sqrt(log1p(pow(error / scale, 2))), error);
+}
+
 static void write_residuals(const Fit *fit, const double *x, const double *cents, double *residuals)
 {
     for (size_t i = 0; i < fit->count; i++) {
         const Condition *own = &fit->conditions[i];
         const double error = (value_of(own, cents) - own->wanted) / noise_of(own, fit->noise);
-        residuals[i] = fit->usual * bs_robust(error / fit->usual);
+        residuals[i] = fit->usual * cauchy(error / fit->usual);
     }
     memcpy(residuals + fit->count, x, fit->model->unknowns->count * sizeof(double));
 }
@@ -260,8 +263,7 @@ bool bs_shape_solve(const ShapeProblem *problem, Matches matches, double *x, dou
                                   .first_step = 1.5,
                                   .tolerance = 0.01,
                                   .most_iterations = MOST_ITERATIONS};
-    const bool ok = bs_arena_ok(&arena, error) &&
-                    bs_least_squares_solve(&squares, x, NULL, error) &&
+    const bool ok = bs_arena_ok(&arena, error) && bs_least_squares_solve(&squares, x, error) &&
                     (memcmp(x, fit.last, unknowns * sizeof(double)) == 0 ||
                      evaluate(&fit, x, fit.residuals, error) == BS_EVALUATED);
     *moved = 0.0;

@@ -148,7 +148,7 @@ static void write_levels(const Level *levels, size_t count, double floor, bool r
     }
 }
 
-/* The share of the upper one's amplitude, in decibels of the lower's, held within 25 dB. */
+/* The upper one's level against the lower's, dB, held within 25 either way. */
 static double balance_of(double lower, double upper)
 {
     const double least = bs_db_power(-25.0) * (lower + upper);

@@ -171,7 +171,7 @@ static bool descend(StrokeSearch *search, bool with_place, Error *error)
                                   .tolerance = 0.02,
                                   .most_iterations =
                                       search->dense ? DENSE_ITERATIONS : MOST_ITERATIONS};
-    const bool ok = bs_least_squares_solve(&squares, free, NULL, error);
+    const bool ok = bs_least_squares_solve(&squares, free, error);
     for (size_t k = 0; k < search->free_count; k++) {
         unknowns->x[search->free[k]] = free[k];
     }

@@ -7,12 +7,10 @@ const char *const bs_tonal_starts[] = {
     "singing-bowl", "church-bell", "tubular-bell", "wine-glass", "cowbell", "woodblock",
     "glockenspiel", "marimba",     "xylophone",    "triangle",   "kalimba", "steel-string",
     "tom",          "timpani",     "gong",         NULL};
-const char *const bs_dense_starts[] = {"crash", "ride",    "splash", "hi-hat",
-                                       "gong",  "tam-tam", "snare",  NULL};
+const char *const bs_dense_starts[] = {"crash",   "ride",  "splash",  "hi-hat",    "gong",
+                                       "tam-tam", "snare", "cowbell", "woodblock", NULL};
 
 enum { MODE_COUNT = 60, PARTIAL_COUNT = 8 };
-/* A preset is dense if it has that many modes under this frequency. */
-static const double dense_hz = 2500.0;
 static const double dense_seconds = 0.7;
 /* By this much a suggestion's score must pass the start's. Scores are logarithms of odds. */
 static const double margin = 3.0;
@@ -25,8 +23,7 @@ static bool score_bands(const FitTarget *target, const ModeSurvey *survey, doubl
     if (!bs_bands_measure(&survey->sound, bands, error)) {
         return false;
     }
-    *score =
-        survey->sines.count < MODE_COUNT || bs_mode_survey_top(survey) > dense_hz ? -100.0 : 0.0;
+    *score = 0.0;
     for (size_t b = 0; b < BS_BAND_COUNT; b++) {
         const Band wanted = target->bands[b];
         const double floor = 0.6 * BS_FIT_FLOOR;
@@ -86,7 +83,8 @@ static bool score_preset(const FitTarget *target, bool dense, Source source, Tri
     source.sets = sets;
     WorkingPreset working = {0};
     ModeSurvey survey = {0};
-    SurveyRequest request = {MODE_COUNT, dense ? dense_seconds : 0.0, !dense, target->rule};
+    SurveyRequest request = {dense ? 0 : MODE_COUNT, dense ? dense_seconds : 0.0, !dense,
+                             target->rule};
     request.rule.channels = 1;
     *score = -HUGE_VAL;
     const bool ok = bs_arena_ok(&arena, error) && bs_source_load(&source, &arena, error) &&

@@ -5,8 +5,9 @@
 
 #include "fit/comparison.h"
 
-/* `comparison` is of the preset as it stands, which has no trims. It is left out of date, and the
- * goals' matches follow their modes. `count` receives how many trims there are. */
+/* `comparison` is of the preset as it stands, which has no trims, but for its pickups' gains. It is
+ * left out of date, and the goals' matches follow their modes. `count` receives how many trims
+ * there are. */
 bool bs_trim_fit(WorkingPreset *working, const Goals *goals, Comparison *comparison, size_t *count,
                  Error *error);
 

@@ -65,6 +65,25 @@ void bs_unknowns_add_shifts(Unknowns *unknowns, List numbers, double spread)
     }
 }
 
+bool bs_unknowns_have(const Unknowns *unknowns, const double *value)
+{
+    const VariedNumber *entry = unknowns->numbers;
+    while (entry && entry->number.value != value) {
+        entry = entry->next;
+    }
+    return entry != NULL;
+}
+
+void bs_unknowns_drop(Unknowns *unknowns, const double *value)
+{
+    for (VariedNumber **link = &unknowns->numbers; *link; link = &(*link)->next) {
+        if ((*link)->number.value == value) {
+            *link = (*link)->next;
+            return;
+        }
+    }
+}
+
 static void write_number(const VariedNumber *entry, const double *x, size_t count, int digits)
 {
     double growth = 0.0;

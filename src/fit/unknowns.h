@@ -33,6 +33,10 @@ void bs_unknowns_add_factors(Unknowns *unknowns, List numbers, const Freedom *fr
 /* One for each number, which is added to it. */
 void bs_unknowns_add_shifts(Unknowns *unknowns, List numbers, double spread);
 
+/* Whether they move a number; and has them leave it alone from now on. */
+bool bs_unknowns_have(const Unknowns *unknowns, const double *value);
+void bs_unknowns_drop(Unknowns *unknowns, const double *value);
+
 /* Writes the numbers for `x`, within their ranges and to so many digits. */
 void bs_unknowns_write(const Unknowns *unknowns, const double *x, int digits);
 

@@ -35,6 +35,15 @@ Scene *bs_working_scene(const WorkingPreset *working, const Preset *preset, Erro
     return scene;
 }
 
+Tagged *bs_first_stroke(const Scene *scene)
+{
+    Tagged *event = scene->events.items;
+    while (((const EventSpec *)event->spec)->origin != 0) {
+        event++;
+    }
+    return event;
+}
+
 bool bs_working_render(const WorkingPreset *working, Scene *scene, double seconds, Sound *sound,
                        Arena *arena, Error *error)
 {
@@ -43,7 +52,7 @@ bool bs_working_render(const WorkingPreset *working, Scene *scene, double second
                                    .kernels = working->trials.kernels,
                                    .observer = working->trials.observer};
     Render render = {0};
-    const bool ok = bs_scene_replay(scene, scene->events, error) &&
+    const bool ok = bs_scene_replay(scene, (List){bs_first_stroke(scene), 1}, error) &&
                     bs_render(scene, &options, &render, error) &&
                     bs_sound_of_audio(render.audio, sound, arena, error);
     bs_render_free(&render);
@@ -90,7 +99,7 @@ static void release(WorkingPreset *working)
         if (bs_instrument_of(&member.instrument)->has_body) {
             BodySpec *body = member.instrument.spec;
             body->spacing = isnan(((const BodySpec *)written)->spacing) ? NAN : body->spacing;
-            body->trim = (List){0};
+            body->trim = bs_working_fits(working, rank) ? (List){0} : body->trim;
         }
     }
 }
@@ -105,7 +114,7 @@ static bool has_polar_places(const Scene *scene, size_t rank)
 bool bs_working_start(WorkingPreset *working, const Source *source, TrialOptions trials,
                       Error *error)
 {
-    *working = (WorkingPreset){.source = *source, .trials = trials};
+    *working = (WorkingPreset){.source = *source, .trials = trials, .wall_cents = NAN};
     Arena *arena = &working->arena;
     Scene *scene = bs_source_read_whole(source, &working->written, arena, error)
                        ? bs_scene_create(source, error)
@@ -119,6 +128,7 @@ bool bs_working_start(WorkingPreset *working, const Source *source, TrialOptions
     if (ok) {
         working->preset.by_note = NULL;
         working->pitched = bs_preset_is_pitched(&working->written);
+        working->wall_cents = source->note == 0.0 ? 0.0 : NAN;
         working->polar = has_polar_places(scene, working->struck);
         release(working);
     }
@@ -161,7 +171,7 @@ static WallSpec *wall_at(const Preset *preset, size_t rank)
     return bs_member_at(&preset->instrument, rank).instrument.spec;
 }
 
-void bs_working_release_walls(WorkingPreset *working, double cents)
+static void give_wall_notes(WorkingPreset *working, double cents)
 {
     for (size_t rank = 0; rank < bs_member_count(&working->preset.instrument); rank++) {
         const WallTune *tune = wall_tune(working, rank);
@@ -174,21 +184,34 @@ void bs_working_release_walls(WorkingPreset *working, double cents)
     }
 }
 
+void bs_working_release_walls(WorkingPreset *working)
+{
+    if (!isnan(working->wall_cents)) {
+        give_wall_notes(working, working->wall_cents);
+    }
+}
+
 bool bs_working_tune_walls(WorkingPreset *working, double cents, Error *error)
 {
     if (!bs_resonators_wanted(&working->written.instrument)) {
         return true;
     }
-    bs_working_release_walls(working, cents);
+    const size_t members = bs_member_count(&working->preset.instrument);
+    double heights[BS_MAX_PARTS] = {0};
+    for (size_t rank = 0; rank < members; rank++) {
+        heights[rank] = wall_tune(working, rank) ? wall_at(&working->preset, rank)->height : 0.0;
+    }
+    give_wall_notes(working, cents);
     Scene *scene = bs_working_scene(working, &working->preset, error);
-    for (size_t rank = 0; scene && rank < bs_member_count(&working->preset.instrument); rank++) {
+    for (size_t rank = 0; rank < members; rank++) {
         if (wall_tune(working, rank)) {
             WallSpec *wall = wall_at(&working->preset, rank);
             wall->tune = (WallTune){NAN, NAN};
-            wall->height = wall_at(&scene->preset, rank)->height;
+            wall->height = scene ? wall_at(&scene->preset, rank)->height : heights[rank];
         }
     }
-    const bool ok = scene != NULL;
+    working->wall_cents = scene ? cents : NAN;
+    const bool ok = scene || error->status == BS_BAD_INPUT;
     bs_scene_destroy(scene);
     return ok;
 }

@@ -21,9 +21,11 @@ typedef struct {
     /* The same with every value given, and nothing tuned. Its meshes follow its
      * dimensions unless the start gave a spacing. */
     Preset preset;
-    size_t struck; /* the rank of the part that its first event is on */
-    bool pitched;  /* whether the start plays notes */
-    bool polar;    /* whether a place on that part ends in an angle */
+    double wall_cents; /* above the start's, to which its walls were last tuned; NAN if that is not
+                          known to have worked */
+    size_t struck;     /* the rank of the part that its first event is on */
+    bool pitched;      /* whether the start plays notes */
+    bool polar;        /* whether a place on that part ends in an angle */
 } WorkingPreset;
 
 /* Fails unless the first event is a strike or a pluck, on a part that can be fitted. Whatever the
@@ -70,7 +72,10 @@ bool bs_working_source(const WorkingPreset *working, const Preset *preset, Sourc
 /* Its scene, or NULL. */
 Scene *bs_working_scene(const WorkingPreset *working, const Preset *preset, Error *error);
 
-/* Renders so many seconds from the stroke. A silent result is BS_BAD_INPUT. */
+/* The first event of a scene's `play`, without its repeats. */
+Tagged *bs_first_stroke(const Scene *scene);
+
+/* Renders so many seconds of that stroke alone. A silent result is BS_BAD_INPUT. */
 bool bs_working_render(const WorkingPreset *working, Scene *scene, double seconds, Sound *sound,
                        Arena *arena, Error *error);
 
@@ -80,10 +85,11 @@ static inline Evaluation bs_trial_failure(const Error *error)
     return error->status == BS_INTERRUPTED ? BS_ABANDONED : BS_INFEASIBLE;
 }
 
-/* Gives the walls that the start tunes their `tune` back, so many cents above the start's. */
-void bs_working_release_walls(WorkingPreset *working, double cents);
+/* Gives the walls that the start tunes their `tune` back, at the last notes that they reached. */
+void bs_working_release_walls(WorkingPreset *working);
 
-/* Tunes them so, and keeps the heights that are found, which spares every trial that search. */
+/* Tunes them so many cents above the start's, and keeps the heights that are found, which spares
+ * every trial that search. If they cannot reach that, they stay as they are. */
 bool bs_working_tune_walls(WorkingPreset *working, double cents, Error *error);
 
 #endif

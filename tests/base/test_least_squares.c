@@ -47,12 +47,10 @@ START_TEST(it_finds_the_floor_past_infeasible_points)
     LeastSquares problem = valley_above(&least);
     problem.jacobian = _i ? valley_slopes : NULL;
     double x[2] = {-1.2, 1.0};
-    double sum = NAN;
     Error error;
-    ck_assert(bs_least_squares_solve(&problem, x, &sum, &error));
+    ck_assert(bs_least_squares_solve(&problem, x, &error));
     ck_assert_double_eq_tol(x[0], 1.0, 1e-6);
     ck_assert_double_eq_tol(x[1], 1.0, 1e-6);
-    ck_assert_double_lt(sum, 1e-12);
 }
 END_TEST
 
@@ -62,12 +60,11 @@ START_TEST(a_search_that_is_cut_short_keeps_its_best)
     LeastSquares problem = valley_above(&least);
     problem.most_iterations = 2;
     double x[2] = {-1.2, 1.0};
-    double sum = NAN;
     double residuals[2] = {0};
     Error error;
-    ck_assert(bs_least_squares_solve(&problem, x, &sum, &error));
+    ck_assert(bs_least_squares_solve(&problem, x, &error));
     ck_assert_int_eq(valley(&least, x, residuals, &error), BS_EVALUATED);
-    ck_assert_double_eq_tol(sum, pow(hypot(residuals[0], residuals[1]), 2), 1e-9);
+    const double sum = pow(hypot(residuals[0], residuals[1]), 2);
     ck_assert(sum > 0.1 && sum < 24.2);
 }
 END_TEST
@@ -78,7 +75,7 @@ START_TEST(an_infeasible_start_is_an_error)
     const LeastSquares problem = valley_above(&least);
     double x[2] = {-1.2, 1.0};
     Error error;
-    ck_assert(!bs_least_squares_solve(&problem, x, NULL, &error));
+    ck_assert(!bs_least_squares_solve(&problem, x, &error));
     ck_assert_str_eq(error.message, "too low");
 }
 END_TEST

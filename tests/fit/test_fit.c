@@ -208,7 +208,8 @@ START_TEST(a_start_that_cannot_get_near_is_told_of_one_that_can)
     ck_assert_msg(bs_fit(&request, &result, &error), "%s", error.message);
     ck_assert(!result.near);
     ck_assert_pstr_eq(result.suggestion, request.starts[1]);
-    ck_assert_ptr_nonnull(strstr(result.warnings.messages[0], "string cannot get near"));
+    ck_assert_ptr_nonnull(
+        strstr(result.warnings.messages[result.warnings.count - 1], "string cannot get near"));
     bs_arena_free(&result.arena);
     free(text);
     scratch_destroy(&scratch);

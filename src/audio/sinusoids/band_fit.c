@@ -247,7 +247,7 @@ bool bs_band_fit(Baseband *band, Freedom freedom, BandFit *fit, Error *error)
                                      .first_step = 1.0,
                                      .tolerance = 1e-3,
                                      .most_iterations = 20};
-        if (!bs_least_squares_solve(&search, x, NULL, error)) {
+        if (!bs_least_squares_solve(&search, x, error)) {
             return false;
         }
         fit->group = group_at(&problem, x);
