@@ -183,3 +183,12 @@ void bs_json_write_null(JsonWriter *json, const char *key)
 {
     write_word(json, key, "null");
 }
+
+void bs_json_write_warnings(JsonWriter *json, const Warnings *warnings)
+{
+    bs_json_begin_array(json, "warnings");
+    for (size_t w = 0; warnings && w < warnings->count; w++) {
+        bs_json_write_string(json, NULL, warnings->messages[w]);
+    }
+    bs_json_end_array(json);
+}

@@ -10,8 +10,8 @@
 #ifndef BS_BASE_JSON_WRITER_H
 #define BS_BASE_JSON_WRITER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/error.h"
+
 #include <stdio.h>
 
 /* Starts as {.stream = stream}. A newline follows the outermost value. */
@@ -38,6 +38,9 @@ void bs_json_write_numbers(JsonWriter *json, const char *key, const double *valu
 void bs_json_write_count(JsonWriter *json, const char *key, size_t value);
 void bs_json_write_bool(JsonWriter *json, const char *key, bool value);
 void bs_json_write_null(JsonWriter *json, const char *key);
+
+/* Under the key "warnings". NULL stands for none. */
+void bs_json_write_warnings(JsonWriter *json, const Warnings *warnings);
 
 enum { BS_JSON_ESCAPE_SIZE = sizeof "\\u0000" };
 

@@ -87,7 +87,7 @@ static void write_analysis(JsonWriter *json, const char *key, const Analysis *an
     bs_json_end_array(json);
     write_bands(json, analysis->bands, NULL);
     write_brightness(json, analysis->brightness, NULL);
-    bs_cli_write_warnings(json, &analysis->warnings);
+    bs_json_write_warnings(json, &analysis->warnings);
     bs_json_end_object(json);
 }
 

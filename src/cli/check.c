@@ -14,7 +14,7 @@ static void report(const Arguments *arguments, const Estimate *estimate)
         bs_cli_write_scene(&json, scene, &estimate->method);
         bs_json_write_number(&json, "duration", bs_ending_expected(scene));
         bs_json_write_number(&json, "estimated_seconds", estimate->seconds);
-        bs_cli_write_warnings(&json, &scene->warnings);
+        bs_json_write_warnings(&json, &scene->warnings);
         bs_json_end_object(&json);
     } else {
         bs_cli_print_warnings(&scene->warnings);

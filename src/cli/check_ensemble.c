@@ -116,7 +116,7 @@ static void write_members(Check *check)
         bs_json_end_object(&json);
     }
     bs_json_end_array(&json);
-    bs_cli_write_warnings(&json, &check->warnings);
+    bs_json_write_warnings(&json, &check->warnings);
     bs_json_end_object(&json);
 }
 

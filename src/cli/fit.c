@@ -65,7 +65,7 @@ static void report(const Arguments *arguments, const FitResult *result, double s
         bs_json_write_string(&json, "page", paths.page);
         bs_fit_write_json(&json, result);
         bs_json_write_number(&json, "wall_seconds", seconds);
-        bs_cli_write_warnings(&json, &result->warnings);
+        bs_json_write_warnings(&json, &result->warnings);
         bs_json_end_object(&json);
         return;
     }

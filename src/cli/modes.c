@@ -77,7 +77,7 @@ static void print_json(const Listing *listing)
         }
     }
     bs_json_end_array(&json);
-    bs_cli_write_warnings(&json, &listing->scene->warnings);
+    bs_json_write_warnings(&json, &listing->scene->warnings);
     bs_json_end_object(&json);
 }
 

@@ -197,7 +197,7 @@ void bs_summary_write(const Scene *scene, const OutputPaths *paths, const Render
     bs_cli_write_scene(&json, scene, &render->method);
     write_engines(&json, scene, bs_simulation_handover(render->simulation));
     write_strikes(&json, bs_simulation_strikes(render->simulation), scene->schedule.strike_count);
-    bs_cli_write_warnings(&json, &scene->warnings);
+    bs_json_write_warnings(&json, &scene->warnings);
     bs_json_end_object(&json);
 }
 
@@ -232,6 +232,6 @@ void bs_summary_write_song(const SongRender *song_render, const OutputPaths *pat
     bs_json_write_count(&json, "hinges", song_render->report.hinges);
     bs_json_write_count(&json, "sample_rate", song_render->mix.audio->sample_rate);
     bs_json_write_count(&json, "channels", song_render->mix.audio->channels);
-    bs_cli_write_warnings(&json, &song_render->report.warnings);
+    bs_json_write_warnings(&json, &song_render->report.warnings);
     bs_json_end_object(&json);
 }

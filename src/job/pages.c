@@ -29,11 +29,7 @@ static void write_scene(JsonWriter *json, const Scene *scene)
         bs_json_end_object(json);
     }
     bs_json_end_array(json);
-    bs_json_begin_array(json, "warnings");
-    for (size_t w = 0; w < scene->warnings.count; w++) {
-        bs_json_write_string(json, NULL, scene->warnings.messages[w]);
-    }
-    bs_json_end_array(json);
+    bs_json_write_warnings(json, &scene->warnings);
 }
 
 static void write_engine(JsonWriter *json, const EngineType *engine, double time)

@@ -154,6 +154,58 @@ START_TEST(a_bowls_beats_are_kept)
 }
 END_TEST
 
+/* Its twisting and bending modes would change places if it were tuned by its length. */
+START_TEST(a_fitted_bar_keeps_its_partials_at_another_note)
+{
+    Scratch scratch = scratch_create();
+    preset_write(&scratch, "start.json",
+                 "'instrument': {'type': 'bar', " METAL
+                 ", 'width': 0.03, 'thickness': 0.009, 'spacing': 0.03, 'tune': 1000},"
+                 "'play': [{'at': [0.3, 0.5], 'mallet': {'name': 'plastic', 'mass': 0.008}}], "
+                 "'pickups': [{'at': [0.97, 0.5]}],"
+                 "'by_note': {'play.0.mallet.mass': [[500, 0.016], [2000, 0.004]]},"
+                 "'render': {'quality': 'draft', 'duration': 0.6}");
+    const Signal bar = {.seconds = 0.6,
+                        .sines = {{1050.0, 0.3, 4.0}, {3096.0, 0.2, 1.2}, {5836.0, 0.1, 0.5}}};
+    signal_write(&scratch, "bar.wav", bar);
+    must_run(RUN(&scratch, "fit", "start.json", "bar.wav", "out.json"));
+    must_run(RUN(&scratch, "render", "out.json", "low.wav", "--note", "525"));
+    cJSON *low = json_of(RUN(&scratch, "analyze", "low.wav", "--count", "3", "--json"));
+    for (size_t p = 0; p < 3; p++) {
+        ck_assert_double_eq_tol(
+            cents_between(0.5 * bar.sines[p].hz, number_at(low, "partials", p, "hz")), 0.0, 1.0);
+    }
+    cJSON *own = preset_of(&scratch, "out.json");
+    cJSON *voiced = json_of(RUN(&scratch, "show", "out.json", "--note", "525"));
+    ck_assert_double_eq_tol(json_number(voiced, "play.0.mallet.mass") /
+                                json_number(own, "play.0.mallet.mass"),
+                            2.0, 0.01);
+    cJSON_Delete(low);
+    cJSON_Delete(own);
+    cJSON_Delete(voiced);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
+START_TEST(the_starts_later_events_are_kept_but_not_fitted)
+{
+    Scratch scratch = scratch_create();
+    preset_write(&scratch, "start.json", "'instrument': {" STRING "'tune': 'A3'}, " PLUCKED, 5e-4,
+                 4.0, 1.0, 0.13);
+    signal_write(&scratch, "odd.wav", odd_string);
+    cJSON *fit = json_of(RUN(&scratch, "fit", "start.json", "odd.wav", "out.json", "--json",
+                             "--set", "play.1={\"type\": \"mute\", \"at\": 0.2, \"time\": 0.3}"));
+    ck_assert_double_eq_tol(json_number(fit, "partials.0.after.t60") / odd_string.sines[0].t60, 1.0,
+                            0.05);
+    cJSON *preset = preset_of(&scratch, "out.json");
+    ck_assert_str_eq(json_text(preset, "play.1.type"), "mute");
+    ck_assert_double_eq(json_number(preset, "render.duration"), 1.0);
+    cJSON_Delete(fit);
+    cJSON_Delete(preset);
+    scratch_destroy(&scratch);
+}
+END_TEST
+
 #define CYMBAL                                                                                     \
     "'instrument': {'type': 'shell', 'radius': 0.2, 'rise': 0.01, 'thickness': 6e-4, 'spacing': "  \
     "0.03, "                                                                                       \
@@ -289,6 +341,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hidden_string_is_found_by_physics_alone);
     tcase_add_test(tests, trims_take_what_physics_cannot_and_follow_the_note);
     tcase_add_test(tests, a_bowls_beats_are_kept);
+    tcase_add_test(tests, a_fitted_bar_keeps_its_partials_at_another_note);
+    tcase_add_test(tests, the_starts_later_events_are_kept_but_not_fitted);
     tcase_add_test(tests, dense_modes_are_fitted_by_bands);
     tcase_add_test(tests, a_start_that_cannot_get_near_is_told_of_one_that_can);
     tcase_add_test(tests, vary_frees_other_numbers);

@@ -152,11 +152,7 @@ static void write_tally(const Batch *batch, const Tally *tally)
     bs_json_write_count(&json, "failed", tally->failed);
     bs_json_write_number(&json, "gain_db", batch->shared_gain ? batch->gain_db : (double)NAN);
     bs_json_write_number(&json, "wall_seconds", tally->wall_seconds);
-    bs_json_begin_array(&json, "warnings");
-    for (size_t w = 0; tally->warnings && w < tally->warnings->count; w++) {
-        bs_json_write_string(&json, NULL, tally->warnings->messages[w]);
-    }
-    bs_json_end_array(&json);
+    bs_json_write_warnings(&json, tally->warnings);
     bs_json_begin_array(&json, "jobs");
     for (const Item *item = batch->items; item < batch->items + batch->count; item++) {
         if (item->is_ours) {

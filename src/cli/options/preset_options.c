@@ -63,15 +63,6 @@ void bs_cli_print_warnings(const Warnings *warnings)
     }
 }
 
-void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings)
-{
-    bs_json_begin_array(json, "warnings");
-    for (size_t w = 0; w < warnings->count; w++) {
-        bs_json_write_string(json, NULL, warnings->messages[w]);
-    }
-    bs_json_end_array(json);
-}
-
 void bs_cli_print_tuning(const Scene *scene)
 {
     const Tuning *tuning = &scene->tuning;

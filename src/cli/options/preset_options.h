@@ -12,9 +12,8 @@ extern const Option bs_preset_options[];
 bool bs_cli_source(const Arguments *arguments, Source *source, Arena *arena, Error *error);
 Scene *bs_cli_scene(const Arguments *arguments, Error *error);
 
-/* Warnings go to standard error, or into the JSON. */
+/* On standard error. */
 void bs_cli_print_warnings(const Warnings *warnings);
-void bs_cli_write_warnings(JsonWriter *json, const Warnings *warnings);
 
 /* The body's size, step and bandwidth. */
 void bs_cli_print_scene(const Scene *scene, const Method *method);

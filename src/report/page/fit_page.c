@@ -19,11 +19,7 @@ static void write_facts(JsonWriter *json, const FitResult *result)
     shown.recording = without_folder(result->recording);
     bs_fit_write_json(json, &shown);
     bs_json_write_count(json, "channels", result->recorded.channels);
-    bs_json_begin_array(json, "warnings");
-    for (size_t w = 0; w < result->warnings.count; w++) {
-        bs_json_write_string(json, NULL, result->warnings.messages[w]);
-    }
-    bs_json_end_array(json);
+    bs_json_write_warnings(json, &result->warnings);
 }
 
 bool bs_fit_page_write(const FitResult *result, FILE *stream, Error *error)
