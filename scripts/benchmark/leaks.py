@@ -9,7 +9,7 @@ from scipy.io import wavfile
 
 from validation.markdown import paragraph, signed, table
 from validation.physics import Array
-from validation.program import Json
+from validation.program import Json, Keys
 
 from . import bodies
 from .timing import Bench, nesting_of
@@ -39,8 +39,9 @@ def leaks(bench: Bench) -> list[str]:
     for name, body in cases.items():
         for damping in ((), ("--set", "instrument.damping=none")):
             words = ("--duration", str(SECONDS), "--gain", "0", "--bits", "float", "--threads", "1")
+            preset: Keys = {**body, "pickups": pickups, "air": False}
             started = [
-                bench.start({**body, "pickups": pickups}, "render", file, *words, *damping, *more)
+                bench.start(preset, "render", file, *words, *damping, *more)
                 for file, more in (
                     ("nested.wav", ()),
                     ("single.wav", ("--set", "render.nesting=1")),
@@ -60,7 +61,7 @@ def leaks(bench: Bench) -> list[str]:
     return [
         "## Nesting and mass scaling leak no energy",
         paragraph(
-            f"""{SECONDS} s after a blow at 6 m/s, stepped as the program chooses and with
+            f"""{SECONDS} s after a blow at 6 m/s in a vacuum, stepped as the program chooses and with
             `render.nesting` at 1. The octave bands are the first's level less the second's in dB,
             summed over eight pickups, and left out where 60 dB down. A crash is chaotic, so they
             never agree exactly."""

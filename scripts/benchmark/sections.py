@@ -82,16 +82,19 @@ def kernels(bench: Bench) -> list[str]:
 def sizes(bench: Bench) -> list[str]:
     lengths = {33: 0.1, 68: 0.015, 108: 0.008, 214: 0.003}
     nested = ("--set", "render.nesting=3")
-    found = costs([bench.pair(sheet(n), length, *nested) for n, length in lengths.items()])
+    # Solving the air takes far longer than these short runs, and its noise would swamp them.
+    sheets: dict[int, Keys] = {n: {**sheet(n), "air": False} for n in lengths}
+    found = costs([bench.pair(sheets[n], length, *nested) for n, length in lengths.items()])
     rows = [
         [
             str(cost.run.report["beads"]),
             f"{cost.bead_step_ns:.1f}",
-            f"{bench.megabytes(sheet(n)):.0f}",
+            f"{bench.megabytes(sheets[n]):.0f}",
         ]
         for n, cost in zip(lengths, found)
     ]
-    return ["## Size", table(["Beads, at a nesting of 3", "ns per bead-step", "Memory, MB"], rows)]
+    heading = ["Beads, at a nesting of 3, in a vacuum", "ns per bead-step", "Memory, MB"]
+    return ["## Size", table(heading, rows)]
 
 
 def _four_renders(bench: Bench, together: bool) -> Run:
