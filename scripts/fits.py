@@ -142,7 +142,6 @@ def _hidden_row(case: tuple[str, float, float]) -> str:
         f"{max(gaps):.1f}",
         f"{errors['after']['db']:.1f}",
         f"{100 * (errors['after']['t60_ratio'] - 1):.0f}",
-        f"{fit['wall_seconds']:.0f}",
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -163,7 +162,6 @@ def _recorded_row(case: tuple[str, Path]) -> str:
         ", ".join(f"{stage['db']:.1f}" for stage in stages),
         ", ".join(f"{100 * (stage['t60_ratio'] - 1):.0f}" for stage in stages),
         "yes" if fit["near"] else verdict,
-        f"{fit['wall_seconds']:.0f}",
     ]
     return f"| {' | '.join(cells)} |"
 
