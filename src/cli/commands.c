@@ -10,18 +10,9 @@ extern const Command bs_batch_command, bs_library_command, bs_fit_command;
 extern const Command bs_modes_command, bs_analyze_command, bs_list_command, bs_help_command;
 
 const Command *const bs_commands[] = {
-    &bs_render_command,
-    &bs_batch_command,
-    &bs_library_command,
-    &bs_check_command,
-    &bs_show_command,
-    &bs_modes_command,
-    &bs_analyze_command,
-    &bs_fit_command,
-    &bs_compare_command,
-    &bs_list_command,
-    &bs_help_command,
-    NULL,
+    &bs_render_command,  &bs_batch_command, &bs_library_command, &bs_check_command,
+    &bs_show_command,    &bs_modes_command, &bs_analyze_command, &bs_fit_command,
+    &bs_compare_command, &bs_list_command,  &bs_help_command,    NULL,
 };
 
 static const Option common_options[] = {
